@@ -1,0 +1,22 @@
+//! The stated limits. Input past one is refused at once, by name.
+
+pub const PRESET_BYTES: u64 = 4 << 20;
+/// An image that is read may have the area of a square of this side, and a picture that is written this side.
+pub const IMAGE_SIDE: u32 = 16384;
+pub const FACE_SIDE: u32 = 4096;
+pub const TRIANGLES: usize = 1_000_000;
+pub const STONE_BYTES: u64 = 1 << 30;
+pub const DESIGN_FACETS: usize = 2000;
+pub const BALLS: usize = 256;
+pub const MAX_HITS: u32 = 128;
+pub const SAMPLES: u32 = 65536;
+pub const FRAMES: u32 = 10_000;
+
+pub fn check_image_area(width: u64, height: u64) -> anyhow::Result<()> {
+    anyhow::ensure!(width > 0 && height > 0, "the image has no pixels");
+    anyhow::ensure!(
+        width.saturating_mul(height) <= u64::from(IMAGE_SIDE).pow(2),
+        "{width} × {height} pixels is past the limit of {IMAGE_SIDE} × {IMAGE_SIDE} in area"
+    );
+    Ok(())
+}

@@ -1,0 +1,117 @@
+//! Clips: poses as keyframes, each a departure from the rest pose.
+
+use glam::{FloatExt, Vec3};
+
+use super::{
+    Character, Transform,
+    table::{meta, section},
+};
+
+section! {
+    Clip {
+        name: String = "clip".into(), meta("Name", "Game scripts and `material.clip` find the clip by it.");
+        length_s: f32 = 1.0, meta("Length", "How long it plays.").slider(0.2, 8.0, "s").within(0.01, 3600.0);
+        looped: bool = true, meta("Loop", "Ease from the last key back to the first, and start again.");
+        keys: Vec<Key> = Vec::new(), meta("Keys", "Poses, in any order.");
+    }
+}
+
+section! {
+    Key {
+        time_s: f32 = 0.0, meta("Time", "When the pose is reached.").slider(0.0, 8.0, "s").within(0.0, 3600.0);
+        body: Transform = Transform::default(), meta("Body", "Applied on top of the character's own transform.");
+        expression: String = String::new(),
+            meta("Expression", "Shown from this key to the next; empty or unknown keeps the rest face.");
+        balls: Vec<BallPose> = Vec::new(), meta("Shapes", "The shapes that leave their rest pose.");
+    }
+}
+
+section! {
+    BallPose {
+        name: String = String::new(), meta("Name", "The shape. Its mirror image is `NAME.mirror`.");
+        offset: Vec3 = Vec3::ZERO, meta("Offset", "Added to its centre.").length(-1.0, 1.0);
+        scale: f32 = 1.0, meta("Scale", "Multiplies its size.").slider(0.0, 3.0, "×").within(0.0, 1000.0);
+    }
+}
+
+impl Key {
+    pub fn ball(&self, name: &str) -> BallPose {
+        let rest = || BallPose { name: name.into(), ..BallPose::default() };
+        self.balls.iter().find(|pose| pose.name == name).cloned().unwrap_or_else(rest)
+    }
+
+    pub fn set_ball(&mut self, pose: BallPose) {
+        match self.balls.iter_mut().find(|other| other.name == pose.name) {
+            Some(other) => *other = pose,
+            None => self.balls.push(pose),
+        }
+    }
+
+    fn toward(&self, next: &Self, share: f32) -> Self {
+        let mut key = self.clone();
+        key.body = Transform {
+            position: self.body.position.lerp(next.body.position, share),
+            rotation_deg: self.body.rotation_deg.lerp(next.body.rotation_deg, share),
+            scale: self.body.scale.lerp(next.body.scale, share),
+        };
+        for BallPose { name, .. } in self.balls.iter().chain(&next.balls) {
+            let (from, to) = (self.ball(name), next.ball(name));
+            let (offset, scale) = (from.offset.lerp(to.offset, share), from.scale.lerp(to.scale, share));
+            key.set_ball(BallPose { offset, scale, ..from });
+        }
+        key
+    }
+}
+
+impl Clip {
+    pub fn pose_at(&self, time_s: f32) -> Key {
+        let time_s = if self.looped { time_s.rem_euclid(self.length_s) } else { time_s.clamp(0.0, self.length_s) };
+        let mut keys: Vec<_> = self.keys.iter().filter(|key| key.time_s <= self.length_s).collect();
+        keys.sort_by(|a, b| a.time_s.total_cmp(&b.time_s));
+        let (Some(&first), Some(&last)) = (keys.first(), keys.last()) else { return Key { time_s, ..Key::default() } };
+        let (from, start, to, end) = match keys.partition_point(|key| key.time_s <= time_s) {
+            0 if self.looped => (last, last.time_s - self.length_s, first, first.time_s),
+            0 => (first, 0.0, first, 1.0),
+            passed if passed < keys.len() => {
+                (keys[passed - 1], keys[passed - 1].time_s, keys[passed], keys[passed].time_s)
+            }
+            _ if self.looped => (last, last.time_s, first, first.time_s + self.length_s),
+            _ => (last, 0.0, last, 1.0),
+        };
+        let share = ((time_s - start) / (end - start).max(1e-6)).clamp(0.0, 1.0);
+        Key { time_s, ..from.toward(to, share * share * (3.0 - 2.0 * share)) }
+    }
+}
+
+pub const MIRROR_SUFFIX: &str = ".mirror";
+
+impl Character {
+    pub fn active_clip(&self) -> Option<&Clip> {
+        self.clips.iter().find(|clip| !self.clip.is_empty() && clip.name == self.clip)
+    }
+
+    pub fn active_clip_mut(&mut self) -> Option<&mut Clip> {
+        self.clips.iter_mut().find(|clip| !self.clip.is_empty() && clip.name == self.clip)
+    }
+
+    pub fn pose_at(&self, time_s: f32) -> Key {
+        self.active_clip().map_or_else(Key::default, |clip| clip.pose_at(time_s))
+    }
+
+    /// The cells that the face shows in a pose.
+    pub fn picks_in(&self, pose: &Key) -> [u32; 3] {
+        let named = self.expressions.iter().find(|expression| expression.name == pose.expression);
+        let [left, right, mouth] = named.map_or(self.picks(), super::Expression::picks);
+        [left % self.eyes.cells(), right % self.eyes.cells(), mouth % self.mouth.cells()]
+    }
+
+    /// Renames a shape in the clips too.
+    pub fn rename_ball(&mut self, index: usize, name: String) {
+        let old = std::mem::replace(&mut self.balls[index].name, name.clone());
+        for pose in self.clips.iter_mut().flat_map(|clip| &mut clip.keys).flat_map(|key| &mut key.balls) {
+            if let Some(suffix @ ("" | MIRROR_SUFFIX)) = pose.name.strip_prefix(&old) {
+                pose.name = format!("{name}{suffix}");
+            }
+        }
+    }
+}

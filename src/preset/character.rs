@@ -1,0 +1,142 @@
+//! The Kirby material's body and lighting.
+
+use glam::{Affine3A, EulerRot, Quat, Vec3, vec3};
+
+use super::{
+    Clip, Expression, Eyes, Face, MatcapSource, Mouth,
+    table::{choice, meta, section},
+};
+
+section! {
+    Character {
+        blend: f32 = 15.0,
+            meta("Blend", "How tightly shapes melt together: lower is softer.").slider(3.0, 100.0, "/u").within(0.01, 10000.0).logarithmic().unity("_Blend");
+        color_sharpness: f32 = 3.0,
+            meta("Colour edge", "How sharply colours meet, against the shape's blend.").slider(1.0, 30.0, "×").within(1.0, 1000.0).logarithmic().unity("_ColorSharpness");
+        balls: Vec<Ball> = vec![Ball { name: "body".into(), radius: 0.6, ..Ball::default() }],
+            meta("Shapes", "The shapes that melt into the body.");
+        body: Transform = Transform::default(), meta("Body", "Moves, turns and scales the whole character.");
+        tint: Vec3 = Vec3::ONE, meta("Tint", "Multiplies every shape's colour.").color().unity("_Color");
+        ambient: Vec3 = vec3(0.05, 0.04, 0.06), meta("Ambient", "Light added everywhere.").color().unity("_Ambient");
+        highlight: Highlight = Highlight::default(), meta("Highlight", "A hard toon glint of the light.");
+        matcap: Matcap = Matcap::default(), meta("Matcap", "A picture of a shiny ball, strongest at the edges.");
+        bands: Bands = Bands::default(), meta("Toon bands", "Steps the light into flat bands.");
+        rim: Rim = Rim::default(), meta("Rim light", "A light along the edges.");
+        outline: Outline = Outline::default(), meta("Outline", "A line around the body and where it overlaps itself.");
+        occlusion: Occlusion = Occlusion::default(), meta("Occlusion", "Soft shade in creases.");
+        face: Face = Face::default(), meta("Face area", "Where on the front the eyes and mouth may show.");
+        eyes: Eyes = Eyes::default(), meta("Eyes", "An atlas with one eye a cell.");
+        mouth: Mouth = Mouth::default(), meta("Mouth", "An atlas with one mouth a cell.");
+        expressions: Vec<Expression> = Vec::new(), meta("Expressions", "Named picks of both eyes and the mouth.");
+        clips: Vec<Clip> = Vec::new(), meta("Clips", "Animations.");
+        clip: String = String::new(), meta("Clip", "The name of the clip that plays; empty for the rest pose.");
+    }
+}
+
+section! {
+    Ball {
+        name: String = "ball".into(), meta("Name", "Clips find the shape by it.");
+        center: Vec3 = Vec3::ZERO, meta("Centre", "Its place in the character.").length(-1.5, 1.5);
+        radius: f32 = 0.25, meta("Radius", "Its size.").length(0.01, 1.0).within(0.0, 1000.0);
+        color: Vec3 = vec3(0.95, 0.36, 0.48), meta("Colour", "Its colour.").color();
+        shape: ShapeKind = ShapeKind::Sphere, meta("Shape", "Ellipsoids make feet; capsules make limbs and tails.");
+        role: ShapeRole = ShapeRole::Add, meta("Role", "Whether it adds to the body, carves it, or only paints it.");
+        stretch: Vec3 = Vec3::ONE,
+            meta("Stretch", "An ellipsoid's radii, against the radius.").slider(0.2, 3.0, "×").within(0.01, 100.0);
+        rotation_deg: Vec3 = Vec3::ZERO, meta("Rotation", "Turns an ellipsoid or capsule about Z, then X, then Y.").angle();
+        tip: Vec3 = vec3(0.0, 0.3, 0.0), meta("Tip", "A capsule's far end, from its centre.").length(-1.0, 1.0);
+        taper: f32 = 1.0, meta("Taper", "A capsule's radius at the tip, against the radius.").slider(0.0, 2.0, "×").within(0.0, 100.0);
+        softness: f32 = 0.01, meta("Softness", "The width of a painted edge.").length(0.0, 0.2).at_least(0.0);
+        mirror: bool = false, meta("Mirror", "Repeat it on the other side of X.");
+        hidden: bool = false, meta("Hidden", "Leave it out of the picture and of exports.");
+    }
+}
+
+choice! {
+    ShapeKind {
+        Sphere = "Sphere",
+        Ellipsoid = "Ellipsoid",
+        Capsule = "Capsule",
+    }
+}
+
+choice! {
+    ShapeRole {
+        Add = "Add",
+        Carve = "Carve",
+        Paint = "Paint",
+    }
+}
+
+section! {
+    Transform {
+        position: Vec3 = Vec3::ZERO, meta("Position", "Moves the character.").length(-2.0, 2.0);
+        rotation_deg: Vec3 = Vec3::ZERO, meta("Rotation", "Turns it about Z, then X, then Y.").angle();
+        scale: Vec3 = Vec3::ONE, meta("Scale", "Scales it along its own axes.").slider(0.25, 2.0, "×").within(0.001, 1000.0);
+    }
+}
+
+pub fn rotation_from_degrees(degrees: Vec3) -> Quat {
+    Quat::from_euler(EulerRot::YXZ, degrees.y.to_radians(), degrees.x.to_radians(), degrees.z.to_radians())
+}
+
+impl Transform {
+    pub fn matrix(&self) -> Affine3A {
+        Affine3A::from_scale_rotation_translation(self.scale, rotation_from_degrees(self.rotation_deg), self.position)
+    }
+}
+
+section! {
+    Highlight {
+        enabled: bool = true, meta("Enabled", "Show the highlight.");
+        tightness: f32 = 0.8,
+            meta("Tightness", "Higher gives a smaller spot; at 1 it is gone.").slider(0.0, 1.0, "of 1").unity("_HighlightTightness");
+    }
+}
+
+section! {
+    Matcap {
+        enabled: bool = true, meta("Enabled", "Show the matcap.");
+        source: MatcapSource = MatcapSource::Softbox,
+            meta("Image", "`File(\"path\")`, `Softbox`, `Pearl` or `Dusk`.").unity("_MatcapTex");
+        bias: f32 = 0.1, meta("Fresnel bias", "How much shows where the surface faces the camera.").slider(0.0, 1.0, "×").unity("_FresnelBias");
+        intensity: f32 = 0.6, meta("Intensity", "Scales both the image and the Fresnel term.").gain(2.0).unity("_FresnelIntensity");
+        power: f32 = 3.0,
+            meta("Fresnel power", "Higher keeps the shine closer to the edge.").slider(0.5, 8.0, "exp").at_least(0.0).unity("_FresnelPower");
+        tint: Vec3 = Vec3::ONE, meta("Tint", "Multiplies the image.").color().unity("_MatcapTint");
+        transposed: bool = false, meta("Transposed", "Swap u and v, as the Unity tutorial does.").rare();
+    }
+}
+
+section! {
+    Bands {
+        enabled: bool = false, meta("Enabled", "Replace the smooth light by bands.");
+        count: u32 = 3, meta("Count", "How many bands.").slider(2.0, 6.0, "bands").within(2.0, 64.0);
+        softness: f32 = 0.06, meta("Softness", "The width of the step between two bands.").share();
+        shade: Vec3 = vec3(0.45, 0.35, 0.6), meta("Shade colour", "Multiplies the darkest band.").color();
+    }
+}
+
+section! {
+    Rim {
+        enabled: bool = false, meta("Enabled", "Show the rim light.");
+        color: Vec3 = vec3(0.5, 0.45, 0.4), meta("Colour", "The light added at the edge.").color();
+        width: f32 = 0.35, meta("Width", "How far in from the edge it reaches.").share();
+    }
+}
+
+section! {
+    Outline {
+        enabled: bool = false, meta("Enabled", "Show the outline.");
+        color: Vec3 = vec3(0.03, 0.01, 0.03), meta("Colour", "The ink.").color();
+        width: f32 = 0.015, meta("Width", "The thickness of the line.").length(0.0, 0.06).within(0.0, 10.0);
+    }
+}
+
+section! {
+    Occlusion {
+        enabled: bool = false, meta("Enabled", "Shade the creases.");
+        strength: f32 = 0.6, meta("Strength", "How dark a crease gets.").share();
+        reach: f32 = 0.2, meta("Reach", "How far off a shape still shades.").length(0.02, 0.6).within(0.001, 100.0);
+    }
+}

@@ -1,0 +1,110 @@
+//! The diamond material's parameters.
+
+use glam::{Vec3, vec3};
+
+use super::{
+    Cut, Import, MapRole, Slot, StonePose, StoneSource,
+    table::{choice, meta, section},
+};
+use crate::limits;
+
+section! {
+    Diamond {
+        stone: StoneSource = StoneSource::Cut(Cut::default()),
+            meta("Stone", "`Cut((...))`, or `File(\"path\")` for a mesh or a faceting design.");
+        import: Import = Import::default(), meta("Import", "How a stone file is read.");
+        pose: StonePose = StonePose::default(), meta("Pose", "Turns the stone apart from the camera.");
+        mode: DiamondMode = DiamondMode::Cubemap, meta("Mode", "The cheap game shader, or the physics that it imitates.");
+        ior: f32 = 2.4,
+            meta("Refractive index", "How strongly the stone bends yellow light.").slider(1.0, 3.0, "n").within(1.0, 100.0).unity("_Ior");
+        color: Vec3 = Vec3::ONE, meta("Colour", "Multiplies the reflection off the back facets.").color().unity("_Color");
+        tint: Vec3 = Vec3::ONE,
+            meta("Tint", "Multiplies all light that has been inside the stone.").color().unity("_Tint");
+        back_strength: f32 = 0.3,
+            meta("Back refract", "The environment seen through the back facets.").gain(2.0).unity("_BackStrength");
+        back_gamma: f32 = 2.2,
+            meta("Back gamma", "Deepens the darks of the back refraction.").slider(0.5, 5.0, "exp").within(0.0, 100.0).unity("_BackGamma");
+        front_strength: f32 = 1.0,
+            meta("Front refract", "The interior map seen through the front facets.").gain(2.0).unity("_FrontStrength");
+        reflect_strength: f32 = 0.5,
+            meta("Front reflect", "The environment mirrored in the front facets.").gain(2.0).unity("_ReflectStrength");
+        dispersion_mix: f32 = 0.25,
+            meta("Dispersion mix", "How much the dispersion map colours reflections.").slider(0.0, 1.0, "of 1").at_least(0.0).unity("_DispersionMix");
+        fresnel_mix: f32 = 0.0,
+            meta("Fresnel mix", "How much reflections follow the true Fresnel curve.").share().unity("_FresnelMix");
+        specular_power: f32 = 40.0,
+            meta("Specular power", "Higher gives a tighter glint of the light.").slider(1.0, 2000.0, "exp").at_least(0.0).logarithmic().unity("_SpecularPower");
+        specular_strength: f32 = 1.0,
+            meta("Specular", "The brightness of the light's glint.").gain(10.0).unity("_SpecularStrength");
+        one_pass: bool = false,
+            meta("One pass", "For phones: guess the back facet from the front one, so that the mesh is drawn once.").rare();
+        refract_map: Slot = MapRole::Refract.default_slot(),
+            meta("Interior map", "The view from inside the stone, looking out.").unity("_RefractTex");
+        env_light_map: Slot = MapRole::EnvLight.default_slot(),
+            meta("Light map", "Where the lights are, usually grey.").unity("_EnvLightTex");
+        dispersion_map: Slot = MapRole::Dispersion.default_slot(),
+            meta("Dispersion map", "Rainbow patches.").unity("_DispersionTex");
+        traced: Traced = Traced::default(), meta("Traced optics", "Used by Traced mode and by the bake.");
+        bake: Bake = Bake::default(), meta("Bake", "How a `Baked` interior map is made.");
+    }
+}
+
+choice! {
+    DiamondMode {
+        Cubemap = "Cubemap",
+        Traced = "Traced",
+    }
+}
+
+section! {
+    Traced {
+        dispersion: f32 = 0.044,
+            meta("Dispersion", "The jewellers' B-G figure, which gives fire.").slider(0.0, 0.2, "B-G").within(0.0, 10.0).unity("_Dispersion");
+        absorption: Vec3 = Vec3::ZERO,
+            meta("Absorption", "The Beer-Lambert coefficient of each channel.").slider(0.0, 5.0, "/u").at_least(0.0).unity("_Absorption");
+        max_hits: u32 = 16,
+            meta("Most hits", "Light still inside after this many internal hits is given back evenly.").bounded(1.0, limits::MAX_HITS as f32, "hits").unity("_MaxHits");
+    }
+}
+
+section! {
+    Bake {
+        size: u32 = 256,
+            meta("Size", "The edge of a face.").slider(32.0, 1024.0, "px").within(1.0, limits::FACE_SIDE as f32).logarithmic();
+        point: Vec3 = Vec3::ZERO, meta("Point", "Where inside the stone the map is seen from.").length(-0.5, 0.5);
+        environment: Option<Slot> = None, meta("Environment", "`Some((...))` lights the bake with a slot of its own.");
+    }
+}
+
+pub struct Gem {
+    pub name: &'static str,
+    pub ior: f32,
+    pub dispersion: f32,
+    pub absorption: Vec3,
+}
+
+const fn gem(name: &'static str, ior: f32, dispersion: f32, absorption: Vec3) -> Gem {
+    Gem { name, ior, dispersion, absorption }
+}
+
+pub const GEMS: [Gem; 8] = [
+    gem("Diamond", 2.417, 0.044, Vec3::ZERO),
+    gem("Moissanite", 2.647, 0.104, vec3(0.0, 0.0, 0.01)),
+    gem("Zirconia", 2.159, 0.060, Vec3::ZERO),
+    gem("Ruby", 1.768, 0.018, vec3(0.08, 2.2, 1.3)),
+    gem("Sapphire", 1.768, 0.018, vec3(1.7, 1.0, 0.08)),
+    gem("Emerald", 1.579, 0.014, vec3(1.7, 0.17, 0.6)),
+    gem("Amethyst", 1.544, 0.013, vec3(0.4, 1.1, 0.15)),
+    gem("Glass", 1.517, 0.014, Vec3::ZERO),
+];
+
+impl Diamond {
+    pub fn gem(&self) -> Option<&'static Gem> {
+        let optics = (self.ior, self.traced.dispersion, self.traced.absorption);
+        GEMS.iter().find(|gem| (gem.ior, gem.dispersion, gem.absorption) == optics)
+    }
+
+    pub fn set_gem(&mut self, gem: &Gem) {
+        (self.ior, self.traced.dispersion, self.traced.absorption) = (gem.ior, gem.dispersion, gem.absorption);
+    }
+}

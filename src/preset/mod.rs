@@ -1,0 +1,132 @@
+//! The document: plain data that knows neither the GPU nor the window.
+
+mod animation;
+mod character;
+mod diamond;
+mod face;
+mod file;
+mod path;
+pub mod shipped;
+mod slot;
+mod stage;
+mod stone;
+pub mod table;
+#[cfg(test)]
+mod tests;
+mod validate;
+
+use serde::{Deserialize, Serialize};
+
+pub use self::{animation::*, character::*, diamond::*, face::*, path::FilePath, slot::*, stage::*, stone::*};
+use table::{Node, Param, meta, section};
+
+/// The format that this build writes.
+pub const VERSION: u32 = 1;
+
+section! {
+    Preset {
+        version: u32 = VERSION, meta("Version", "The format's version. Required.");
+        name: String = String::new(), meta("Name", "Shown in the preset browser, and given to exported materials.");
+        notes: String = String::new(), meta("Notes", "Free text. Comments do not survive saving; notes do.");
+        camera: Camera = Camera::default(), meta("Camera", "Where the picture is taken from.");
+        light: Light = Light::default(), meta("Light", "One distant light.");
+        environment: Slot = MapRole::Environment.default_slot(),
+            meta("Environment", "The surroundings.").unity("_EnvTex");
+        background: Background = Background::Environment,
+            meta("Background", "`Environment`, or `Color((r, g, b))`, which gets no exposure or tone map.").color();
+        ground: Ground = Ground::default(), meta("Ground", "A floor that fades into the background.");
+        shadow: Shadow = Shadow::default(), meta("Shadow", "A soft shadow on the ground.");
+        flare: Flare = Flare::default(), meta("Flare", "Stars on the brightest points of the subject.");
+        display: Display = Display::default(), meta("Display", "How linear light becomes a picture.");
+        turntable: Turntable = Turntable::default(), meta("Turntable", "Spins the subject as time passes.");
+        engine: EngineOptions = EngineOptions::default(), meta("Engine export", "Choices for exported materials.");
+        material: Material = Material::Diamond(Box::default()),
+            meta("Material", "`Diamond((...))` or `Kirby((...))`. Required.");
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Material {
+    Diamond(Box<Diamond>),
+    Kirby(Box<Character>),
+}
+
+impl Param for Material {
+    fn node(&mut self) -> Node<'_> {
+        match self {
+            Self::Diamond(diamond) => diamond.node(),
+            Self::Kirby(character) => character.node(),
+        }
+    }
+}
+
+section! {
+    EngineOptions {
+        scene_light: bool = false,
+            meta("Scene's light", "Light the material with the scene's main light instead of the preset's.");
+        scene_probe: bool = false,
+            meta("Scene's probe", "Reflect the scene's reflection probe instead of the exported environment.");
+        variants: Vec<Variant> = Vec::new(),
+            meta("Colour variants", "Further materials that share the shader, mesh and maps.");
+    }
+}
+
+section! {
+    Variant {
+        name: String = "Variant".into(), meta("Name", "Added to the material's name.");
+        color: glam::Vec3 = glam::Vec3::ONE,
+            meta("Colour", "Replaces the tint, or a traced stone's colour after one unit of travel.").color();
+    }
+}
+
+impl Preset {
+    pub fn diamond(&self) -> Option<&Diamond> {
+        match &self.material {
+            Material::Diamond(diamond) => Some(diamond),
+            Material::Kirby(_) => None,
+        }
+    }
+
+    pub fn diamond_mut(&mut self) -> Option<&mut Diamond> {
+        match &mut self.material {
+            Material::Diamond(diamond) => Some(diamond),
+            Material::Kirby(_) => None,
+        }
+    }
+
+    pub fn character(&self) -> Option<&Character> {
+        match &self.material {
+            Material::Kirby(character) => Some(character),
+            Material::Diamond(_) => None,
+        }
+    }
+
+    pub fn character_mut(&mut self) -> Option<&mut Character> {
+        match &mut self.material {
+            Material::Kirby(character) => Some(character),
+            Material::Diamond(_) => None,
+        }
+    }
+
+    /// The same kind of material with every parameter at its default.
+    pub fn defaults(&self) -> Self {
+        match self.material {
+            Material::Diamond(_) => Self::default(),
+            Material::Kirby(_) => Self { material: Material::Kirby(Box::default()), ..Self::default() },
+        }
+    }
+
+    /// How long one loop of everything that moves takes; 0 where nothing does.
+    pub fn duration_s(&self) -> f32 {
+        let clip = self.character().and_then(Character::active_clip).map_or(0.0, |clip| clip.length_s);
+        if self.turntable.enabled { self.turntable.period_s.max(clip) } else { clip }
+    }
+
+    pub fn for_each_path(&mut self, visit: &mut dyn FnMut(&mut FilePath)) {
+        table::walk(self, &mut |_, field| {
+            if let Node::Path(path) = field.value.node() {
+                visit(path);
+            }
+        });
+    }
+}

@@ -1,0 +1,267 @@
+//! Cubemap slots: where a map comes from, how it is read and how it is graded.
+
+use glam::Vec3;
+use serde::{Deserialize, Serialize};
+
+use super::{
+    FilePath, Preset,
+    table::{Node, Param, choice, meta, section},
+};
+
+section! {
+    Slot {
+        source: MapSource = MapSource::Unset,
+            meta("Source", "`File(\"path\")`, `Studio`, `Sunset`, `Night`, `Interior`, `Lights((...))`, `Rainbow((...))`, `BrightAreas((...))` or `Baked`.");
+        intensity: f32 = 1.0, meta("Intensity", "Multiplies the map.").gain(4.0);
+        rotation_deg: f32 = 0.0, meta("Rotation", "Turns the map anticlockwise, seen from above.").angle();
+        layout: Option<Layout> = None, meta("Layout", "`None` recognises it from the shape; `Some(Hcross)` and so on override.");
+        color_space: ColorSpace = ColorSpace::Auto, meta("Colour space", "How the file's numbers are read.");
+        faces: Vec<FaceEdit> = Vec::new(), meta("Faces", "Faces that are replaced, swapped, turned or flipped.");
+        blur_deg: f32 = 0.0, meta("Blur", "The radius of a seamless blur.").slider(0.0, 30.0, "°").within(0.0, 90.0);
+        tint: Vec3 = Vec3::ONE, meta("Tint", "Multiplies each channel.").color();
+        saturation: f32 = 1.0, meta("Saturation", "0 is grey.").gain(2.0);
+        contrast: f32 = 1.0,
+            meta("Contrast", "Steepens brightness about middle grey; values above 1 keep their ratios.").slider(0.25, 4.0, "×").within(0.0, 16.0);
+        highlight_boost: f32 = 0.0,
+            meta("Highlight boost", "Lifts what is nearly white, which gives an 8-bit skybox some sparkle.").slider(0.0, 6.0, "EV").within(0.0, 16.0);
+        export_size: u32 = 256, meta("Export size", "The edge of a face in an engine export.").bounded(4.0, 4096.0, "px");
+        export_8bit: bool = false, meta("8-bit", "Export as 8-bit sRGB, which halves the memory and clips bright lights.");
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum MapSource {
+    /// Left out of the text. Loading replaces it by the default of the slot it is in.
+    #[serde(skip_deserializing)]
+    Unset,
+    File(FilePath),
+    Studio,
+    Sunset,
+    Night,
+    Interior,
+    Lights(Lights),
+    Rainbow(Rainbow),
+    BrightAreas(BrightAreas),
+    Baked,
+}
+
+impl Param for MapSource {
+    fn node(&mut self) -> Node<'_> {
+        match self {
+            Self::File(path) => path.node(),
+            Self::Lights(lights) => lights.node(),
+            Self::Rainbow(rainbow) => rainbow.node(),
+            Self::BrightAreas(areas) => areas.node(),
+            _ => Node::Group(Vec::new()),
+        }
+    }
+}
+
+impl MapSource {
+    pub fn label(&self) -> String {
+        match self {
+            Self::File(path) => return crate::files::name(&path.0),
+            Self::Unset => "Default",
+            Self::Studio => "Jeweller's studio",
+            Self::Sunset => "Sunset",
+            Self::Night => "Night",
+            Self::Interior => "Interior pattern",
+            Self::Lights(_) => "Scattered lights",
+            Self::Rainbow(_) => "Rainbow patches",
+            Self::BrightAreas(_) => "Environment's bright areas",
+            Self::Baked => "Baked from the stone",
+        }
+        .into()
+    }
+}
+
+section! {
+    Lights {
+        seed: u32 = 1, meta("Seed", "Picks another scatter.").slider(0.0, 100.0, "no.");
+        count: u32 = 28, meta("Count", "How many lights.").slider(1.0, 100.0, "lights").within(0.0, 500.0);
+        size_deg: f32 = 13.0, meta("Size", "The radius of a light.").slider(1.0, 40.0, "°").within(0.1, 90.0);
+        floor: f32 = 0.12, meta("Floor", "The brightness between lights.").share();
+    }
+}
+
+section! {
+    Rainbow {
+        seed: u32 = 1, meta("Seed", "Picks another pattern.").slider(0.0, 100.0, "no.");
+        count: u32 = 90, meta("Count", "How many patches.").slider(6.0, 300.0, "cells").within(1.0, 500.0);
+        coverage: f32 = 0.7, meta("Coverage", "The share of patches that have colour.").share();
+    }
+}
+
+section! {
+    BrightAreas {
+        share: f32 = 0.15, meta("Share", "The brightest part of the environment that counts as light.").share();
+        floor: f32 = 0.05, meta("Floor", "The brightness between lights.").share();
+    }
+}
+
+choice! {
+    #[derive(clap::ValueEnum)]
+    Layout {
+        /// A panorama, 2:1
+        Equirect = "Panorama 2:1",
+        /// A horizontal cross, 4:3
+        Hcross = "Horizontal cross 4:3",
+        /// A vertical cross, 3:4, with nz turned 180°
+        Vcross = "Vertical cross 3:4",
+        /// A vertical cross with nz not turned
+        VcrossUnturned = "Vertical cross, nz unturned",
+        /// A row of faces, 6:1
+        Hstrip = "Horizontal strip 6:1",
+        /// A column of faces, 1:6
+        Vstrip = "Vertical strip 1:6",
+        /// Three columns and two rows
+        Grid3x2 = "Grid 3:2",
+        /// Two columns and three rows
+        Grid2x3 = "Grid 2:3",
+        /// Six files, NAME_px and so on
+        Faces = "Six files",
+    }
+}
+
+choice! {
+    #[derive(clap::ValueEnum)]
+    ColorSpace {
+        /// Integer images are sRGB unless the container says linear; float images are linear
+        Auto = "Automatic",
+        Srgb = "sRGB",
+        Linear = "Linear",
+    }
+}
+
+choice! {
+    CubeFace {
+        Px = "px",
+        Nx = "nx",
+        Py = "py",
+        Ny = "ny",
+        Pz = "pz",
+        Nz = "nz",
+    }
+}
+
+section! {
+    FaceEdit {
+        face: CubeFace = CubeFace::Px, meta("Face", "The face that this edit fills.");
+        from: CubeFace = CubeFace::Px, meta("From", "The face of the source that it takes.");
+        file: Option<FilePath> = None, meta("File", "A square image to take instead, as `Some(\"path\")`.");
+        flip: bool = false, meta("Flip", "Mirror left to right, before turning.");
+        turns: u32 = 0, meta("Turns", "Quarter turns, clockwise.").bounded(0.0, 3.0, "× 90°");
+    }
+}
+
+impl FaceEdit {
+    pub fn untouched(face: CubeFace) -> Self {
+        Self { face, from: face, ..Self::default() }
+    }
+}
+
+impl Slot {
+    pub fn face_edit(&self, face: CubeFace) -> FaceEdit {
+        self.faces.iter().rfind(|edit| edit.face == face).cloned().unwrap_or_else(|| FaceEdit::untouched(face))
+    }
+
+    pub fn set_face_edit(&mut self, edit: FaceEdit) {
+        self.faces.retain(|other| other.face != edit.face);
+        if edit != FaceEdit::untouched(edit.face) {
+            self.faces.push(edit);
+            self.faces.sort_by_key(|edit| edit.face as usize);
+        }
+    }
+
+    /// Takes another source, and forgets the choices that were made for the old one's file.
+    pub fn set_source(&mut self, source: MapSource) {
+        *self = Self { source, layout: None, color_space: ColorSpace::Auto, faces: Vec::new(), ..self.clone() };
+    }
+}
+
+choice! {
+    /// A cubemap slot of a preset.
+    MapRole {
+        Environment = "Environment",
+        Refract = "Interior map",
+        EnvLight = "Light map",
+        Dispersion = "Dispersion map",
+        BakeEnvironment = "Bake's environment",
+    }
+}
+
+impl MapRole {
+    /// The slots that the cubemap shader reads.
+    pub const SHADED: [Self; 4] = [Self::Environment, Self::Refract, Self::EnvLight, Self::Dispersion];
+
+    pub fn path(self) -> &'static str {
+        match self {
+            Self::Environment => "environment",
+            Self::Refract => "material.refract_map",
+            Self::EnvLight => "material.env_light_map",
+            Self::Dispersion => "material.dispersion_map",
+            Self::BakeEnvironment => "material.bake.environment",
+        }
+    }
+
+    pub fn unity_name(self) -> &'static str {
+        match self {
+            Self::Environment => "EnvTex",
+            Self::Refract => "RefractTex",
+            Self::EnvLight => "EnvLightTex",
+            Self::Dispersion => "DispersionTex",
+            Self::BakeEnvironment => "",
+        }
+    }
+
+    pub fn default_slot(self) -> Slot {
+        let source = match self {
+            Self::Environment | Self::BakeEnvironment => MapSource::Studio,
+            Self::Refract => MapSource::Interior,
+            Self::EnvLight => MapSource::Lights(Lights::default()),
+            Self::Dispersion => MapSource::Rainbow(Rainbow::default()),
+        };
+        Slot { source, ..Slot::default() }
+    }
+
+    /// The sources other than files that suit this slot.
+    pub fn built_ins(self) -> Vec<MapSource> {
+        let skies = [MapSource::Studio, MapSource::Sunset, MapSource::Night];
+        match self {
+            Self::Environment | Self::BakeEnvironment => skies.to_vec(),
+            Self::Refract => [MapSource::Baked, MapSource::Interior].into_iter().chain(skies).collect(),
+            Self::EnvLight => vec![self.default_slot().source, MapSource::BrightAreas(BrightAreas::default())],
+            Self::Dispersion => vec![self.default_slot().source],
+        }
+    }
+}
+
+impl Preset {
+    pub fn slot(&self, role: MapRole) -> Option<&Slot> {
+        match role {
+            MapRole::Environment => Some(&self.environment),
+            MapRole::Refract => Some(&self.diamond()?.refract_map),
+            MapRole::EnvLight => Some(&self.diamond()?.env_light_map),
+            MapRole::Dispersion => Some(&self.diamond()?.dispersion_map),
+            MapRole::BakeEnvironment => self.diamond()?.bake.environment.as_ref(),
+        }
+    }
+
+    pub fn slot_mut(&mut self, role: MapRole) -> Option<&mut Slot> {
+        match role {
+            MapRole::Environment => Some(&mut self.environment),
+            MapRole::Refract => Some(&mut self.diamond_mut()?.refract_map),
+            MapRole::EnvLight => Some(&mut self.diamond_mut()?.env_light_map),
+            MapRole::Dispersion => Some(&mut self.diamond_mut()?.dispersion_map),
+            MapRole::BakeEnvironment => self.diamond_mut()?.bake.environment.as_mut(),
+        }
+    }
+
+    pub(super) fn fill_slot_sources(&mut self) {
+        for &role in MapRole::ALL {
+            if let Some(slot) = self.slot_mut(role).filter(|slot| slot.source == MapSource::Unset) {
+                slot.source = role.default_slot().source;
+            }
+        }
+    }
+}

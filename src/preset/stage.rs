@@ -1,0 +1,140 @@
+//! Everything around the subject: camera, light, ground, flare and display.
+
+use glam::{Vec3, vec3};
+use serde::{Deserialize, Serialize};
+
+use super::{
+    ShadowSource,
+    table::{Node, Param, choice, meta, section},
+};
+
+section! {
+    Camera {
+        eye: Vec3 = vec3(0.0, 2.2, 3.6), meta("Eye", "Where the camera stands.").length(-10.0, 10.0).rare();
+        target: Vec3 = Vec3::ZERO, meta("Target", "The point it looks at and orbits.").length(-2.0, 2.0).rare();
+        fov_deg: f32 = 30.0,
+            meta("Field of view", "The vertical angle of view.").slider(5.0, 120.0, "°").within(0.01, 179.0);
+        projection: Projection = Projection::Perspective,
+            meta("Projection", "Orthographic shows, without perspective, what the field of view spans at the target.");
+    }
+}
+
+choice! {
+    Projection {
+        Perspective = "Perspective",
+        Orthographic = "Orthographic",
+    }
+}
+
+impl Camera {
+    /// Unit vectors right, up and forward.
+    pub fn basis(&self) -> [Vec3; 3] {
+        let forward = (self.target - self.eye).normalize_or(Vec3::NEG_Z);
+        let right = forward.cross(Vec3::Y).normalize_or(Vec3::X);
+        [right, right.cross(forward), forward]
+    }
+
+    pub fn distance(&self) -> f32 {
+        self.eye.distance(self.target)
+    }
+
+    pub fn tan_half_fov(&self) -> f32 {
+        (self.fov_deg.to_radians() / 2.0).tan()
+    }
+
+    /// Keeps the direction of view and fits a sphere into a picture of this width to height.
+    pub fn frame(&mut self, center: Vec3, radius: f32, aspect: f32) {
+        let half_angle = (self.tan_half_fov() * aspect.min(1.0)).atan();
+        self.eye = center - self.basis()[2] * radius / half_angle.sin();
+        self.target = center;
+    }
+}
+
+section! {
+    Light {
+        direction: Vec3 = vec3(-0.4, 0.8, 0.5),
+            meta("Direction", "From the surface to the light; any length.").length(-1.0, 1.0).unity("_LightDirection");
+        color: Vec3 = Vec3::ONE, meta("Colour", "The colour of highlights.").color().unity("_LightTint");
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Background {
+    Environment,
+    Color(Vec3),
+}
+
+impl Param for Background {
+    fn node(&mut self) -> Node<'_> {
+        match self {
+            Self::Environment => Node::Group(Vec::new()),
+            Self::Color(color) => color.node(),
+        }
+    }
+}
+
+section! {
+    Ground {
+        enabled: bool = false, meta("Enabled", "Draw a floor. The shadow shows with or without it.");
+        color: Vec3 = Vec3::splat(0.8), meta("Colour", "The floor's colour.").color();
+        radius: f32 = 3.0, meta("Radius", "Where the floor has faded out.").length(0.5, 10.0).at_least(0.001);
+        drop: f32 = 0.0, meta("Drop", "How far below the resting subject the floor lies.").length(0.0, 2.0);
+    }
+}
+
+section! {
+    Shadow {
+        enabled: bool = false, meta("Enabled", "Darken the ground under the subject.");
+        opacity: f32 = 0.6, meta("Opacity", "How dark its deepest part is.").share();
+        size: f32 = 1.0,
+            meta("Size", "Its width, against the subject's.").slider(0.2, 3.0, "×").at_least(0.001);
+        color: Vec3 = Vec3::ZERO, meta("Colour", "What the ground turns toward.").color();
+        source: ShadowSource = ShadowSource::Soft,
+            meta("Image", "`Soft` (a disc, or a stone's contact shadow), or a `File` whose alpha, or else darkness, is cast.");
+    }
+}
+
+section! {
+    Flare {
+        strength: f32 = 0.0, meta("Strength", "How bright the stars are; 0 turns them off.").gain(3.0);
+        threshold: f32 = 1.5,
+            meta("Threshold", "The linear brightness above which a point flares.").gain(30.0).logarithmic();
+        points: u32 = 4, meta("Points", "The rays of each star.").slider(2.0, 12.0, "rays").within(1.0, 32.0);
+        length: f32 = 0.45,
+            meta("Length", "The longest ray, as a share of the image height.").slider(0.0, 0.6, "of 1").within(0.0, 4.0);
+        angle_deg: f32 = 20.0, meta("Angle", "Turns every star.").angle();
+        glow: f32 = 0.5, meta("Glow", "A soft halo around each star.").gain(2.0);
+        stars: u32 = 24, meta("Stars", "At most this many of the brightest points flare.").bounded(1.0, 32.0, "stars");
+    }
+}
+
+section! {
+    Display {
+        exposure_ev: f32 = 0.0,
+            meta("Exposure", "Each stop doubles the brightness.").slider(-6.0, 6.0, "EV").within(-64.0, 64.0);
+        tone_map: ToneMap = ToneMap::Neutral,
+            meta("Tone map", "Filmic adds contrast, Neutral keeps colours and rolls off highlights, Clip applies no curve.");
+    }
+}
+
+choice! {
+    ToneMap {
+        Clip = "None (clip)",
+        Neutral = "Neutral",
+        Filmic = "Filmic",
+    }
+}
+
+section! {
+    Turntable {
+        enabled: bool = false, meta("Enabled", "Spin the subject about the vertical axis.");
+        period_s: f32 = 4.0, meta("Period", "The time of one full turn.").slider(1.0, 20.0, "s").within(0.01, 3600.0);
+    }
+}
+
+impl Turntable {
+    pub fn rotation(&self, time_s: f32) -> glam::Quat {
+        let turns = if self.enabled { (time_s / self.period_s).fract() } else { 0.0 };
+        glam::Quat::from_rotation_y(turns * std::f32::consts::TAU)
+    }
+}

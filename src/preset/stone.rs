@@ -1,0 +1,108 @@
+//! Which stone is shown, and how it lies.
+
+use glam::Quat;
+use serde::{Deserialize, Serialize};
+
+use super::{
+    FilePath,
+    table::{Node, Param, choice, meta, section},
+};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum StoneSource {
+    Cut(Cut),
+    File(FilePath),
+}
+
+impl Param for StoneSource {
+    fn node(&mut self) -> Node<'_> {
+        match self {
+            Self::Cut(cut) => cut.node(),
+            Self::File(path) => path.node(),
+        }
+    }
+}
+
+section! {
+    Cut {
+        shape: CutShape = CutShape::Round, meta("Shape", "The outline and the pattern of facets.");
+        table: f32 = 53.0, meta("Table", "The flat top, against the width.").bounded(20.0, 90.0, "%");
+        crown_deg: f32 = 34.5, meta("Crown angle", "The slope of the main facets above the girdle.").bounded(10.0, 55.0, "°");
+        pavilion_deg: f32 = 40.75,
+            meta("Pavilion angle", "The slope of the main facets below the girdle.").bounded(25.0, 60.0, "°");
+        girdle: f32 = 3.0, meta("Girdle", "The height of the rim, against the width.").bounded(0.0, 15.0, "%");
+        star: f32 = 55.0, meta("Star", "How far the star facets reach from table to girdle.").bounded(20.0, 85.0, "%");
+        lower_halves: f32 = 80.0,
+            meta("Lower halves", "How far the lower girdle facets reach toward the culet.").bounded(40.0, 95.0, "%");
+        culet: f32 = 0.0, meta("Culet", "A flat facet at the tip, against the width.").bounded(0.0, 20.0, "%");
+        length_to_width: f32 = 1.0, meta("Length to width", "Stretches the outline.").bounded(0.7, 3.0, ": 1");
+    }
+}
+
+choice! {
+    CutShape {
+        Round = "Round",
+        Oval = "Oval",
+        Pear = "Pear",
+        Marquise = "Marquise",
+        Cushion = "Cushion",
+        Princess = "Princess",
+        Emerald = "Emerald",
+        Heart = "Heart",
+    }
+}
+
+impl CutShape {
+    /// The proportions that this shape is usually cut to.
+    pub fn usual(self) -> Cut {
+        let (table, crown_deg, pavilion_deg, length_to_width) = match self {
+            Self::Round => return Cut::default(),
+            Self::Oval => (56.0, 36.0, 43.0, 1.35),
+            Self::Pear => (56.0, 36.0, 43.0, 1.5),
+            Self::Marquise => (56.0, 36.0, 44.0, 1.9),
+            Self::Cushion => (58.0, 35.0, 42.0, 1.05),
+            Self::Princess => (70.0, 35.0, 40.0, 1.0),
+            Self::Emerald => (62.0, 36.0, 45.0, 1.4),
+            Self::Heart => (56.0, 34.5, 41.0, 0.95),
+        };
+        Cut { shape: self, table, crown_deg, pavilion_deg, length_to_width, ..Cut::default() }
+    }
+}
+
+section! {
+    Import {
+        up_axis: UpAxis = UpAxis::Y, meta("Up axis", "The axis of a mesh that points through the table.");
+        piece: u32 = 0,
+            meta("Piece", "Which connected piece of the file to take, from 1; 0 takes all.").slider(0.0, 20.0, "no.");
+        keep_normals: bool = false,
+            meta("Keep normals", "In Cubemap mode, shade with the file's normals, as an engine would.");
+    }
+}
+
+choice! {
+    #[derive(clap::ValueEnum)]
+    UpAxis {
+        Y = "+Y",
+        Z = "+Z",
+        X = "+X",
+        NegY = "-Y",
+        NegZ = "-Z",
+        NegX = "-X",
+    }
+}
+
+section! {
+    StonePose {
+        tilt_deg: f32 = 0.0, meta("Tilt", "Leans the table toward the front.").angle();
+        turn_deg: f32 = 0.0, meta("Turn", "Turns the tilted stone about the vertical.").angle();
+        spin_deg: f32 = 0.0, meta("Spin", "Turns the stone about its own axis.").angle();
+    }
+}
+
+impl StonePose {
+    pub fn world_from_stone(&self) -> Quat {
+        Quat::from_rotation_y(self.turn_deg.to_radians())
+            * Quat::from_rotation_x(self.tilt_deg.to_radians())
+            * Quat::from_rotation_y(self.spin_deg.to_radians())
+    }
+}
