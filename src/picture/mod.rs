@@ -1,0 +1,105 @@
+//! Flat images on the CPU, and their file formats.
+
+pub mod color;
+mod openexr;
+pub mod read;
+pub mod write;
+
+use glam::{Vec2, Vec4};
+use rayon::prelude::*;
+
+/// Linear light with premultiplied alpha. Row 0 is the top.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Image {
+    pub width: usize,
+    pub height: usize,
+    pub pixels: Vec<Vec4>,
+}
+
+impl Image {
+    pub fn new(width: usize, height: usize) -> Self {
+        Self { width, height, pixels: bytemuck::zeroed_vec(width * height) }
+    }
+
+    pub fn from_fn(width: usize, height: usize, pixel: impl Fn(usize, usize) -> Vec4 + Sync) -> Self {
+        let mut image = Self::new(width, height);
+        image.pixels.par_chunks_mut(width).enumerate().for_each(|(y, row)| {
+            row.iter_mut().enumerate().for_each(|(x, out)| *out = pixel(x, y));
+        });
+        image
+    }
+
+    pub fn at(&self, x: usize, y: usize) -> Vec4 {
+        self.pixels[y * self.width + x]
+    }
+
+    pub fn crop(&self, left: usize, top: usize, width: usize, height: usize) -> Self {
+        Self::from_fn(width, height, |x, y| self.at(left + x, top + y))
+    }
+
+    pub fn paste(&mut self, other: &Self, left: usize, top: usize) {
+        for (y, row) in other.pixels.chunks(other.width).enumerate() {
+            self.pixels[(top + y) * self.width + left..][..other.width].copy_from_slice(row);
+        }
+    }
+
+    /// A square image mirrored left to right if `flip`, then given quarter turns clockwise.
+    pub fn oriented(&self, flip: bool, turns: u32) -> Self {
+        Self::from_fn(self.width, self.width, |x, y| {
+            let (x, y) = unorient(x, y, self.width - 1, flip, turns);
+            self.at(x, y)
+        })
+    }
+
+    /// Averages by area.
+    pub fn shrunk(&self, width: usize, height: usize) -> Self {
+        let span = |i: usize, to: usize, from: usize| i * from / to..((i + 1) * from).div_ceil(to);
+        Self::from_fn(width, height, |x, y| {
+            let (columns, rows) = (span(x, width, self.width), span(y, height, self.height));
+            let count = (columns.len() * rows.len()) as f32;
+            rows.flat_map(|y| columns.clone().map(move |x| self.at(x, y) / count)).sum()
+        })
+    }
+
+    pub fn is_opaque(&self) -> bool {
+        self.pixels.iter().all(|pixel| pixel.w > 0.9999)
+    }
+
+    pub fn peak(&self) -> f32 {
+        self.pixels
+            .par_chunks(4096)
+            .map(|run| run.iter().fold(Vec4::ZERO, |a, b| a.max(*b)))
+            .reduce(|| Vec4::ZERO, Vec4::max)
+            .truncate()
+            .max_element()
+    }
+
+    pub fn from_srgb8(encoded: &image::RgbaImage) -> Self {
+        Self::from_fn(encoded.width() as usize, encoded.height() as usize, |x, y| {
+            color::from_srgb8(encoded.get_pixel(x as u32, y as u32).0)
+        })
+    }
+
+    pub fn to_srgb8(&self) -> image::RgbaImage {
+        let texels: Vec<_> = self.pixels.par_iter().map(|pixel| color::to_srgb8(*pixel)).collect();
+        image::RgbaImage::from_raw(self.width as u32, self.height as u32, texels.into_flattened())
+            .expect("four bytes a pixel")
+    }
+}
+
+/// Where pixel `(x, y)` of [`Image::oriented`] lies in the original, whose last index is `last`.
+pub fn unorient(x: usize, y: usize, last: usize, flip: bool, turns: u32) -> (usize, usize) {
+    let (x, y) = (0..turns).fold((x, y), |(x, y), _| (y, last - x));
+    (if flip { last - x } else { x }, y)
+}
+
+/// Blends the four texels around `position`, where texel centres lie at halves.
+#[inline]
+pub fn bilinear(position: Vec2, texel: impl Fn(isize, isize) -> Vec4) -> Vec4 {
+    // A cast rounds toward zero, so floor from safely above it.
+    let shifted = position + 1.5;
+    let (x, y) = (shifted.x as isize, shifted.y as isize);
+    let (across, down) = (shifted.x - x as f32, shifted.y - y as f32);
+    let row = |y| texel(x - 2, y).lerp(texel(x - 1, y), across);
+    row(y - 2).lerp(row(y - 1), down)
+}

@@ -1,0 +1,89 @@
+//! Pixels to image files.
+
+use std::{
+    io::{Seek, Write},
+    path::Path,
+};
+
+use anyhow::{Result, bail};
+use image::{ExtendedColorType, ImageEncoder, RgbaImage, codecs};
+
+use super::{Image, color, openexr};
+use crate::files;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Format {
+    Png,
+    Jpeg,
+    Hdr,
+    Exr,
+}
+
+impl Format {
+    pub fn of(path: &Path) -> Option<Self> {
+        Some(match files::extension(path).as_str() {
+            "png" => Self::Png,
+            "jpg" | "jpeg" => Self::Jpeg,
+            "hdr" => Self::Hdr,
+            "exr" => Self::Exr,
+            _ => return None,
+        })
+    }
+
+    pub fn is_linear(self) -> bool {
+        matches!(self, Self::Hdr | Self::Exr)
+    }
+
+    pub fn check_alpha(self, path: &Path, transparent: bool) -> Result<()> {
+        if transparent && matches!(self, Self::Jpeg | Self::Hdr) {
+            bail!("{}: this format cannot be transparent; use PNG or EXR", path.display());
+        }
+        Ok(())
+    }
+}
+
+/// Premultiplied linear light. 8-bit formats get the sRGB curve and nothing else.
+pub fn linear(image: &Image, format: Format, with_alpha: bool, out: &mut (impl Write + Seek)) -> Result<()> {
+    match format {
+        Format::Exr => openexr::write(image, with_alpha, out),
+        Format::Hdr => {
+            // The encoder truncates and readers add nothing back, so round by adding half a step.
+            let rounded = |pixel: &glam::Vec4| {
+                let half_step = pixel.truncate().max_element().log2().floor().exp2() / 256.0;
+                image::Rgb((pixel.truncate() + half_step).to_array())
+            };
+            let rgb: Vec<_> = image.pixels.iter().map(rounded).collect();
+            Ok(codecs::hdr::HdrEncoder::new(out).encode(&rgb, image.width, image.height)?)
+        }
+        Format::Png | Format::Jpeg => encoded(image.to_srgb8(), format, with_alpha, out),
+    }
+}
+
+/// sRGB bytes with straight alpha, as PNG or JPEG. Without alpha the picture lies over black.
+pub fn encoded(image: RgbaImage, format: Format, with_alpha: bool, out: &mut impl Write) -> Result<()> {
+    let (width, height) = image.dimensions();
+    let mut bytes = image.into_raw();
+    let mut layout = ExtendedColorType::Rgba8;
+    if !with_alpha || format == Format::Jpeg {
+        // In place, since a picture can take a gigabyte.
+        let count = bytes.len() / 4;
+        for index in 0..count {
+            let pixel @ [r, g, b, a] = bytes.as_chunks().0[index];
+            let flat = if a == 255 { [r, g, b] } else { color::srgb_bytes(color::from_srgb8(pixel).truncate()) };
+            bytes[3 * index..][..3].copy_from_slice(&flat);
+        }
+        bytes.truncate(3 * count);
+        layout = ExtendedColorType::Rgb8;
+    }
+    match format {
+        Format::Jpeg => {
+            codecs::jpeg::JpegEncoder::new_with_quality(out, 95).write_image(&bytes, width, height, layout)?
+        }
+        _ => {
+            use codecs::png::{CompressionType, FilterType, PngEncoder};
+            PngEncoder::new_with_quality(out, CompressionType::Level(4), FilterType::Adaptive)
+                .write_image(&bytes, width, height, layout)?;
+        }
+    }
+    Ok(())
+}
