@@ -1,0 +1,102 @@
+//! `glisten convert`, `capture` and `bake`
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use clap::Args;
+use glam::Vec3;
+
+use super::options::{self, MapOptions, PresetOption, Samples};
+use crate::{
+    cubemap::{read, write::MapOutput},
+    export::{
+        Workshop,
+        maps::{MapContent, MapRequest},
+    },
+    job::Progress,
+    preset::{ColorSpace, Layout},
+};
+
+/// Rewrite a map in another layout, container or size
+#[derive(Args)]
+#[command(after_help = "Examples:
+  glisten convert sky.hdr -o sky.png --layout faces --size 1024
+  glisten convert skybox/ -o sky --for bevy --prefilter")]
+pub struct Convert {
+    /// A map; for six files, their folder or any one of them
+    #[arg(value_name = "IN")]
+    input: PathBuf,
+    #[command(flatten)]
+    output: MapOptions,
+    /// The input's layout, where its shape misleads
+    #[arg(long, value_name = "L", hide_possible_values = true)]
+    from_layout: Option<Layout>,
+    /// How the input's numbers are read
+    #[arg(long, value_name = "SPACE", default_value = "auto")]
+    from_color_space: ColorSpace,
+}
+
+impl Convert {
+    pub fn run(self, progress: &Progress) -> Result<Vec<PathBuf>> {
+        let output = MapOutput::from(self.output);
+        // Refuse a bad output before a long read.
+        output.plan(1)?;
+        let (map, _) =
+            read::read(&self.input, self.from_layout, self.from_color_space, &mut |_| (), &progress.span(0.0, 0.3))?;
+        output.plan(map.face_size())?.write(&map, &progress.span(0.3, 1.0))
+    }
+}
+
+/// Render six 90° views of the scene as a cubemap
+#[derive(Args)]
+#[command(after_help = "Examples:
+  glisten capture diamond -o probe.exr --from 0,0,-2
+  glisten capture kirby -o views.png --layout faces --inward --transparent")]
+pub struct Capture {
+    #[command(flatten)]
+    preset: PresetOption,
+    #[command(flatten)]
+    output: MapOptions,
+    #[command(flatten)]
+    samples: Samples,
+    /// Where to look from; inside the stone this gives its bake [default: the camera's eye]
+    #[arg(long, value_name = "X,Y,Z", value_parser = options::point, allow_hyphen_values = true)]
+    from: Option<Vec3>,
+    /// Look at the subject from six sides instead
+    #[arg(long)]
+    inward: bool,
+    /// Leave the background out
+    #[arg(long)]
+    transparent: bool,
+}
+
+impl Capture {
+    pub fn run(self, workshop: &mut Workshop, progress: &Progress) -> Result<Vec<PathBuf>> {
+        let content = MapContent::Capture { from: self.from, inward: self.inward, transparent: self.transparent };
+        workshop.write_map(
+            &self.preset.open()?,
+            &MapRequest { content, output: self.output.into(), samples: self.samples.samples },
+            progress,
+        )
+    }
+}
+
+/// Trace the stone's interior map (RefractTex)
+#[derive(Args)]
+#[command(after_help = "Example:\n  glisten bake traced-diamond -o inside --for unity --size 512")]
+pub struct Bake {
+    #[command(flatten)]
+    preset: PresetOption,
+    #[command(flatten)]
+    output: MapOptions,
+    #[command(flatten)]
+    samples: Samples,
+}
+
+impl Bake {
+    pub fn run(self, workshop: &mut Workshop, progress: &Progress) -> Result<Vec<PathBuf>> {
+        let request =
+            MapRequest { content: MapContent::Bake, output: self.output.into(), samples: self.samples.samples };
+        workshop.write_map(&self.preset.open()?, &request, progress)
+    }
+}

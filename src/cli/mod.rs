@@ -1,0 +1,114 @@
+//! The command line.
+
+mod bench;
+mod maps;
+mod options;
+mod presets;
+#[cfg(test)]
+mod reference;
+mod render;
+
+use std::{path::PathBuf, process::ExitCode, sync::Arc, time::Duration};
+
+use anyhow::Result;
+use clap::{Parser, Subcommand};
+
+use crate::{
+    export::Workshop,
+    job::{self, Job, Progress, Wake},
+};
+
+const EXAMPLES: &str = "Examples:
+  glisten                                         open the editor
+  glisten render diamond -o diamond.png           render a shipped preset
+  glisten render my.ron -o eyes.png --term eyes   render one shading term
+  glisten convert sky.hdr -o sky.ktx2 --prefilter
+  glisten bake traced-ruby -o inside.exr
+  glisten export game-ruby --to unity -o Assets/Ruby";
+
+/// A material editor for diamonds and ray-marched toon characters.
+#[derive(Parser)]
+#[command(name = "glisten", version, args_conflicts_with_subcommands = true, after_help = EXAMPLES)]
+struct Cli {
+    /// A preset to open in the editor: a path, or a shipped preset's name
+    preset: Option<PathBuf>,
+    #[command(flatten)]
+    assignments: options::Assignments,
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Render(render::Render),
+    Check(presets::Check),
+    Convert(maps::Convert),
+    Capture(maps::Capture),
+    Bake(maps::Bake),
+    Match(presets::Match),
+    Stone(presets::StoneCommand),
+    Collect(presets::Collect),
+    Bench(bench::Bench),
+    /// List the shipped presets
+    Presets,
+}
+
+impl Command {
+    /// Returns what to print.
+    fn run(self, progress: &Progress) -> Result<Vec<String>> {
+        let workshop = &mut Workshop::default();
+        let written = match self {
+            Self::Render(command) => command.run(workshop, progress),
+            Self::Convert(command) => command.run(progress),
+            Self::Capture(command) => command.run(workshop, progress),
+            Self::Bake(command) => command.run(workshop, progress),
+            Self::Match(command) => command.run(workshop, progress),
+            Self::Stone(command) => command.run(workshop, progress),
+            Self::Collect(command) => command.run(workshop, progress),
+            Self::Check(command) => return command.run(workshop, progress),
+            Self::Bench(command) => return command.run(workshop, progress),
+            Self::Presets => return Ok(crate::preset::shipped::names().map(String::from).collect()),
+        };
+        Ok(written?.iter().map(|path| format!("wrote {}", path.display())).collect())
+    }
+}
+
+pub fn run() -> ExitCode {
+    let cli = Cli::parse();
+    job::silence_caught_panics();
+    crate::render::quiet_missing_display();
+    let outcome = match cli.command {
+        Some(command) => with_progress_bar(command),
+        None => crate::editor::run(cli.preset.as_deref(), &cli.assignments.set),
+    };
+    match outcome {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {error:#}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+/// The bar shows only on a terminal. Ctrl+C cancels cleanly, and a second one ends the process at once.
+fn with_progress_bar(command: Command) -> Result<()> {
+    let job = Job::spawn(&(Arc::new(|| ()) as Wake), move |progress| command.run(progress));
+    let progress = job.progress.clone();
+    ctrlc::set_handler(move || if progress.report(0.0).is_ok() { progress.cancel() } else { std::process::exit(130) })?;
+    let style = indicatif::ProgressStyle::with_template("{bar:40} {percent}%  (Ctrl+C cancels)")?;
+    let bar = indicatif::ProgressBar::new(1000).with_style(style);
+    let outcome = loop {
+        let outcome = job.wait(Duration::from_millis(150));
+        job.progress.take_notices().iter().for_each(|notice| bar.suspend(|| eprintln!("note: {notice}")));
+        match outcome {
+            Some(outcome) => break outcome,
+            None => bar.set_position((job.progress.fraction() * 1000.0) as u64),
+        }
+    };
+    bar.finish_and_clear();
+    for line in outcome? {
+        // A reader that has gone, as after `| head`, is no fault of the work.
+        let _ = std::io::Write::write_all(&mut std::io::stdout(), format!("{line}\n").as_bytes());
+    }
+    Ok(())
+}

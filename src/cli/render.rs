@@ -1,0 +1,83 @@
+//! `glisten render`
+
+use std::{ops::RangeInclusive, path::PathBuf};
+
+use anyhow::Result;
+use clap::Args;
+use glam::UVec2;
+
+use super::options::{self, PresetOption, Samples};
+use crate::{
+    export::{
+        Workshop,
+        animation::{AnimationRequest, Motion},
+        picture::PictureRequest,
+    },
+    files,
+    job::Progress,
+};
+
+const EXAMPLES: &str = "Examples:
+  glisten render diamond -o shot.png --size 3840x2160 --transparent
+  glisten render my.ron -o terms/stone.exr --all-terms --set material.ior=2.0
+  glisten render kirby -o walk.gif --size 400x400 --set 'material.clip=\"walk\"'
+  glisten render diamond -o spin/f.png --frames 0-49 --set turntable.enabled=true";
+
+/// Render a picture, every term, or an animation
+#[derive(Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Render {
+    #[command(flatten)]
+    preset: PresetOption,
+    /// The file to write: .png, .jpg, .exr or .hdr; .gif and .apng are animated
+    #[arg(short, long, value_name = "OUT")]
+    output: PathBuf,
+    /// The picture's size in pixels
+    #[arg(long, value_name = "WxH", default_value = "1920x1080", value_parser = options::picture_size)]
+    size: UVec2,
+    /// The shading term to show
+    #[arg(long, value_name = "NAME", default_value = "final")]
+    term: String,
+    /// Write every term, as OUT_TERM
+    #[arg(long, conflicts_with_all = ["term", "animate", "frames"])]
+    all_terms: bool,
+    #[command(flatten)]
+    samples: Samples,
+    /// Leave the background out; flare and shadow survive as alpha
+    #[arg(long)]
+    transparent: bool,
+    /// The moment of the clip and turntable to show, or to start from
+    #[arg(long, value_name = "SECONDS", default_value = "0", value_parser = options::finite, allow_hyphen_values = true)]
+    time: f32,
+    /// Write one loop of the clip and turntable
+    #[arg(long, value_name = "AS")]
+    animate: Option<Motion>,
+    /// Write only these frames, counted from 0; numbered files unless --animate says otherwise
+    #[arg(long, value_name = "FIRST-LAST", value_parser = frame_range)]
+    frames: Option<RangeInclusive<u32>>,
+    /// Frames a second
+    #[arg(long, value_name = "N", default_value_t = 25, value_parser = clap::value_parser!(u32).range(1..=240))]
+    fps: u32,
+}
+
+fn frame_range(text: &str) -> Result<RangeInclusive<u32>, &'static str> {
+    let (first, last) = text.split_once('-').unwrap_or((text, text));
+    let range = first.parse().ok().zip(last.parse().ok()).map(|(first, last)| first..=last);
+    range.filter(|range| !range.is_empty()).ok_or("expected FIRST-LAST, as in 0-24, or one frame's number")
+}
+
+impl Render {
+    pub fn run(self, workshop: &mut Workshop, progress: &Progress) -> Result<Vec<PathBuf>> {
+        let Self { preset, output, size, term, all_terms, samples, transparent, time, animate, frames, fps } = self;
+        let preset = preset.open()?;
+        let is_loop = matches!(files::extension(&output).as_str(), "gif" | "apng");
+        let picture = PictureRequest { path: output, size, term, samples: samples.samples, transparent, time_s: time };
+        match animate.or(is_loop.then_some(Motion::Loop)).or(frames.is_some().then_some(Motion::Frames)) {
+            _ if all_terms => workshop.write_all_terms(&preset, &picture, progress),
+            Some(motion) => {
+                workshop.write_animation(&preset, &AnimationRequest { picture, motion, fps, frames }, progress)
+            }
+            None => workshop.write_picture(&preset, &picture, progress),
+        }
+    }
+}

@@ -1,0 +1,115 @@
+//! Screenshots.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use glam::UVec2;
+
+use super::Workshop;
+use crate::{
+    files::{self, Batch},
+    job::Progress,
+    picture::write::{self, Format},
+    preset::Preset,
+    render::{Renderer, Shot, Staged, terms::Shading},
+};
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct PictureRequest {
+    pub path: PathBuf,
+    pub size: UVec2,
+    pub term: String,
+    pub samples: Option<u32>,
+    pub transparent: bool,
+    pub time_s: f32,
+}
+
+impl PictureRequest {
+    pub(super) fn shot(&self, preset: &Preset) -> Result<Shot> {
+        let shot = Shot::of(preset, self.size);
+        let term = Shading::of(preset).term_index(&self.term)?;
+        Ok(Shot { term, transparent: self.transparent, samples: self.samples.unwrap_or(shot.samples), ..shot })
+    }
+
+    pub(super) fn format(&self) -> Result<Format> {
+        let unknown = || format!("{}: a picture is written as .png, .jpg, .exr or .hdr", self.path.display());
+        let format = Format::of(&self.path).with_context(unknown)?;
+        format.check_alpha(&self.path, self.transparent)?;
+        Ok(format)
+    }
+
+    /// The file of each term of the material.
+    pub fn term_paths(&self, preset: &Preset) -> Vec<PathBuf> {
+        Shading::of(preset).terms().iter().map(|term| files::with_suffix(&self.path, term.name)).collect()
+    }
+}
+
+/// Whether a file of this shot needs an alpha channel.
+pub(super) fn has_alpha(staged: &Staged, shot: &Shot) -> bool {
+    shot.transparent || !staged.shading.terms()[shot.term].is_picture()
+}
+
+pub(super) fn add_picture(
+    batch: &mut Batch,
+    path: &Path,
+    format: Format,
+    renderer: &mut Renderer,
+    (staged, shot): (&Staged, &Shot),
+    progress: &Progress,
+) -> Result<()> {
+    if format.is_linear() {
+        let image = renderer.linear(staged, shot, progress)?;
+        batch.add(path, |out| write::linear(&image, format, has_alpha(staged, shot) || format == Format::Exr, out))
+    } else {
+        let image = renderer.encoded(staged, shot, progress)?;
+        batch.add(path, |out| write::encoded(image, format, has_alpha(staged, shot), out))
+    }
+}
+
+impl Workshop {
+    pub fn write_picture(
+        &mut self,
+        preset: &Preset,
+        request: &PictureRequest,
+        progress: &Progress,
+    ) -> Result<Vec<PathBuf>> {
+        self.write_shots(preset, request, vec![(request.path.clone(), request.shot(preset)?)], progress)
+    }
+
+    pub fn write_all_terms(
+        &mut self,
+        preset: &Preset,
+        request: &PictureRequest,
+        progress: &Progress,
+    ) -> Result<Vec<PathBuf>> {
+        let shot = request.shot(preset)?;
+        let shots =
+            request.term_paths(preset).into_iter().enumerate().map(|(term, path)| (path, Shot { term, ..shot }));
+        self.write_shots(preset, request, shots.collect(), progress)
+    }
+
+    fn write_shots(
+        &mut self,
+        preset: &Preset,
+        request: &PictureRequest,
+        shots: Vec<(PathBuf, Shot)>,
+        progress: &Progress,
+    ) -> Result<Vec<PathBuf>> {
+        let format = request.format()?;
+        let scene = self.scene(preset, &progress.span(0.0, 0.1))?.at(request.time_s);
+        let renderer = self.renderer()?;
+        let (staged, mut batch) = (renderer.stage(&scene)?, Batch::default());
+        for (index, (path, shot)) in shots.iter().enumerate() {
+            add_picture(
+                &mut batch,
+                path,
+                format,
+                renderer,
+                (&staged, shot),
+                &progress.span(0.1, 1.0).part(index, shots.len()),
+            )?;
+        }
+        progress.report(1.0)?;
+        batch.commit()
+    }
+}

@@ -1,0 +1,22 @@
+//! Glisten, a material editor for diamonds and ray-marched toon characters.
+//!
+//! The command line and the preset format are the stable interface; see the README.
+
+mod cli;
+mod cubemap;
+mod editor;
+mod export;
+mod files;
+mod job;
+mod limits;
+mod matching;
+mod picture;
+mod preset;
+mod render;
+mod scene;
+mod stone;
+
+/// Runs the `glisten` command with the process's arguments.
+pub fn run() -> std::process::ExitCode {
+    cli::run()
+}

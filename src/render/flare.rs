@@ -1,0 +1,66 @@
+//! The stars of one picture.
+
+use glam::{UVec2, Vec2};
+use wgpu::BufferUsages;
+
+use super::{Gpu, Renderer, kernel::Resource, program::Program, uniforms};
+use crate::preset::Flare;
+
+/// Cells down the picture, and across it at the most.
+const ROWS: u32 = 144;
+const MOST_COLUMNS: u32 = 576;
+/// As in `shaders/flare.wgsl`.
+const BLOCK: u32 = 6;
+const SPOT_BYTES: u64 = 32;
+
+pub struct Stars {
+    cells: UVec2,
+    cell_size: f32,
+    buffers: [(&'static str, wgpu::Buffer); 4],
+}
+
+impl Stars {
+    /// `aspect` is the width over the height of the whole picture.
+    pub fn new(gpu: &Gpu, aspect: f32) -> Self {
+        let cell_size = (1.0 / ROWS as f32).max(aspect / MOST_COLUMNS as f32);
+        let cells = (Vec2::new(aspect, 1.0) / cell_size - 1e-3).ceil().as_uvec2().max(UVec2::ONE);
+        let blocks = u64::from(((cells + BLOCK - 1) / BLOCK).element_product());
+        let sizes = [
+            ("cells", u64::from(cells.element_product()) * SPOT_BYTES),
+            ("peaks", blocks * SPOT_BYTES),
+            ("stars", 32 * SPOT_BYTES),
+            ("star_masks", blocks * 4),
+        ];
+        Self { cells, cell_size, buffers: sizes.map(|(name, size)| (name, gpu.buffer(size, BufferUsages::STORAGE))) }
+    }
+
+    pub(super) fn uniform(&self, gpu: &Gpu, flare: Option<&Flare>) -> wgpu::Buffer {
+        let filled = |flare: &Flare| uniforms::Flare {
+            cells: self.cells,
+            cell_size: self.cell_size,
+            threshold: flare.threshold,
+            strength: flare.strength,
+            points: flare.points as f32,
+            length: flare.length,
+            angle: flare.angle_deg.to_radians(),
+            glow: flare.glow,
+            most_stars: flare.stars,
+        };
+        gpu.uniform(&flare.map(filled).unwrap_or_default())
+    }
+
+    pub(super) fn resources(&self) -> impl Iterator<Item = Resource<'_>> {
+        self.buffers.iter().map(|(name, buffer)| (*name, buffer.as_entire_binding()))
+    }
+
+    /// `frame` holds the uniforms and the accumulator of a whole picture.
+    pub(super) fn find(&self, renderer: &mut Renderer, encoder: &mut wgpu::CommandEncoder, frame: &[Resource<'_>]) {
+        let resources: Vec<_> = frame.iter().cloned().chain(self.resources()).collect();
+        let blocks = (self.cells + BLOCK - 1) / BLOCK;
+        for (entry, threads) in
+            [("sum_cells", self.cells), ("find_peaks", blocks), ("rank_stars", UVec2::ONE), ("mask_blocks", blocks)]
+        {
+            renderer.kernel(Program::FindStars, entry).dispatch(&renderer.gpu, encoder, &resources, threads);
+        }
+    }
+}

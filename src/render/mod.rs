@@ -1,0 +1,66 @@
+//! Everything on the GPU. One primitive, [`View::draw`], serves the viewport, thumbnails, exports and benchmarks.
+
+pub mod bake;
+mod flare;
+mod gpu;
+mod kernel;
+pub mod lens;
+pub mod params;
+pub mod program;
+pub mod spectrum;
+mod staged;
+pub mod still;
+pub mod terms;
+#[cfg(test)]
+mod tests;
+mod textures;
+mod uniforms;
+mod view;
+
+use std::{collections::HashMap, sync::Arc};
+
+pub use self::{
+    gpu::{Gpu, device_descriptor, instance_descriptor, quiet_missing_display},
+    staged::Staged,
+    view::{Canvas, Pace, Shot, View},
+};
+use self::{kernel::Kernel, program::Program};
+
+/// A device with its compiled programs and uploaded resources. It submits from one thread only.
+pub struct Renderer {
+    pub gpu: Gpu,
+    kernels: HashMap<(Program, &'static str), Arc<Kernel>>,
+    uploads: staged::Uploads,
+    samplers: textures::Samplers,
+}
+
+impl Renderer {
+    pub fn new(gpu: Gpu) -> Self {
+        Self { kernels: HashMap::new(), uploads: Default::default(), samplers: textures::Samplers::new(&gpu), gpu }
+    }
+
+    /// A renderer on a device of its own, for the command line and for work beside the window.
+    pub fn headless() -> anyhow::Result<Self> {
+        Gpu::headless().map(Self::new)
+    }
+
+    fn kernel(&mut self, program: Program, entry: &'static str) -> Arc<Kernel> {
+        let compile = || Arc::new(Kernel::new(&self.gpu, &program.source(self.gpu.is_software()), entry));
+        self.kernels.entry((program, entry)).or_insert_with(compile).clone()
+    }
+
+    /// Draws the amplified difference of two pictures into a third.
+    pub fn subtract(&mut self, first: &Canvas, second: &Canvas, difference: &Canvas) -> anyhow::Result<()> {
+        use wgpu::BindingResource::{Sampler, TextureView};
+        let kernel = self.kernel(Program::Difference, "subtract");
+        let resources = [
+            ("clamping", Sampler(&self.samplers.clamping)),
+            ("first", TextureView(&first.view)),
+            ("second", TextureView(&second.view)),
+            ("difference", TextureView(&difference.view)),
+        ];
+        let mut encoder = self.gpu.encoder();
+        kernel.dispatch(&self.gpu, &mut encoder, &resources, difference.size);
+        self.gpu.finish(encoder)
+    }
+}

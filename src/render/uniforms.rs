@@ -1,0 +1,82 @@
+//! The Rust side of the shaders' own structs, which document the fields. A test compares the two layouts.
+
+use encase::ShaderType;
+use glam::{IVec3, Mat3, Mat4, UVec2, Vec2, Vec3, Vec4};
+
+use super::lens::Lens;
+
+#[derive(Clone, Copy, Default, ShaderType)]
+pub struct Floor {
+    pub color: Vec3,
+    pub radius: f32,
+    pub shadow_color: Vec3,
+    pub shadow_opacity: f32,
+    pub shadow_center: Vec2,
+    pub shadow_axis: Vec2,
+    pub height: f32,
+}
+
+#[derive(ShaderType)]
+pub struct Frame {
+    pub lens: Lens,
+    pub floor: Floor,
+    pub image_size: UVec2,
+    pub tile_origin: UVec2,
+    pub tile_size: UVec2,
+}
+
+#[derive(Clone, Copy, Default, ShaderType)]
+pub struct MapLookup {
+    pub map_from_model: Mat3,
+    pub gain: Vec3,
+    pub scale: f32,
+    pub face_size: f32,
+    pub saturation: f32,
+    pub contrast: f32,
+    pub highlight_boost: f32,
+}
+
+#[derive(Clone, Copy, Default, ShaderType)]
+pub struct Sampling {
+    pub model_from_world: Mat4,
+    pub maps: [MapLookup; 5],
+    pub bands: [Vec4; 8],
+    pub to_light: Vec3,
+    pub share: f32,
+    pub light_color: Vec3,
+    pub band_count: i32,
+    pub environment_mean: Vec3,
+    pub term: u32,
+    pub counts: IVec3,
+    pub muted: u32,
+    pub bounds: Vec4,
+    pub jitter: Vec2,
+    pub rows: UVec2,
+    pub cull_margin: f32,
+    pub has_backdrop: u32,
+}
+
+#[derive(Default, ShaderType)]
+pub struct Flare {
+    pub cells: UVec2,
+    pub cell_size: f32,
+    pub threshold: f32,
+    pub strength: f32,
+    pub points: f32,
+    pub length: f32,
+    pub angle: f32,
+    pub glow: f32,
+    pub most_stars: u32,
+}
+
+#[derive(ShaderType)]
+pub struct Finish {
+    pub background: Vec4,
+    pub exposure: f32,
+    pub tone_map: u32,
+    pub has_backdrop: u32,
+    pub draws_ground: u32,
+    pub keeps_only_color: u32,
+    pub marks_clipping: u32,
+    pub premultiplies: u32,
+}

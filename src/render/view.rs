@@ -1,0 +1,386 @@
+//! The one render primitive: a tile that gathers samples, and is then finished into pixels.
+
+use std::{
+    sync::Arc,
+    time::{Duration, Instant},
+};
+
+use anyhow::Result;
+use glam::{UVec2, Vec2, Vec3, Vec4, uvec2};
+use wgpu::{BindingResource, BufferUsages, TextureUsages};
+
+use super::{
+    Gpu, Renderer, Staged,
+    flare::Stars,
+    kernel::Resource,
+    lens::Lens,
+    program::{Geometry, Program},
+    spectrum,
+    terms::{Shading, Term},
+    textures,
+    uniforms::{Finish, Frame, Sampling},
+};
+use crate::{
+    picture::Image,
+    preset::{Background, Flare, Preset, ToneMap},
+};
+
+/// What a picture of a scene is to show.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Shot {
+    pub lens: Lens,
+    pub size: UVec2,
+    pub samples: u32,
+    /// An index into the material's terms.
+    pub term: usize,
+    pub transparent: bool,
+    pub flare: bool,
+    /// A bit for each term that is left out of `final`.
+    pub muted: u32,
+    /// For looking at a single term.
+    pub term_exposure_ev: f32,
+    pub marks_clipping: bool,
+}
+
+impl Shot {
+    /// The whole picture through the preset's camera.
+    pub fn of(preset: &Preset, size: UVec2) -> Self {
+        Self {
+            lens: Lens::of(&preset.camera),
+            size,
+            samples: Shading::of(preset).default_samples(),
+            term: 0,
+            transparent: false,
+            flare: true,
+            muted: 0,
+            term_exposure_ev: 0.0,
+            marks_clipping: false,
+        }
+    }
+
+    fn shown(&self, staged: &Staged) -> &'static Term {
+        &staged.shading.terms()[self.term]
+    }
+
+    pub(super) fn flare_of<'a>(&self, staged: &'a Staged) -> Option<&'a Flare> {
+        Some(&staged.preset.flare).filter(|flare| self.flare && flare.strength > 0.0 && self.shown(staged).is_picture())
+    }
+
+    fn has_backdrop(&self, staged: &Staged) -> bool {
+        let is_wanted = staged.forces_backdrop || staged.preset.background == Background::Environment;
+        is_wanted && !self.transparent && self.shown(staged).is_picture()
+    }
+
+    /// Where in its pixel a sample lies: a two-dimensional Sobol point, shifted so that the first is at the centre.
+    fn jitter(&self, index: u32) -> Vec2 {
+        if self.samples == 1 {
+            return Vec2::splat(0.5);
+        }
+        let directions = std::iter::successors(Some(1u32 << 31), |bits| Some(bits ^ bits >> 1));
+        let second = directions
+            .take(32)
+            .enumerate()
+            .filter(|(bit, _)| index >> bit & 1 == 1)
+            .fold(0, |sum, (_, bits)| sum ^ bits);
+        let point = uvec2(index.reverse_bits(), second).as_dvec2() / 2f64.powi(32);
+        (point + 0.5 + 0.5 / f64::from(self.samples.next_power_of_two())).fract().as_vec2()
+    }
+}
+
+/// How fast samples have lately been taken, which sizes the next slice of work.
+#[derive(Clone, Copy, Debug)]
+pub struct Pace {
+    pixels_per_second: f32,
+}
+
+impl Pace {
+    pub fn cautious(gpu: &Gpu) -> Self {
+        Self { pixels_per_second: if gpu.is_software() { 1e6 } else { 3e7 } }
+    }
+
+    pub fn pixels_in(&self, time: Duration) -> u64 {
+        (self.pixels_per_second * time.as_secs_f32()) as u64
+    }
+
+    /// Moves by a bounded step, since one slice may be all background, or include compiling a shader.
+    pub fn record(&mut self, pixels: u64, since: Instant) {
+        let measured = pixels as f32 / since.elapsed().as_secs_f32().max(1e-6);
+        self.pixels_per_second = measured.clamp(self.pixels_per_second / 2.0, self.pixels_per_second * 2.0).max(1e3);
+    }
+}
+
+/// Finished sRGB pixels on the GPU.
+pub struct Canvas {
+    pub view: wgpu::TextureView,
+    pub size: UVec2,
+}
+
+impl Canvas {
+    pub fn new(gpu: &Gpu, size: UVec2) -> Self {
+        let usage = TextureUsages::STORAGE_BINDING | TextureUsages::COPY_SRC;
+        Self { view: textures::create(gpu, size, wgpu::TextureFormat::Rgba8Unorm, usage), size }
+    }
+}
+
+pub struct View {
+    origin: UVec2,
+    pub size: UVec2,
+    /// The running mean of each pixel.
+    accumulator: wgpu::Buffer,
+    /// A tile of a larger picture borrows the stars of a whole frame.
+    stars: Arc<Stars>,
+    finds_stars: bool,
+    samples_done: u32,
+    next_row: u32,
+}
+
+const PIXEL_BYTES: u64 = size_of::<Vec4>() as u64;
+/// More dispatches than this in one submission only cost memory.
+const MOST_DISPATCHES: usize = 64;
+
+impl View {
+    pub fn most_pixels(gpu: &Gpu) -> u64 {
+        gpu.device.limits().max_storage_buffer_binding_size / PIXEL_BYTES
+    }
+
+    pub fn whole(gpu: &Gpu, size: UVec2) -> Self {
+        Self::new(gpu, UVec2::ZERO, size, Arc::new(Stars::new(gpu, size.x as f32 / size.y as f32)), true)
+    }
+
+    /// Part of a picture with this view's aspect, which takes its stars from this view.
+    pub fn tile(&self, gpu: &Gpu, origin: UVec2, size: UVec2) -> Self {
+        Self::new(gpu, origin, size, self.stars.clone(), false)
+    }
+
+    fn new(gpu: &Gpu, origin: UVec2, size: UVec2, stars: Arc<Stars>, finds_stars: bool) -> Self {
+        let accumulator = gpu.buffer(u64::from(size.element_product()) * PIXEL_BYTES, BufferUsages::STORAGE);
+        Self { origin, size, accumulator, stars, finds_stars, samples_done: 0, next_row: 0 }
+    }
+
+    pub fn restart(&mut self) {
+        (self.samples_done, self.next_row) = (0, 0);
+    }
+
+    /// Counts a pass that is under way as a fraction.
+    pub fn samples_done(&self) -> f32 {
+        self.samples_done as f32 + self.next_row as f32 / self.size.y as f32
+    }
+
+    pub fn is_done(&self, shot: &Shot) -> bool {
+        self.samples_done >= shot.samples
+    }
+
+    fn frame(&self, gpu: &Gpu, staged: &Staged, shot: &Shot) -> wgpu::Buffer {
+        gpu.uniform(&Frame {
+            lens: shot.lens,
+            floor: staged.floor,
+            image_size: shot.size,
+            tile_origin: self.origin,
+            tile_size: self.size,
+        })
+    }
+
+    /// Records about `budget` pixel samples of work, and returns how many it was.
+    fn advance(
+        &mut self,
+        renderer: &mut Renderer,
+        encoder: &mut wgpu::CommandEncoder,
+        staged: &Staged,
+        shot: &Shot,
+        budget: u64,
+    ) -> u64 {
+        let kernel = renderer.kernel(Program::Sample(staged.sampler(shot.term != 0 || shot.muted != 0)), "add_sample");
+        let (gpu, mut spent) = (&renderer.gpu, 0);
+        let frame = self.frame(gpu, staged, shot);
+        for _ in 0..MOST_DISPATCHES {
+            if self.is_done(shot) || spent >= budget.max(1) {
+                break;
+            }
+            let affordable = (budget - spent).div_ceil(self.size.x.into()).clamp(1, self.size.y.into()) as u32;
+            let rows = uvec2(self.next_row, self.size.y.min(self.next_row + affordable.next_multiple_of(8)));
+            let passes = band_passes(staged, self.samples_done, gpu.is_software());
+            for (pass, bands) in passes.iter().enumerate() {
+                let sampling = gpu.uniform(&Sampling {
+                    bands: std::array::from_fn(|i| bands.get(i).copied().unwrap_or_default()),
+                    band_count: bands.len() as i32,
+                    share: 1.0 / (self.samples_done as usize * passes.len() + pass + 1) as f32,
+                    term: shot.term as u32,
+                    muted: shot.muted,
+                    jitter: shot.jitter(self.samples_done),
+                    rows,
+                    has_backdrop: shot.has_backdrop(staged).into(),
+                    ..staged.sampling
+                });
+                let mut resources = staged.resources(&renderer.samplers);
+                resources.extend(bound([
+                    ("frame", &frame),
+                    ("sampling", &sampling),
+                    ("accumulator", &self.accumulator),
+                ]));
+                kernel.dispatch(gpu, encoder, &resources, uvec2(self.size.x, rows.y - rows.x));
+            }
+            spent += u64::from(self.size.x * (rows.y - rows.x));
+            self.next_row = rows.y % self.size.y;
+            self.samples_done += u32::from(self.next_row == 0);
+        }
+        spent
+    }
+
+    /// Takes samples for about `time`, finishes the tile on `canvas` once every pixel has one, and waits.
+    pub fn draw(
+        &mut self,
+        renderer: &mut Renderer,
+        staged: &Staged,
+        shot: &Shot,
+        pace: &mut Pace,
+        time: Duration,
+        canvas: Option<&Canvas>,
+    ) -> Result<()> {
+        let (mut encoder, budget) = (renderer.gpu.encoder(), pace.pixels_in(time));
+        let spent = self.advance(renderer, &mut encoder, staged, shot, budget);
+        if let Some(canvas) = canvas.filter(|_| self.samples_done > 0) {
+            self.resolve(renderer, &mut encoder, staged, shot, Output::Window(canvas));
+        }
+        let start = Instant::now();
+        renderer.gpu.finish(encoder)?;
+        // A slice cut short by the end of the picture is mostly overhead.
+        if spent >= budget / 4 {
+            pace.record(spent, start);
+        }
+        Ok(())
+    }
+
+    pub fn find_stars(
+        &self,
+        renderer: &mut Renderer,
+        encoder: &mut wgpu::CommandEncoder,
+        staged: &Staged,
+        shot: &Shot,
+    ) {
+        if let Some(flare) = shot.flare_of(staged).filter(|_| self.finds_stars) {
+            let (frame, flare) =
+                (self.frame(&renderer.gpu, staged, shot), self.stars.uniform(&renderer.gpu, Some(flare)));
+            self.stars.find(
+                renderer,
+                encoder,
+                &bound([("frame", &frame), ("flare", &flare), ("accumulator", &self.accumulator)]),
+            );
+        }
+    }
+
+    fn resolve(
+        &self,
+        renderer: &mut Renderer,
+        encoder: &mut wgpu::CommandEncoder,
+        staged: &Staged,
+        shot: &Shot,
+        output: Output<'_>,
+    ) {
+        self.find_stars(renderer, encoder, staged, shot);
+        let (Preset { background, display, .. }, term) = (&staged.preset, shot.shown(staged));
+        let (exposure_ev, tone_map) = if term.is_picture() {
+            (display.exposure_ev, display.tone_map)
+        } else {
+            (shot.term_exposure_ev, ToneMap::Clip)
+        };
+        let finish = Finish {
+            background: match background {
+                Background::Color(color) if term.is_picture() && !shot.transparent => color.extend(1.0),
+                _ => Vec4::ZERO,
+            },
+            exposure: exposure_ev.exp2(),
+            tone_map: tone_map as u32,
+            has_backdrop: shot.has_backdrop(staged).into(),
+            draws_ground: term.is_picture().into(),
+            keeps_only_color: (term.name == "fire").into(),
+            marks_clipping: shot.marks_clipping.into(),
+            premultiplies: matches!(output, Output::Window(_)).into(),
+        };
+        let (entry, target) = match output {
+            Output::Linear(buffer) => ("resolve_linear", ("linear_pixels", buffer.as_entire_binding())),
+            Output::File(canvas) | Output::Window(canvas) => {
+                ("resolve_encoded", ("encoded_pixels", BindingResource::TextureView(&canvas.view)))
+            }
+        };
+        let kernel = renderer.kernel(Program::Resolve, entry);
+        let gpu = &renderer.gpu;
+        let mut frame = Frame {
+            lens: shot.lens,
+            floor: staged.floor,
+            image_size: shot.size,
+            tile_origin: self.origin,
+            tile_size: self.size,
+        };
+        if shot.transparent {
+            // A floor is background; its shadow survives as alpha.
+            frame.floor.radius = 0.0;
+        }
+        let (frame, finish, flare) =
+            (gpu.uniform(&frame), gpu.uniform(&finish), self.stars.uniform(gpu, shot.flare_of(staged)));
+        let mut resources = staged.resources(&renderer.samplers);
+        resources.extend(bound([
+            ("frame", &frame),
+            ("finish", &finish),
+            ("flare", &flare),
+            ("accumulator", &self.accumulator),
+        ]));
+        resources.extend(self.stars.resources().chain([target]));
+        kernel.dispatch(gpu, encoder, &resources, self.size);
+    }
+
+    pub fn read_linear(&self, renderer: &mut Renderer, staged: &Staged, shot: &Shot) -> Result<Image> {
+        let (bytes, mut encoder) = (self.accumulator.size(), renderer.gpu.encoder());
+        let pixels = renderer.gpu.buffer(bytes, BufferUsages::STORAGE | BufferUsages::COPY_SRC);
+        self.resolve(renderer, &mut encoder, staged, shot, Output::Linear(&pixels));
+        let copy = |encoder: &mut wgpu::CommandEncoder, staging: &wgpu::Buffer| {
+            encoder.copy_buffer_to_buffer(&pixels, 0, staging, 0, bytes)
+        };
+        let pixels = renderer.gpu.read_back(encoder, bytes, copy, bytemuck::pod_collect_to_vec)?;
+        Ok(Image { width: self.size.x as usize, height: self.size.y as usize, pixels })
+    }
+
+    /// sRGB with straight alpha.
+    pub fn read_encoded(&self, renderer: &mut Renderer, staged: &Staged, shot: &Shot) -> Result<image::RgbaImage> {
+        let (canvas, mut encoder) = (Canvas::new(&renderer.gpu, self.size), renderer.gpu.encoder());
+        self.resolve(renderer, &mut encoder, staged, shot, Output::File(&canvas));
+        let (texture, stride) =
+            (canvas.view.texture(), (4 * self.size.x).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT));
+        let copy = |encoder: &mut wgpu::CommandEncoder, buffer: &wgpu::Buffer| {
+            let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(stride), ..Default::default() };
+            encoder.copy_texture_to_buffer(
+                texture.as_image_copy(),
+                wgpu::TexelCopyBufferInfo { buffer, layout },
+                texture.size(),
+            );
+        };
+        let unpad = |bytes: &[u8]| {
+            bytes.chunks(stride as usize).map(|row| &row[..4 * self.size.x as usize]).collect::<Vec<_>>().concat()
+        };
+        let bytes = renderer.gpu.read_back(encoder, u64::from(stride * self.size.y), copy, unpad)?;
+        Ok(image::RgbaImage::from_raw(self.size.x, self.size.y, bytes).expect("four bytes a pixel"))
+    }
+}
+
+#[derive(Clone, Copy)]
+enum Output<'a> {
+    Linear(&'a wgpu::Buffer),
+    File(&'a Canvas),
+    Window(&'a Canvas),
+}
+
+fn bound<'a, const N: usize>(buffers: [(&'static str, &'a wgpu::Buffer); N]) -> [Resource<'a>; N] {
+    buffers.map(|(name, buffer)| (name, buffer.as_entire_binding()))
+}
+
+/// The wavelengths of each dispatch of one sample. Lavapipe silently ends an invocation's loops after 65,535
+/// iterations, so there a mesh takes a dispatch for each wavelength.
+fn band_passes(staged: &Staged, sample: u32, is_software: bool) -> Vec<Vec<Vec4>> {
+    let disperses = staged.shading == Shading::Traced
+        && staged.preset.diamond().is_some_and(|diamond| diamond.traced.dispersion > 0.0);
+    let alone = |band: Vec4| vec![(band.truncate() * spectrum::BANDS as f32).extend(band.w)];
+    match staged.geometry {
+        _ if !disperses => vec![vec![Vec3::ONE.extend(0.0)]],
+        Geometry::Mesh { .. } if is_software => spectrum::bands(sample).map(alone).to_vec(),
+        _ => vec![spectrum::bands(sample).to_vec()],
+    }
+}

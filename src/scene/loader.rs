@@ -1,0 +1,154 @@
+//! Keeps a changing preset's resources loaded, in the background. Each part shows its last good resource until a
+//! better one arrives.
+
+use std::collections::HashMap;
+
+use anyhow::Result;
+
+use super::{Asset, Part, Request, Scene, Store, store::Reads};
+use crate::{
+    job::{Job, Wake},
+    preset::Preset,
+};
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Status {
+    Ready,
+    Loading(f32),
+    Failed(String),
+}
+
+#[derive(Default)]
+struct Place {
+    shown: Option<(Request, Asset, Reads)>,
+    running: Option<(Request, Job<(Result<Asset>, Reads)>)>,
+    failed: Option<(Request, String, Reads)>,
+    /// Whether a file has changed under what is shown.
+    is_stale: bool,
+}
+
+pub struct Loader {
+    store: Store,
+    wake: Wake,
+    places: HashMap<Part, Place>,
+    notices: Vec<String>,
+    /// Counts the resources that have arrived.
+    pub arrivals: u64,
+}
+
+impl Loader {
+    pub fn new(store: &Store, wake: &Wake) -> Self {
+        Self { store: store.clone(), wake: wake.clone(), places: HashMap::new(), notices: Vec::new(), arrivals: 0 }
+    }
+
+    /// Moves the needed parts, and `extra` ones, toward the preset.
+    pub fn follow(&mut self, preset: &Preset, extra: &[Part]) {
+        let parts: Vec<_> = Part::needed(preset).into_iter().chain(extra.iter().copied()).collect();
+        self.places.retain(|part, _| parts.contains(part));
+        for part in parts {
+            if let Some(request) = part.request(preset) {
+                // With nothing good to show, the part's default stands in for a file that failed.
+                self.want(part, &request, || part.request(&preset.defaults()));
+            }
+        }
+    }
+
+    pub fn want(&mut self, part: Part, wanted: &Request, stand_in: impl FnOnce() -> Option<Request>) {
+        let place = self.places.entry(part).or_default();
+        if let Some((request, job)) = place.running.take() {
+            match job.poll() {
+                Some(outcome) => {
+                    self.notices.extend(job.progress.take_notices());
+                    self.arrivals += 1;
+                    place.receive(
+                        request,
+                        outcome.unwrap_or_else(|error| (Err(error), Reads::default())),
+                        &mut self.notices,
+                    );
+                }
+                None if request == *wanted || request.is_quick() || place.shown.is_none() && place.failed.is_some() => {
+                    place.running = Some((request, job));
+                    return;
+                }
+                None => {}
+            }
+        }
+        place.failed.take_if(|(request, ..)| request != wanted && wanted.draft().as_ref() != Some(request));
+        let shows =
+            |request: &Request| !place.is_stale && place.shown.as_ref().is_some_and(|(shown, ..)| shown == request);
+        let next = match &place.failed {
+            Some(_) if place.shown.is_none() => stand_in(),
+            None if !shows(wanted) && self.store.cached(wanted).is_some() => Some(wanted.clone()),
+            None if !shows(wanted) => wanted.draft().filter(|draft| !shows(draft)).or(Some(wanted.clone())),
+            _ => None,
+        };
+        let Some(request) = next else { return };
+        if let Some((asset, reads)) = self.store.cached(&request) {
+            self.arrivals += 1;
+            place.receive(request, (Ok(asset), reads), &mut self.notices);
+            return (self.wake)();
+        }
+        let (store, owned) = (self.store.clone(), request.clone());
+        let load = move |progress: &_| {
+            let mut reads = Reads::default();
+            Ok((store.load(&owned, &mut reads, progress), reads))
+        };
+        place.running = Some((request, Job::spawn(&self.wake, load)));
+    }
+
+    /// The files to watch.
+    pub fn paths(&self) -> impl Iterator<Item = &std::path::Path> {
+        self.places.values().filter_map(Place::reads).flat_map(Reads::paths)
+    }
+
+    /// Reloads whatever has changed on disk.
+    pub fn refresh(&mut self) {
+        for place in self.places.values_mut().filter(|place| place.reads().is_some_and(|reads| !reads.are_current())) {
+            (place.is_stale, place.failed) = (true, None);
+        }
+    }
+
+    pub fn asset(&self, part: Part) -> Option<&Asset> {
+        Some(&self.places.get(&part)?.shown.as_ref()?.1)
+    }
+
+    pub fn status(&self, part: Part) -> Status {
+        match self.places.get(&part) {
+            Some(Place { failed: Some((_, message, _)), .. }) => Status::Failed(message.clone()),
+            Some(Place { running: Some((_, job)), .. }) => Status::Loading(job.progress.fraction()),
+            _ => Status::Ready,
+        }
+    }
+
+    pub fn is_busy(&self) -> bool {
+        self.places.values().any(|place| place.running.is_some())
+    }
+
+    pub fn take_notices(&mut self) -> Vec<String> {
+        std::mem::take(&mut self.notices)
+    }
+
+    /// `None` until every needed part has something to show.
+    pub fn scene(&self, preset: &Preset) -> Option<Scene> {
+        let assets: Option<Vec<_>> =
+            Part::needed(preset).into_iter().map(|part| Some((part, self.asset(part)?.clone()))).collect();
+        Some(Scene::new(preset, assets?.into_iter()))
+    }
+}
+
+impl Place {
+    fn reads(&self) -> Option<&Reads> {
+        self.failed.as_ref().map(|failed| &failed.2).or(self.shown.as_ref().map(|shown| &shown.2))
+    }
+
+    fn receive(&mut self, request: Request, (result, reads): (Result<Asset>, Reads), notices: &mut Vec<String>) {
+        match result {
+            Ok(asset) => (self.shown, self.is_stale) = (Some((request, asset, reads)), false),
+            Err(error) => {
+                let kept = if self.shown.is_some() { "; the last good version stays" } else { "" };
+                notices.push(format!("{error:#}{kept}"));
+                self.failed.get_or_insert((request, format!("{error:#}"), reads));
+            }
+        }
+    }
+}

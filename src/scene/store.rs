@@ -1,0 +1,249 @@
+//! Loads resources, and remembers them for as long as their files stay the same.
+
+use std::{
+    path::{Path, PathBuf},
+    sync::{Arc, Mutex},
+};
+
+use anyhow::{Context, Result, bail};
+
+use super::{Asset, Bitmap, LoadedMap, Part, Request, Scene, Texels, art};
+use crate::{
+    cubemap::{Map, filter, generate, grade, read, read::Origin},
+    files::{self, Stamp},
+    job::{Progress, lock},
+    picture::{self, color::luminance},
+    preset::{ColorSpace, ImageRole, ImageSource, MapSource, Preset, StoneSource},
+    stone::{Stone, contact_shadow::contact_shadow},
+};
+
+/// Renders a stone's interior map. The renderer supplies it, so that loading need not know the GPU.
+pub trait Baker: Send + Sync {
+    fn bake(&self, scene: &Scene, samples: u32, progress: &Progress) -> Result<Map>;
+}
+
+/// The files that a load read or looked for, as they were just before.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Reads(Vec<(PathBuf, Stamp)>);
+
+impl Reads {
+    fn note(&mut self, path: &Path) {
+        self.0.push((path.to_owned(), files::stamp(path)));
+    }
+
+    pub fn are_current(&self) -> bool {
+        self.0.iter().all(|(path, stamp)| files::stamp(path) == *stamp)
+    }
+
+    pub fn paths(&self) -> impl Iterator<Item = &Path> {
+        self.0.iter().map(|(path, _)| path.as_path())
+    }
+}
+
+struct Entry {
+    request: Request,
+    asset: Asset,
+    reads: Reads,
+}
+
+/// Resources that no scene uses are kept up to these limits, which makes undo and switching presets instant.
+const SPARE_BYTES: usize = 128 << 20;
+const SPARE_ENTRIES: usize = 24;
+
+#[derive(Clone)]
+pub struct Store {
+    /// The latest used comes last.
+    entries: Arc<Mutex<Vec<Entry>>>,
+    baker: Arc<dyn Baker>,
+}
+
+impl Store {
+    pub fn new(baker: impl Baker + 'static) -> Self {
+        Self { entries: Arc::default(), baker: Arc::new(baker) }
+    }
+
+    /// Loads what the preset's picture needs, and waits for it.
+    pub fn scene(&self, preset: &Preset, progress: &Progress) -> Result<Scene> {
+        self.scene_reading(preset, &mut Reads::default(), progress)
+    }
+
+    fn scene_reading(&self, preset: &Preset, reads: &mut Reads, progress: &Progress) -> Result<Scene> {
+        let (parts, mut assets) = (Part::needed(preset), Vec::new());
+        for (index, part) in parts.iter().enumerate() {
+            if let Some(request) = part.request(preset) {
+                assets.push((*part, self.load(&request, reads, &progress.part(index, parts.len()))?));
+            }
+        }
+        Ok(Scene::new(preset, assets.into_iter()))
+    }
+
+    /// Reads every file that the preset names, whether or not its picture uses it. Returns the files read.
+    pub fn check_files(&self, preset: &Preset, progress: &Progress) -> Result<Vec<PathBuf>> {
+        let mut reads = Reads::default();
+        for part in Part::all() {
+            if let Some(request) = part.file(preset).and(part.request(preset)) {
+                self.load(&request, &mut reads, progress)?;
+            }
+            let edits =
+                if let Part::Map(role) = part { preset.slot(role).map_or(&[][..], |slot| &slot.faces) } else { &[] };
+            for path in edits.iter().filter_map(|edit| edit.file.as_ref()) {
+                reads.note(&path.0);
+                read::read_face(&path.0, ColorSpace::Auto, progress)?;
+            }
+        }
+        Ok(reads.paths().map(Path::to_owned).collect())
+    }
+
+    pub fn map(&self, request: &Request, progress: &Progress) -> Result<Arc<LoadedMap>> {
+        self.map_reading(request, &mut Reads::default(), progress)
+    }
+
+    fn map_reading(&self, request: &Request, reads: &mut Reads, progress: &Progress) -> Result<Arc<LoadedMap>> {
+        let Asset::Map(map) = self.load(request, reads, progress)? else { bail!("{request:?} is not a map") };
+        Ok(map)
+    }
+
+    pub fn stone(&self, request: &Request, reads: &mut Reads, progress: &Progress) -> Result<Arc<Stone>> {
+        let Asset::Stone(stone) = self.load(request, reads, progress)? else { bail!("{request:?} is not a stone") };
+        Ok(stone)
+    }
+
+    pub fn cached(&self, request: &Request) -> Option<(Asset, Reads)> {
+        let mut entries = lock(&self.entries);
+        let index = entries.iter().position(|entry| entry.request == *request)?;
+        let entry = Some(entries.remove(index)).filter(|entry| entry.reads.are_current())?;
+        let found = (entry.asset.clone(), entry.reads.clone());
+        entries.push(entry);
+        Some(found)
+    }
+
+    /// Adds to `reads` even when it fails, so that the caller can wait for the file to be mended.
+    pub fn load(&self, request: &Request, reads: &mut Reads, progress: &Progress) -> Result<Asset> {
+        if let Some((asset, known)) = self.cached(request) {
+            reads.0.extend(known.0);
+            return Ok(asset);
+        }
+        let mut own = Reads::default();
+        let made = self.make(request, &mut own, progress);
+        reads.0.extend(own.0.iter().cloned());
+        let asset = made?;
+        let mut entries = lock(&self.entries);
+        entries.retain(|entry| entry.request != *request);
+        entries.push(Entry { request: request.clone(), asset: asset.clone(), reads: own });
+        let (mut bytes, mut count) = (0, 0);
+        entries.reverse();
+        entries.retain(|entry| {
+            if is_in_use(&entry.asset) {
+                return true;
+            }
+            (bytes, count) = (bytes + entry.asset.bytes(), count + 1);
+            // The latest stays whatever its size: it is usually the source of what was just made.
+            count == 1 || (bytes <= SPARE_BYTES && count <= SPARE_ENTRIES)
+        });
+        entries.reverse();
+        Ok(asset)
+    }
+
+    fn make(&self, request: &Request, reads: &mut Reads, progress: &Progress) -> Result<Asset> {
+        let (first_half, second_half) = (progress.span(0.0, 0.5), progress.span(0.5, 1.0));
+        let made = |format: &str| Origin { format: format.into(), ..Origin::default() };
+        let (map, origin) = match request {
+            Request::MapFile { path, layout, color_space } => {
+                read::read(&path.0, *layout, *color_space, &mut |path| reads.note(path), progress)?
+            }
+            Request::Generated(source) => (generated(source)?, made("built in, float")),
+            Request::BrightAreas { environment, areas } => {
+                let environment = self.map_reading(environment, reads, &first_half)?;
+                (generate::bright_areas(&environment.map, areas, &second_half)?, made("derived, float"))
+            }
+            Request::Bake { preset, samples } => {
+                let scene = self.scene_reading(preset, reads, &progress.span(0.0, 0.1))?;
+                (self.baker.bake(&scene, *samples, &progress.span(0.1, 1.0))?, made("baked, float"))
+            }
+            Request::Rearranged { map, edits, color_space } => {
+                let source = self.map_reading(map, reads, &first_half)?;
+                let replacement = |path: &Path| {
+                    reads.note(path);
+                    read::read_face(path, *color_space, &second_half)
+                };
+                (
+                    Map::Cube(grade::with_face_edits(&source.map, edits, replacement, &second_half)?),
+                    source.origin.clone(),
+                )
+            }
+            Request::Blurred { map, radius_deg } => {
+                let source = self.map_reading(map, reads, &first_half)?;
+                (Map::Cube(filter::blurred(&source.map, *radius_deg, &second_half)?), source.origin.clone())
+            }
+            Request::Mip { map, level } => {
+                let source = self.map_reading(map, reads, &first_half)?;
+                let top = source.map.to_cube(source.map.face_size(), 0.0, &second_half)?;
+                (Map::Cube((0..*level).fold(top, |cube, _| filter::halved(&cube))), source.origin.clone())
+            }
+            Request::Image { role, source, is_data } => {
+                return Ok(Asset::Bitmap(bitmap(*role, source, *is_data, reads, progress)?.into()));
+            }
+            Request::Stone { source: StoneSource::Cut(cut), .. } => {
+                return Ok(Asset::Stone(Stone::from_cut(cut).context("the cut")?.into()));
+            }
+            Request::Stone { source: StoneSource::File(path), import } => {
+                let stone = Stone::read(&path.0, import, &mut |path| reads.note(path))?;
+                if stone.is_open {
+                    progress
+                        .notice(format!("{}: the mesh is open, so light leaks through its holes", path.0.display()));
+                }
+                return Ok(Asset::Stone(stone.into()));
+            }
+            Request::ContactShadow { stone, pose } => {
+                let shadow = contact_shadow(&*self.stone(stone, reads, progress)?, pose.world_from_stone());
+                return Ok(Asset::Bitmap(Bitmap::new(&shadow, Texels::Half).into()));
+            }
+        };
+        Ok(Asset::Map(LoadedMap::new(map, origin).into()))
+    }
+}
+
+fn is_in_use(asset: &Asset) -> bool {
+    match asset {
+        Asset::Map(map) => Arc::strong_count(map) > 1,
+        Asset::Bitmap(bitmap) => Arc::strong_count(bitmap) > 1,
+        Asset::Stone(stone) => Arc::strong_count(stone) > 1,
+    }
+}
+
+fn generated(source: &MapSource) -> Result<Map> {
+    Ok(match source {
+        MapSource::Studio => generate::studio(),
+        MapSource::Sunset => generate::sunset(),
+        MapSource::Night => generate::night(),
+        MapSource::Interior => generate::interior(),
+        MapSource::Lights(lights) => generate::lights(lights),
+        MapSource::Rainbow(rainbow) => generate::rainbow(rainbow),
+        other => bail!("{other:?} is not a built-in map"),
+    })
+}
+
+fn bitmap(
+    role: ImageRole,
+    source: &ImageSource,
+    is_data: bool,
+    reads: &mut Reads,
+    progress: &Progress,
+) -> Result<Bitmap> {
+    let path = match source {
+        ImageSource::BuiltIn(index) => return Ok(art::built_in(role, *index, is_data)),
+        ImageSource::File(path) => &path.0,
+    };
+    reads.note(path);
+    let raw = picture::read::read(path, &|_, _| Ok(()), progress)?;
+    let texels = match (is_data, raw.is_srgb) {
+        (true, _) => Texels::Data8,
+        (false, true) => Texels::Srgb8,
+        (false, false) => Texels::Half,
+    };
+    let mut image = raw.into_linear(if is_data { ColorSpace::Linear } else { ColorSpace::Auto }, true, path, progress);
+    if role == ImageRole::Shadow && image.is_opaque() {
+        image.pixels.iter_mut().for_each(|pixel| *pixel = glam::Vec4::W * (1.0 - luminance(pixel.truncate())).max(0.0));
+    }
+    Ok(Bitmap::new(&image, texels))
+}
