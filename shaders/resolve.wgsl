@@ -1,8 +1,5 @@
 // From a tile's samples to its finished pixels: plain background, ground, flare and display.
 
-const NEUTRAL = 1u;
-const FILMIC = 2u;
-
 struct Finish {
     // Premultiplied; zero for a transparent picture.
     background: vec4f,
@@ -57,38 +54,8 @@ fn layers_at(pixel: vec2u) -> Layers {
     return layers;
 }
 
-fn peak_of(color: vec3f) -> f32 {
-    return max(color.r, max(color.g, color.b));
-}
-
-// Leaves colours alone up to a shoulder, then rolls the brightest channel off toward 1 and lets it whiten slowly.
-fn neutral(color: vec3f) -> vec3f {
-    const SHOULDER = 0.76;
-    let peak = max(peak_of(color), SHOULDER);
-    let rolled = 1.0 - (1.0 - SHOULDER) * (1.0 - SHOULDER) / (peak + 1.0 - 2.0 * SHOULDER);
-    return mix(vec3f(rolled), color * (rolled / peak), 1.0 / (1.0 + 0.15 * (peak - rolled)));
-}
-
-// An S-curve on each channel that keeps middle grey. A little crosstalk lets very bright colours reach white.
-fn filmic(color: vec3f) -> vec3f {
-    let mixed = color + 0.02 * max(peak_of(color) - 1.0, 0.0);
-    let raised = pow(clamp(mixed, vec3f(1e-9), vec3f(1e6)), vec3f(1.5));
-    return raised / (raised + 0.348);
-}
-
 fn displayed(light: vec3f) -> vec3f {
-    let exposed = clamp(light * finish.exposure, vec3f(0.0), vec3f(1e20));
-    switch finish.tone_map {
-        case NEUTRAL: {
-            return neutral(exposed);
-        }
-        case FILMIC: {
-            return filmic(exposed);
-        }
-        default: {
-            return min(exposed, vec3f(1.0));
-        }
-    }
+    return tone_mapped(light * finish.exposure, finish.tone_map);
 }
 
 fn srgb(linear: vec3f) -> vec3f {

@@ -1,6 +1,7 @@
 //! The command line.
 
 mod bench;
+mod export;
 mod maps;
 mod options;
 mod presets;
@@ -47,6 +48,7 @@ enum Command {
     Bake(maps::Bake),
     Match(presets::Match),
     Stone(presets::StoneCommand),
+    Export(export::Export),
     Collect(presets::Collect),
     Bench(bench::Bench),
     /// List the shipped presets
@@ -64,6 +66,7 @@ impl Command {
             Self::Bake(command) => command.run(workshop, progress),
             Self::Match(command) => command.run(workshop, progress),
             Self::Stone(command) => command.run(workshop, progress),
+            Self::Export(command) => command.run(workshop, progress),
             Self::Collect(command) => command.run(workshop, progress),
             Self::Check(command) => return command.run(workshop, progress),
             Self::Bench(command) => return command.run(workshop, progress),

@@ -55,25 +55,34 @@ fn cube(size: usize, color: impl Fn(Vec3) -> Vec3 + Sync) -> Map {
 /// A kaleidoscope of shards, mostly dark so that the cubemap shader does not wash out.
 pub fn interior() -> Map {
     const SEED: u32 = 11;
-    let cuts: Vec<_> =
-        scatter(SEED, 44).into_iter().enumerate().map(|(i, n)| (n, 1.5 * random(SEED, i, 4) - 0.75)).collect();
-    // Arcs across the sphere cut it into shards. Each shard is known by the side of every arc that it lies on.
-    let shard_color = |direction: Vec3| {
-        let sides = |from: usize, to: usize| {
-            cuts[from..to]
-                .iter()
-                .fold(0, |bits, (normal, offset)| bits << 1 | usize::from(normal.dot(direction) > *offset))
-        };
-        let (large, small) = (sides(0, 20), sides(20, 44));
-        let level = random(SEED, large, 0).powi(5) * 1.1 + random(SEED, small, 1).powi(9) * 0.9;
-        let shade = Vec3::from([2, 3, 4].map(|stream| random(SEED, large, stream) - 0.5)).dot(direction) * 9.0;
-        let white = vec3(0.9, 0.96, 1.06) * (0.006 + level * (0.75 + 0.25 * shade.sin()));
-        match random(SEED, large ^ small, 5) < 0.05 {
-            true => white * 0.4 + spectrum(0.5 + 0.55 * (shade * 1.5 + small as f32).sin()) * 0.8,
-            false => white,
-        }
+    const SIZE: usize = 384;
+    // Arcs across the sphere cut it into shards. A shard is known by the side of every arc that it lies on.
+    let arcs: Vec<_> =
+        scatter(SEED, 64).into_iter().enumerate().map(|(i, n)| (n, 1.5 * random(SEED, i, 4) - 0.75)).collect();
+    let shard_color = |sides: u64, direction: Vec3| {
+        let (large, small) = (sides as u32 as usize & 0xff_ffff, (sides >> 24 ^ sides >> 44) as u32 as usize);
+        let level = random(SEED, large, 0).powi(7) * 1.3 + random(SEED, small, 1).powi(14) * 1.5;
+        let wave = (Vec3::from([2, 3, 4].map(|stream| random(SEED, large, stream) - 0.5)).dot(direction) * 22.0).sin();
+        let white = vec3(0.86, 0.95, 1.1) * (0.004 + level * (0.6 + 0.4 * wave));
+        let is_fire = random(SEED, large ^ small, 5) < 0.045;
+        if is_fire { white * 0.5 + spectrum(0.5 + 0.3 * wave + 0.3 * (small as f32).sin()) * 0.7 } else { white }
     };
-    cube(384, shard_color)
+    // The shader magnifies this map, so edges are blended over a few texels or their steps would show.
+    let blend = 3.0 / SIZE as f32;
+    cube(SIZE, |direction| {
+        let (mut sides, mut nearest) = (0u64, (0, f32::MAX));
+        for (index, (normal, offset)) in arcs.iter().enumerate() {
+            let height = normal.dot(direction) - offset;
+            sides |= u64::from(height > 0.0) << index;
+            nearest = if height.abs() < nearest.1 { (index, height.abs()) } else { nearest };
+        }
+        let own = shard_color(sides, direction);
+        if nearest.1 >= blend {
+            own
+        } else {
+            shard_color(sides ^ 1 << nearest.0, direction).lerp(own, smoothstep(-blend, blend, nearest.1))
+        }
+    })
 }
 
 pub fn lights(lights: &Lights) -> Map {

@@ -164,8 +164,9 @@ impl Map {
         self.images().iter().map(|image| image.pixels.len()).sum()
     }
 
-    pub fn peak(&self) -> f32 {
-        self.images().iter().map(Image::peak).fold(0.0, f32::max)
+    /// The least and the greatest value of any colour channel.
+    pub fn range(&self) -> (f32, f32) {
+        self.images().iter().map(Image::range).fold((f32::MAX, 0.0), |a, b| (a.0.min(b.0), a.1.max(b.1)))
     }
 
     /// Lookups spread evenly over the sphere.

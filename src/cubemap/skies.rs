@@ -9,13 +9,12 @@ use super::{
 };
 use crate::picture::Image;
 
-const WIDTH: usize = 1024;
-/// Edges are softened over about a texel.
-const EDGE: f32 = 0.005;
+/// Edges are softened over about two texels.
+const EDGE: f32 = 0.007;
 
-fn panorama(color: impl Fn(Vec3) -> Vec3 + Sync) -> Map {
-    Map::Panorama(Image::from_fn(WIDTH, WIDTH / 2, |x, y| {
-        color(panorama_direction((vec2(x as f32, y as f32) + 0.5) / vec2(WIDTH as f32, WIDTH as f32 / 2.0))).extend(1.0)
+fn panorama(width: usize, color: impl Fn(Vec3) -> Vec3 + Sync) -> Map {
+    Map::Panorama(Image::from_fn(width, width / 2, |x, y| {
+        color(panorama_direction((vec2(x as f32, y as f32) + 0.5) / vec2(width as f32, width as f32 / 2.0))).extend(1.0)
     }))
 }
 
@@ -69,32 +68,35 @@ fn clouds(seed: u32, at: Vec2) -> f32 {
     (0..4).map(octave).sum::<f32>() / 1.875
 }
 
-/// Softboxes and dark cards on a grey dome, with small bright lamps for fire.
+/// Softboxes and strip lights between dark cards, over a pale sweep, with small bright lamps for fire.
 pub fn studio() -> Map {
-    let (warm, cool, black) = (vec3(1.0, 0.97, 0.93), vec3(0.93, 0.97, 1.03), Vec3::splat(0.004));
+    let (warm, cool, black) = (vec3(1.0, 0.97, 0.94), vec3(0.92, 0.96, 1.05), Vec3::splat(0.003));
     let mut panels = vec![
-        Panel::new(-55.0, 42.0, [52.0, 44.0], warm * 3.2),
-        Panel::new(68.0, 36.0, [40.0, 50.0], cool * 2.6),
-        Panel::new(175.0, 52.0, [56.0, 30.0], cool * 2.2),
-        Panel::new(10.0, 80.0, [36.0, 30.0], Vec3::splat(2.4)),
-        Panel::new(-125.0, 22.0, [16.0, 44.0], cool * 3.0),
-        Panel::new(128.0, 18.0, [14.0, 40.0], warm * 3.0),
-        Panel::new(-22.0, 8.0, [26.0, 14.0], Vec3::splat(1.8)),
-        Panel::new(30.0, 6.0, [18.0, 14.0], Vec3::splat(1.6)),
-        Panel::new(5.0, 38.0, [24.0, 30.0], black),
-        Panel::new(-98.0, 14.0, [20.0, 44.0], black),
-        Panel::new(104.0, 42.0, [14.0, 50.0], black),
-        Panel::new(-140.0, 60.0, [22.0, 24.0], black),
-        Panel::new(172.0, 12.0, [44.0, 24.0], black),
+        Panel::new(-52.0, 44.0, [36.0, 34.0], warm * 2.8),
+        Panel::new(62.0, 40.0, [24.0, 42.0], cool * 2.4),
+        Panel::new(152.0, 56.0, [22.0, 26.0], cool * 1.8),
+        Panel::new(-10.0, 76.0, [26.0, 14.0], Vec3::splat(2.4)),
+        Panel::new(-128.0, 34.0, [12.0, 46.0], cool * 3.0),
+        Panel::new(120.0, 20.0, [10.0, 38.0], warm * 3.0),
+        Panel::new(-24.0, 12.0, [20.0, 14.0], Vec3::splat(2.0)),
+        Panel::new(26.0, 14.0, [10.0, 26.0], Vec3::splat(2.2)),
+        Panel::new(16.0, 54.0, [8.0, 16.0], Vec3::splat(3.0)),
+        Panel::new(-78.0, 8.0, [18.0, 16.0], cool * 1.6),
+        Panel::new(0.0, 36.0, [22.0, 30.0], black),
+        Panel::new(-100.0, 30.0, [20.0, 60.0], black),
+        Panel::new(98.0, 40.0, [16.0, 60.0], black),
+        Panel::new(-160.0, 58.0, [26.0, 40.0], black),
+        Panel::new(178.0, 14.0, [44.0, 24.0], black),
     ];
-    panels.extend((0..5).map(|i| Panel::new(20.0 + 72.0 * i as f32, -32.0, [24.0, 36.0], black)));
-    let lamps: Vec<_> = (0..18)
-        .map(|i| (toward(i as f32 * 137.5 + 12.0, 8.0 + 68.0 * random(5, i, 0)), 25.0 + 70.0 * random(5, i, 1).powi(2)))
+    panels.extend((0..6).map(|i| Panel::new(20.0 + 60.0 * i as f32, -30.0, [22.0, 40.0], black)));
+    let lamps: Vec<_> = (0..30)
+        .map(|i| (toward(i as f32 * 137.5 + 12.0, 6.0 + 70.0 * random(5, i, 0)), 14.0 + 60.0 * random(5, i, 1).powi(2)))
         .collect();
-    panorama(|direction| {
-        let dome = cool * (0.03 + 0.3 * smoothstep(-0.1, 0.9, direction.y) + 0.3 * smoothstep(-0.1, -0.9, direction.y));
+    panorama(1024, |direction| {
+        let dome =
+            cool * (0.012 + 0.07 * smoothstep(0.0, 0.9, direction.y) + 0.4 * smoothstep(-0.1, -0.9, direction.y));
         let lit = panels.iter().fold(dome, |behind, panel| panel.over(behind, direction));
-        lit + Vec3::splat(lamps.iter().map(|(center, power)| power * disc(direction, *center, 1.1)).sum())
+        lit + Vec3::splat(lamps.iter().map(|(center, power)| power * disc(direction, *center, 1.2)).sum())
     })
 }
 
@@ -114,10 +116,10 @@ fn sunset_sky(direction: Vec3, sun: Vec3) -> Vec3 {
 /// A low sun and lit clouds over hills and still water.
 pub fn sunset() -> Map {
     let sun = toward(-140.0, 9.0);
-    panorama(|direction| {
+    panorama(2048, |direction| {
         let above = direction.with_y(direction.y.abs());
         let ridge = 0.16 * clouds(9, vec2(direction.x, direction.z) * 2.2) - 0.04;
-        let sky = sunset_sky(above, sun).lerp(vec3(0.02, 0.013, 0.025), smoothstep(EDGE, -EDGE, above.y - ridge));
+        let sky = sunset_sky(above, sun).lerp(vec3(0.02, 0.013, 0.025), smoothstep(0.003, -0.003, above.y - ridge));
         match direction.y < 0.0 {
             true => sky * (0.12 + 0.6 * (1.0 - above.y).powi(4)),
             false => sky + vec3(900.0, 520.0, 220.0) * disc(direction, sun, 1.0),
@@ -143,7 +145,7 @@ pub fn night() -> Map {
             Panel::new(i as f32 * 32.7, 9.0 + 5.0 * random(2, i, 2), size, neon[i % 4] * 1.4)
         })
         .collect();
-    panorama(|direction| {
+    panorama(1024, |direction| {
         let above = direction.with_y(direction.y.abs());
         let moonward = (above.dot(moon) * 0.5 + 0.5).powi(12);
         let cover = smoothstep(0.45, 0.7, clouds(4, vec2(above.x, above.z) / (above.y + 0.3) * 2.0));

@@ -119,7 +119,7 @@ impl Plan {
     }
 
     fn levels(&self, top: Cube, progress: &Progress) -> Result<Vec<Cube>> {
-        let peak = top.0.iter().map(Image::peak).fold(0.0, f32::max);
+        let peak = top.0.iter().map(|face| face.range().1).fold(0.0, f32::max);
         if peak > HALF_MAX {
             let name = self.path.display();
             progress.notice(format!("{name}: half floats end at {HALF_MAX}, so values up to {peak:.0} were clamped"));

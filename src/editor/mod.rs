@@ -1,3 +1,104 @@
-pub fn run(_: Option<&std::path::Path>, _: &[String]) -> anyhow::Result<()> {
-    Ok(())
+//! The window. Panels edit the preset and return actions; everything that is drawn follows from the preset.
+
+mod actions;
+mod app;
+mod commands;
+mod dialogs;
+mod document;
+mod feed;
+mod menu;
+mod notices;
+mod panels;
+mod recovery;
+mod settings;
+mod tasks;
+#[cfg(test)]
+mod tests;
+mod viewport;
+mod watcher;
+mod widgets;
+
+use std::{
+    io::IsTerminal,
+    path::Path,
+    sync::{Arc, Mutex},
+};
+
+use anyhow::{Result, anyhow, ensure};
+
+#[cfg(test)]
+pub use self::commands::Command;
+use self::{
+    app::{Editor, Startup},
+    document::Document,
+    recovery::Recovery,
+    settings::Settings,
+};
+use crate::{
+    job::{self, lock},
+    preset::Preset,
+    render,
+};
+
+fn wgpu_setup() -> egui_wgpu::WgpuSetup {
+    egui_wgpu::WgpuSetup::CreateNew(egui_wgpu::WgpuSetupCreateNew {
+        instance_descriptor: render::instance_descriptor(),
+        device_descriptor: Arc::new(render::device_descriptor),
+        ..egui_wgpu::WgpuSetupCreateNew::without_display_handle()
+    })
+}
+
+fn icon() -> egui::IconData {
+    let pixmap = crate::scene::rasterise(include_str!("../../assets/icon.svg"));
+    egui::IconData { width: pixmap.width(), height: pixmap.height(), rgba: pixmap.take_demultiplied() }
+}
+
+pub fn run(name: Option<&Path>, assignments: &[String]) -> Result<()> {
+    let (preset, path) = Preset::open(name.unwrap_or(Path::new("diamond")))?;
+    let mut document = Document::new(preset, path);
+    let folder = document.folder();
+    document.preset.assign(assignments, &folder)?;
+    let has_display =
+        ["DISPLAY", "WAYLAND_DISPLAY"].iter().any(|name| std::env::var_os(name).is_some_and(|value| !value.is_empty()));
+    ensure!(
+        has_display || cfg!(any(windows, target_os = "macos")),
+        "there is no display to open the editor on. Run it from a desktop or under xvfb-run; \
+        commands such as `glisten render diamond -o diamond.png` need none"
+    );
+
+    let folders = directories::ProjectDirs::from("", "", "glisten");
+    let home =
+        folders.map_or_else(|| std::env::temp_dir().join("glisten"), |folders| folders.data_local_dir().to_owned());
+    let settings = Settings::load(&home);
+    // It lives outside the window, which a lost device takes down with a panic.
+    let recovery = Arc::new(Mutex::new(Recovery::new(&home)));
+    let options = eframe::NativeOptions {
+        viewport: egui::ViewportBuilder::default()
+            .with_app_id("glisten")
+            .with_icon(icon())
+            .with_inner_size(settings.window_size)
+            .with_min_inner_size([960.0, 600.0]),
+        wgpu_options: egui_wgpu::WgpuConfiguration { wgpu_setup: wgpu_setup(), ..Default::default() },
+        dithering: false,
+        ..Default::default()
+    };
+    let startup = Startup { document, settings, home, recovery: recovery.clone(), native_dialogs: true };
+    let show = || {
+        eframe::run_native("Glisten", options, Box::new(|creation| Ok(Box::new(Editor::new(creation, startup)?))))
+            .map_err(|error| {
+                render::Gpu::adapter().err().unwrap_or_else(|| anyhow!("the window could not be opened: {error}"))
+            })
+    };
+    job::catch_panic(|| Ok(show())).unwrap_or_else(|panic| {
+        let explanation = lock(&recovery).explain_crash(&panic);
+        // Started from an icon, there is no terminal to read it in.
+        if !std::io::stderr().is_terminal() {
+            rfd::MessageDialog::new()
+                .set_level(rfd::MessageLevel::Error)
+                .set_title("Glisten")
+                .set_description(&explanation)
+                .show();
+        }
+        Err(anyhow!(explanation))
+    })
 }

@@ -37,6 +37,20 @@ impl Mesh {
         mesh
     }
 
+    /// Some triangles of this mesh, with only the positions and normals that they use.
+    pub fn part(&self, triangles: &[[u32; 3]]) -> Self {
+        let (mut part, mut known) = (Self::default(), FxHashMap::default());
+        let mut vertex = |old: u32| {
+            *known.entry(old).or_insert_with(|| {
+                part.positions.push(self.positions[old as usize]);
+                part.normals.push(self.normals[old as usize]);
+                part.positions.len() as u32 - 1
+            })
+        };
+        let triangles = triangles.iter().map(|triangle| triangle.map(&mut vertex)).collect();
+        Self { triangles, ..part }
+    }
+
     pub fn bounds(&self) -> (Vec3, Vec3) {
         self.positions
             .iter()

@@ -31,7 +31,7 @@ impl PictureRequest {
         Ok(Shot { term, transparent: self.transparent, samples: self.samples.unwrap_or(shot.samples), ..shot })
     }
 
-    pub(super) fn format(&self) -> Result<Format> {
+    pub fn format(&self) -> Result<Format> {
         let unknown = || format!("{}: a picture is written as .png, .jpg, .exr or .hdr", self.path.display());
         let format = Format::of(&self.path).with_context(unknown)?;
         format.check_alpha(&self.path, self.transparent)?;

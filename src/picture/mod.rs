@@ -65,13 +65,12 @@ impl Image {
         self.pixels.iter().all(|pixel| pixel.w > 0.9999)
     }
 
-    pub fn peak(&self) -> f32 {
-        self.pixels
-            .par_chunks(4096)
-            .map(|run| run.iter().fold(Vec4::ZERO, |a, b| a.max(*b)))
-            .reduce(|| Vec4::ZERO, Vec4::max)
-            .truncate()
-            .max_element()
+    /// The least and the greatest value of any colour channel.
+    pub fn range(&self) -> (f32, f32) {
+        let (none, join) = ((Vec4::MAX, Vec4::ZERO), |a: (Vec4, Vec4), b: (Vec4, Vec4)| (a.0.min(b.0), a.1.max(b.1)));
+        let runs = self.pixels.par_chunks(4096).map(|run| run.iter().map(|pixel| (*pixel, *pixel)).fold(none, join));
+        let (least, greatest) = runs.reduce(|| none, join);
+        (least.truncate().min_element(), greatest.truncate().max_element())
     }
 
     pub fn from_srgb8(encoded: &image::RgbaImage) -> Self {

@@ -63,7 +63,24 @@ impl Key {
     }
 }
 
+/// Keys closer than this are at the same time.
+const SAME_TIME_S: f32 = 0.01;
+
 impl Clip {
+    pub fn key_index_at(&self, time_s: f32) -> Option<usize> {
+        self.keys.iter().position(|key| (key.time_s - time_s).abs() < SAME_TIME_S)
+    }
+
+    /// The key at a time, added with the pose that is there now if there is none.
+    pub fn key_at(&mut self, time_s: f32) -> &mut Key {
+        let index = self.key_index_at(time_s).unwrap_or_else(|| {
+            let index = self.keys.partition_point(|key| key.time_s < time_s);
+            self.keys.insert(index, Key { time_s, ..self.pose_at(time_s) });
+            index
+        });
+        &mut self.keys[index]
+    }
+
     pub fn pose_at(&self, time_s: f32) -> Key {
         let time_s = if self.looped { time_s.rem_euclid(self.length_s) } else { time_s.clamp(0.0, self.length_s) };
         let mut keys: Vec<_> = self.keys.iter().filter(|key| key.time_s <= self.length_s).collect();

@@ -25,7 +25,7 @@ const PRESETS: &[(&str, &str)] = embed![
     "kirby-mint",
     "kirby-ink",
     "sprout",
-    "ember",
+    "wisp",
     "bolt"
 ];
 

@@ -53,7 +53,7 @@ impl Camera {
 section! {
     Light {
         direction: Vec3 = vec3(-0.4, 0.8, 0.5),
-            meta("Direction", "From the surface to the light; any length.").length(-1.0, 1.0).unity("_LightDirection");
+            meta("Direction", "From the surface to the light; any length.").length(-1.0, 1.0).unity("_ToLight");
         color: Vec3 = Vec3::ONE, meta("Colour", "The colour of highlights.").color().unity("_LightTint");
     }
 }

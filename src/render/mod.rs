@@ -6,6 +6,7 @@ mod gpu;
 mod kernel;
 pub mod lens;
 pub mod params;
+mod probe;
 pub mod program;
 pub mod spectrum;
 mod staged;

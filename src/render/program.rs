@@ -35,6 +35,7 @@ impl Shading {
 }
 
 pub const CONVEX_PLANES: &str = wgsl!("portable/convex_planes");
+pub const TONE_MAPS: &str = wgsl!("portable/tone_maps");
 pub const GATHER_CONVEX: &str = wgsl!("portable/gather_convex");
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -74,7 +75,7 @@ impl Program {
                 sampler.source().replace("TABLE_SPACE", if for_software { "uniform" } else { "storage" })
             }
             Self::FindStars => wgsl!("frame", "flare", "flare_find").into(),
-            Self::Resolve => wgsl!("frame", "flare", "resolve").into(),
+            Self::Resolve => wgsl!("frame", "flare", "portable/tone_maps", "resolve").into(),
             Self::Difference => wgsl!("difference").into(),
         }
     }

@@ -94,6 +94,9 @@ pub struct Pace {
 }
 
 impl Pace {
+    /// For a picture that must be finished at once.
+    pub const UNLIMITED: Self = Self { pixels_per_second: f32::INFINITY };
+
     pub fn cautious(gpu: &Gpu) -> Self {
         Self { pixels_per_second: if gpu.is_software() { 1e6 } else { 3e7 } }
     }
@@ -226,7 +229,7 @@ impl View {
         spent
     }
 
-    /// Takes samples for about `time`, finishes the tile on `canvas` once every pixel has one, and waits.
+    /// Takes samples for about `time`, finishes the tile on `canvas` if a pass has ended, and waits.
     pub fn draw(
         &mut self,
         renderer: &mut Renderer,
@@ -237,8 +240,9 @@ impl View {
         canvas: Option<&Canvas>,
     ) -> Result<()> {
         let (mut encoder, budget) = (renderer.gpu.encoder(), pace.pixels_in(time));
+        let before = self.samples_done;
         let spent = self.advance(renderer, &mut encoder, staged, shot, budget);
-        if let Some(canvas) = canvas.filter(|_| self.samples_done > 0) {
+        if let Some(canvas) = canvas.filter(|_| self.samples_done > before) {
             self.resolve(renderer, &mut encoder, staged, shot, Output::Window(canvas));
         }
         let start = Instant::now();

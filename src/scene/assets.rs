@@ -33,13 +33,15 @@ impl Asset {
 pub struct LoadedMap {
     pub map: Map,
     pub origin: Origin,
+    pub least: f32,
     pub peak: f32,
     survey: Vec<Vec3>,
 }
 
 impl LoadedMap {
     pub fn new(map: Map, origin: Origin) -> Self {
-        Self { peak: map.peak(), survey: map.survey(1024).collect(), map, origin }
+        let (least, peak) = map.range();
+        Self { least, peak, survey: map.survey(1024).collect(), map, origin }
     }
 
     /// The mean radiance with lamps and suns held down, which would otherwise light every pixel alike.

@@ -18,10 +18,12 @@ pub enum Status {
     Failed(String),
 }
 
+type Outcome = (Result<Asset>, Reads);
+
 #[derive(Default)]
 struct Place {
     shown: Option<(Request, Asset, Reads)>,
-    running: Option<(Request, Job<(Result<Asset>, Reads)>)>,
+    running: Option<(Request, Job<Outcome>)>,
     failed: Option<(Request, String, Reads)>,
     /// Whether a file has changed under what is shown.
     is_stale: bool,
@@ -141,7 +143,7 @@ impl Place {
         self.failed.as_ref().map(|failed| &failed.2).or(self.shown.as_ref().map(|shown| &shown.2))
     }
 
-    fn receive(&mut self, request: Request, (result, reads): (Result<Asset>, Reads), notices: &mut Vec<String>) {
+    fn receive(&mut self, request: Request, (result, reads): Outcome, notices: &mut Vec<String>) {
         match result {
             Ok(asset) => (self.shown, self.is_stale) = (Some((request, asset, reads)), false),
             Err(error) => {

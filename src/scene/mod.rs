@@ -2,6 +2,7 @@
 
 mod art;
 mod assets;
+pub mod face_map;
 mod figure;
 mod loader;
 mod request;
@@ -12,6 +13,7 @@ use std::sync::Arc;
 use glam::{Quat, Vec2, Vec3, Vec3Swizzles};
 
 pub use self::{
+    art::rasterise,
     assets::{Asset, Bitmap, LoadedMap, Texels},
     figure::{Figure, Shape, pose_name},
     loader::{Loader, Status},
@@ -107,7 +109,7 @@ impl Scene {
                     Figure::resting_y(character),
                     min.y,
                     center.xz(),
-                    figure.girth().max(0.25 * (max - min).xz().length()) * 1.3,
+                    figure.girth().max(0.25 * (max - min).xz().length()) * 1.6,
                 )
             }
             _ => {

@@ -58,6 +58,7 @@ pub fn stone_from(soup: Soup, import: &Import) -> Result<Stone> {
         positions,
         file_normals,
         source_from_stone,
+        normal_deviation_deg: 0.0,
         facet_count: 0,
         creases: Vec::new(),
         is_convex: false,
@@ -66,6 +67,9 @@ pub fn stone_from(soup: Soup, import: &Import) -> Result<Stone> {
         bvh: None,
         pieces,
     };
+    let pairs = stone.corners().map(flat_normal).zip(stone.file_normals.iter().flatten());
+    let least_cos = pairs.flat_map(|(flat, normals)| normals.map(|normal| normal.dot(flat))).fold(1.0, f32::min);
+    stone.normal_deviation_deg = least_cos.acos().to_degrees();
     let has_dent = find_facets(&mut stone, &triangles, &edges);
     if !has_dent && !stone.is_open && (import.piece > 0 || stone.pieces.len() == 1) {
         (stone.is_convex, stone.convex) = match Convex::new(&stone) {
@@ -283,7 +287,9 @@ fn is_open(triangles: &[Triangle], positions: &[Vec3], edges: &Edges) -> bool {
         .filter(|edge| edge.1 != 0.0)
         .collect();
     let mut loops = Groups::new(positions.len());
-    loose.iter().for_each(|(side, _)| drop(loops.join(side.low, side.high)));
+    for (side, _) in &loose {
+        loops.join(side.low, side.high);
+    }
     let mut areas = rustc_hash::FxHashMap::<u32, DVec3>::default();
     for (side, count) in loose {
         let [from, to] = [side.low, side.high].map(|vertex| positions[vertex as usize].as_dvec3());

@@ -18,7 +18,7 @@ use std::path::Path;
 use anyhow::{Context, Result, bail};
 use glam::{DAffine3, Vec3};
 
-use self::{bvh::Bvh, convex::Convex, soup::Soup};
+use self::{bvh::Bvh, convex::Convex};
 use crate::{
     files, job, limits,
     preset::{Cut, Import, UpAxis},
@@ -32,6 +32,8 @@ pub struct Stone {
     pub triangles: Vec<[u32; 3]>,
     /// The file's normals at each triangle's corners, where it has any.
     pub file_normals: Option<Vec<[Vec3; 3]>>,
+    /// The largest angle between those normals and the faces.
+    pub normal_deviation_deg: f32,
     /// Back to the scale and pivot that the artist modelled, with Y up.
     pub source_from_stone: DAffine3,
     pub facet_count: usize,
@@ -104,13 +106,6 @@ impl Stone {
 
     pub fn corners(&self) -> impl ExactSizeIterator<Item = [Vec3; 3]> + '_ {
         self.triangles.iter().map(|triangle| triangle.map(|index| self.positions[index as usize]))
-    }
-
-    /// The largest angle between the file's normals and the faces, in degrees.
-    pub fn normal_deviation_deg(&self) -> f32 {
-        let pairs = self.corners().zip(self.file_normals.iter().flatten());
-        let least_cos = pairs.flat_map(|(corners, normals)| normals.map(|normal| normal.dot(flat_normal(corners))));
-        least_cos.fold(1.0, f32::min).acos().to_degrees()
     }
 
     pub fn contains(&self, point: Vec3) -> bool {

@@ -1,0 +1,100 @@
+//! Every command with its label, tip and key. Menus, the keyboard and the help sheet all come from here.
+
+use egui::{Key, KeyboardShortcut, Modifiers};
+
+const NONE: Modifiers = Modifiers::NONE;
+const CTRL: Modifiers = Modifiers::COMMAND;
+const CTRL_SHIFT: Modifiers = Modifiers::COMMAND.plus(Modifiers::SHIFT);
+
+macro_rules! commands {
+    ($($name:ident: $label:literal, $tip:literal $(, $modifiers:ident + $key:ident)?;)*) => {
+        #[derive(Clone, Copy, Debug, PartialEq)]
+        pub enum Command {
+            $($name,)*
+        }
+
+        impl Command {
+            pub const ALL: &[Self] = &[$(Self::$name),*];
+
+            pub fn label(self) -> &'static str {
+                [$($label),*][self as usize]
+            }
+
+            pub fn tip(self) -> &'static str {
+                [$($tip),*][self as usize]
+            }
+
+            pub fn shortcut(self) -> Option<KeyboardShortcut> {
+                [$(None$(.or(Some(KeyboardShortcut::new($modifiers, Key::$key))))?),*][self as usize]
+            }
+        }
+    };
+}
+
+commands! {
+    NewDiamond: "New diamond", "Start from a plain diamond.", CTRL + N;
+    NewCharacter: "New character", "Start from one ball with a face.", CTRL_SHIFT + N;
+    Open: "Open…", "Open a preset file.", CTRL + O;
+    Library: "Preset library…", "Browse the shipped presets, or a folder, by picture.", CTRL + L;
+    Save: "Save", "Save the preset.", CTRL + S;
+    SaveAs: "Save as…", "Save the preset under another name; its maps keep working.", CTRL_SHIFT + S;
+    Collect: "Collect…", "Copy the preset and all its files into one folder.";
+    Export: "Export…", "Write a picture, an animation, a cubemap or an engine material.", CTRL_SHIFT + E;
+    RepeatExport: "Repeat export", "Run the last export again.", CTRL + E;
+    Quit: "Quit", "Close the editor.", CTRL + Q;
+    Undo: "Undo", "Take back the last change.", CTRL + Z;
+    Redo: "Redo", "Make it again.", CTRL_SHIFT + Z;
+    Search: "Find parameter", "Search all parameters by name or help.", CTRL + F;
+    CopyPicture: "Copy picture", "Put the viewport's picture on the clipboard.", NONE + C;
+    Match: "Match to traced", "Tune the cubemap shader to look like the traced stone.", CTRL + M;
+    DuplicateShape: "Duplicate shape", "Copy the selected shape.", CTRL + D;
+    DeleteShape: "Delete shape", "Remove the selected shape.", NONE + Delete;
+    Frame: "Frame subject", "Fit the subject into the view.", NONE + F;
+    Grid: "All terms", "Show every term at once.", NONE + G;
+    NextTerm: "Next term", "Show the next term large.", NONE + Period;
+    PreviousTerm: "Previous term", "Show the term before.", NONE + Comma;
+    TermStrip: "Term strip", "Show the thumbnails under the viewport.", NONE + T;
+    Probe: "Pixel probe", "List every term's linear value under the pointer.", NONE + P;
+    Clipping: "Clipping warning", "Hatch what is brighter than 1 after exposure.", NONE + H;
+    Wireframe: "Wireframe", "Draw the stone's facet edges.", NONE + W;
+    ExportFrame: "Export frame", "Give the viewport the shape of the exported picture.", NONE + E;
+    Pin: "Pin as A", "Keep the present look, to compare later edits with.", NONE + A;
+    CompareModes: "Cheap against traced", "Compare the cubemap shader with the traced stone.", NONE + M;
+    Flip: "Flip A and B", "Show the other one of the two.", NONE + B;
+    Play: "Play", "Play or pause the clip and turntable.", NONE + Space;
+    LightTheme: "Light theme", "Switch between the dark and the light theme.";
+    Help: "Shortcuts", "List the keys and mouse gestures.", NONE + Questionmark;
+}
+
+/// What the mouse and the keys without a command do, for the help sheet and the manual.
+pub const GESTURES: &[(&str, &str)] = &[
+    ("Drag, or arrow keys", "Orbit"),
+    ("Right-drag, middle-drag or Shift+drag", "Pan"),
+    ("Wheel, + and -", "Zoom"),
+    ("Shift+right-drag", "Turn the environment"),
+    ("Ctrl+drag", "Move the light"),
+    ("Click a shape, then drag it", "Select and move it"),
+    ("Right-click a term", "Mute or solo it"),
+    ("Ctrl+V", "Paste a copied section"),
+    ("Tab, Space, Esc", "Go to, use and leave a control"),
+];
+
+impl Command {
+    /// The command whose key was pressed. Keys without Ctrl belong to the control that has the focus, if any does.
+    pub fn pressed(ctx: &egui::Context) -> Option<Self> {
+        let (is_typing, has_focus) = (ctx.text_edit_focused(), ctx.memory(|memory| memory.focused().is_some()));
+        let mut commands: Vec<_> =
+            Self::ALL.iter().filter_map(|command| Some((*command, command.shortcut()?))).collect();
+        // A shortcut ignores an extra Shift, so those with Shift go first.
+        commands.sort_by_key(|(_, shortcut)| !shortcut.modifiers.shift);
+        let is_free = |command: Self, shortcut: &KeyboardShortcut| match command {
+            Self::Undo | Self::Redo => !is_typing,
+            Self::Play => !has_focus,
+            _ => shortcut.modifiers.command || !is_typing,
+        };
+        let is_pressed = |(command, shortcut): &(Self, KeyboardShortcut)| {
+            is_free(*command, shortcut) && ctx.input_mut(|input| input.consume_shortcut(shortcut))
+        };
+        commands.into_iter().find(is_pressed).map(|(command, _)| command)
+    }
+}

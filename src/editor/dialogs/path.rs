@@ -1,0 +1,179 @@
+//! Asking for a path: the system's dialog, with a typed path beside it for machines that have none.
+
+use std::{
+    path::{Path, PathBuf},
+    time::{Duration, Instant},
+};
+
+use super::Question;
+use crate::{
+    cubemap,
+    editor::{
+        actions::{Action, Successor},
+        document::Document,
+        widgets,
+    },
+    files,
+    job::{Job, Wake},
+    picture,
+    preset::{CubeFace, ImageRole, MapRole},
+    scene::Part,
+    stone,
+};
+
+/// rfd gives the same answer for Cancel and for no dialog at all; nobody cancels this quickly.
+const TOO_QUICK: Duration = Duration::from_millis(400);
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Purpose {
+    Open,
+    SaveAs(Option<Successor>),
+    Collect,
+    Load(Part),
+    /// The same file in a new place, so its layout and edits stay.
+    Locate(Part),
+    ReplaceFace(MapRole, CubeFace),
+    Freeze,
+    WriteStone,
+    Template(ImageRole),
+    LibraryFolder,
+    ExportPath {
+        present: PathBuf,
+        is_folder: bool,
+    },
+}
+
+enum Kind {
+    Read(Vec<&'static str>),
+    /// With the path to offer.
+    Write(PathBuf),
+    Folder,
+}
+
+impl Purpose {
+    fn describe(&self, document: &Document) -> (String, Kind) {
+        let named = |suffix: &str| Kind::Write(format!("{}{suffix}", document.file_stem()).into());
+        let images = || Kind::Read(picture::read::EXTENSIONS.to_vec());
+        match self {
+            Self::Open => ("Open a preset".into(), Kind::Read(vec!["ron"])),
+            Self::SaveAs(_) => ("Save the preset as".into(), named(".ron")),
+            Self::Collect => ("Collect the preset and its files as".into(), named("-collected.ron")),
+            Self::Load(part) | Self::Locate(part) => (
+                format!("Choose a file: {}", part.label()),
+                match part {
+                    Part::Map(_) => Kind::Read(cubemap::read::extensions()),
+                    Part::Image(_) => images(),
+                    Part::Stone | Part::ContactShadow => Kind::Read(stone::EXTENSIONS.to_vec()),
+                },
+            ),
+            Self::ReplaceFace(_, face) => (format!("Choose a square image for {}", face.label()), images()),
+            Self::Freeze => ("Freeze the bake as".into(), named("-interior.exr")),
+            Self::WriteStone => ("Write the stone as .obj or .glb".into(), named(".obj")),
+            Self::Template(ImageRole::Eyes) => ("Write the eye template as".into(), named("-eyes.png")),
+            Self::Template(_) => ("Write the mouth template as".into(), named("-mouths.png")),
+            Self::LibraryFolder => ("Choose a folder of presets".into(), Kind::Folder),
+            Self::ExportPath { is_folder: true, .. } => ("Export into".into(), Kind::Folder),
+            Self::ExportPath { present, .. } => ("Export as".into(), Kind::Write(present.clone())),
+        }
+    }
+}
+
+pub struct PathPrompt {
+    purpose: Purpose,
+    title: String,
+    kind: Kind,
+    folder: PathBuf,
+    text: String,
+    native: Option<(Job<Option<PathBuf>>, Instant)>,
+}
+
+impl PathPrompt {
+    /// With `wake`, the system's dialog opens too.
+    pub fn new(purpose: Purpose, document: &Document, wake: Option<&Wake>) -> Self {
+        let ((title, kind), folder) = (purpose.describe(document), document.folder());
+        let dialog = rfd::AsyncFileDialog::new().set_title(&title).set_directory(&folder);
+        let open = |wake| match &kind {
+            Kind::Read(extensions) => {
+                // Filters mind the letter case on Linux.
+                let both: Vec<_> = extensions.iter().flat_map(|name| [name.to_string(), name.to_uppercase()]).collect();
+                await_path(wake, dialog.add_filter("Files that fit", &both).add_filter("All files", &["*"]).pick_file())
+            }
+            Kind::Write(offer) => await_path(
+                wake,
+                dialog
+                    .set_directory(files::folder_of(&folder.join(offer)))
+                    .set_file_name(files::name(offer))
+                    .save_file(),
+            ),
+            Kind::Folder => await_path(wake, dialog.pick_folder()),
+        };
+        let native = wake.map(open).map(|job| (job, Instant::now()));
+        let text =
+            if let Kind::Write(offer) = &kind { folder.join(offer).display().to_string() } else { String::new() };
+        Self { purpose, title, kind, folder, text, native }
+    }
+
+    /// `is_confirmed` where the system's dialog has already asked about replacing that file.
+    fn choose(&self, chosen: &Path, is_confirmed: bool) -> Action {
+        let mut path = self.folder.join(chosen);
+        let Kind::Write(offer) = &self.kind else { return Action::Chosen(self.purpose.clone(), path) };
+        if path.is_dir() {
+            path.push(files::name(offer));
+        } else if path.extension().is_none() {
+            path.set_extension(files::extension(offer));
+        }
+        let action = Action::Chosen(self.purpose.clone(), path.clone());
+        let asks_later = matches!(self.purpose, Purpose::ExportPath { .. });
+        match path.exists() && !asks_later && !(is_confirmed && path == chosen) {
+            true => Action::Question(Question::Overwrite(vec![path], action.into())),
+            false => action,
+        }
+    }
+
+    /// Returns whether it stays open.
+    pub fn show(&mut self, ctx: &egui::Context, actions: &mut Vec<Action>) -> bool {
+        match self.native.as_ref().and_then(|(job, start)| Some((job.poll()?.ok().flatten(), start.elapsed()))) {
+            Some((Some(path), _)) => {
+                actions.push(self.choose(&path, true));
+                return false;
+            }
+            Some((None, time)) if time > TOO_QUICK => return false,
+            Some((None, _)) => self.native = None,
+            None => {}
+        }
+        let modal = egui::Modal::new(egui::Id::unique("path")).show(ctx, |ui| {
+            ui.set_width(520.0);
+            ui.heading(&self.title);
+            widgets::hint(
+                ui,
+                if self.native.is_some() {
+                    "Use the file dialog, or type a path here."
+                } else {
+                    "Type or paste a path."
+                },
+            );
+            let field =
+                ui.add(egui::TextEdit::singleline(&mut self.text).desired_width(f32::INFINITY)).accessible_name("Path");
+            let is_entered = field.lost_focus() && ui.input(|input| input.key_pressed(egui::Key::Enter));
+            if ui.memory(|memory| memory.focused().is_none()) {
+                field.request_focus();
+            }
+            ui.add_space(4.0);
+            let buttons = |ui: &mut egui::Ui| {
+                ["OK", "Cancel"].map(|label| ui.add_sized([80.0, 24.0], egui::Button::new(label)).clicked())
+            };
+            let [is_accepted, is_cancelled] = ui.horizontal(buttons).inner;
+            let is_chosen = (is_accepted || is_entered) && !self.text.trim().is_empty();
+            actions.extend(is_chosen.then(|| self.choose(&widgets::typed_path(&self.text), false)));
+            is_chosen || is_cancelled
+        });
+        !(modal.inner || modal.should_close())
+    }
+}
+
+fn await_path(
+    wake: &Wake,
+    dialog: impl Future<Output = Option<rfd::FileHandle>> + Send + 'static,
+) -> Job<Option<PathBuf>> {
+    Job::spawn(wake, |_| Ok(pollster::block_on(dialog).map(PathBuf::from)))
+}

@@ -1,0 +1,128 @@
+//! A second look, A, beside the present one, B. Both are seen through the present camera.
+
+use std::time::Duration;
+
+use anyhow::Result;
+use egui::{Align2, Rect, Sense, Ui, vec2};
+
+use super::picture::{Graphics, Picture, Subject, Surface};
+use crate::{
+    editor::{feed::Feed, widgets},
+    preset::{DiamondMode, Preset},
+    render::Shot,
+};
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Style {
+    SideBySide,
+    Wipe,
+    Flip,
+    Difference,
+}
+
+pub struct Compare {
+    /// `None` compares the diamond with itself in its other mode.
+    pub pinned: Option<Preset>,
+    pub feed: Feed,
+    pub style: Style,
+    /// What `Flip` shows.
+    pub shows_a: bool,
+    wipe: f32,
+    picture: Picture,
+    difference: Option<Surface>,
+}
+
+impl Compare {
+    pub fn new(pinned: Option<Preset>, feed: Feed) -> Self {
+        let style = if pinned.is_some() { Style::Wipe } else { Style::SideBySide };
+        Self { pinned, feed, style, shows_a: false, wipe: 0.5, picture: Picture::default(), difference: None }
+    }
+
+    pub fn bar(&mut self, ui: &mut Ui) {
+        use Style::*;
+        let styles = [(SideBySide, "Side by side"), (Wipe, "Wipe"), (Flip, "Flip"), (Difference, "Difference")];
+        let before = self.style;
+        for (style, label) in styles {
+            if ui.add(egui::Button::new(label).selected(self.style == style)).clicked() {
+                self.style = style;
+                self.shows_a ^= (before, style) == (Flip, Flip);
+            }
+        }
+    }
+
+    /// Where A and B are drawn.
+    pub fn places(&self, whole: Rect) -> [Rect; 2] {
+        let half = Rect::from_min_size(whole.min, vec2((whole.width() / 2.0).floor(), whole.height()));
+        if self.style == Style::SideBySide { [half, half.translate(vec2(half.width(), 0.0))] } else { [whole; 2] }
+    }
+
+    /// Brings A up to date for B's subject. Returns whether there is more to do.
+    pub fn advance(&mut self, graphics: &mut Graphics, b: &Subject, time_s: f32, time: Duration) -> Result<bool> {
+        let mut preset = self.pinned.clone().unwrap_or_else(|| b.staged.preset.clone());
+        if let Some(diamond) = preset.diamond_mut().filter(|_| self.pinned.is_none()) {
+            diamond.mode = if diamond.mode == DiamondMode::Traced { DiamondMode::Cubemap } else { DiamondMode::Traced };
+        }
+        self.feed.follow(&mut graphics.renderer, &preset, time_s, None, &[])?;
+        let Some((_, staged, version)) = &self.feed.ready else { return Ok(self.feed.is_uploading()) };
+        let term = staged.shading.term_index(b.staged.shading.terms()[b.shot.term].name).unwrap_or(0);
+        let muted = if staged.shading == b.staged.shading { b.shot.muted } else { 0 };
+        let shot = Shot { term, muted, samples: staged.shading.default_samples(), ..b.shot };
+        let a = Subject { staged, version: *version, shot };
+        self.picture.advance(graphics, &a, time)?;
+        Ok(!self.picture.is_done(&a) || self.feed.is_uploading())
+    }
+
+    fn labels(&self, preset: &Preset) -> [&'static str; 2] {
+        match (&self.pinned, preset.diamond().map(|diamond| diamond.mode)) {
+            (Some(_), _) => ["A: pinned", "B: now"],
+            (None, Some(DiamondMode::Traced)) => ["Cubemap", "Traced"],
+            (None, _) => ["Traced", "Cubemap"],
+        }
+    }
+
+    pub fn paint(&mut self, ui: &Ui, graphics: &mut Graphics, whole: Rect, b: &Picture, preset: &Preset) -> Result<()> {
+        let ([left, right], [a_label, b_label]) = (self.places(whole), self.labels(preset));
+        let painter = ui.painter_at(whole);
+        let label = |at, anchor, text: &str| widgets::caption(&painter, at, anchor, text);
+        let inner = whole.shrink(6.0);
+        match self.style {
+            Style::Flip => {
+                if self.shows_a { &self.picture } else { b }.paint(&painter, whole);
+                label(inner.left_top(), Align2::LEFT_TOP, if self.shows_a { a_label } else { b_label });
+            }
+            Style::Difference => {
+                let Some((a, b)) = self.picture.surface().zip(b.surface()) else { return Ok(()) };
+                self.difference.take_if(|surface| surface.canvas.size != b.canvas.size);
+                let difference = self.difference.get_or_insert_with(|| Surface::new(graphics, b.canvas.size));
+                graphics.renderer.subtract(&a.canvas, &b.canvas, &difference.canvas)?;
+                difference.paint(&painter, whole);
+                label(inner.left_top(), Align2::LEFT_TOP, "Difference × 4");
+            }
+            Style::SideBySide | Style::Wipe => {
+                let x = if self.style == Style::Wipe { self.drag_wipe(ui, whole) } else { left.right() };
+                b.paint(&painter, right);
+                self.picture.paint(&painter.with_clip_rect(whole.with_max_x(x)), left);
+                painter.vline(x, whole.y_range(), (1.5, widgets::style::ACCENT));
+                if self.style == Style::Wipe {
+                    painter.circle(
+                        egui::pos2(x, whole.center().y),
+                        6.0,
+                        widgets::style::ACCENT,
+                        (1.0, egui::Color32::WHITE),
+                    );
+                }
+                label(inner.left_top(), Align2::LEFT_TOP, a_label);
+                label(inner.right_top(), Align2::RIGHT_TOP, b_label);
+            }
+        }
+        Ok(())
+    }
+
+    fn drag_wipe(&mut self, ui: &Ui, whole: Rect) -> f32 {
+        let x = whole.lerp_inside([self.wipe, 0.0]).x;
+        let grip = ui.interact(whole.with_min_x(x - 8.0).with_max_x(x + 8.0), egui::Id::unique("wipe"), Sense::DRAG);
+        self.wipe = (self.wipe + grip.drag_delta().x / whole.width()).clamp(0.02, 0.98);
+        grip.accessible_name("Wipe line").on_hover_cursor(egui::CursorIcon::ResizeHorizontal);
+        x
+    }
+}

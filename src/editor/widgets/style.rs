@@ -1,0 +1,39 @@
+//! One spacing and one accent for both themes.
+
+use egui::{Color32, Theme, vec2};
+
+pub const ACCENT: Color32 = Color32::from_rgb(74, 144, 226);
+/// The height of a control.
+pub const ROW: f32 = 20.0;
+
+pub fn install(ctx: &egui::Context, light: bool) {
+    ctx.set_theme(if light { Theme::Light } else { Theme::Dark });
+    ctx.all_styles_mut(|style| {
+        style.spacing.item_spacing = vec2(6.0, 4.0);
+        style.spacing.button_padding = vec2(6.0, 2.0);
+        style.spacing.interact_size.y = ROW;
+        style.spacing.slider_rail_height = 4.0;
+        style.interaction.selectable_labels = false;
+        // Every frame of an animation costs a software renderer dearly.
+        style.animation_time = 0.0;
+        let visuals = &mut style.visuals;
+        visuals.slider_trailing_fill = true;
+        visuals.handle_shape = egui::style::HandleShape::Rect { aspect_ratio: 0.45 };
+        visuals.text_cursor.blink = false;
+        visuals.weak_text_alpha = 0.72;
+        if visuals.dark_mode {
+            (visuals.panel_fill, visuals.window_fill) = (Color32::from_rgb(30, 31, 36), Color32::from_rgb(36, 37, 43));
+            visuals.extreme_bg_color = Color32::from_rgb(17, 18, 21);
+            visuals.widgets.noninteractive.fg_stroke.color = Color32::from_gray(196);
+            visuals.widgets.inactive.fg_stroke.color = Color32::from_gray(212);
+            let control = Color32::from_rgb(52, 54, 62);
+            (visuals.widgets.inactive.bg_fill, visuals.widgets.inactive.weak_bg_fill) = (control, control);
+            (visuals.selection.bg_fill, visuals.selection.stroke.color) =
+                (Color32::from_rgb(46, 98, 164), Color32::WHITE);
+            visuals.warn_fg_color = Color32::from_rgb(255, 184, 92);
+        } else {
+            visuals.widgets.noninteractive.fg_stroke.color = Color32::from_gray(40);
+            visuals.warn_fg_color = Color32::from_rgb(170, 70, 0);
+        }
+    });
+}

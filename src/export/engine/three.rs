@@ -1,0 +1,73 @@
+//! For three.js: fixed modules, and one of data.
+
+use anyhow::Result;
+
+use serde_json::{Map, Value, json};
+
+use super::{
+    folder::Folder,
+    kit::{Kit, stone_mesh},
+    properties::{Look, numbers},
+    templates::{self, fill},
+    translate::{Language, translate},
+};
+use crate::{
+    export::glb::Glb,
+    preset::{Background, Preset, Projection},
+    render::program::TONE_MAPS,
+    scene::Scene,
+};
+
+pub fn write(kit: &Kit, scene: &Scene, folder: &mut Folder) -> Result<()> {
+    let Preset { name, notes, camera, display, background, .. } = &scene.preset;
+    let (mesh_file, mut placement) = (format!("{}.glb", kit.stem), json!(kit.placement));
+    if let Some((mesh, stone)) = stone_mesh(scene).zip(scene.stone.as_ref()) {
+        let mut glb = Glb::default();
+        let primitive = glb.primitive(&mesh);
+        folder.add(&mesh_file, glb.finish(json!({ "name": kit.stem }), vec![primitive])?);
+        let world_from_mesh =
+            glam::DAffine3::from_quat(scene.world_from_stone().as_dquat()) * stone.source_from_stone.inverse();
+        let (scale, turn, position) = world_from_mesh.to_scale_rotation_translation();
+        placement = json!([&position.to_array()[..], &turn.to_array(), &scale.to_array()].concat());
+    }
+    let material = |look: &Look| {
+        let uniforms: Map<_, _> =
+            look.properties.iter().map(|property| (property.name.into(), json!(property.values))).collect();
+        json!({ "name": look.name, "uniforms": uniforms })
+    };
+    let curve = format!(
+        "{TONE_MAPS}\nfn glisten_tone_map(light: vec3f) -> vec3f {{ return tone_mapped(light, {}u); }}",
+        display.tone_map as u32
+    );
+    let data = json!({
+        "name": name,
+        "notes": notes,
+        "shading": kit.shading,
+        "vertexShader": fill("three/vertex.glsl", kit, json!({}))?,
+        "fragmentShader": fill("three/fragment.glsl", kit, json!({}))?,
+        "toneMapping": fill("three/display.glsl", kit, json!({ "core": translate(&curve, &[], &[], Language::Glsl)? }))?,
+        "materials": kit.looks.iter().map(material).collect::<Vec<_>>(),
+        "maps": kit.maps,
+        "images": kit.images,
+        "mesh": mesh_file,
+        "twoPasses": kit.two_passes,
+        "sceneLight": kit.scene_light,
+        "sceneProbe": kit.scene_probe,
+        "placement": placement,
+        "character": kit.character,
+        "editor": {
+            "eye": numbers(camera.eye.to_array()),
+            "target": numbers(camera.target.to_array()),
+            "fov": camera.fov_deg,
+            "orthographic": camera.projection == Projection::Orthographic,
+            "exposure": display.exposure_ev.exp2(),
+            "background": if let Background::Color(color) = background { json!(numbers(color.to_array())) } else { Value::Null },
+        },
+    });
+    // With `<` escaped, the module can also be pasted into a page.
+    folder.add("data.js", format!("export default {};\n", data.to_string().replace('<', "\\u003c")));
+    for name in ["material.js", "character.js", "demo.js", "data.d.ts", "index.html"] {
+        folder.add(name, templates::text(&format!("three/{name}")));
+    }
+    Ok(())
+}
