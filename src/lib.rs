@@ -15,6 +15,8 @@ mod preset;
 mod render;
 mod scene;
 mod stone;
+#[cfg(test)]
+mod testing;
 
 /// Runs the `glisten` command with the process's arguments.
 pub fn run() -> std::process::ExitCode {

@@ -65,11 +65,14 @@ pub struct MapOptions {
     /// Store GGX roughness in the mips of a .ktx2 or .dds
     #[arg(long)]
     prefilter: bool,
+    /// Store a .ktx2 or .dds as 8-bit sRGB, not as half floats
+    #[arg(long = "8bit")]
+    is_8bit: bool,
 }
 
 impl From<MapOptions> for MapOutput {
-    fn from(MapOptions { output, layout, size, target, prefilter }: MapOptions) -> Self {
-        Self { path: output, layout, size, target, prefilter }
+    fn from(MapOptions { output, layout, size, target, prefilter, is_8bit }: MapOptions) -> Self {
+        Self { path: output, layout, size, target, prefilter, is_8bit }
     }
 }
 

@@ -1,1 +1,120 @@
+//! Writes `docs/reference.md` from the parameter table, the terms, clap and the editor's commands.
 
+use std::{collections::HashSet, fmt::Write};
+
+use clap::CommandFactory;
+
+use crate::{
+    editor::{Command, GESTURES},
+    preset::{
+        BrightAreas, Preset,
+        table::{self, Field, LARGE, Node, Param},
+    },
+    render::terms::Shading,
+    testing::preset,
+};
+
+fn commands(page: &mut String) -> std::fmt::Result {
+    let mut cli = super::Cli::command().term_width(110).disable_help_subcommand(true);
+    cli.build();
+    writeln!(page, "## Commands\n\n```text\n{}```", cli.render_help())?;
+    for command in cli.get_subcommands_mut() {
+        writeln!(page, "\n### glisten {}\n\n```text\n{}```", command.get_name().to_owned(), command.render_help())?;
+    }
+    Ok(())
+}
+
+fn row(field: &mut Field<'_>) -> String {
+    let (meta, default) = (field.meta, field.value.to_ron());
+    let range = match field.value.node() {
+        Node::Choice(choice) => {
+            let (count, mut names) = (choice.labels().len(), Vec::new());
+            for index in 0..count {
+                let Node::Choice(choice) = field.value.node() else { unreachable!("it is still a choice") };
+                choice.select(index);
+                names.push(format!("`{}`", field.value.to_ron()));
+            }
+            field.value.set_ron(&default).unwrap();
+            names.join(", ")
+        }
+        Node::Number(_) | Node::Count(_) | Node::Pair(_) | Node::Triple(_) => match meta.hard {
+            (least, LARGE) if least == -LARGE => meta.unit.into(),
+            (least, LARGE) => format!("from {least}, {}", meta.unit),
+            (least, most) => format!("{least} to {most}, {}", meta.unit),
+        },
+        _ => String::new(),
+    };
+    let default = if default.len() < 30 && !default.contains(':') { format!("`{default}`") } else { String::new() };
+    let unity = meta.unity_name.map_or(String::new(), |name| format!(" In Unity: `{name}`."));
+    format!("| `{}` | {default} | {range} | {}{unity} |\n", field.name, meta.help)
+}
+
+/// A table for the group and for each group in it. A kind of group that has been listed is not listed again.
+fn parameters(page: &mut String, title: &str, prefix: &str, group: &mut dyn Param, listed: &mut HashSet<String>) {
+    let mut fields = group.fields();
+    if fields.is_empty() || !listed.insert(fields.iter().map(|field| field.meta.help).collect()) {
+        return;
+    }
+    *page += &format!("\n### {title}\n\n| Field | Default | Range and unit | Meaning |\n|---|---|---|---|\n");
+    page.extend(fields.iter_mut().map(row));
+    for Field { name, value, .. } in fields {
+        let path = format!("{prefix}{name}");
+        if value.to_ron().starts_with('[') {
+            // A list is described by an item with every default.
+            value.set_ron("[()]").unwrap();
+            parameters(
+                page,
+                &format!("`{path}.N`"),
+                &format!("{path}.N."),
+                table::find(value, "0").unwrap().value,
+                listed,
+            );
+        } else if path != "material" {
+            parameters(page, &format!("`{path}`"), &format!("{path}."), value, listed);
+        }
+    }
+}
+
+fn page() -> Result<String, std::fmt::Error> {
+    let mut page = include_str!("reference_head.md").to_owned();
+    let (listed, mut diamond) = (&mut HashSet::new(), Preset::default());
+    parameters(&mut page, "The top level", "", &mut diamond, listed);
+    parameters(&mut page, "`material: Diamond((...))`", "material.", &mut diamond.material, listed);
+    parameters(&mut page, "A slot's `source: BrightAreas((...))`", "", &mut BrightAreas::default(), listed);
+    parameters(
+        &mut page,
+        "`material: Kirby((...))`",
+        "material.",
+        &mut preset("kirby", &[]).defaults().material,
+        listed,
+    );
+
+    writeln!(page, "\n## Terms")?;
+    for (shading, title) in Shading::ALL.into_iter().zip(["Cubemap diamond", "Traced diamond", "Character"]) {
+        writeln!(page, "\n| {title} | Shows |\n|---|---|")?;
+        shading.terms().iter().try_for_each(|term| writeln!(page, "| `{}` | {} |", term.name, term.help))?;
+    }
+    writeln!(page, "\n## Keys\n\nOn macOS, Cmd stands for Ctrl.\n\n| Input | Does |\n|---|---|")?;
+    GESTURES.iter().try_for_each(|(input, effect)| writeln!(page, "| {input} | {effect} |"))?;
+    for (command, shortcut) in Command::ALL.iter().filter_map(|command| Some((command, command.shortcut()?))) {
+        writeln!(
+            page,
+            "| {} | {} |",
+            shortcut.format(&egui::ModifierNames::NAMES, false),
+            command.tip().trim_end_matches('.')
+        )?;
+    }
+    writeln!(page)?;
+    commands(&mut page)?;
+    Ok(page.lines().map(|line| line.trim_end().to_owned() + "\n").collect())
+}
+
+#[test]
+fn the_reference_page_is_current() {
+    let (path, page) = (concat!(env!("CARGO_MANIFEST_DIR"), "/docs/reference.md"), page().unwrap());
+    if std::env::var_os("UPDATE_REFERENCE").is_some() {
+        std::fs::write(path, &page).unwrap();
+    }
+    let current = std::fs::read_to_string(path).unwrap();
+    assert!(current.lines().eq(page.lines()), "run: UPDATE_REFERENCE=1 cargo test --release reference");
+}

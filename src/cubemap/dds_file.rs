@@ -64,12 +64,25 @@ pub(super) fn decode(data: &mut dyn Read, format: Format, size: Size) -> Result<
     Ok(image)
 }
 
-pub fn write(levels: &[Cube], out: &mut impl Write) -> Result<()> {
+/// A face as both containers store it: RGBA in half floats, or in sRGB bytes.
+pub(super) fn texels(face: &Image, is_8bit: bool) -> Vec<u8> {
+    if is_8bit {
+        face.to_srgb8().into_raw()
+    } else {
+        bytemuck::cast_slice(&to_halves(face.pixels.iter().copied())).to_vec()
+    }
+}
+
+pub fn write(levels: &[Cube], is_8bit: bool, out: &mut impl Write) -> Result<()> {
+    use dds::header::DxgiFormat;
+    let format = if is_8bit { DxgiFormat::R8G8B8A8_UNORM_SRGB } else { DxgiFormat::R16G16B16A16_FLOAT };
     let size = levels[0].size() as u32;
-    Header::new_cube_map(size, size, Format::R16G16B16A16_FLOAT).with_mipmap_count(levels.len() as u32).write(out)?;
+    Header::from(dds::header::Dx10Header::new_cube_map(size, size, format))
+        .with_mipmap_count(levels.len() as u32)
+        .write(out)?;
     for face in 0..6 {
         for level in levels {
-            out.write_all(bytemuck::cast_slice(&to_halves(level.0[face].pixels.iter().copied())))?;
+            out.write_all(&texels(&level.0[face], is_8bit))?;
         }
     }
     Ok(())

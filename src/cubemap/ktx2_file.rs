@@ -11,7 +11,7 @@ use anyhow::{Context, Result, bail, ensure};
 use ktx2::{Format, Header, Index, LevelIndex, SupercompressionScheme, dfd};
 
 use super::{Cube, dds_file};
-use crate::picture::{color::to_halves, read::Raw};
+use crate::picture::read::Raw;
 
 /// The same texel format under the name that the `dds` crate decodes it by.
 fn decoder_format(format: Format) -> Option<dds::Format> {
@@ -82,9 +82,8 @@ pub fn read(path: &Path) -> Result<Vec<Raw>> {
         .collect()
 }
 
-pub fn write(levels: &[Cube], out: &mut impl Write) -> Result<()> {
-    const TEXEL_BYTES: usize = 8;
-    let format = Format::R16G16B16A16_SFLOAT;
+pub fn write(levels: &[Cube], is_8bit: bool, out: &mut impl Write) -> Result<()> {
+    let (format, texel_bytes) = if is_8bit { (Format::R8G8B8A8_SRGB, 4) } else { (Format::R16G16B16A16_SFLOAT, 8) };
     let (basic, type_size) = dfd::Basic::from_format(format)?;
     let descriptor = with_length(&dfd::Block::Basic(basic).to_vec(), 4);
     let mut key_values = with_length(b"KTXwriter\0Glisten\0", 0);
@@ -92,7 +91,7 @@ pub fn write(levels: &[Cube], out: &mut impl Write) -> Result<()> {
 
     let descriptor_at = Header::LENGTH + levels.len() * LevelIndex::LENGTH;
     let key_values_at = descriptor_at + descriptor.len();
-    let data_at = (key_values_at + key_values.len()).next_multiple_of(TEXEL_BYTES);
+    let data_at = (key_values_at + key_values.len()).next_multiple_of(texel_bytes);
     let size = levels[0].size() as u32;
     let header = Header {
         format: Some(format),
@@ -114,7 +113,7 @@ pub fn write(levels: &[Cube], out: &mut impl Write) -> Result<()> {
         },
     };
     let mut head = header.as_bytes().to_vec();
-    let bytes_of = |level: &Cube| (6 * level.size().pow(2) * TEXEL_BYTES) as u64;
+    let bytes_of = |level: &Cube| (6 * level.size().pow(2) * texel_bytes) as u64;
     for (index, level) in levels.iter().enumerate() {
         // The smallest level is stored first.
         let byte_offset = data_at as u64 + levels[index + 1..].iter().map(bytes_of).sum::<u64>();
@@ -125,7 +124,7 @@ pub fn write(levels: &[Cube], out: &mut impl Write) -> Result<()> {
     head.resize(data_at, 0);
     out.write_all(&head)?;
     for face in levels.iter().rev().flat_map(|level| &level.0) {
-        out.write_all(bytemuck::cast_slice(&to_halves(face.pixels.iter().copied())))?;
+        out.write_all(&dds_file::texels(face, is_8bit))?;
     }
     Ok(())
 }

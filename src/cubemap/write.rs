@@ -21,6 +21,8 @@ pub struct MapOutput {
     pub size: Option<u32>,
     pub target: Option<Target>,
     pub prefilter: bool,
+    /// For KTX2 and DDS.
+    pub is_8bit: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -39,6 +41,7 @@ pub struct Plan {
     pub size: usize,
     pub rotation_deg: f32,
     prefilter: bool,
+    is_8bit: bool,
 }
 
 impl MapOutput {
@@ -63,6 +66,11 @@ impl MapOutput {
             "{}: prefiltering is stored in mips, which only .ktx2 and .dds have",
             path.display()
         );
+        ensure!(
+            !self.is_8bit || !matches!(container, Container::Image(Format::Exr | Format::Hdr)),
+            "{}: this format has no 8-bit form",
+            path.display()
+        );
         let size = self.size.unwrap_or((natural_size as u32).min(limits::FACE_SIDE));
         ensure!(
             (1..=limits::FACE_SIDE).contains(&size),
@@ -70,7 +78,15 @@ impl MapOutput {
             limits::FACE_SIDE
         );
         let rotation_deg = self.target.map_or(0.0, |target| target.rotation_deg(layout == Layout::Equirect));
-        Ok(Plan { path, container, layout, size: size as usize, rotation_deg, prefilter: self.prefilter })
+        Ok(Plan {
+            path,
+            container,
+            layout,
+            size: size as usize,
+            rotation_deg,
+            prefilter: self.prefilter,
+            is_8bit: self.is_8bit,
+        })
     }
 }
 
@@ -113,14 +129,18 @@ impl Plan {
                 Ok(())
             }
             Container::Image(format) => add_image(&self.path, &self.sheet(map, &resampling)?, format),
-            Container::Ktx2 => batch.add(&self.path, |out| ktx2_file::write(&self.levels(cube()?, progress)?, out)),
-            Container::Dds => batch.add(&self.path, |out| dds_file::write(&self.levels(cube()?, progress)?, out)),
+            Container::Ktx2 => {
+                batch.add(&self.path, |out| ktx2_file::write(&self.levels(cube()?, progress)?, self.is_8bit, out))
+            }
+            Container::Dds => {
+                batch.add(&self.path, |out| dds_file::write(&self.levels(cube()?, progress)?, self.is_8bit, out))
+            }
         }
     }
 
     fn levels(&self, top: Cube, progress: &Progress) -> Result<Vec<Cube>> {
         let peak = top.0.iter().map(|face| face.range().1).fold(0.0, f32::max);
-        if peak > HALF_MAX {
+        if peak > HALF_MAX && !self.is_8bit {
             let name = self.path.display();
             progress.notice(format!("{name}: half floats end at {HALF_MAX}, so values up to {peak:.0} were clamped"));
         }

@@ -27,7 +27,7 @@ use std::{
 use anyhow::{Result, anyhow, ensure};
 
 #[cfg(test)]
-pub use self::commands::Command;
+pub use self::commands::{Command, GESTURES};
 use self::{
     app::{Editor, Startup},
     document::Document,

@@ -49,8 +49,9 @@ pub fn linear(image: &Image, format: Format, with_alpha: bool, out: &mut (impl W
         Format::Hdr => {
             // The encoder truncates and readers add nothing back, so round by adding half a step.
             let rounded = |pixel: &glam::Vec4| {
-                let half_step = pixel.truncate().max_element().log2().floor().exp2() / 256.0;
-                image::Rgb((pixel.truncate() + half_step).to_array())
+                let half_step = |peak: f32| peak.log2().floor().exp2() / 256.0;
+                let peak = pixel.truncate().max_element();
+                image::Rgb((pixel.truncate() + half_step(peak + half_step(peak))).to_array())
             };
             let rgb: Vec<_> = image.pixels.iter().map(rounded).collect();
             Ok(codecs::hdr::HdrEncoder::new(out).encode(&rgb, image.width, image.height)?)

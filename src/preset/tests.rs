@@ -1,1 +1,145 @@
+use std::{fs, path::Path};
 
+use super::{table::Node, *};
+use crate::testing::{assert_fails, preset};
+
+fn parse(text: &str) -> anyhow::Result<Preset> {
+    Preset::parse(text, Path::new(""))
+}
+
+#[test]
+fn shipped_presets_survive_saving() {
+    for name in shipped::names() {
+        let preset = preset(name, &[]);
+        assert!(!preset.name.is_empty() && !preset.notes.is_empty(), "{name} is not described");
+        assert_eq!(parse(&preset.to_text(None)).unwrap(), preset, "{name}");
+    }
+}
+
+/// Later versions may add fields, so each value is looked up by its path.
+fn values(mut preset: Preset) -> Vec<String> {
+    let mut values = Vec::new();
+    table::walk(&mut preset, &mut |path, field| {
+        if field.value.fields().is_empty() {
+            values.push(format!("{path}={}", field.value.to_ron()));
+        }
+    });
+    values
+}
+
+#[test]
+fn version_1_opens_whole() {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/frozen/v1");
+    let words = |text: &str| -> Vec<String> {
+        text.split(|c: char| c.is_whitespace() || "(),[]".contains(c))
+            .filter(|word| !word.is_empty())
+            .map(String::from)
+            .collect()
+    };
+    for name in ["diamond.ron", "character.ron"] {
+        let text = fs::read_to_string(folder.join(name)).unwrap();
+        let mut saved = words(&Preset::parse(&text, &folder).unwrap().to_text(Some(&folder))).into_iter();
+        for word in words(&text).into_iter().skip(2) {
+            assert!(saved.any(|other| other == word), "{name} lost `{word}`");
+        }
+    }
+}
+
+#[test]
+fn version_1_keeps_its_defaults() {
+    let frozen = [
+        ("Diamond(())", include_str!("../../tests/frozen/v1/diamond-defaults.ron")),
+        ("Kirby(())", include_str!("../../tests/frozen/v1/character-defaults.ron")),
+    ];
+    for (material, spelled_out) in frozen {
+        let bare = parse(&format!("(version: 1, material: {material})")).unwrap();
+        assert_eq!(values(bare), values(parse(spelled_out).unwrap()));
+    }
+}
+
+#[test]
+fn every_parameter_is_described_and_its_slider_is_within_its_range() {
+    for name in ["diamond", "sprout"] {
+        table::walk(&mut preset(name, &[]), &mut |path, field| {
+            let meta = field.meta;
+            assert!(meta.help.ends_with('.') || field.name.parse::<usize>().is_ok(), "{path} has no help");
+            if path != "version"
+                && matches!(field.value.node(), Node::Number(_) | Node::Count(_) | Node::Pair(_) | Node::Triple(_))
+            {
+                assert!(!meta.unit.is_empty(), "{path} has no unit");
+                assert!(meta.hard.0 <= meta.soft.0 && meta.soft.1 <= meta.hard.1, "{path}");
+            }
+        });
+    }
+}
+
+#[test]
+fn a_slot_keeps_its_own_default_source() {
+    let preset = parse("(version: 1, material: Diamond((refract_map: (intensity: 2))))").unwrap();
+    let slot = preset.slot(MapRole::Refract).unwrap();
+    assert_eq!((&slot.source, slot.intensity), (&MapSource::Interior, 2.0));
+}
+
+#[test]
+fn a_file_as_people_save_it_reads_as_a_clean_one() {
+    let (folder, clean) =
+        (tempfile::tempdir().unwrap(), "(version: 1,\n// Ä\nname: \"钻石\", material: Diamond((ior: 2)))");
+    let utf16: Vec<u8> = format!("\u{feff}{clean}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    for bytes in [format!("\u{feff}{}", clean.replace('\n', "\r\n")).into_bytes(), utf16] {
+        fs::write(folder.path().join("a.ron"), bytes).unwrap();
+        assert_eq!(Preset::load(&folder.path().join("a.ron")).unwrap(), parse(clean).unwrap());
+    }
+}
+
+#[test]
+fn faults_name_their_field_or_line() {
+    let diamond = |fields: &str| parse(&format!("(version: 1,\nmaterial: Diamond(({fields})))"));
+    assert_fails(diamond("iro: 2"), &["line 2", "iro"]);
+    assert_fails(diamond("ior: NaN"), &["material.ior", "finite"]);
+    assert_fails(diamond("ior: 0.5"), &["material.ior", "0.5"]);
+    assert_fails(diamond("traced: (max_hits: 129)"), &["max_hits", "128"]);
+    assert_fails(diamond("dispersion_map: (source: Baked)"), &["dispersion_map", "Baked"]);
+    assert_fails(parse("(version: 7, novelty: 1, material: Glass)"), &["version 7"]);
+    assert_fails(parse("(version: 1)"), &["material"]);
+    assert_fails(parse(&format!("(version: 1, material: Kirby((balls: [{}])))", "(),".repeat(257))), &["256"]);
+    assert_fails(Preset::default().assign(&["camera.fov=3".into()], Path::new("")), &["fov_deg"]);
+}
+
+#[test]
+fn saving_elsewhere_keeps_paths_working() {
+    let root = tempfile::tempdir().unwrap();
+    let root = dunce::canonicalize(root.path()).unwrap();
+    let text = r#"(version: 1, environment: (source: File("maps\\sky.hdr")), material: Diamond(()))"#;
+    let preset = Preset::parse(text, &root.join("a")).unwrap();
+    preset.save(&root.join("b/moved.ron")).unwrap();
+    assert!(fs::read_to_string(root.join("b/moved.ron")).unwrap().contains("\"../a/maps/sky.hdr\""));
+    assert_eq!(Preset::load(&root.join("b/moved.ron")).unwrap(), preset);
+}
+
+#[test]
+fn a_write_that_fails_leaves_every_old_file_whole() {
+    let folder = tempfile::tempdir().unwrap();
+    let [first, second] = ["a.ron", "b.ron"].map(|name| folder.path().join(name));
+    [&first, &second].map(|path| fs::write(path, "old")).into_iter().for_each(Result::unwrap);
+    let mut batch = crate::files::Batch::default();
+    batch.add_bytes(&first, b"new").unwrap();
+    let disk_fills = batch.add(&second, |out| {
+        std::io::Write::write_all(out, &[b'n'; 100_000])?;
+        Err(std::io::Error::from(std::io::ErrorKind::StorageFull).into())
+    });
+    assert_fails(disk_fills, &["b.ron", "no storage space"]);
+    drop(batch);
+    assert_eq!([first, second].map(|path| fs::read_to_string(path).unwrap()), ["old", "old"]);
+    assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 2);
+}
+
+#[test]
+fn a_looped_clip_passes_through_its_keys_and_joins_its_start() {
+    for clip in &preset("kirby", &[]).character().unwrap().clips {
+        for key in clip.keys.iter().filter(|key| key.time_s < clip.length_s) {
+            assert_eq!(clip.pose_at(key.time_s).body, key.body, "{}", clip.name);
+        }
+        let [start, end] = [0.0, clip.length_s - 1e-4].map(|time_s| clip.pose_at(time_s).body.matrix());
+        assert!(!clip.looped || start.abs_diff_eq(end, 1e-3), "{}", clip.name);
+    }
+}

@@ -3,7 +3,7 @@
 use std::sync::{Arc, Mutex};
 
 use anyhow::{Context, Result, bail};
-use wgpu::{BufferUsages, util::DeviceExt};
+use wgpu::BufferUsages;
 
 use crate::job::lock;
 
@@ -110,8 +110,11 @@ impl Gpu {
 
     /// Read-only data, for use as a uniform or a storage buffer.
     pub fn constant(&self, contents: &[u8]) -> wgpu::Buffer {
-        let usage = BufferUsages::UNIFORM | BufferUsages::STORAGE;
-        self.device.create_buffer_init(&wgpu::util::BufferInitDescriptor { label: None, contents, usage })
+        // Not `create_buffer_init`, which panics once the device is lost.
+        let buffer =
+            self.buffer(contents.len() as u64, BufferUsages::UNIFORM | BufferUsages::STORAGE | BufferUsages::COPY_DST);
+        self.queue.write_buffer(&buffer, 0, contents);
+        buffer
     }
 
     pub fn uniform<T: encase::ShaderType + encase::internal::WriteInto>(&self, value: &T) -> wgpu::Buffer {

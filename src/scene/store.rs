@@ -108,6 +108,11 @@ impl Store {
         Ok(stone)
     }
 
+    #[cfg(test)]
+    pub fn bytes(&self) -> usize {
+        lock(&self.entries).iter().map(|entry| entry.asset.bytes()).sum()
+    }
+
     pub fn cached(&self, request: &Request) -> Option<(Asset, Reads)> {
         let mut entries = lock(&self.entries);
         let index = entries.iter().position(|entry| entry.request == *request)?;

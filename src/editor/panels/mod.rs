@@ -88,7 +88,10 @@ pub enum LookTab {
 
 fn scrolled(ui: &mut Ui, name: impl std::hash::Hash + std::fmt::Debug, contents: impl FnOnce(&mut Ui)) {
     ui.add_space(2.0);
-    egui::ScrollArea::vertical().id_salt(name).auto_shrink(false).show(ui, |ui| {
+    // In a child, so that a row that is too wide cannot widen the panel.
+    let mut child = ui.new_child(egui::UiBuilder::new());
+    ui.take_available_space();
+    egui::ScrollArea::vertical().id_salt(name).auto_shrink(false).show(&mut child, |ui| {
         contents(ui);
         ui.add_space(8.0);
     });

@@ -168,7 +168,7 @@ pub fn file_row(ui: &mut Ui, bench: &mut Bench, part: Part) {
     let (file, status) = (part.file(bench.preset), bench.feed.loader.status(part));
     let is_missing = matches!(status, Status::Failed(_)) && file.as_ref().is_some_and(|file| !file.0.exists());
     ui.horizontal(|ui| {
-        const BUTTON_WIDTH: f32 = 66.0;
+        const BUTTON_WIDTH: f32 = 72.0;
         let (shown, width) =
             (file.clone().map(String::from).unwrap_or_default(), ui.available_width() - BUTTON_WIDTH - 6.0);
         let typed =

@@ -122,7 +122,7 @@ impl Compare {
         let x = whole.lerp_inside([self.wipe, 0.0]).x;
         let grip = ui.interact(whole.with_min_x(x - 8.0).with_max_x(x + 8.0), egui::Id::unique("wipe"), Sense::DRAG);
         self.wipe = (self.wipe + grip.drag_delta().x / whole.width()).clamp(0.02, 0.98);
-        grip.accessible_name("Wipe line").on_hover_cursor(egui::CursorIcon::ResizeHorizontal);
+        widgets::named(grip, "Wipe line").on_hover_cursor(egui::CursorIcon::ResizeHorizontal);
         x
     }
 }

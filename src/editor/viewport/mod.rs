@@ -202,7 +202,7 @@ impl Viewport {
         }
         let (subject, screen) = (Subject { staged, version: *version, shot }, Screen { rect, lens: shot.lens });
         let response =
-            ui.interact(whole, egui::Id::unique("viewport"), Sense::CLICK | Sense::DRAG).accessible_name("Viewport");
+            widgets::named(ui.interact(whole, egui::Id::unique("viewport"), Sense::CLICK | Sense::DRAG), "Viewport");
 
         let time =
             graphics.budgets()[usize::from(!self.picture.is_stale(&subject))] / (1 + u32::from(self.compare.is_some()));

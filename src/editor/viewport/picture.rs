@@ -143,6 +143,6 @@ impl Picture {
 
 /// The size falls in steps, so that a drag does not make new buffers each frame.
 fn draft_size(full: UVec2, affordable_pixels: u64) -> UVec2 {
-    let halvings = (full.element_product() as f32 / affordable_pixels.max(1) as f32).log2().clamp(0.0, 9.0);
+    let halvings = (full.element_product() as f32 / affordable_pixels.max(1) as f32).log2().clamp(0.0, 7.0);
     (full.as_vec2() * (-(halvings * 2.0).ceil() / 4.0).exp2()).ceil().as_uvec2()
 }

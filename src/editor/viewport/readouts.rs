@@ -76,7 +76,7 @@ impl Readouts {
             let text = format!("Red {red:.0}%   Green {green:.0}%   Blue {blue:.0}%   Leakage {leakage:.0}%");
             let rect =
                 widgets::caption(ui.painter(), screen.rect.center_top() + vec2(0.0, 6.0), Align2::CENTER_TOP, &text);
-            ui.interact(rect, egui::Id::unique("aset shares"), egui::Sense::hover()).accessible_name(text);
+            widgets::named(ui.interact(rect, egui::Id::unique("aset shares"), egui::Sense::hover()), &text);
         }
         Ok(())
     }

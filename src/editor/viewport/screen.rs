@@ -3,7 +3,7 @@
 use egui::{Color32, Pos2, Rect, Sense, Ui};
 use glam::{Vec3, vec2};
 
-use crate::render::lens::Lens;
+use crate::{editor::widgets, render::lens::Lens};
 
 #[derive(Clone, Copy)]
 pub struct Screen {
@@ -41,7 +41,7 @@ impl Screen {
     /// The drag of an unpainted square, and whether the pointer is on it.
     pub fn grip(&self, ui: &Ui, name: &str, at: Pos2, reach: f32) -> (Option<egui::Vec2>, bool) {
         let area = Rect::from_center_size(at, egui::Vec2::splat(2.0 * reach)).intersect(self.rect);
-        let response = ui.interact(area, egui::Id::unique(name), Sense::DRAG).accessible_name(name);
+        let response = widgets::named(ui.interact(area, egui::Id::unique(name), Sense::DRAG), name);
         let response = response.on_hover_cursor(egui::CursorIcon::Grab).on_hover_text(name);
         let drag = Some(response.drag_delta()).filter(|drag| *drag != egui::Vec2::ZERO);
         (drag, response.hovered() || response.dragged())

@@ -3,7 +3,10 @@
 use egui::{Button, Sense, Ui, vec2};
 
 use crate::{
-    editor::{panels::Selection, widgets::style},
+    editor::{
+        panels::Selection,
+        widgets::{self, style},
+    },
     preset::{Clip, Preset},
 };
 
@@ -78,7 +81,7 @@ fn track(ui: &mut Ui, clip: Option<&mut Clip>, duration_s: f32, selection: &mut 
         }
         (selection.time_s, selection.is_playing) = (time_s, false);
     }
-    response.accessible_name("Timeline").on_hover_text("Drag to scrub. Shift+drag moves the key at the playhead.");
+    widgets::named(response, "Timeline").on_hover_text("Drag to scrub. Shift+drag moves the key at the playhead.");
     let painter = ui.painter();
     painter.rect_filled(rect, 3.0, ui.visuals().extreme_bg_color);
     painter.vline(x_of(selection.time_s), rect.y_range(), (2.0, style::ACCENT));

@@ -75,6 +75,12 @@ pub fn picture_button(
     response
 }
 
+/// Names a painted area for screen readers and tests.
+pub fn named(response: Response, name: &str) -> Response {
+    response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Canvas, true, name));
+    response
+}
+
 pub fn paint_texture(painter: &egui::Painter, texture: egui::TextureId, rect: egui::Rect) {
     painter.image(
         texture,

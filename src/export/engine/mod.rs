@@ -18,6 +18,8 @@ use anyhow::Result;
 use serde_json::json;
 
 pub use self::folder::Foreign;
+#[cfg(test)]
+pub use self::translate::{Language, translate};
 use self::{folder::Folder, kit::Kit};
 use super::Workshop;
 use crate::{

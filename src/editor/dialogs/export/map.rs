@@ -36,6 +36,7 @@ pub struct MapForm {
     size: u32,
     samples: Option<u32>,
     prefilter: bool,
+    is_8bit: bool,
     preview: Preview,
 }
 
@@ -48,6 +49,7 @@ impl Default for MapForm {
             size: 512,
             samples: None,
             prefilter: false,
+            is_8bit: false,
             preview: Preview::default(),
         }
     }
@@ -132,14 +134,17 @@ impl MapForm {
             layout: Some(self.layout),
             size: Some(self.size),
             target: self.target,
-            prefilter: false,
+            ..MapOutput::default()
         };
         if output.plan(1).is_ok_and(|plan| matches!(plan.container, Container::Ktx2 | Container::Dds)) {
             let mips = [(false, "Seamless"), (true, "GGX prefiltered")];
             widgets::labelled(ui, "Mips", "Prefiltered mips hold reflections of rising roughness.", |ui, _| {
                 widgets::tabs(ui, &mut self.prefilter, &mips)
             });
-            output.prefilter = self.prefilter;
+            widgets::labelled(ui, "Texels", "8-bit halves the size and clips bright lights.", |ui, _| {
+                widgets::tabs(ui, &mut self.is_8bit, &[(false, "Half float"), (true, "8-bit sRGB")])
+            });
+            (output.prefilter, output.is_8bit) = (self.prefilter, self.is_8bit);
         } else {
             widgets::labelled(ui, "Layout", "How the faces lie in the file.", |ui, width| {
                 let options: Vec<_> = Layout::ALL.iter().map(|layout| layout.label()).collect();
@@ -200,7 +205,7 @@ impl Preview {
         if let Some(texture) = &self.texture {
             let size = texture.resolution_vec2() * (room.size() / texture.resolution_vec2()).min_elem();
             widgets::paint_texture(ui.painter(), texture.id(), egui::Rect::from_center_size(room.center(), size));
-            response.accessible_name("Preview of the sheet");
+            widgets::named(response, "Preview of the sheet");
         }
     }
 }

@@ -125,10 +125,10 @@ impl ExportDialog {
         ui.separator();
         let (is_folder, text) = (self.tab == Engine, &mut self.paths[self.tab as usize]);
         widgets::labelled(ui, if is_folder { "Folder" } else { "File" }, "Where the export goes.", |ui, width| {
-            ui.add_sized([width - 74.0, widgets::style::ROW], egui::TextEdit::singleline(text))
+            ui.add_sized([width - 76.0, widgets::style::ROW], egui::TextEdit::singleline(text))
                 .accessible_name("Export path");
             if ui
-                .add_sized([70.0, widgets::style::ROW], egui::Button::new("Browse…"))
+                .add_sized([72.0, widgets::style::ROW], egui::Button::new("Browse…"))
                 .accessible_name("Browse for the export")
                 .clicked()
             {

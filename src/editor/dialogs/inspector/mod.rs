@@ -116,7 +116,7 @@ impl Inspector {
     fn look_around(&mut self, ui: &mut Ui, bench: &mut Bench, map: &LoadedMap, slot: &Slot, stamp: &str) {
         let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), 3.0 * FACE), Sense::DRAG);
         let turn =
-            response.accessible_name("View from inside").on_hover_cursor(egui::CursorIcon::Grab).drag_delta() * 0.007;
+            widgets::named(response, "View from inside").on_hover_cursor(egui::CursorIcon::Grab).drag_delta() * 0.007;
         self.gaze = Vec2::new(self.gaze.x + turn.x, (self.gaze.y + turn.y).clamp(-1.57, 1.57));
         let (gaze, view) = (
             Quat::from_rotation_y(self.gaze.x) * Quat::from_rotation_x(self.gaze.y),

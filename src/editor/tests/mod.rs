@@ -1,0 +1,8 @@
+//! The editor, driven by label as a user would drive it.
+
+mod characters;
+mod documents;
+mod driver;
+mod endurance;
+mod inspecting;
+mod stones;

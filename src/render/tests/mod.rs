@@ -1,0 +1,4 @@
+mod character;
+mod physics;
+mod pictures;
+mod shaders;

@@ -1,0 +1,90 @@
+//! What the tests of several modules share.
+
+use std::{
+    path::Path,
+    sync::{LazyLock, Mutex, MutexGuard},
+};
+
+use glam::{Vec3, Vec4};
+
+use crate::{
+    cubemap::{Cube, Map, write::MapOutput},
+    export::Workshop,
+    job::{Progress, lock},
+    picture::Image,
+    preset::{Preset, shipped},
+    render::Shot,
+};
+
+/// A shipped preset, or with an empty name the defaults, after `--set` assignments.
+pub fn preset(name: &str, assignments: &[&str]) -> Preset {
+    let mut preset = if name.is_empty() { Preset::default() } else { shipped::preset(name).unwrap() };
+    let assignments: Vec<_> = assignments.iter().map(ToString::to_string).collect();
+    preset.assign(&assignments, Path::new("")).unwrap();
+    preset
+}
+
+/// One for all tests, so that shaders compile once. Without an adapter the test fails.
+pub fn workshop() -> MutexGuard<'static, Workshop> {
+    static WORKSHOP: LazyLock<Mutex<Workshop>> = LazyLock::new(Mutex::default);
+    lock(&WORKSHOP)
+}
+
+/// A square picture of one term, in linear light, from the pixels' centres.
+pub fn render(preset: &Preset, term: &str, side: u32) -> Image {
+    let term = crate::render::terms::Shading::of(preset).term_index(term).unwrap();
+    shoot(preset, &Shot { term, samples: 1, ..Shot::of(preset, glam::UVec2::splat(side)) })
+}
+
+pub fn shoot(preset: &Preset, shot: &Shot) -> Image {
+    let (mut workshop, progress) = (workshop(), Progress::default());
+    let scene = workshop.scene(preset, &progress).unwrap();
+    let renderer = workshop.renderer().unwrap();
+    let staged = renderer.stage(&scene).unwrap();
+    renderer.linear(&staged, shot, &progress).unwrap()
+}
+
+/// A sky with no symmetry and no seam, in which each colour tells its direction.
+pub fn compass(direction: Vec3) -> Vec4 {
+    (0.5 + 0.45 * direction.normalize()).extend(1.0)
+}
+
+/// Writes a map, and returns the RON of a source that names it.
+pub fn write_sky(path: &Path, size: usize, color: impl Fn(Vec3) -> Vec4 + Sync) -> String {
+    let plan = MapOutput { path: path.into(), ..MapOutput::default() }.plan(size).unwrap();
+    plan.write(&Map::Cube(Cube::from_fn(size, color)), &Progress::default()).unwrap();
+    format!("File({path:?})")
+}
+
+pub fn greatest_difference(a: &Image, b: &Image) -> f32 {
+    assert_eq!((a.width, a.height), (b.width, b.height));
+    a.pixels.iter().zip(&b.pixels).map(|(a, b)| (a - b).abs().max_element()).max_by(f32::total_cmp).unwrap()
+}
+
+pub fn random_direction(random: &mut fastrand::Rng) -> Vec3 {
+    crate::cubemap::spiral_direction(random.usize(..100_000), 100_000)
+}
+
+/// A copy that is cut short, has bytes overwritten, or has a stretch repeated.
+pub fn damaged(bytes: &[u8], random: &mut fastrand::Rng) -> Vec<u8> {
+    let (mut bytes, at) = (bytes.to_vec(), random.usize(..bytes.len()));
+    match random.u8(..4) {
+        0 => bytes.truncate(at),
+        1 => bytes = [&bytes[..at], &bytes[random.usize(..=at)..]].concat(),
+        kind => {
+            // Headers are where a wrong byte does most harm.
+            let reach = if kind == 2 { bytes.len().min(200) } else { bytes.len() };
+            for _ in 0..random.usize(1..6) {
+                let choices = [random.u8(..), 0xff, 0, b'9', b'-'];
+                bytes[random.usize(..reach)] = choices[random.usize(..choices.len())];
+            }
+        }
+    }
+    bytes
+}
+
+#[track_caller]
+pub fn assert_fails<T>(result: anyhow::Result<T>, mentions: &[&str]) {
+    let message = format!("{:#}", result.err().unwrap_or_else(|| panic!("no error about {mentions:?}")));
+    assert!(mentions.iter().all(|words| message.contains(words)), "{message:?} lacks one of {mentions:?}");
+}

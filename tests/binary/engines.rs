@@ -1,0 +1,67 @@
+use std::fs;
+
+use super::Desk;
+
+const SMALL: &str = "--set environment.export_size=8";
+
+#[test]
+fn exporting_again_keeps_guids_and_spares_foreign_files() {
+    let (desk, export) = (Desk::new(), format!("export traced-ruby --to unity -o out {SMALL}"));
+    let notes = desk.run(&export).stderr;
+    assert!(String::from_utf8_lossy(&notes).contains("the flare"));
+    let (material, meta) = ("out/URP/traced-ruby.mat", desk.text("out/URP/traced-ruby.mat.meta"));
+    desk.run(&format!("{export} --set material.ior=1.25"));
+    assert!(desk.text(material).contains("_Ior: 1.25"));
+
+    fs::write(desk.path(material), "tuned in Unity").unwrap();
+    desk.fails(&export, 1, "traced-ruby.mat");
+    assert_eq!(desk.text(material), "tuned in Unity");
+    desk.run(&format!("{export} --force"));
+    assert!(desk.text(material).contains("_Ior: 1.768"));
+    assert_eq!(desk.text("out/URP/traced-ruby.mat.meta"), meta);
+}
+
+#[test]
+fn names_and_notes_stay_text() {
+    const TEXT: &str = r#""../../a\"b'\n</script>*/ {{ 7 }}: #\\ INJECTED""#;
+    let desk = Desk::new();
+    let motion = format!("expressions: [(name: {TEXT})], clips: [(name: {TEXT}, keys: [()])], balls: [(name: {TEXT})]");
+    let preset = format!(
+        "(version: 1, name: {TEXT}, notes: {TEXT}, engine: (variants: [(name: {TEXT})]), material: Kirby(({motion})))"
+    );
+    fs::write(desk.path("a.ron"), preset).unwrap();
+    for engine in ["unity", "godot", "three", "gltf"] {
+        let listing = String::from_utf8(desk.run(&format!("export a.ron --to {engine} -o {engine}")).stdout).unwrap();
+        for path in listing.lines().map(|line| desk.path(line.trim_start_matches("wrote "))) {
+            assert!(path.canonicalize().unwrap().starts_with(desk.path(engine).canonicalize().unwrap()), "{path:?}");
+            let text = String::from_utf8_lossy(&fs::read(&path).unwrap()).into_owned();
+            match path.file_name().unwrap().to_str().unwrap() {
+                "README.txt" => assert!(text.contains("</script>*/ {{ 7 }}")),
+                name @ ("data.js" | "motion.json") => {
+                    let json = text.trim_start_matches("export default").trim_end_matches(['\n', ';']);
+                    assert!(serde_json::from_str::<serde_json::Value>(json).unwrap().to_string().contains(TEXT));
+                    assert!(name != "data.js" || !text.contains("</script>"));
+                }
+                name if name.ends_with(".glb") => assert!(text.contains(TEXT)),
+                _ => assert!(!text.contains("INJECTED"), "{path:?}"),
+            }
+        }
+    }
+    assert_eq!(fs::read_dir(desk.path("")).unwrap().count(), 5);
+}
+
+#[test]
+fn the_artists_mesh_keeps_its_scale_and_pivot() {
+    let desk = Desk::new();
+    fs::write(desk.path("gem.obj"), "v 10 0 0\nv 14 0 0\nv 10 4 0\nv 10 0 4\nf 1 3 2\nf 1 2 4\nf 1 4 3\nf 2 3 4\n")
+        .unwrap();
+    desk.run(&format!("export traced-ruby --to godot -o out {SMALL} --set material.stone=File(\"gem.obj\")"));
+    let mesh = desk.text("out/traced-ruby.obj");
+    let sum: f32 = mesh
+        .lines()
+        .filter_map(|line| line.strip_prefix("v "))
+        .flat_map(str::split_whitespace)
+        .map(|word| word.parse::<f32>().unwrap())
+        .sum();
+    assert!((sum - 52.0).abs() < 1e-3, "{mesh}");
+}
