@@ -1,0 +1,130 @@
+// Running Glisten, and a browser that sees its output on localhost.
+
+import { execFileSync, spawnSync } from 'node:child_process';
+import { once } from 'node:events';
+import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { createServer } from 'node:http';
+import { tmpdir } from 'node:os';
+import { extname, join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { chromium } from 'playwright-core';
+import { PNG } from 'pngjs';
+
+/** @param {string} path */
+export const here = (path) => fileURLToPath(new URL(path, import.meta.url));
+
+const binary = process.env.GLISTEN ?? here('../../target/release/glisten');
+const desk = mkdtempSync(join(tmpdir(), 'glisten-'));
+process.chdir(desk);
+process.on('exit', () => rmSync(desk, { recursive: true }));
+
+/**
+ * @param {string} line Split at spaces.
+ * @param {string[]} [settings] Values for `--set`.
+ */
+export function glisten(line, settings = []) {
+  execFileSync(binary, [...line.split(' '), ...settings.flatMap((setting) => ['--set', setting])], { stdio: 'pipe' });
+}
+
+/** @param {string[]} flags */
+export function glslang(flags) {
+  const { status, stdout, error } = spawnSync('glslangValidator', flags, { encoding: 'utf8' });
+  if (status !== 0) throw error ?? new Error(stdout);
+}
+
+const VARIANT = 'engine.variants=[(name: "Red \\"one\\"", color: (1, 0, 0))]';
+const OF_SCENE = ['engine.scene_light=true', 'engine.scene_probe=true'];
+
+/**
+ * A name, a preset and settings, for every branch of the engines' templates.
+ * @type {[string, string, string[]][]}
+ */
+export const ENGINE_CASES = [
+  ['two-passes', 'diamond', [VARIANT]],
+  ['one-pass', 'diamond', [VARIANT, ...OF_SCENE, 'material.one_pass=true', 'environment.export_8bit=true']],
+  ['traced', 'traced-ruby', [VARIANT]],
+  ['character', 'kirby', [VARIANT, ...OF_SCENE]],
+];
+
+/**
+ * Writes a panorama as a PNG.
+ * @param {string} path
+ * @param {(direction: number[]) => number[]} color sRGB, from 0 to 1.
+ */
+export function writeSky(path, color) {
+  const png = new PNG({ width: 512, height: 256 });
+  for (let index = 0; index < 512 * 256; index++) {
+    const [azimuth, polar] = [(((index % 512) + 0.5) / 256 - 1) * Math.PI, (((index >> 9) + 0.5) / 256) * Math.PI];
+    const direction = [Math.sin(polar) * Math.cos(azimuth), Math.cos(polar), Math.sin(polar) * Math.sin(azimuth)];
+    png.data.set([...color(direction).map((value) => Math.round(255 * value)), 255], 4 * index);
+  }
+  writeFileSync(path, PNG.sync.write(png));
+}
+
+/** @param {Buffer} bytes */
+export const pixelsOf = (bytes) => PNG.sync.read(bytes).data;
+
+/**
+ * Over the pixels that are opaque in `mask`.
+ * @param {Buffer} first
+ * @param {Buffer} second
+ * @param {Buffer} mask
+ */
+export function psnr(first, second, mask) {
+  let [sum, count] = [0, 0];
+  for (let index = 0; index < first.length; index++) {
+    if (index % 4 === 3 || mask[index | 3] !== 255) continue;
+    sum += (first[index] - second[index]) ** 2;
+    count++;
+  }
+  if (count < 3000) throw new Error('The subject is out of sight');
+  return 10 * Math.log10((255 * 255 * count) / sum);
+}
+
+/** Pages take three.js from node_modules, and can reach nothing else but localhost. */
+export async function startBrowser() {
+  const types = { '.html': 'text/html', '.js': 'text/javascript' };
+  const server = createServer((request, response) => {
+    const path = join(desk, decodeURIComponent(new URL(request.url ?? '', 'http://localhost').pathname));
+    response.writeHead(existsSync(path) ? 200 : 404, { 'content-type': types[extname(path)] ?? 'application/octet-stream' });
+    response.end(existsSync(path) ? readFileSync(path) : '');
+  }).listen(0, '127.0.0.1');
+  await once(server, 'listening');
+  const browser = await chromium.launch({
+    executablePath: process.env.CHROMIUM ?? execFileSync('which', ['chromium'], { encoding: 'utf8' }).trim(),
+    args: ['--disable-quic', '--disable-background-networking', '--disable-component-update', '--enable-unsafe-swiftshader'],
+  });
+  return {
+    /**
+     * Opens an export's demo page, and returns the pixels that it draws after `prepare` has run in it.
+     * @param {string} folder
+     * @param {number} side
+     * @param {Function} prepare It is given the demo's exports, three.js, and `argument`.
+     * @param {unknown} [argument]
+     */
+    async photograph(folder, side, prepare, argument) {
+      const [page, faults] = [await browser.newPage({ viewport: { width: side, height: side } }), []];
+      page.on('pageerror', (error) => faults.push(error.message));
+      page.on('console', (message) => message.type() === 'error' && faults.push(message.text()));
+      await page.route(/^https:/, (route) => route.fulfill({ path: here(`node_modules/three/${route.request().url().split(/three@[\d.]+\//)[1]}`) }));
+      // Frames are drawn only when asked for, so that no clip runs on.
+      await page.addInitScript('requestAnimationFrame = () => 0');
+      await page.goto(`http://127.0.0.1:${server.address().port}/${folder}/index.html`);
+      const address = await page.evaluate(`(async () => {
+        const demo = await import('./demo.js');
+        await (${prepare})(demo, await import('three'), ${JSON.stringify(argument)});
+        demo.renderer.render(demo.scene, demo.camera);
+        return demo.renderer.domElement.toDataURL();
+      })()`);
+      await page.close();
+      if (faults.length > 0) throw new Error(faults.join('\n'));
+      const png = Buffer.from(address.split(',')[1], 'base64');
+      if (process.env.KEEP) writeFileSync(join(process.env.KEEP, `${folder}.png`), png);
+      return pixelsOf(png);
+    },
+    async stop() {
+      await browser.close();
+      server.close();
+    },
+  };
+}

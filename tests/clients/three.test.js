@@ -1,0 +1,122 @@
+// The three.js export against the editor's own picture.
+
+import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
+import { after, test } from 'node:test';
+import { glisten, pixelsOf, psnr, startBrowser, writeSky } from './support.js';
+
+const SIDE = 384;
+const browser = await startBrowser();
+after(browser.stop);
+
+writeSky('sky.png', ([x, y, z]) => [Math.sin(5 * x + 3 * y * z), Math.sin(4 * y + 2 * x + 1), Math.sin(6 * z + x + 2)].map((wave) => 0.5 + 0.45 * wave));
+const camera = (eye, target) => `camera=(eye: (${eye}), target: (${target}), fov_deg: 32)`;
+const STONE = ['flare.strength=0', 'environment=(source: File("sky.png"), rotation_deg: 25, intensity: 1.5)', camera([1, 2, 3], [0, 0, 0])];
+
+/**
+ * A browser takes one sample a pixel, and more only at edges, so it draws larger and is averaged down, as ours is.
+ * @param {Buffer} large
+ * @param {number} factor
+ */
+function shrunk(large, factor) {
+  return Buffer.alloc(4 * SIDE * SIDE).map((_, index) => {
+    const [x, y] = [(index >> 2) % SIDE, Math.floor(index / 4 / SIDE)];
+    let sum = 0;
+    for (let tap = 0; tap < factor * factor; tap++) {
+      sum += (large[4 * ((y * factor + Math.floor(tap / factor)) * SIDE * factor + x * factor + (tap % factor)) + (index & 3)] / 255) ** 2.2;
+    }
+    return Math.round(255 * (sum / factor ** 2) ** (1 / 2.2));
+  });
+}
+
+let count = 0;
+
+/**
+ * `exported` and `rendered` are settings for the export and for our picture, and `prepare` runs in the page.
+ * @param {string} name
+ * @param {string} preset
+ * @param {{ exported?: string[], rendered?: string[], flags?: string, prepare?: Function }} options
+ */
+function compare(name, preset, { exported = [], rendered = [], flags = '--time 0', prepare = () => {} }) {
+  test(name, async (context) => {
+    const folder = `export-${count++}`;
+    glisten(`export ${preset} --to three -o ${folder}`, exported);
+    glisten(`render ${preset} -o ours.png --size ${SIDE}x${SIDE} --transparent ${flags}`, [...exported, ...rendered, 'shadow.enabled=false']);
+    const ours = pixelsOf(readFileSync('ours.png'));
+    const decibels = psnr(shrunk(await browser.photograph(folder, 2 * SIDE, prepare), 2), ours, ours);
+    context.diagnostic(`${decibels.toFixed(1)} dB`);
+    assert.ok(decibels >= 30, `${decibels} dB`);
+  });
+}
+
+// A stone cannot be moved or scaled in the editor, so there the camera moves the other way.
+const movedStone = {
+  rendered: ['material.pose=(tilt_deg: 20, turn_deg: 50)', camera([0.4, 2.4, 4.4], [-0.2, 0.2, 0.8])],
+  prepare({ scene, camera: lens }) {
+    const [stone] = scene.children;
+    stone.rotation.set((20 * Math.PI) / 180, (50 * Math.PI) / 180, 0, 'YXZ');
+    stone.position.multiplyScalar(2.5).applyEuler(stone.rotation).add({ x: 5, y: -3, z: 1 });
+    stone.scale.multiplyScalar(2.5);
+    lens.position.set(6, 3, 12);
+    lens.lookAt(4.5, -2.5, 3);
+  },
+};
+
+for (const [shader, preset, more] of [
+  ['cubemap', 'diamond', []],
+  ['one-pass', 'diamond', ['material.one_pass=true', 'environment.export_8bit=true', 'environment.intensity=1']],
+  ['traced', 'traced-diamond', []],
+  ['traced ruby', 'traced-ruby', []],
+]) {
+  const exported = [...STONE, ...more];
+  compare(`${shader} stone`, preset, { exported });
+  compare(`${shader} stone, moved, turned and scaled`, preset, { ...movedStone, exported: [...exported, 'material.pose=()'] });
+}
+
+compare('character', 'kirby', {});
+compare('character with every kind of shape, orthographic', 'bolt', { exported: ['camera.projection=Orthographic'] });
+compare('character, moved, turned and scaled', 'kirby', {
+  rendered: ['material.body=(position: (0.2, 0.1, -0.3), rotation_deg: (10, 35, -12), scale: (1.1, 0.8, 0.9))'],
+  prepare({ scene }) {
+    const [character] = scene.children;
+    character.position.set(0.2, 0.1, -0.3);
+    character.rotation.set(...[10, 35, -12].map((degrees) => (degrees * Math.PI) / 180), 'YXZ');
+    character.scale.set(1.1, 0.8, 0.9);
+  },
+});
+compare('character in a clip', 'sprout', {
+  rendered: ['material.clip="walk"'],
+  flags: '--time 0.3',
+  prepare({ scene }) {
+    scene.children[0].play('walk');
+    scene.children[0].update(0.3);
+  },
+});
+compare('colour variant on an instanced mesh', 'diamond', {
+  exported: [...STONE, 'material.pose=()', 'engine.variants=[(name: "</script>", color: (1, 0.2, 0.1))]'],
+  rendered: ['material.tint=(1, 0.2, 0.1)'],
+  async prepare({ scene }, THREE) {
+    const [stone] = scene.children;
+    const crowd = new THREE.InstancedMesh(stone.geometry, await (await import('./material.js')).createMaterial('</script>'), 1);
+    stone.updateMatrix();
+    crowd.setMatrixAt(0, stone.matrix);
+    scene.clear().add(crowd);
+  },
+});
+compare("the scene's own light and probe", 'diamond', {
+  exported: [...STONE, 'engine=(scene_light: true, scene_probe: true)', 'environment=(source: Night)', 'material.specular_power=8'],
+  rendered: ['environment=(source: File("sky.png"))', 'light=(direction: (1, 3, -1), color: (0, 1, 0))'],
+  async prepare({ scene }, THREE) {
+    scene.environment = await new THREE.TextureLoader().loadAsync('../sky.png');
+    Object.assign(scene.environment, { mapping: THREE.EquirectangularReflectionMapping, colorSpace: THREE.SRGBColorSpace });
+    scene.add(new THREE.DirectionalLight(0x00ff00, 1).translateX(1).translateY(2).translateZ(-1));
+  },
+});
+
+test("the character's depth is that of its skin, not of its box", async () => {
+  glisten('export kirby --to three -o depth', [camera([0, 0, 4], [0, 0, 0])]);
+  const wall = ({ scene }, THREE, z) => scene.add(new THREE.Mesh(new THREE.PlaneGeometry(9, 9), new THREE.MeshBasicMaterial({ color: 0 })).translateZ(z));
+  const redAtCenter = async (z) => (await browser.photograph('depth', 64, wall, z))[4 * (32 * 64 + 32)];
+  assert.ok((await redAtCenter(0.55)) > 150);
+  assert.equal(await redAtCenter(0.65), 0);
+});
