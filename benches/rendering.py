@@ -1,0 +1,75 @@
+"""Whole frames, and how their cost grows."""
+
+import math
+from pathlib import Path
+
+from measure import Glisten, output, read_exr, report, seconds_and_bytes
+
+BRILLIANT = "material.traced.max_hits=16"
+
+
+def frames(glisten: Glisten) -> None:
+    """The targets are for an H100 or H200."""
+    is_gpu = not glisten.is_software()
+    for what, ms, target in [
+        ("Traced brilliant, 1080p, 16 hits, dispersion, flare", glisten.ms("traced-diamond", BRILLIANT), 1.5),
+        ("Cubemap diamond with flare, 1080p", glisten.ms("diamond"), 0.5),
+        ("kirby, 1080p", glisten.ms("kirby"), 0.5),
+        (
+            "Bake, 512 a face, read back",
+            glisten.ms("traced-diamond", BRILLIANT, "material.bake.size=512", work="bake"),
+            10,
+        ),
+    ]:
+        report(what, ms, "ms", at_most=target if is_gpu else None)
+
+
+def spiral(count: int) -> list[tuple[float, float, float]]:
+    heights = [1 - (2 * index + 1) / count for index in range(count)]
+    return [
+        (math.sqrt(1 - y * y) * math.cos(2.4 * i), y, math.sqrt(1 - y * y) * math.sin(2.4 * i))
+        for i, y in enumerate(heights)
+    ]
+
+
+def swarm(count: int) -> list[str]:
+    """Balls over a sphere, whose areas add up to the same whatever their number, and so cover the same screen."""
+    radius = 0.85 / math.sqrt(count)
+    balls = ",".join(
+        f"(center:{tuple((0.8 - radius) * part for part in point)},radius:{radius})" for point in spiral(count)
+    )
+    return [f"material.balls=[{balls}]", f"material.blend={9 / radius}"]
+
+
+def faceted(count: int) -> str:
+    """A ball of tangent planes, as a faceting design."""
+    tiers = "".join(f'<tier depth="1"><facet nx="{x}" ny="{y}" nz="{z}"/></tier>' for x, y, z in spiral(count))
+    Path(f"{count}.gcs").write_text(f"<GemCutStudio>{tiers}</GemCutStudio>")
+    return f'material.stone=File("{count}.gcs")'
+
+
+def scaling(glisten: Glisten) -> None:
+    usual, tenfold = ("480x270", "1518x854") if glisten.is_software() else ("1920x1080", "6072x3415")
+    for preset in ("diamond", "traced-diamond", "kirby"):
+        one = glisten.ms(preset, size=usual)
+        report(f"{preset}: 10 times the pixels of {usual}", glisten.ms(preset, size=tenfold) / one, "×", at_most=10)
+        report(f"{preset}: 10 times the samples", glisten.ms(preset, size=usual, samples=10) / one, "×", at_most=10)
+    few, many = (glisten.ms("traced-diamond", faceted(count), size=usual) for count in (73, 730))
+    report("Traced: 730 facets against 73", many / few, "×", at_most=10)
+    few, some, many = (glisten.ms("kirby", *swarm(count), size=usual) for count in (8, 80, 128))
+    report("Character: 80 balls against 8", some / few, "×", at_most=10)
+    report("Character: 128 small balls against 8 large", many / few, "×", at_most=4)
+    covers = []
+    for count in (8, 128):
+        flags = [f"--set={setting}" for setting in swarm(count)]
+        output(glisten.binary, "render", "kirby", "--size=128x72", "--term=depth", "-o", "cover.exr", *flags)
+        covers.append(float((read_exr("cover.exr")[..., 0] > 0).mean()))
+    report("  and the screen that they cover", covers[1] / covers[0], "×", at_least=1)
+
+
+def poster(glisten: Glisten) -> None:
+    seconds, peak = seconds_and_bytes(
+        glisten.binary, "render", "diamond", "--size=16384x16384", "--samples=1", "-o", "poster.png"
+    )
+    report("16384 × 16384 PNG with flare, 1 sample", seconds, "s")
+    report("Its peak memory, against its RGBA pixels", peak / (4 * 16384**2), "×", at_most=2)

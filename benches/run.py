@@ -1,0 +1,41 @@
+"""Measures Glisten, and prints each figure beside its target."""
+
+import argparse
+import os
+import tempfile
+from pathlib import Path
+
+import loading
+import peers
+import prefilter
+import rendering
+import window
+from measure import Glisten
+
+GROUPS = {
+    "frames": rendering.frames,
+    "scaling": rendering.scaling,
+    "poster": rendering.poster,
+    "maps": loading.maps,
+    "stones": loading.stones,
+    "window": window.window,
+    "cmgen": prefilter.cmgen,
+    "mitsuba": peers.mitsuba,
+    "drei": peers.drei,
+}
+
+parser = argparse.ArgumentParser(description=__doc__)
+parser.add_argument("binary", type=Path)
+parser.add_argument("groups", nargs="*", help=f"any of {', '.join(GROUPS)}; all by default")
+parser.add_argument("--peers", type=Path, help="the folder of the peers' scene and scripts; see docs/performance.md")
+arguments = parser.parse_intermixed_args()
+if unknown := set(arguments.groups) - set(GROUPS):
+    parser.error(f"no such group: {', '.join(unknown)}")
+
+glisten = Glisten(arguments.binary.resolve(), arguments.peers and arguments.peers.resolve())
+print(f"{glisten.adapter()}, {os.cpu_count()} cores")
+with tempfile.TemporaryDirectory() as scratch:
+    os.chdir(scratch)
+    for name in arguments.groups or GROUPS:
+        print(name, flush=True)
+        GROUPS[name](glisten)

@@ -1,0 +1,56 @@
+# shellcheck shell=bash
+# Sourced by the other scripts: installs what is missing on Debian or Ubuntu, and says what.
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+target=${CARGO_TARGET_DIR:-$root/target}
+
+need_packages() {
+    command -v apt-get >/dev/null || return 0
+    local package missing=() as_root=()
+    for package in "$@"; do
+        [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed ]] || missing+=("$package")
+    done
+    ((${#missing[@]})) || return 0
+    echo "Installing: ${missing[*]}" >&2
+    ((EUID == 0)) || as_root=(sudo)
+    "${as_root[@]}" apt-get update -qq >&2
+    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends "${missing[@]}" >/dev/null
+}
+
+need_rust() {
+    local wanted present
+    wanted=$(sed -n 's/^rust-version = "\(.*\)"/\1/p' "$root/Cargo.toml")
+    PATH=${CARGO_HOME:-$HOME/.cargo}/bin:$PATH
+    present=$(rustc --version 2>/dev/null | cut -d ' ' -f 2) || true
+    printf '%s\n' "$wanted" "${present:-0}" | sort --version-sort --check=quiet && return 0
+    echo "Installing: Rust $wanted, with rustup" >&2
+    if ! command -v rustup >/dev/null; then
+        need_packages curl ca-certificates
+        curl --proto '=https' -sSf https://sh.rustup.rs | sh -s -- -y --no-modify-path --default-toolchain none >&2
+    fi
+    rustup toolchain install "$wanted" >&2
+    export RUSTUP_TOOLCHAIN=$wanted
+}
+
+# Builds the program, and names it in $glisten.
+build() {
+    need_packages build-essential mesa-vulkan-drivers libvulkan1 libxkbcommon-x11-0 libx11-xcb1 libxcursor1 libxi6 libxrandr2 zenity
+    need_rust
+    cargo build --release --locked --manifest-path "$root/Cargo.toml"
+    # shellcheck disable=SC2034
+    glisten=$target/release/glisten
+}
+
+# Puts a Python with these requirements first on the PATH.
+need_python() {
+    command -v python3 >/dev/null && python3 -c 'import ensurepip' 2>/dev/null || need_packages python3-venv
+    [[ -d $target/python ]] || python3 -m venv "$target/python"
+    PATH=$target/python/bin:$PATH
+    pip install --quiet --disable-pip-version-check "$@"
+}
+
+need_node() {
+    command -v npm >/dev/null || need_packages nodejs npm
+    npm --prefix "$root/tests/clients" ci --silent
+    PATH=$root/tests/clients/node_modules/.bin:$PATH
+}
