@@ -53,6 +53,13 @@ def mitsuba(glisten: Glisten) -> None:
     report("Faster by", theirs / ours, "×", at_least=4 if scene.is_software else 15)
 
 
+def dragging(glisten: Glisten) -> None:
+    if glisten.peers is None:
+        return print("  not run: it needs --peers")
+    ms = glisten.ms(glisten.peers / "brilliant.ron", "material.traced=(max_hits:16,dispersion:0.044)")
+    report("The peers' brilliant, 1080p, 16 hits, dispersion", ms, "ms", at_most=None if glisten.is_software() else 1.5)
+
+
 def drei(glisten: Glisten) -> None:
     if glisten.peers is None:
         return print("  not run: it needs --peers")

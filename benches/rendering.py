@@ -12,7 +12,7 @@ def frames(glisten: Glisten) -> None:
     """The targets are for an H100 or H200."""
     is_gpu = not glisten.is_software()
     for what, ms, target in [
-        ("Traced brilliant, 1080p, 16 hits, dispersion, flare", glisten.ms("traced-diamond", BRILLIANT), 1.5),
+        ("traced-diamond with flare, 1080p, 16 hits", glisten.ms("traced-diamond", BRILLIANT), 1.5),
         ("Cubemap diamond with flare, 1080p", glisten.ms("diamond"), 0.5),
         ("kirby, 1080p", glisten.ms("kirby"), 0.5),
         (

@@ -14,6 +14,7 @@ from measure import Glisten
 
 GROUPS = {
     "frames": rendering.frames,
+    "brilliant": peers.dragging,
     "scaling": rendering.scaling,
     "poster": rendering.poster,
     "maps": loading.maps,

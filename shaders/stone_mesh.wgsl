@@ -100,5 +100,5 @@ fn first_crossing(ray: Ray) -> Crossing {
     if back.triangle >= 0 && back.travel < front.travel - 1e-4 {
         return Crossing(true, 0.0, vec3f(0.0), back_normal, 0);
     }
-    return Crossing(front.triangle >= 0, front.travel, shading_normal(front), back_normal, 0);
+    return Crossing(front.triangle >= 0, front.travel, shading_normal(front), back_normal, front.triangle);
 }

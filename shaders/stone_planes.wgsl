@@ -38,8 +38,11 @@ fn next_exit(point: vec3f, direction: vec3f, facet: i32) -> i32 {
     let entry = exits[u32(facet) * (6u * GRID * GRID) + direction_cell(direction)];
     // The plane's index rides in the low bits of its closeness, so that one `max` picks both.
     var best = 0;
+    var word = exits[entry >> 8u];
     for (var at = entry >> 8u; at < (entry >> 8u) + (entry & 255u); at++) {
-        let four = (vec4u(exits[at]) >> vec4u(0u, 8u, 16u, 24u)) & vec4u(255u);
+        let four = (vec4u(word) >> vec4u(0u, 8u, 16u, 24u)) & vec4u(255u);
+        // Fetched a turn ahead, which hides the wait for memory.
+        word = exits[at + 1u];
         let scores = vec4f(
             closeness(four.x, point, direction),
             closeness(four.y, point, direction),

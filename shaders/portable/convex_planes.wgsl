@@ -10,7 +10,7 @@ struct Span {
 // Where a line enters and leaves the stone. It misses where `near` is not below `far`.
 fn stone_span(origin: vec3f, direction: vec3f) -> Span {
     var span = Span(-1e9, 1e9, 0, 0);
-    for (var i = 0; i < plane_count(); i++) {
+    for (var i = 0; i < plane_count() && span.near < span.far; i++) {
         let wall = plane(i);
         var slope = dot(direction, wall.xyz);
         if abs(slope) < 1e-9 {

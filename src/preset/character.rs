@@ -103,7 +103,7 @@ section! {
         intensity: f32 = 0.6, meta("Intensity", "Scales both the image and the Fresnel term.").gain(2.0).unity("_FresnelIntensity");
         power: f32 = 3.0,
             meta("Fresnel power", "Higher keeps the shine closer to the edge.").slider(0.5, 8.0, "exp").at_least(0.0).unity("_FresnelPower");
-        tint: Vec3 = Vec3::ONE, meta("Tint", "Multiplies the image.").color().unity("_MatcapTint");
+        tint: Vec3 = Vec3::ONE, meta("Matcap tint", "Multiplies the image.").color().unity("_MatcapTint");
         transposed: bool = false, meta("Transposed", "Swap u and v, as the Unity tutorial does.").rare();
     }
 }

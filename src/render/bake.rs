@@ -1,6 +1,9 @@
 //! Views in all directions: the bake of a stone's interior, and captures of a scene.
 
-use std::sync::Mutex;
+use std::sync::{
+    Mutex,
+    atomic::{AtomicBool, Ordering::Relaxed},
+};
 
 use anyhow::Result;
 use glam::{UVec2, uvec2};
@@ -80,17 +83,25 @@ impl Surround {
 
 /// Bakes on a device of its own, opened at the first bake, so that the window's device has a single submitter.
 #[derive(Default)]
-pub struct GpuBaker(Mutex<Option<Renderer>>);
+pub struct GpuBaker {
+    renderer: Mutex<Option<Renderer>>,
+    is_fast: AtomicBool,
+}
 
 impl Baker for GpuBaker {
     fn bake(&self, scene: &Scene, samples: u32, progress: &Progress) -> Result<Map> {
-        let mut kept = lock(&self.0);
+        let mut kept = lock(&self.renderer);
         let mut renderer =
             kept.take().filter(|renderer| renderer.gpu.check().is_ok()).map_or_else(Renderer::headless, Ok)?;
         let baked = renderer
             .stage(scene)
             .and_then(|staged| renderer.surround(&staged, &Surround::bake(scene, samples), progress));
+        self.is_fast.store(!renderer.gpu.is_software(), Relaxed);
         *kept = Some(renderer);
         baked
+    }
+
+    fn draft_size(&self) -> u32 {
+        if self.is_fast.load(Relaxed) { 512 } else { 96 }
     }
 }

@@ -3,7 +3,7 @@
 use glam::{UVec2, Vec2};
 use wgpu::BufferUsages;
 
-use super::{Gpu, Renderer, kernel::Resource, program::Program, uniforms};
+use super::{Gpu, Renderer, batch::Batch, kernel::Resource, program::Program, uniforms};
 use crate::preset::Flare;
 
 /// Cells down the picture, and across it at the most.
@@ -34,7 +34,7 @@ impl Stars {
         Self { cells, cell_size, buffers: sizes.map(|(name, size)| (name, gpu.buffer(size, BufferUsages::STORAGE))) }
     }
 
-    pub(super) fn uniform(&self, gpu: &Gpu, flare: Option<&Flare>) -> wgpu::Buffer {
+    pub(super) fn settings(&self, flare: Option<&Flare>) -> uniforms::Flare {
         let filled = |flare: &Flare| uniforms::Flare {
             cells: self.cells,
             cell_size: self.cell_size,
@@ -46,7 +46,7 @@ impl Stars {
             glow: flare.glow,
             most_stars: flare.stars,
         };
-        gpu.uniform(&flare.map(filled).unwrap_or_default())
+        flare.map(filled).unwrap_or_default()
     }
 
     pub(super) fn resources(&self) -> impl Iterator<Item = Resource<'_>> {
@@ -54,13 +54,13 @@ impl Stars {
     }
 
     /// `frame` holds the uniforms and the accumulator of a whole picture.
-    pub(super) fn find(&self, renderer: &mut Renderer, encoder: &mut wgpu::CommandEncoder, frame: &[Resource<'_>]) {
+    pub(super) fn find(&self, renderer: &mut Renderer, batch: &mut Batch, frame: &[Resource<'_>]) {
         let resources: Vec<_> = frame.iter().cloned().chain(self.resources()).collect();
         let blocks = (self.cells + BLOCK - 1) / BLOCK;
         for (entry, threads) in
             [("sum_cells", self.cells), ("find_peaks", blocks), ("rank_stars", UVec2::ONE), ("mask_blocks", blocks)]
         {
-            renderer.kernel(Program::FindStars, entry).dispatch(&renderer.gpu, encoder, &resources, threads);
+            batch.dispatch(&renderer.kernel(Program::FindStars, entry), &resources, threads);
         }
     }
 }

@@ -1,4 +1,4 @@
-//! The device, its faults, and moving bytes to and from it.
+//! The device, its faults, and its buffers.
 
 use std::sync::{Arc, Mutex};
 
@@ -115,28 +115,5 @@ impl Gpu {
             self.buffer(contents.len() as u64, BufferUsages::UNIFORM | BufferUsages::STORAGE | BufferUsages::COPY_DST);
         self.queue.write_buffer(&buffer, 0, contents);
         buffer
-    }
-
-    pub fn uniform<T: encase::ShaderType + encase::internal::WriteInto>(&self, value: &T) -> wgpu::Buffer {
-        let mut bytes = encase::UniformBuffer::new(Vec::new());
-        bytes.write(value).expect("a vector grows to fit");
-        self.constant(bytes.as_ref())
-    }
-
-    /// Submits `encoder` after `copy` has added a copy into the given buffer, and hands its bytes to `take`.
-    pub fn read_back<T>(
-        &self,
-        mut encoder: wgpu::CommandEncoder,
-        size: u64,
-        copy: impl FnOnce(&mut wgpu::CommandEncoder, &wgpu::Buffer),
-        take: impl FnOnce(&[u8]) -> T,
-    ) -> Result<T> {
-        let staging = self.buffer(size, BufferUsages::MAP_READ | BufferUsages::COPY_DST);
-        copy(&mut encoder, &staging);
-        encoder.map_buffer_on_submit(&staging, wgpu::MapMode::Read, .., drop);
-        self.finish(encoder)?;
-        let bytes =
-            staging.get_mapped_range(..).context("the picture could not be read back from the graphics device")?;
-        Ok(take(&bytes))
     }
 }

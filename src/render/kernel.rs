@@ -40,7 +40,7 @@ impl Kernel {
     }
 
     /// Runs at least `threads` invocations. Resources that the shader does not use are passed over.
-    pub fn dispatch(&self, gpu: &Gpu, encoder: &mut wgpu::CommandEncoder, resources: &[Resource<'_>], threads: UVec2) {
+    pub fn dispatch(&self, gpu: &Gpu, pass: &mut wgpu::ComputePass<'_>, resources: &[Resource<'_>], threads: UVec2) {
         let entry = |(name, binding): &(String, u32)| {
             let resource = resources.iter().find(|(other, _)| other == name)?.1.clone();
             Some(wgpu::BindGroupEntry { binding: *binding, resource })
@@ -51,7 +51,7 @@ impl Kernel {
             layout: &self.layout,
             entries: &entries,
         });
-        let mut pass = encoder.begin_compute_pass(&Default::default());
+
         pass.set_pipeline(&self.pipeline);
         pass.set_bind_group(0, &group, &[]);
         pass.dispatch_workgroups(threads.x.div_ceil(self.workgroup.x), threads.y.div_ceil(self.workgroup.y), 1);

@@ -1,6 +1,7 @@
 //! Everything on the GPU. One primitive, [`View::draw`], serves the viewport, thumbnails, exports and benchmarks.
 
 pub mod bake;
+mod batch;
 mod flare;
 mod gpu;
 mod kernel;
@@ -8,6 +9,7 @@ pub mod lens;
 pub mod params;
 mod probe;
 pub mod program;
+mod readback;
 pub mod spectrum;
 mod staged;
 pub mod still;
@@ -20,12 +22,12 @@ mod view;
 
 use std::{collections::HashMap, sync::Arc};
 
+use self::{batch::Batch, kernel::Kernel, program::Program, readback::Readback};
 pub use self::{
     gpu::{Gpu, device_descriptor, instance_descriptor, quiet_missing_display},
     staged::Staged,
     view::{Canvas, Pace, Shot, View},
 };
-use self::{kernel::Kernel, program::Program};
 
 /// A device with its compiled programs and uploaded resources. It submits from one thread only.
 pub struct Renderer {
@@ -33,16 +35,29 @@ pub struct Renderer {
     kernels: HashMap<(Program, &'static str), Arc<Kernel>>,
     uploads: staged::Uploads,
     samplers: textures::Samplers,
+    arena: wgpu::Buffer,
+    readback: Readback,
 }
 
 impl Renderer {
     pub fn new(gpu: Gpu) -> Self {
-        Self { kernels: HashMap::new(), uploads: Default::default(), samplers: textures::Samplers::new(&gpu), gpu }
+        Self {
+            kernels: HashMap::new(),
+            uploads: Default::default(),
+            samplers: textures::Samplers::new(&gpu),
+            arena: batch::arena(&gpu),
+            readback: Readback::default(),
+            gpu,
+        }
     }
 
     /// A renderer on a device of its own, for the command line and for work beside the window.
     pub fn headless() -> anyhow::Result<Self> {
         Gpu::headless().map(Self::new)
+    }
+
+    fn batch(&self) -> Batch {
+        Batch::new(&self.gpu, &self.arena)
     }
 
     fn kernel(&mut self, program: Program, entry: &'static str) -> Arc<Kernel> {
@@ -60,8 +75,8 @@ impl Renderer {
             ("second", TextureView(&second.view)),
             ("difference", TextureView(&difference.view)),
         ];
-        let mut encoder = self.gpu.encoder();
-        kernel.dispatch(&self.gpu, &mut encoder, &resources, difference.size);
-        self.gpu.finish(encoder)
+        let mut batch = self.batch();
+        batch.dispatch(&kernel, &resources, difference.size);
+        self.gpu.finish(batch.end())
     }
 }

@@ -43,6 +43,8 @@ pub enum Geometry {
     Planes,
     Mesh {
         keeps_normals: bool,
+        /// Light that has left need not be followed.
+        is_convex: bool,
     },
     /// Room for this many shapes near one ray.
     Shapes(u32),
@@ -87,12 +89,10 @@ impl Sampler {
         let traces = |source| if shading == Shading::Traced { source } else { "" };
         let geometry = match geometry {
             Geometry::Planes => [CONVEX_PLANES, wgsl!("stone_planes"), traces(GATHER_CONVEX)].concat(),
-            Geometry::Mesh { keeps_normals } => {
-                format!(
-                    "const KEEPS_NORMALS = {keeps_normals};\n{}{}",
-                    wgsl!("stone_mesh"),
-                    traces(wgsl!("gather_mesh"))
-                )
+            Geometry::Mesh { keeps_normals, is_convex } => {
+                let gather =
+                    if is_convex { wgsl!("exit_mesh", "portable/gather_convex") } else { wgsl!("gather_mesh") };
+                format!("const KEEPS_NORMALS = {keeps_normals};\n{}{}", wgsl!("stone_mesh"), traces(gather))
             }
             Geometry::Shapes(room) => format!("const NEARBY_WORDS = {};\n", room.div_ceil(4)),
         };

@@ -121,7 +121,8 @@ impl Renderer {
                     || MeshBuffers([&bvh.nodes, &bvh.corners].map(|data| gpu.constant(bytemuck::cast_slice(data))));
                 let buffers = self.uploads.get(stone, upload);
                 staged.buffers.extend(["nodes", "corners"].into_iter().zip(buffers.0.clone()));
-                (staged.geometry, staged.stone_buffers) = (Geometry::Mesh { keeps_normals }, Some(buffers as Shared));
+                (staged.geometry, staged.stone_buffers) =
+                    (Geometry::Mesh { keeps_normals, is_convex: stone.is_convex }, Some(buffers as Shared));
             }
             (Some(convex), _) => {
                 let upload = || {

@@ -17,9 +17,17 @@ const TILE_SIDE: u32 = 1536;
 impl Renderer {
     /// Premultiplied linear light, with no exposure or tone map.
     pub fn linear(&mut self, staged: &Staged, shot: &Shot, progress: &Progress) -> Result<Image> {
-        let mut image = Image::new(shot.size.x as usize, shot.size.y as usize);
+        let mut image = Image::new(0, 0);
         self.tiles(staged, shot, progress, |renderer, view, origin| {
-            image.paste(&view.read_linear(renderer, staged, shot)?, origin.x as usize, origin.y as usize);
+            let tile = view.read_linear(renderer, staged, shot)?;
+            if view.size == shot.size {
+                image = tile;
+                return Ok(());
+            }
+            if origin == UVec2::ZERO {
+                image = Image::new(shot.size.x as usize, shot.size.y as usize);
+            }
+            image.paste(&tile, origin.x as usize, origin.y as usize);
             Ok(())
         })?;
         Ok(image)
@@ -53,9 +61,9 @@ impl Renderer {
             (View::whole(&self.gpu, size), Shot { size, samples: shot.samples.min(16), ..*shot });
         if shot.flare_of(staged).is_some() {
             self.complete(&mut guide, staged, &guide_shot, &mut pace, &progress.span(0.0, 0.1))?;
-            let mut encoder = self.gpu.encoder();
-            guide.find_stars(self, &mut encoder, staged, &guide_shot);
-            self.gpu.finish(encoder)?;
+            let mut batch = self.batch();
+            guide.find_stars(self, &mut batch, staged, &guide_shot);
+            self.gpu.finish(batch.end())?;
         }
         let counts = (shot.size + TILE_SIDE - 1) / TILE_SIDE;
         for index in 0..counts.element_product() {

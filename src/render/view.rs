@@ -11,6 +11,7 @@ use wgpu::{BindingResource, BufferUsages, TextureUsages};
 
 use super::{
     Gpu, Renderer, Staged,
+    batch::Batch,
     flare::Stars,
     kernel::Resource,
     lens::Lens,
@@ -173,28 +174,28 @@ impl View {
         self.samples_done >= shot.samples
     }
 
-    fn frame(&self, gpu: &Gpu, staged: &Staged, shot: &Shot) -> wgpu::Buffer {
-        gpu.uniform(&Frame {
+    fn frame(&self, staged: &Staged, shot: &Shot) -> Frame {
+        Frame {
             lens: shot.lens,
             floor: staged.floor,
             image_size: shot.size,
             tile_origin: self.origin,
             tile_size: self.size,
-        })
+        }
     }
 
     /// Records about `budget` pixel samples of work, and returns how many it was.
     fn advance(
         &mut self,
         renderer: &mut Renderer,
-        encoder: &mut wgpu::CommandEncoder,
+        batch: &mut Batch,
         staged: &Staged,
         shot: &Shot,
         budget: u64,
     ) -> u64 {
         let kernel = renderer.kernel(Program::Sample(staged.sampler(shot.term != 0 || shot.muted != 0)), "add_sample");
         let (gpu, mut spent) = (&renderer.gpu, 0);
-        let frame = self.frame(gpu, staged, shot);
+        let frame = batch.uniform(&self.frame(staged, shot));
         for _ in 0..MOST_DISPATCHES {
             if self.is_done(shot) || spent >= budget.max(1) {
                 break;
@@ -203,7 +204,7 @@ impl View {
             let rows = uvec2(self.next_row, self.size.y.min(self.next_row + affordable.next_multiple_of(8)));
             let passes = band_passes(staged, self.samples_done, gpu.is_software());
             for (pass, bands) in passes.iter().enumerate() {
-                let sampling = gpu.uniform(&Sampling {
+                let sampling = batch.uniform(&Sampling {
                     bands: std::array::from_fn(|i| bands.get(i).copied().unwrap_or_default()),
                     band_count: bands.len() as i32,
                     share: 1.0 / (self.samples_done as usize * passes.len() + pass + 1) as f32,
@@ -215,12 +216,8 @@ impl View {
                     ..staged.sampling
                 });
                 let mut resources = staged.resources(&renderer.samplers);
-                resources.extend(bound([
-                    ("frame", &frame),
-                    ("sampling", &sampling),
-                    ("accumulator", &self.accumulator),
-                ]));
-                kernel.dispatch(gpu, encoder, &resources, uvec2(self.size.x, rows.y - rows.x));
+                resources.extend([("frame", frame.binding()), ("sampling", sampling.binding()), self.accumulator()]);
+                batch.dispatch(&kernel, &resources, uvec2(self.size.x, rows.y - rows.x));
             }
             spent += u64::from(self.size.x * (rows.y - rows.x));
             self.next_row = rows.y % self.size.y;
@@ -239,14 +236,14 @@ impl View {
         time: Duration,
         canvas: Option<&Canvas>,
     ) -> Result<()> {
-        let (mut encoder, budget) = (renderer.gpu.encoder(), pace.pixels_in(time));
+        let (mut batch, budget) = (renderer.batch(), pace.pixels_in(time));
         let before = self.samples_done;
-        let spent = self.advance(renderer, &mut encoder, staged, shot, budget);
+        let spent = self.advance(renderer, &mut batch, staged, shot, budget);
         if let Some(canvas) = canvas.filter(|_| self.samples_done > before) {
-            self.resolve(renderer, &mut encoder, staged, shot, Output::Window(canvas));
+            self.resolve(renderer, &mut batch, staged, shot, Output::Window(canvas));
         }
         let start = Instant::now();
-        renderer.gpu.finish(encoder)?;
+        renderer.gpu.finish(batch.end())?;
         // A slice cut short by the end of the picture is mostly overhead.
         if spent >= budget / 4 {
             pace.record(spent, start);
@@ -254,33 +251,20 @@ impl View {
         Ok(())
     }
 
-    pub fn find_stars(
-        &self,
-        renderer: &mut Renderer,
-        encoder: &mut wgpu::CommandEncoder,
-        staged: &Staged,
-        shot: &Shot,
-    ) {
+    pub(super) fn find_stars(&self, renderer: &mut Renderer, batch: &mut Batch, staged: &Staged, shot: &Shot) {
         if let Some(flare) = shot.flare_of(staged).filter(|_| self.finds_stars) {
             let (frame, flare) =
-                (self.frame(&renderer.gpu, staged, shot), self.stars.uniform(&renderer.gpu, Some(flare)));
+                (batch.uniform(&self.frame(staged, shot)), batch.uniform(&self.stars.settings(Some(flare))));
             self.stars.find(
                 renderer,
-                encoder,
-                &bound([("frame", &frame), ("flare", &flare), ("accumulator", &self.accumulator)]),
+                batch,
+                &[("frame", frame.binding()), ("flare", flare.binding()), self.accumulator()],
             );
         }
     }
 
-    fn resolve(
-        &self,
-        renderer: &mut Renderer,
-        encoder: &mut wgpu::CommandEncoder,
-        staged: &Staged,
-        shot: &Shot,
-        output: Output<'_>,
-    ) {
-        self.find_stars(renderer, encoder, staged, shot);
+    fn resolve(&self, renderer: &mut Renderer, batch: &mut Batch, staged: &Staged, shot: &Shot, output: Output<'_>) {
+        self.find_stars(renderer, batch, staged, shot);
         let (Preset { background, display, .. }, term) = (&staged.preset, shot.shown(staged));
         let (exposure_ev, tone_map) = if term.is_picture() {
             (display.exposure_ev, display.tone_map)
@@ -307,61 +291,35 @@ impl View {
             }
         };
         let kernel = renderer.kernel(Program::Resolve, entry);
-        let gpu = &renderer.gpu;
-        let mut frame = Frame {
-            lens: shot.lens,
-            floor: staged.floor,
-            image_size: shot.size,
-            tile_origin: self.origin,
-            tile_size: self.size,
-        };
+        let mut frame = self.frame(staged, shot);
         if shot.transparent {
             // A floor is background; its shadow survives as alpha.
             frame.floor.radius = 0.0;
         }
-        let (frame, finish, flare) =
-            (gpu.uniform(&frame), gpu.uniform(&finish), self.stars.uniform(gpu, shot.flare_of(staged)));
+        let flare = batch.uniform(&self.stars.settings(shot.flare_of(staged)));
+        let (frame, finish) = (batch.uniform(&frame), batch.uniform(&finish));
         let mut resources = staged.resources(&renderer.samplers);
-        resources.extend(bound([
-            ("frame", &frame),
-            ("finish", &finish),
-            ("flare", &flare),
-            ("accumulator", &self.accumulator),
-        ]));
-        resources.extend(self.stars.resources().chain([target]));
-        kernel.dispatch(gpu, encoder, &resources, self.size);
+        resources.extend([("frame", frame.binding()), ("finish", finish.binding()), ("flare", flare.binding())]);
+        resources.extend(self.stars.resources().chain([self.accumulator(), target]));
+        batch.dispatch(&kernel, &resources, self.size);
     }
 
     pub fn read_linear(&self, renderer: &mut Renderer, staged: &Staged, shot: &Shot) -> Result<Image> {
-        let (bytes, mut encoder) = (self.accumulator.size(), renderer.gpu.encoder());
-        let pixels = renderer.gpu.buffer(bytes, BufferUsages::STORAGE | BufferUsages::COPY_SRC);
-        self.resolve(renderer, &mut encoder, staged, shot, Output::Linear(&pixels));
-        let copy = |encoder: &mut wgpu::CommandEncoder, staging: &wgpu::Buffer| {
-            encoder.copy_buffer_to_buffer(&pixels, 0, staging, 0, bytes)
-        };
-        let pixels = renderer.gpu.read_back(encoder, bytes, copy, bytemuck::pod_collect_to_vec)?;
-        Ok(Image { width: self.size.x as usize, height: self.size.y as usize, pixels })
+        let (pixels, mut batch) =
+            (renderer.readback.linear_buffer(&renderer.gpu, self.accumulator.size()), renderer.batch());
+        self.resolve(renderer, &mut batch, staged, shot, Output::Linear(&pixels));
+        renderer.readback.linear(&renderer.gpu, batch.end(), self.size)
     }
 
     /// sRGB with straight alpha.
     pub fn read_encoded(&self, renderer: &mut Renderer, staged: &Staged, shot: &Shot) -> Result<image::RgbaImage> {
-        let (canvas, mut encoder) = (Canvas::new(&renderer.gpu, self.size), renderer.gpu.encoder());
-        self.resolve(renderer, &mut encoder, staged, shot, Output::File(&canvas));
-        let (texture, stride) =
-            (canvas.view.texture(), (4 * self.size.x).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT));
-        let copy = |encoder: &mut wgpu::CommandEncoder, buffer: &wgpu::Buffer| {
-            let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(stride), ..Default::default() };
-            encoder.copy_texture_to_buffer(
-                texture.as_image_copy(),
-                wgpu::TexelCopyBufferInfo { buffer, layout },
-                texture.size(),
-            );
-        };
-        let unpad = |bytes: &[u8]| {
-            bytes.chunks(stride as usize).map(|row| &row[..4 * self.size.x as usize]).collect::<Vec<_>>().concat()
-        };
-        let bytes = renderer.gpu.read_back(encoder, u64::from(stride * self.size.y), copy, unpad)?;
-        Ok(image::RgbaImage::from_raw(self.size.x, self.size.y, bytes).expect("four bytes a pixel"))
+        let (canvas, mut batch) = (Canvas::new(&renderer.gpu, self.size), renderer.batch());
+        self.resolve(renderer, &mut batch, staged, shot, Output::File(&canvas));
+        renderer.readback.encoded(&renderer.gpu, batch.end(), &canvas)
+    }
+
+    fn accumulator(&self) -> Resource<'_> {
+        ("accumulator", self.accumulator.as_entire_binding())
     }
 }
 
@@ -370,10 +328,6 @@ enum Output<'a> {
     Linear(&'a wgpu::Buffer),
     File(&'a Canvas),
     Window(&'a Canvas),
-}
-
-fn bound<'a, const N: usize>(buffers: [(&'static str, &'a wgpu::Buffer); N]) -> [Resource<'a>; N] {
-    buffers.map(|(name, buffer)| (name, buffer.as_entire_binding()))
 }
 
 /// The wavelengths of each dispatch of one sample. Lavapipe silently ends an invocation's loops after 65,535

@@ -75,13 +75,14 @@ impl Loader {
                 None => {}
             }
         }
-        place.failed.take_if(|(request, ..)| request != wanted && wanted.draft().as_ref() != Some(request));
+        let draft = wanted.draft(self.store.draft_size());
+        place.failed.take_if(|(request, ..)| request != wanted && draft.as_ref() != Some(request));
         let shows =
             |request: &Request| !place.is_stale && place.shown.as_ref().is_some_and(|(shown, ..)| shown == request);
         let next = match &place.failed {
             Some(_) if place.shown.is_none() => stand_in(),
             None if !shows(wanted) && self.store.cached(wanted).is_some() => Some(wanted.clone()),
-            None if !shows(wanted) => wanted.draft().filter(|draft| !shows(draft)).or(Some(wanted.clone())),
+            None if !shows(wanted) => draft.filter(|draft| !shows(draft)).or(Some(wanted.clone())),
             _ => None,
         };
         let Some(request) = next else { return };

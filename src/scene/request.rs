@@ -7,8 +7,6 @@ use crate::preset::{
 
 /// The samples of a `Baked` slot, and of `glisten bake` by default.
 pub const BAKE_SAMPLES: u32 = 8;
-/// A quick bake of at most this size shows first, so that the map follows a slider.
-const DRAFT_SIZE: u32 = 96;
 
 /// A place in a scene that holds a resource.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -190,12 +188,12 @@ pub fn bake_preset(preset: &Preset) -> Option<Preset> {
 }
 
 impl Request {
-    /// A quicker stand-in, where the real thing is slow.
-    pub fn draft(&self) -> Option<Self> {
+    /// A quicker stand-in of at most `size` a face, which lets a bake follow a slider.
+    pub fn draft(&self, size: u32) -> Option<Self> {
         let Self::Bake { preset, samples } = self else { return None };
         let mut preset = preset.clone();
         let bake = &mut preset.diamond_mut()?.bake;
-        bake.size = bake.size.min(DRAFT_SIZE);
+        bake.size = bake.size.min(size);
         (*samples > 1).then_some(Self::Bake { preset, samples: 1 })
     }
 

@@ -20,6 +20,9 @@ use crate::{
 /// Renders a stone's interior map. The renderer supplies it, so that loading need not know the GPU.
 pub trait Baker: Send + Sync {
     fn bake(&self, scene: &Scene, samples: u32, progress: &Progress) -> Result<Map>;
+
+    /// The largest face that it bakes within a frame or so.
+    fn draft_size(&self) -> u32;
 }
 
 /// The files that a load read or looked for, as they were just before.
@@ -60,6 +63,10 @@ pub struct Store {
 impl Store {
     pub fn new(baker: impl Baker + 'static) -> Self {
         Self { entries: Arc::default(), baker: Arc::new(baker) }
+    }
+
+    pub fn draft_size(&self) -> u32 {
+        self.baker.draft_size()
     }
 
     /// Loads what the preset's picture needs, and waits for it.

@@ -28,31 +28,29 @@ pub struct Convex {
 
 impl Convex {
     pub(super) fn new(stone: &Stone) -> Result<Self, Unfit> {
+        let mut triangles: Vec<_> = stone.corners().collect();
         if stone.facet_count > 2 * MOST_PLANES {
-            return Err(Unfit::TooManyFacets);
+            return Err(why_unfit(stone, &triangles));
         }
         // Large triangles first, since slivers have unreliable normals.
-        let area = |[a, b, c]: &[Vec3; 3]| (b - a).cross(c - a).length();
-        let mut triangles: Vec<_> = stone.corners().collect();
+
         triangles.sort_by(|a, b| area(b).total_cmp(&area(a)));
         let mut facets = Vec::<(Vec4, Vec<Vec3>)>::new();
-        for corners in triangles {
+        for &corners in &triangles {
             let distance =
                 |plane: Vec4| corners.map(|corner| height(plane, corner).abs()).into_iter().fold(0.0, f32::max);
             let nearest = facets.iter_mut().min_by(|a, b| distance(a.0).total_cmp(&distance(b.0)));
             match nearest.filter(|(plane, _)| distance(*plane) < TOLERANCE / 2.0) {
                 Some((_, points)) => points.extend(corners),
                 None => {
-                    let normal = flat_normal(corners);
-                    facets.push((normal.extend(normal.dot(corners[0])), corners.to_vec()));
+                    facets.push((plane_of(corners), corners.to_vec()));
                 }
             }
             if facets.len() > MOST_PLANES {
-                return Err(Unfit::TooManyFacets);
+                return Err(why_unfit(stone, &triangles));
             }
         }
-        if facets.iter().any(|(plane, _)| stone.positions.iter().any(|point| height(*plane, *point) > 5.0 * TOLERANCE))
-        {
+        if facets.iter().any(|(plane, _)| cuts_through(stone, *plane)) {
             return Err(Unfit::NotConvex);
         }
         Ok(Self { planes: facets.iter().map(|facet| facet.0).collect(), exits: exit_table(&facets) })
@@ -68,6 +66,27 @@ impl Convex {
             as usize;
         self.exits[entry >> 8..][..entry & 255].iter().flat_map(|word| word.to_le_bytes().map(usize::from)).collect()
     }
+}
+
+/// On a fine mesh no single edge shows a dent, so the planes of triangles from all over it are tried.
+fn why_unfit(stone: &Stone, triangles: &[[Vec3; 3]]) -> Unfit {
+    let mut tried = triangles
+        .chunks(triangles.len().div_ceil(MOST_PLANES))
+        .filter_map(|run| run.iter().max_by(|a, b| area(a).total_cmp(&area(b))));
+    if tried.any(|corners| cuts_through(stone, plane_of(*corners))) { Unfit::NotConvex } else { Unfit::TooManyFacets }
+}
+
+fn area([a, b, c]: &[Vec3; 3]) -> f32 {
+    (b - a).cross(c - a).length() / 2.0
+}
+
+fn plane_of(corners: [Vec3; 3]) -> Vec4 {
+    let normal = flat_normal(corners);
+    normal.extend(normal.dot(corners[0]))
+}
+
+fn cuts_through(stone: &Stone, plane: Vec4) -> bool {
+    stone.positions.iter().any(|point| height(plane, *point) > 5.0 * TOLERANCE)
 }
 
 fn height(plane: Vec4, point: Vec3) -> f32 {

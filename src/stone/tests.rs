@@ -117,6 +117,25 @@ fn the_exit_table_holds_the_true_exit_among_few_candidates() {
 }
 
 #[test]
+fn a_dent_too_gentle_for_any_edge_to_show_is_found() {
+    let ball = |waist: f32| {
+        let point = move |ring: usize, step: usize| {
+            let (polar, around) =
+                (ring as f32 * std::f32::consts::PI / 400.0, (step % 24) as f32 * std::f32::consts::TAU / 24.0);
+            let width = polar.sin().max(0.0) * (1.0 - waist * polar.sin().powi(2));
+            Vec3::new(width * around.cos(), polar.cos(), width * around.sin())
+        };
+        let quad = move |(ring, step)| {
+            [[(0, 0), (0, 1), (1, 1)], [(0, 0), (1, 1), (1, 0)]]
+                .map(|corners| corners.map(|(down, along)| point(ring + down, step + along)))
+        };
+        read("ball.obj", obj((0..400 * 24).map(|index| (index / 24, index % 24)).flat_map(quad))).unwrap()
+    };
+    assert!(ball(0.0).is_convex);
+    assert!(!ball(0.45).is_convex);
+}
+
+#[test]
 fn untidy_meshes_give_the_clean_stone() {
     let clean = Stone::from_cut(&Cut::default()).unwrap();
     let variants: [&dyn Fn(usize, [Vec3; 3]) -> [Vec3; 3]; 5] = [

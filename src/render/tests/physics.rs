@@ -100,11 +100,14 @@ fn planes_and_the_hierarchy_agree_on_a_convex_stone() {
         traced(compass, &["material.traced=(dispersion: 0.044, absorption: (0.1, 0.3, 0.0), max_hits: 32)"]);
     let (mut workshop, progress) = (workshop(), Progress::default());
     let by_planes = workshop.scene(&preset, &progress).unwrap();
-    let (mut by_mesh, mut stone) = (by_planes.clone(), Stone::from_cut(&Default::default()).unwrap());
-    (stone.bvh, stone.convex) = (Some(Bvh::new(&stone)), None);
-    by_mesh.stone = Some(Arc::new(stone));
+    let by_mesh = |is_convex| {
+        let stone = Stone::from_cut(&Default::default()).unwrap();
+        let mut scene = by_planes.clone();
+        scene.stone = Some(Arc::new(Stone { bvh: Some(Bvh::new(&stone)), convex: None, is_convex, ..stone }));
+        scene
+    };
     let renderer = workshop.renderer().unwrap();
-    let [first, second] = [by_planes, by_mesh].map(|scene| {
+    let [first, others @ ..] = [by_planes.clone(), by_mesh(false), by_mesh(true)].map(|scene| {
         let staged = renderer.stage(&scene).unwrap();
         renderer
             .linear(
@@ -116,8 +119,10 @@ fn planes_and_the_hierarchy_agree_on_a_convex_stone() {
             .pixels
     });
     let covered = first.iter().filter(|pixel| pixel.w > 0.0).count();
-    let differing = first.iter().zip(&second).filter(|(a, b)| !a.abs_diff_eq(**b, 0.01)).count();
-    assert!(covered > 3000 && differing < covered / 50, "{differing} of {covered}");
+    for second in others {
+        let differing = first.iter().zip(&second).filter(|(a, b)| !a.abs_diff_eq(**b, 0.01)).count();
+        assert!(covered > 3000 && differing < covered / 50, "{differing} of {covered}");
+    }
 }
 
 #[test]
