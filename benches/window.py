@@ -52,6 +52,7 @@ class Editor:
     def drag(self, seconds: float) -> float:
         """Frames a second."""
         xtest.fake_input(self.screen, X.MotionNotify, x=CENTER[0], y=CENTER[1] - 250)
+        self.come_to_rest()
         xtest.fake_input(self.screen, X.ButtonPress, 1)
         start, frames = time.perf_counter(), 0
         while (elapsed := time.perf_counter() - start) < seconds:
@@ -60,6 +61,8 @@ class Editor:
             frames += self.frames()
             time.sleep(0.008)
         xtest.fake_input(self.screen, X.ButtonRelease, 1)
+        if not any("*" in str(child.get_wm_name()) for child in self.screen.screen().root.query_tree().children):
+            raise RuntimeError("the drag did not move the camera")
         return frames / seconds
 
     def close(self) -> None:

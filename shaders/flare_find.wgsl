@@ -70,7 +70,8 @@ var<workgroup> candidates: array<u32, 1024>;
 var<workgroup> candidate_count: atomic<u32>;
 
 @compute @workgroup_size(256)
-fn rank_stars(@builtin(local_invocation_index) thread: u32) {
+fn rank_stars(@builtin(global_invocation_id) id: vec3u) {
+    let thread = id.x;
     if thread < 32u {
         stars[thread] = Spot();
     }

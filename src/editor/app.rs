@@ -242,6 +242,10 @@ impl eframe::App for Editor {
         self.end_frame(&ctx);
     }
 
+    fn clear_color(&self, visuals: &egui::Visuals) -> [f32; 4] {
+        widgets::style::panel_color(visuals).to_normalized_gamma_f32()
+    }
+
     fn on_exit(&mut self) {
         if let Err(error) = self.settings.save(&self.home) {
             eprintln!("note: {error:#}");

@@ -1,8 +1,10 @@
 //! A compute pipeline whose resources are bound by their names in the shader.
 
+use std::borrow::Cow;
+
 use glam::UVec2;
 
-use super::{Gpu, program};
+use super::{Gpu, lavapipe, program};
 
 pub type Resource<'a> = (&'static str, wgpu::BindingResource<'a>);
 
@@ -16,14 +18,18 @@ pub struct Kernel {
 
 impl Kernel {
     pub fn new(gpu: &Gpu, source: &str, entry: &str) -> Self {
-        let (module, info) = program::parse(source).expect("a test validates every program");
+        let (mut module, info) = program::parse(source).expect("a test validates every program");
         let index = module.entry_points.iter().position(|point| point.name == entry).expect("a known entry point");
         let used =
             module.global_variables.iter().filter(|(handle, _)| !info.get_entry_point(index)[*handle].is_empty());
         let bindings = used.filter_map(|(_, global)| Some((global.name.clone()?, global.binding?.binding))).collect();
 
+        let workgroup = UVec2::from_slice(&module.entry_points[index].workgroup_size);
+        if gpu.is_software() {
+            lavapipe::hide_uniform_branches(&mut module);
+        }
         let descriptor =
-            wgpu::ShaderModuleDescriptor { label: Some(entry), source: wgpu::ShaderSource::Wgsl(source.into()) };
+            wgpu::ShaderModuleDescriptor { label: Some(entry), source: wgpu::ShaderSource::Naga(Cow::Owned(module)) };
         let checks = wgpu::ShaderRuntimeChecks { force_loop_bounding: false, ..wgpu::ShaderRuntimeChecks::checked() };
         // SAFETY: bounds stay checked, and every loop in our shaders ends, so none needs wgpu's costly counter.
         let shader = unsafe { gpu.device.create_shader_module_trusted(descriptor, checks) };
@@ -35,7 +41,6 @@ impl Kernel {
             compilation_options: Default::default(),
             cache: None,
         });
-        let workgroup = UVec2::from_slice(&module.entry_points[index].workgroup_size);
         Self { layout: pipeline.get_bind_group_layout(0), pipeline, bindings, workgroup }
     }
 

@@ -5,6 +5,7 @@ mod batch;
 mod flare;
 mod gpu;
 mod kernel;
+mod lavapipe;
 pub mod lens;
 pub mod params;
 mod probe;

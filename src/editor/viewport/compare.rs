@@ -5,7 +5,10 @@ use std::time::Duration;
 use anyhow::Result;
 use egui::{Align2, Rect, Sense, Ui, vec2};
 
-use super::picture::{Graphics, Picture, Subject, Surface};
+use super::{
+    picture::{Picture, Subject},
+    surface::{Graphics, Surface},
+};
 use crate::{
     editor::{feed::Feed, widgets},
     preset::{DiamondMode, Preset},

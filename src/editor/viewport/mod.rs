@@ -7,6 +7,7 @@ mod picture;
 mod readouts;
 mod screen;
 mod sculpt;
+mod surface;
 mod terms;
 mod timeline;
 mod toolbar;
@@ -15,7 +16,7 @@ use anyhow::Result;
 use egui::{Align2, Color32, Panel, Rect, Sense, Ui, emath::GuiRounding, vec2};
 use glam::UVec2;
 
-pub use self::picture::Graphics;
+pub use self::surface::Graphics;
 use self::{
     compare::{Compare, Style},
     picture::{Picture, Subject},
@@ -155,7 +156,9 @@ impl Viewport {
             time.show(ui, |ui| timeline::show(ui, bench.preset, bench.selection));
         }
         let room = ui.available_rect_before_wrap();
-        ui.painter().rect_filled(room, 0.0, Color32::from_gray(12));
+        if self.shows_export_frame || self.picture.surface().is_none() {
+            ui.painter().rect_filled(room, 0.0, Color32::from_gray(12));
+        }
         let Some((_, staged, version)) = ready else {
             widgets::caption(ui.painter(), room.center(), Align2::CENTER_CENTER, "Loading…");
             return Ok(());

@@ -6,63 +6,11 @@ use anyhow::Result;
 use egui::{Painter, Rect};
 use glam::UVec2;
 
+use super::surface::{Graphics, Surface};
 use crate::{
-    editor::{feed::Version, widgets},
-    render::{Canvas, Gpu, Pace, Renderer, Shot, Staged, View},
+    editor::feed::Version,
+    render::{Pace, Shot, Staged, View},
 };
-
-/// The window's device.
-pub struct Graphics {
-    pub renderer: Renderer,
-    window: egui_wgpu::RenderState,
-}
-
-impl Graphics {
-    pub fn new(window: &egui_wgpu::RenderState) -> Self {
-        let gpu = Gpu::new(window.device.clone(), window.queue.clone(), window.adapter.get_info());
-        Self { renderer: Renderer::new(gpu), window: window.clone() }
-    }
-
-    /// How long a frame may spend on a changing picture, and on one at rest. Without a GPU the window's own drawing
-    /// is slow, so fewer and longer slices finish sooner.
-    pub fn budgets(&self) -> [Duration; 2] {
-        if self.renderer.gpu.is_software() { [16, 70] } else { [10, 10] }.map(Duration::from_millis)
-    }
-
-    /// The physical pixels of a place on screen, or as many as the adapter takes.
-    pub fn pixels_of(&self, ctx: &egui::Context, rect: Rect) -> UVec2 {
-        let (gpu, size) = (&self.renderer.gpu, rect.size() * ctx.pixels_per_point());
-        let by_area = (View::most_pixels(gpu) as f32 * 0.99 / (size.x * size.y)).sqrt();
-        let by_side = gpu.device.limits().max_texture_dimension_2d as f32 / size.max_elem();
-        (glam::vec2(size.x, size.y) * by_area.min(by_side).min(1.0)).round().as_uvec2().max(UVec2::ONE)
-    }
-}
-
-/// A canvas that egui can paint.
-pub struct Surface {
-    pub canvas: Canvas,
-    id: egui::TextureId,
-    window: egui_wgpu::RenderState,
-}
-
-impl Surface {
-    pub fn new(graphics: &Graphics, size: UVec2) -> Self {
-        let (canvas, window) = (Canvas::new(&graphics.renderer.gpu, size), graphics.window.clone());
-        let id =
-            window.renderer.write().register_native_texture(&window.device, &canvas.view, wgpu::FilterMode::Linear);
-        Self { canvas, id, window }
-    }
-
-    pub fn paint(&self, painter: &Painter, rect: Rect) {
-        widgets::paint_texture(painter, self.id, rect);
-    }
-}
-
-impl Drop for Surface {
-    fn drop(&mut self) {
-        self.window.renderer.write().free_texture(&self.id);
-    }
-}
 
 struct Layer {
     view: View,

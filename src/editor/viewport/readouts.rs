@@ -4,10 +4,7 @@ use anyhow::Result;
 use egui::{Align2, Color32, Pos2, RichText, Ui, vec2};
 use glam::{UVec2, Vec3, Vec4};
 
-use super::{
-    picture::{Graphics, Subject},
-    screen::Screen,
-};
+use super::{Graphics, picture::Subject, screen::Screen};
 use crate::{
     editor::{feed::Version, widgets},
     picture::color::srgb_bytes,

@@ -5,7 +5,10 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 use egui::{Align2, Rect, Ui, vec2};
 
-use super::picture::{Graphics, Picture, Subject};
+use super::{
+    Graphics,
+    picture::{Picture, Subject},
+};
 use crate::{
     editor::widgets,
     render::{
@@ -86,7 +89,6 @@ impl Wall {
         let term = &shading.terms()[index];
         let is_muted = choice.muted.contains(&term.name);
         let paint = |painter: &egui::Painter, rect: Rect| {
-            painter.rect_filled(rect, 0.0, egui::Color32::BLACK);
             self.pictures.get(index).into_iter().for_each(|picture| picture.paint(painter, rect));
             if is_muted {
                 painter.rect_filled(rect, 0.0, egui::Color32::from_black_alpha(150));
@@ -95,7 +97,7 @@ impl Wall {
             widgets::caption(painter, rect.center_bottom(), Align2::CENTER_BOTTOM, term.label);
         };
         let name = format!("{} term", term.label);
-        let button = widgets::picture_button(ui, &name, size, choice.index(shading) == index, paint);
+        let button = widgets::opaque_picture_button(ui, &name, size, choice.index(shading) == index, paint);
         button.context_menu(|ui| choice.menu(ui, shading, term));
         let is_clicked = button.on_hover_text(format!("{}\n--term {}", term.help, term.name)).clicked();
         if is_clicked {

@@ -60,10 +60,23 @@ pub fn picture_button(
     selected: bool,
     paint: impl FnOnce(&egui::Painter, egui::Rect),
 ) -> Response {
+    let plate = ui.visuals().extreme_bg_color;
+    opaque_picture_button(ui, name, size, selected, |painter, rect| {
+        painter.rect_filled(rect, 3.0, plate);
+        paint(painter, rect);
+    })
+}
+
+pub fn opaque_picture_button(
+    ui: &mut Ui,
+    name: &str,
+    size: Vec2,
+    selected: bool,
+    paint: impl FnOnce(&egui::Painter, egui::Rect),
+) -> Response {
     let (rect, response) = ui.allocate_exact_size(size, Sense::click());
     response.widget_info(|| egui::WidgetInfo::selected(egui::Role::Button, true, selected, name));
     if ui.is_rect_visible(rect) {
-        ui.painter().rect_filled(rect, 3.0, ui.visuals().extreme_bg_color);
         paint(&ui.painter_at(rect), rect);
         let stroke = match selected || response.has_focus() {
             true => egui::Stroke::new(2.0, style::ACCENT),

@@ -6,6 +6,11 @@ pub const ACCENT: Color32 = Color32::from_rgb(74, 144, 226);
 /// The height of a control.
 pub const ROW: f32 = 20.0;
 
+/// The window is cleared to the panels' colour, which a software renderer does far faster than it paints them.
+pub fn panel_color(visuals: &egui::Visuals) -> Color32 {
+    if visuals.dark_mode { Color32::from_rgb(30, 31, 36) } else { Color32::from_gray(246) }
+}
+
 pub fn install(ctx: &egui::Context, light: bool) {
     ctx.set_theme(if light { Theme::Light } else { Theme::Dark });
     ctx.all_styles_mut(|style| {
@@ -17,12 +22,13 @@ pub fn install(ctx: &egui::Context, light: bool) {
         // Every frame of an animation costs a software renderer dearly.
         style.animation_time = 0.0;
         let visuals = &mut style.visuals;
+        visuals.panel_fill = Color32::TRANSPARENT;
         visuals.slider_trailing_fill = true;
         visuals.handle_shape = egui::style::HandleShape::Rect { aspect_ratio: 0.45 };
         visuals.text_cursor.blink = false;
         visuals.weak_text_alpha = 0.72;
         if visuals.dark_mode {
-            (visuals.panel_fill, visuals.window_fill) = (Color32::from_rgb(30, 31, 36), Color32::from_rgb(36, 37, 43));
+            visuals.window_fill = Color32::from_rgb(36, 37, 43);
             visuals.extreme_bg_color = Color32::from_rgb(17, 18, 21);
             visuals.widgets.noninteractive.fg_stroke.color = Color32::from_gray(196);
             visuals.widgets.inactive.fg_stroke.color = Color32::from_gray(212);

@@ -1,0 +1,106 @@
+//! The window's device, and canvases that are shown on it.
+
+use std::time::Duration;
+
+use egui::{Painter, Rect};
+use glam::UVec2;
+
+use crate::render::{Canvas, Gpu, Renderer, View};
+
+pub struct Graphics {
+    pub renderer: Renderer,
+    /// egui's own shader would take a software renderer several times as long over a large picture.
+    presenter: wgpu::RenderPipeline,
+    sampler: wgpu::Sampler,
+}
+
+impl Graphics {
+    pub fn new(window: &egui_wgpu::RenderState) -> Self {
+        let device = &window.device;
+        let module = &device.create_shader_module(wgpu::include_wgsl!("../../../shaders/present.wgsl"));
+        let constants = &[("IS_SRGB_TARGET", window.target_format.is_srgb().into())];
+        let presenter = device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+            label: Some("present"),
+            layout: None,
+            vertex: wgpu::VertexState {
+                module,
+                entry_point: None,
+                compilation_options: Default::default(),
+                buffers: &[],
+            },
+            fragment: Some(wgpu::FragmentState {
+                module,
+                entry_point: None,
+                compilation_options: wgpu::PipelineCompilationOptions { constants, ..Default::default() },
+                targets: &[Some(window.target_format.into())],
+            }),
+            primitive: wgpu::PrimitiveState { topology: wgpu::PrimitiveTopology::TriangleStrip, ..Default::default() },
+            depth_stencil: None,
+            multisample: Default::default(),
+            multiview_mask: None,
+            cache: None,
+        });
+        let linear = wgpu::FilterMode::Linear;
+        let sampler = device.create_sampler(&wgpu::SamplerDescriptor {
+            mag_filter: linear,
+            min_filter: linear,
+            ..Default::default()
+        });
+        let gpu = Gpu::new(device.clone(), window.queue.clone(), window.adapter.get_info());
+        Self { renderer: Renderer::new(gpu), presenter, sampler }
+    }
+
+    /// How long a frame may spend on a changing picture, and on one at rest. Without a GPU the window's own drawing
+    /// is slow, so fewer and longer slices finish sooner.
+    pub fn budgets(&self) -> [Duration; 2] {
+        if self.renderer.gpu.is_software() { [13, 70] } else { [10, 10] }.map(Duration::from_millis)
+    }
+
+    /// The physical pixels of a place on screen, or as many as the adapter takes.
+    pub fn pixels_of(&self, ctx: &egui::Context, rect: Rect) -> UVec2 {
+        let (gpu, size) = (&self.renderer.gpu, rect.size() * ctx.pixels_per_point());
+        let by_area = (View::most_pixels(gpu) as f32 * 0.99 / (size.x * size.y)).sqrt();
+        let by_side = gpu.device.limits().max_texture_dimension_2d as f32 / size.max_elem();
+        (glam::vec2(size.x, size.y) * by_area.min(by_side).min(1.0)).round().as_uvec2().max(UVec2::ONE)
+    }
+}
+
+/// A canvas that can be painted among egui's shapes.
+pub struct Surface {
+    pub canvas: Canvas,
+    showing: Showing,
+}
+
+#[derive(Clone)]
+struct Showing(wgpu::RenderPipeline, wgpu::BindGroup);
+
+impl Surface {
+    pub fn new(graphics: &Graphics, size: UVec2) -> Self {
+        let (gpu, pipeline) = (&graphics.renderer.gpu, graphics.presenter.clone());
+        let canvas = Canvas::new(gpu, size);
+        let entries = &[
+            wgpu::BindGroupEntry { binding: 0, resource: wgpu::BindingResource::TextureView(&canvas.view) },
+            wgpu::BindGroupEntry { binding: 1, resource: wgpu::BindingResource::Sampler(&graphics.sampler) },
+        ];
+        let layout = &pipeline.get_bind_group_layout(0);
+        let group = gpu.device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries });
+        Self { canvas, showing: Showing(pipeline, group) }
+    }
+
+    pub fn paint(&self, painter: &Painter, rect: Rect) {
+        painter.add(egui_wgpu::Callback::new_paint_callback(rect, self.showing.clone()));
+    }
+}
+
+impl egui_wgpu::CallbackTrait for Showing {
+    fn paint(
+        &self,
+        _: egui::PaintCallbackInfo,
+        pass: &mut wgpu::RenderPass<'static>,
+        _: &egui_wgpu::CallbackResources,
+    ) {
+        pass.set_pipeline(&self.0);
+        pass.set_bind_group(0, &self.1, &[]);
+        pass.draw(0..4, 0..1);
+    }
+}
