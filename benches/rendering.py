@@ -54,8 +54,9 @@ def scaling(glisten: Glisten) -> None:
         one = glisten.ms(preset, size=usual)
         report(f"{preset}: 10 times the pixels of {usual}", glisten.ms(preset, size=tenfold) / one, "×", at_most=10)
         report(f"{preset}: 10 times the samples", glisten.ms(preset, size=usual, samples=10) / one, "×", at_most=10)
-    few, many = (glisten.ms("traced-diamond", faceted(count), size=usual) for count in (73, 730))
-    report("Traced: 730 facets against 73", many / few, "×", at_most=10)
+    for count in (25, 73):
+        few, many = (glisten.ms("traced-diamond", faceted(count * times), size=usual) for times in (1, 10))
+        report(f"Traced: {10 * count} facets against {count}", many / few, "×", at_most=10)
     few, some, many = (glisten.ms("kirby", *swarm(count), size=usual) for count in (8, 80, 128))
     report("Character: 80 balls against 8", some / few, "×", at_most=10)
     report("Character: 128 small balls against 8 large", many / few, "×", at_most=4)

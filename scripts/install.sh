@@ -32,10 +32,14 @@ need_rust() {
     export RUSTUP_TOOLCHAIN=$wanted
 }
 
-# Builds the program, and names it in $glisten.
-build() {
+need_toolchain() {
     need_packages build-essential mesa-vulkan-drivers libvulkan1 libxkbcommon-x11-0 libx11-xcb1 libxcursor1 libxi6 libxrandr2 zenity
     need_rust
+}
+
+# Builds the program, and names it in $glisten.
+build() {
+    need_toolchain
     cargo build --release --locked --manifest-path "$root/Cargo.toml"
     # shellcheck disable=SC2034
     glisten=$target/release/glisten

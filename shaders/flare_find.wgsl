@@ -89,10 +89,10 @@ fn rank_stars(@builtin(global_invocation_id) id: vec3u) {
             rank += u32(outshines(candidates[j], candidates[i]));
         }
         if rank < flare.most_stars {
-            // Size and brightness follow the stops above the threshold, and level off.
+            // Size and brightness follow the stops above the threshold, up to five.
             let peak = peaks[candidates[i]];
-            let power = 1.0 - exp(-0.45 * log2(1.0 + peak.amount / max(flare.threshold, 0.05)));
-            stars[rank] = Spot(mix(peak.color, vec3f(1.0), 0.2) * flare.strength * 2.0 * sqrt(power), flare.length * power, peak.place);
+            let power = min(log2(1.0 + peak.amount / max(flare.threshold, 0.05)) / 5.0, 1.0);
+            stars[rank] = Spot(mix(peak.color, vec3f(1.0), 0.2) * flare.strength * 2.6 * sqrt(power), flare.length * power, peak.place);
         }
     }
 }

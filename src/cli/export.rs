@@ -36,6 +36,6 @@ pub struct Export {
 impl Export {
     pub fn run(self, workshop: &mut Workshop, progress: &Progress) -> Result<Vec<PathBuf>> {
         let request = EngineRequest { engine: self.to, folder: self.output, force: self.force };
-        workshop.write_engine(&self.preset.open()?, &request, progress)
+        workshop.write_engine(&self.preset.open()?.named_after(Some(self.preset.path())), &request, progress)
     }
 }

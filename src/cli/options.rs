@@ -36,6 +36,10 @@ pub struct PresetOption {
 }
 
 impl PresetOption {
+    pub fn path(&self) -> &std::path::Path {
+        &self.preset
+    }
+
     pub fn open(&self) -> Result<Preset> {
         self.assignments.open(&self.preset)
     }

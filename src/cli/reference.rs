@@ -96,11 +96,11 @@ fn page() -> Result<String, std::fmt::Error> {
     }
     writeln!(page, "\n## Keys\n\nOn macOS, Cmd stands for Ctrl.\n\n| Input | Does |\n|---|---|")?;
     GESTURES.iter().try_for_each(|(input, effect)| writeln!(page, "| {input} | {effect} |"))?;
-    for (command, shortcut) in Command::ALL.iter().filter_map(|command| Some((command, command.shortcut()?))) {
+    for command in Command::ALL.iter().filter(|command| command.shortcut().is_some()) {
         writeln!(
             page,
             "| {} | {} |",
-            shortcut.format(&egui::ModifierNames::NAMES, false),
+            command.keys(|shortcut| shortcut.format(&egui::ModifierNames::NAMES, false)),
             command.tip().trim_end_matches('.')
         )?;
     }

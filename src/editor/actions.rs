@@ -12,7 +12,6 @@ use super::{
     panels::{self, LookTab, Selection},
     recovery::Orphan,
     tasks::{Export, Outcome, Task},
-    widgets,
 };
 use crate::{
     cubemap::{self, write::MapOutput},
@@ -199,10 +198,7 @@ impl Editor {
             Command::DeleteShape => panels::delete_shape(&mut self.document.preset, &mut self.selection),
             Command::Play => self.selection.is_playing ^= true,
             Command::TermStrip => self.settings.shows_terms ^= true,
-            Command::LightTheme => {
-                self.settings.light_theme ^= true;
-                widgets::style::install(ctx, self.settings.light_theme);
-            }
+            Command::LightTheme => self.settings.light_theme ^= true,
             _ => self.viewport.obey(command, &mut self.document.preset, &self.feed, &self.store, &self.wake),
         }
         Ok(())
@@ -366,8 +362,9 @@ impl Editor {
             request.force = false;
         }
         self.last_export = Some(repeat);
+        let path = self.document.path.clone();
         self.spawn("Exporting", false, move |workshop, preset, progress| {
-            export.run(workshop, preset, progress).map(Outcome::Wrote)
+            export.run(workshop, &preset.clone().named_after(path.as_deref()), progress).map(Outcome::Wrote)
         });
     }
 

@@ -66,7 +66,8 @@ impl Editor {
     pub fn new(creation: &eframe::CreationContext<'_>, startup: Startup) -> Result<Self> {
         let Startup { document, mut settings, home, recovery, native_dialogs } = startup;
         let ctx = creation.egui_ctx.clone();
-        widgets::style::install(&ctx, settings.light_theme);
+        widgets::style::install(&ctx);
+        widgets::style::choose_theme(&ctx, settings.light_theme);
         let wake: Wake = Arc::new(move || ctx.request_repaint());
         let store = Store::new(GpuBaker::default());
         let mut dialogs = Dialogs::new(native_dialogs);
@@ -197,6 +198,7 @@ impl Editor {
     }
 
     fn end_frame(&mut self, ctx: &egui::Context) {
+        widgets::style::choose_theme(ctx, self.settings.light_theme);
         self.notices.check(self.document.vet());
         // Typing, dragging and scrolling each last several frames, and make one step.
         let is_mid_gesture =

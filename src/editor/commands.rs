@@ -80,6 +80,15 @@ pub const GESTURES: &[(&str, &str)] = &[
 ];
 
 impl Command {
+    /// Its key as people write it, with the given names for modifiers; empty where it has none.
+    pub fn keys(self, format: impl Fn(&KeyboardShortcut) -> String) -> String {
+        let write = |shortcut: KeyboardShortcut| match shortcut.logical_key {
+            key @ (Key::Period | Key::Comma | Key::Questionmark) => key.symbol_or_name().into(),
+            _ => format(&shortcut),
+        };
+        self.shortcut().map(write).unwrap_or_default()
+    }
+
     /// The command whose key was pressed. Keys without Ctrl belong to the control that has the focus, if any does.
     pub fn pressed(ctx: &egui::Context) -> Option<Self> {
         let (is_typing, has_focus) = (ctx.text_edit_focused(), ctx.memory(|memory| memory.focused().is_some()));

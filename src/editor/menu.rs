@@ -47,7 +47,7 @@ impl Editor {
                 ui.separator();
             }
             for &command in *group {
-                let keys = command.shortcut().map(|shortcut| ui.ctx().format_shortcut(&shortcut)).unwrap_or_default();
+                let keys = command.keys(|shortcut| ui.ctx().format_shortcut(shortcut));
                 let button = Button::new(command.label()).shortcut_text(keys).selected(self.is_on(command));
                 if ui
                     .add_enabled(self.is_available(command), button)

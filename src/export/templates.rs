@@ -12,6 +12,9 @@ use crate::{
     scene::face_map::{Placement, grid, kind, midline, window, window_distance},
 };
 
+/// It shows on a white canvas and on a dark one.
+const GUIDE_BLUE: glam::Vec3 = glam::vec3(0.02, 0.25, 0.9);
+
 /// Guides to paint over: in each cell, the area that shows and that no other cell's window reaches.
 pub fn template(character: &Character, role: ImageRole) -> Image {
     let (counts, is_classic) = (UVec2::from(grid(character, role)), kind(character, role) == FaceKind::Classic);
@@ -35,8 +38,8 @@ pub fn template(character: &Character, role: ImageRole) -> Image {
             (Some((distance, point)), None) if distance < 0.96 => {
                 let texels = (point - vec2(axis_x, center.y)) * placements[0].scale * size.as_vec2();
                 match () {
-                    _ if distance > 0.945 => (1.0, 0.6),
-                    _ if texels.abs().min_element() < 1.5 => (1.0, 0.4),
+                    _ if distance > 0.935 => (1.0, 0.9),
+                    _ if texels.abs().min_element() < 3.0 => (1.0, 0.7),
                     // Art that crosses the midline would double, so only the left eye's side is marked.
                     _ if role == ImageRole::Eyes && is_classic && point.x < axis_x => (0.0, 0.0),
                     _ => (0.5, 0.12),
@@ -44,7 +47,7 @@ pub fn template(character: &Character, role: ImageRole) -> Image {
             }
             _ => (0.0, 0.0),
         };
-        glam::Vec3::splat(ink).extend(1.0) * alpha
+        (GUIDE_BLUE * ink).extend(1.0) * alpha
     })
 }
 

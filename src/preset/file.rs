@@ -26,6 +26,14 @@ fn with_line(error: ron::error::SpannedError) -> anyhow::Error {
 }
 
 impl Preset {
+    /// For exports, whose files take the preset's name: without one, it takes its own file's.
+    pub fn named_after(mut self, path: Option<&Path>) -> Self {
+        if let Some(path) = path.filter(|_| self.name.trim().is_empty()) {
+            self.name = crate::files::stem(path);
+        }
+        self
+    }
+
     /// Relative paths in `text` start from `folder`.
     pub fn parse(text: &str, folder: &Path) -> Result<Self> {
         ensure!(!text.trim().is_empty(), "the file is empty");

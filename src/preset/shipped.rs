@@ -26,7 +26,8 @@ const PRESETS: &[(&str, &str)] = embed![
     "kirby-ink",
     "sprout",
     "wisp",
-    "bolt"
+    "bolt",
+    "bramble"
 ];
 
 pub fn names() -> impl Iterator<Item = &'static str> {

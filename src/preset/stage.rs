@@ -100,10 +100,10 @@ section! {
         threshold: f32 = 1.5,
             meta("Threshold", "The linear brightness above which a point flares.").gain(30.0).logarithmic();
         points: u32 = 4, meta("Points", "The rays of each star.").slider(2.0, 12.0, "rays").within(1.0, 32.0);
-        length: f32 = 0.45,
-            meta("Length", "The longest ray, as a share of the image height.").slider(0.0, 0.6, "of 1").within(0.0, 4.0);
+        length: f32 = 1.0,
+            meta("Length", "The longest ray, as a share of the image height.").slider(0.0, 1.5, "of 1").within(0.0, 4.0);
         angle_deg: f32 = 20.0, meta("Angle", "Turns every star.").angle();
-        glow: f32 = 0.5, meta("Glow", "A soft halo around each star.").gain(2.0);
+        glow: f32 = 0.7, meta("Glow", "A soft halo around each star.").gain(2.0);
         stars: u32 = 24, meta("Stars", "At most this many of the brightest points flare.").bounded(1.0, 32.0, "stars");
     }
 }

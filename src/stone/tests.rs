@@ -125,7 +125,7 @@ fn a_dent_too_gentle_for_any_edge_to_show_is_found() {
             let width = polar.sin().max(0.0) * (1.0 - waist * polar.sin().powi(2));
             Vec3::new(width * around.cos(), polar.cos(), width * around.sin())
         };
-        let quad = move |(ring, step)| {
+        let quad = move |(ring, step): (usize, usize)| {
             [[(0, 0), (0, 1), (1, 1)], [(0, 0), (1, 1), (1, 0)]]
                 .map(|corners| corners.map(|(down, along)| point(ring + down, step + along)))
         };

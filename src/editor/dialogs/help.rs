@@ -6,7 +6,8 @@ use crate::editor::commands::{Command, GESTURES};
 
 pub fn show(ui: &mut Ui) {
     let keys = |command: &Command| {
-        Some((ui.ctx().format_shortcut(&command.shortcut()?), command.label().trim_end_matches('…')))
+        let keys = command.keys(|shortcut| ui.ctx().format_shortcut(shortcut));
+        (!keys.is_empty()).then(|| (keys, command.label().trim_end_matches('…')))
     };
     let commands: Vec<_> = Command::ALL.iter().filter_map(keys).collect();
     let gestures: Vec<_> = GESTURES.iter().map(|(input, effect)| (input.to_string(), *effect)).collect();

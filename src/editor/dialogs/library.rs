@@ -48,11 +48,13 @@ fn list(folder: &Path) -> Result<Vec<Key>, String> {
 }
 
 fn thumbnail(workshop: &mut Workshop, path: &Path, size: glam::UVec2, progress: &Progress) -> Result<ColorImage> {
-    let preset = if path.is_absolute() {
+    let mut preset = if path.is_absolute() {
         Preset::load(path)?
     } else {
         path.to_str().and_then(shipped::preset).context("not shipped")?
     };
+    // A full bake would hold up every picture behind this one.
+    preset.diamond_mut().into_iter().for_each(|diamond| diamond.bake.size = diamond.bake.size.min(48));
     let scene = workshop.scene(&preset, progress)?;
     let renderer = workshop.renderer()?;
     let staged = renderer.stage(&scene)?;
@@ -131,7 +133,10 @@ impl Library {
                         Some(Err(_)) => {
                             _ = widgets::caption(painter, rect.center(), Align2::CENTER_CENTER, "Cannot be shown")
                         }
-                        None => unpainted.push(key.clone()),
+                        None => {
+                            widgets::caption(painter, rect.center(), Align2::CENTER_CENTER, "…");
+                            unpainted.push(key.clone());
+                        }
                     }
                     widgets::caption(painter, rect.center_bottom(), Align2::CENTER_BOTTOM, &name);
                 };

@@ -29,9 +29,9 @@ fn window(ctx: &egui::Context, title: &str, width: f32, contents: impl FnOnce(&m
     let had_focus = ctx.memory(|memory| memory.focused().is_some() || memory.top_modal_layer().is_some())
         || egui::Popup::is_any_open(ctx);
     let window = egui::Window::new(title).open(&mut is_open).collapsible(false).resizable(false);
-    let shown = window.default_pos([screen.center().x - width / 2.0, 40.0]).show(ctx, |ui| {
+    let shown = window.default_pos([screen.center().x - width / 2.0, 58.0]).show(ctx, |ui| {
         ui.set_width(width);
-        let most_height = screen.height() - 110.0;
+        let most_height = screen.height() - 128.0;
         egui::ScrollArea::vertical().max_height(most_height).min_scrolled_height(most_height).show(ui, contents);
     });
     let is_on_top = shown.is_some_and(|shown| ctx.top_layer_id() == Some(shown.response.layer_id));

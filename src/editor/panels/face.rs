@@ -98,7 +98,7 @@ fn expressions(ui: &mut Ui, bench: &mut Bench) {
     chosen.into_iter().for_each(|picks| character.set_picks(picks));
     ui.horizontal(|ui| {
         let typed =
-            widgets::draft_field(ui, "New expression", "", "Name the present face", ui.available_width() - 72.0);
+            widgets::draft_field(ui, "New expression", "", "Name the present face", ui.available_width() - 80.0);
         if let Some(name) = typed.filter(|name| !name.trim().is_empty()) {
             let ([left, right, mouth], name) =
                 (picks, unique_name(name.trim(), character.expressions.iter().map(|other| &other.name)));

@@ -60,8 +60,10 @@ pub fn map_card(ui: &mut Ui, bench: &mut Bench, role: MapRole) {
             }
             ui.vertical(|ui| {
                 let title = |ui: &mut Ui| {
-                    ui.strong(role.label());
-                    ui.weak(role.unity_name());
+                    ui.strong(role.label()).on_hover_text(format!("{} in Unity", role.unity_name()));
+                    if ui.available_width() > 6.5 * role.unity_name().len() as f32 {
+                        ui.weak(role.unity_name());
+                    }
                 };
                 egui::Sides::new().shrink_left().truncate().show(ui, title, |ui| {
                     bench.section_menu(ui, role.path(), role.label(), |ui, bench| {

@@ -157,7 +157,7 @@ fn the_layout_and_theme_are_remembered() {
     let mut user = Driver::new("diamond");
     user.click("Stone").command(Command::TermStrip).click("View").click("Light theme");
     user.harness.set_size(egui::vec2(1400.0, 900.0));
-    let edge = egui::pos2(user.editor().settings.left_width, 400.0);
+    let edge = egui::pos2(user.editor().settings.left_width - 2.0, 400.0);
     user.drag_from(edge, egui::vec2(80.0, 0.0), PointerButton::Primary, Modifiers::NONE).editor().on_exit();
     assert_eq!(crate::editor::settings::Settings::load(&user.path("home")).window_size, [1400.0, 900.0]);
     let mut again = Driver::start(Document::new(preset("diamond", &[]), None), user.folder.clone());

@@ -11,8 +11,11 @@ pub fn panel_color(visuals: &egui::Visuals) -> Color32 {
     if visuals.dark_mode { Color32::from_rgb(30, 31, 36) } else { Color32::from_gray(246) }
 }
 
-pub fn install(ctx: &egui::Context, light: bool) {
+pub fn choose_theme(ctx: &egui::Context, light: bool) {
     ctx.set_theme(if light { Theme::Light } else { Theme::Dark });
+}
+
+pub fn install(ctx: &egui::Context) {
     ctx.all_styles_mut(|style| {
         style.spacing.item_spacing = vec2(6.0, 4.0);
         style.spacing.button_padding = vec2(6.0, 2.0);
