@@ -224,7 +224,8 @@ fn bad_stones_name_the_file_the_line_and_the_cause() {
 #[test]
 fn damaged_designs_are_refused_or_give_a_finite_stone() {
     let (clean, mut random) = (read("a.asc", ASC).unwrap(), fastrand::Rng::with_seed(3));
-    let readers: [(fn(&[u8]) -> _, Vec<u8>); 3] =
+    type Reader = fn(&[u8]) -> Result<soup::Soup>;
+    let readers: [(Reader, Vec<u8>); 3] =
         [(designs::asc, ASC.into()), (designs::gem, gem(&clean)), (designs::gcs, gcs(&clean).into())];
     for (reader, bytes) in readers {
         let results = (0..500).map(|_| {

@@ -38,7 +38,7 @@ function assertFaces(texel) {
 for (const [extension, flags] of [['dds', ' --8bit'], ['exr', ''], ['hdr', '']]) {
   test(`OpenImageIO reads .${extension}`, () => {
     glisten(`convert sky.png -o cube.${extension} --layout vstrip --size ${SIZE}${flags}`);
-    execFileSync('oiiotool', [`cube.${extension}`, '-d', 'float', '-o', 'read.tif']);
+    execFileSync('oiiotool', [`cube.${extension}`, '--unmip', '--fullpixels', '-d', 'float', '-o', 'read.tif']);
     const dump = execFileSync('oiiotool', ['--dumpdata', '--info', 'read.tif'], { encoding: 'utf8' });
     assertFaces((face, x, y) => dump.split(`Pixel (${x}, ${face * SIZE + y}): `)[1].split(/\s/, 3).map(flags ? (word) => linear(Number(word)) : Number));
   });
@@ -68,7 +68,8 @@ for (const [file, layout] of [['a.hdr', 'faces'], ['b.png', 'faces'], ['c.png', 
       camera.lookAt(...toward);
     };
     for (const face of [0, 1, 2, 3, 4, 5]) {
-      const direction = faceDirection(face, 2, 5);
+      // SwiftShader garbles a view that has a corner of the sky box exactly abeam, as texel (2, 5) has.
+      const direction = faceDirection(face, 2, 4);
       const center = (await browser.photograph('page', 129, show, [file, layout === 'equirect', direction])).subarray(4 * 64 * 130).subarray(0, 3);
       assert.ok(compass(direction).every((value, channel) => Math.abs(center[channel] - 255 * value) < 6), `${[...center]} toward ${direction}`);
     }

@@ -52,7 +52,7 @@ function compare(name, preset, { exported = [], rendered = [], flags = '--time 0
 // A stone cannot be moved or scaled in the editor, so there the camera moves the other way.
 const movedStone = {
   rendered: ['material.pose=(tilt_deg: 20, turn_deg: 50)', camera([0.4, 2.4, 4.4], [-0.2, 0.2, 0.8])],
-  prepare({ scene, camera: lens }) {
+  prepare: ({ scene, camera: lens }) => {
     const [stone] = scene.children;
     stone.rotation.set((20 * Math.PI) / 180, (50 * Math.PI) / 180, 0, 'YXZ');
     stone.position.multiplyScalar(2.5).applyEuler(stone.rotation).add({ x: 5, y: -3, z: 1 });
@@ -77,7 +77,7 @@ compare('character', 'kirby', {});
 compare('character with every kind of shape, orthographic', 'bolt', { exported: ['camera.projection=Orthographic'] });
 compare('character, moved, turned and scaled', 'kirby', {
   rendered: ['material.body=(position: (0.2, 0.1, -0.3), rotation_deg: (10, 35, -12), scale: (1.1, 0.8, 0.9))'],
-  prepare({ scene }) {
+  prepare: ({ scene }) => {
     const [character] = scene.children;
     character.position.set(0.2, 0.1, -0.3);
     character.rotation.set(...[10, 35, -12].map((degrees) => (degrees * Math.PI) / 180), 'YXZ');
@@ -87,7 +87,7 @@ compare('character, moved, turned and scaled', 'kirby', {
 compare('character in a clip', 'sprout', {
   rendered: ['material.clip="walk"'],
   flags: '--time 0.3',
-  prepare({ scene }) {
+  prepare: ({ scene }) => {
     scene.children[0].play('walk');
     scene.children[0].update(0.3);
   },
@@ -95,7 +95,7 @@ compare('character in a clip', 'sprout', {
 compare('colour variant on an instanced mesh', 'diamond', {
   exported: [...STONE, 'material.pose=()', 'engine.variants=[(name: "</script>", color: (1, 0.2, 0.1))]'],
   rendered: ['material.tint=(1, 0.2, 0.1)'],
-  async prepare({ scene }, THREE) {
+  prepare: async ({ scene }, THREE) => {
     const [stone] = scene.children;
     const crowd = new THREE.InstancedMesh(stone.geometry, await (await import('./material.js')).createMaterial('</script>'), 1);
     stone.updateMatrix();
@@ -106,7 +106,7 @@ compare('colour variant on an instanced mesh', 'diamond', {
 compare("the scene's own light and probe", 'diamond', {
   exported: [...STONE, 'engine=(scene_light: true, scene_probe: true)', 'environment=(source: Night)', 'material.specular_power=8'],
   rendered: ['environment=(source: File("sky.png"))', 'light=(direction: (1, 3, -1), color: (0, 1, 0))'],
-  async prepare({ scene }, THREE) {
+  prepare: async ({ scene }, THREE) => {
     scene.environment = await new THREE.TextureLoader().loadAsync('../sky.png');
     Object.assign(scene.environment, { mapping: THREE.EquirectangularReflectionMapping, colorSpace: THREE.SRGBColorSpace });
     scene.add(new THREE.DirectionalLight(0x00ff00, 1).translateX(1).translateY(2).translateZ(-1));
