@@ -47,7 +47,7 @@ build() {
 
 # Puts a Python with these requirements first on the PATH.
 need_python() {
-    command -v python3 >/dev/null && python3 -c 'import ensurepip' 2>/dev/null || need_packages python3-venv
+    python3 -c 'import ensurepip' 2>/dev/null || need_packages python3-venv
     [[ -d $target/python ]] || python3 -m venv "$target/python"
     PATH=$target/python/bin:$PATH
     pip install --quiet --disable-pip-version-check "$@"
