@@ -1,8 +1,12 @@
 // A convex stone: its planes, and the table of `src/stone/convex.rs` that says where a ray can leave.
 
 const GRID = 8u;
+const COUNT_BITS = 9u;
+const CANDIDATE_MASK = (1u << CANDIDATE_BITS) - 1u;
+// Where a word holds three candidates, the last is read twice.
+const CANDIDATE_SHIFTS = min(vec4u(0u, 1u, 2u, 3u), vec4u(32u / CANDIDATE_BITS - 1u)) * CANDIDATE_BITS;
 
-@group(0) @binding(8) var<TABLE_SPACE> planes: array<vec4f, 256>;
+@group(0) @binding(8) var<TABLE_SPACE> planes: array<vec4f, (CANDIDATE_MASK + 1u)>;
 @group(0) @binding(9) var<storage> exits: array<u32>;
 
 fn plane_count() -> i32 {
@@ -36,11 +40,12 @@ fn closeness(i: u32, point: vec3f, direction: vec3f) -> f32 {
 
 fn next_exit(point: vec3f, direction: vec3f, facet: i32) -> i32 {
     let entry = exits[u32(facet) * (6u * GRID * GRID) + direction_cell(direction)];
-    // The plane's index rides in the low bits of its closeness, so that one `max` picks both.
     var best = 0;
-    var word = exits[entry >> 8u];
-    for (var at = entry >> 8u; at < (entry >> 8u) + (entry & 255u); at++) {
-        let four = (vec4u(word) >> vec4u(0u, 8u, 16u, 24u)) & vec4u(255u);
+    var closest = 0.0;
+    let start = entry >> COUNT_BITS;
+    var word = exits[start];
+    for (var at = start; at < start + (entry & ((1u << COUNT_BITS) - 1u)); at++) {
+        let four = (vec4u(word) >> CANDIDATE_SHIFTS) & vec4u(CANDIDATE_MASK);
         // Fetched a turn ahead, which hides the wait for memory.
         word = exits[at + 1u];
         let scores = vec4f(
@@ -49,10 +54,19 @@ fn next_exit(point: vec3f, direction: vec3f, facet: i32) -> i32 {
             closeness(four.z, point, direction),
             closeness(four.w, point, direction),
         );
-        let keys = (bitcast<vec4i>(scores) & vec4i(~255)) | vec4i(four);
-        best = max(best, max(max(keys.x, keys.y), max(keys.z, keys.w)));
+        if CANDIDATE_BITS == 8u {
+            // The plane's index rides in the low bits of its closeness, so that one `max` picks both.
+            let keys = (bitcast<vec4i>(scores) & vec4i(~255)) | vec4i(four);
+            best = max(best, max(max(keys.x, keys.y), max(keys.z, keys.w)));
+        } else {
+            // Many facets meet at angles too shallow to spare those bits.
+            closest = max(max(closest, scores.x), max(scores.y, scores.z));
+            let winners = select(vec3i(-1), vec3i(four.xyz), scores.xyz == vec3f(closest));
+            let winner = max(winners.x, max(winners.y, winners.z));
+            best = select(best, winner, winner >= 0);
+        }
     }
-    return best & 255;
+    return best & i32(CANDIDATE_MASK);
 }
 
 // `ray` starts on the bounding sphere or inside it.

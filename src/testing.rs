@@ -88,3 +88,13 @@ pub fn assert_fails<T>(result: anyhow::Result<T>, mentions: &[&str]) {
     let message = format!("{:#}", result.err().unwrap_or_else(|| panic!("no error about {mentions:?}")));
     assert!(mentions.iter().all(|words| message.contains(words)), "{message:?} lacks one of {mentions:?}");
 }
+
+/// A faceting design of planes that touch a ball, evenly spread.
+pub fn faceted_ball(count: usize) -> String {
+    let tier = |index: usize| {
+        let height = 1.0 - (2 * index + 1) as f32 / count as f32;
+        let [x, y] = (glam::Vec2::from_angle(2.4 * index as f32) * (1.0 - height * height).sqrt()).to_array();
+        format!(r#"<tier depth="1"><facet nx="{x}" ny="{y}" nz="{height}"/></tier>"#)
+    };
+    format!("<GemCutStudio>{}</GemCutStudio>", (0..count).map(tier).collect::<String>())
+}

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result};
 
 use super::{
     app::Editor,
@@ -11,20 +11,13 @@ use super::{
     document::Document,
     panels::{self, LookTab, Selection},
     recovery::Orphan,
-    tasks::{Export, Outcome, Task},
+    tasks::{Export, Outcome},
 };
 use crate::{
-    cubemap::{self, write::MapOutput},
-    export::{
-        self, Workshop,
-        engine::Foreign,
-        maps::{MapContent, MapRequest},
-    },
-    files,
-    job::{Job, Progress, lock},
-    preset::{Diamond, FaceEdit, FilePath, ImageSource, Layout, MapRole, MapSource, Preset, StoneSource, shipped},
-    scene::{Part, Reads},
-    stone,
+    export::maps::MapContent,
+    job::lock,
+    preset::{MapRole, Preset, shipped},
+    scene::Part,
 };
 
 pub type Edit = Box<dyn Fn(&mut Preset) + Send>;
@@ -62,21 +55,6 @@ pub enum Action {
     Reload,
     KeepEdits,
     Recover(Box<Orphan>),
-}
-
-fn use_file(part: Part, path: &Path) -> Edit {
-    let path = FilePath::picked(path);
-    Box::new(move |preset| match part {
-        Part::Map(role) => {
-            preset.slot_mut(role).into_iter().for_each(|slot| slot.set_source(MapSource::File(path.clone())))
-        }
-        Part::Image(role) => preset.set_image(role, ImageSource::File(path.clone())),
-        Part::Stone | Part::ContactShadow => {
-            if let Some(diamond) = preset.diamond_mut() {
-                (diamond.stone, diamond.import) = (StoneSource::File(path.clone()), Default::default());
-            }
-        }
-    })
 }
 
 impl Editor {
@@ -160,28 +138,7 @@ impl Editor {
                         .cloned()
                         .context("only a diamond can be matched")?;
                     Ok(Outcome::Edit(Box::new(move |preset| {
-                        let Diamond {
-                            mode,
-                            color,
-                            tint,
-                            back_strength,
-                            front_strength,
-                            reflect_strength,
-                            refract_map,
-                            ..
-                        } = matched.clone();
-                        if let Some(diamond) = preset.diamond_mut() {
-                            *diamond = Diamond {
-                                mode,
-                                color,
-                                tint,
-                                back_strength,
-                                front_strength,
-                                reflect_strength,
-                                refract_map,
-                                ..diamond.clone()
-                            };
-                        }
+                        preset.diamond_mut().into_iter().for_each(|diamond| diamond.take_match(&matched))
                     })))
                 });
             }
@@ -238,184 +195,5 @@ impl Editor {
         self.viewport.forget();
         self.dialogs.forget();
         self.notices.clear();
-    }
-
-    fn use_path(&mut self, purpose: Purpose, path: &Path) -> Result<()> {
-        let owned = path.to_owned();
-        match purpose {
-            Purpose::Open => self.actions.push(Action::Leave(Successor::File(owned))),
-            Purpose::SaveAs(successor) => {
-                self.document.save_as(path).context("the preset was not saved, and any old file is as it was")?;
-                self.document.path.iter().for_each(|path| self.settings.remember(path));
-                self.notices.news(format!("Saved {}", self.document.title()));
-                self.actions.extend(successor.map(Action::Replace));
-            }
-            Purpose::Collect => self.spawn("Collecting", false, move |workshop, preset, progress| {
-                workshop.collect(preset, &owned, progress).map(Outcome::Wrote)
-            }),
-            Purpose::Load(part) => self.try_edit(part, use_file(part, path))?,
-            Purpose::Locate(part) => {
-                let (lost, found) = (part.file(&self.document.preset), FilePath::picked(path));
-                let relink = move |preset: &mut Preset| {
-                    preset.for_each_path(&mut |path| {
-                        if Some(&*path) == lost.as_ref() {
-                            path.clone_from(&found)
-                        }
-                    })
-                };
-                self.try_edit(part, Box::new(relink))?;
-            }
-            Purpose::ReplaceFace(role, face) => {
-                let edit = FaceEdit { file: Some(FilePath::picked(path)), ..FaceEdit::untouched(face) };
-                let replace = move |preset: &mut Preset| {
-                    preset.slot_mut(role).into_iter().for_each(|slot| slot.set_face_edit(edit.clone()))
-                };
-                self.try_edit(Part::Map(role), Box::new(replace))?;
-            }
-            Purpose::Freeze => self.render_into(MapRole::Refract, MapContent::Bake, owned),
-            Purpose::WriteStone => {
-                let stone = self.feed.scene().and_then(|scene| scene.stone.clone()).context("there is no stone yet")?;
-                self.spawn("Writing the stone", false, move |_, _, _| {
-                    export::stone::write(&stone, &owned).map(|()| Outcome::Wrote(vec![owned]))
-                });
-            }
-            Purpose::Template(role) => self.spawn("Writing the template", true, move |_, preset, progress| {
-                export::templates::write_template(
-                    preset.character().context("only a character has a face")?,
-                    role,
-                    &owned,
-                )?;
-                progress.notice(format!(
-                    "Paint on a layer over {}, and save it there without the guides; it reloads by itself.",
-                    files::name(&owned)
-                ));
-                Ok(Outcome::Edit(use_file(Part::Image(role), &owned)))
-            }),
-            Purpose::LibraryFolder => self.settings.library_folder = Some(owned),
-            Purpose::ExportPath { .. } => self.dialogs.export.set_path(path),
-        }
-        Ok(())
-    }
-
-    /// A drop has no reliable position, so an image goes to the inspected slot, or the user is asked.
-    fn take_drop(&mut self, path: PathBuf) -> Result<()> {
-        let (extension, preset) = (files::extension(&path), &self.document.preset);
-        if extension == "ron" {
-            self.actions.push(Action::Leave(Successor::File(path)));
-        } else if stone::EXTENSIONS.contains(&extension.as_str()) {
-            preset.diamond().with_context(|| format!("{}: a stone needs a diamond preset", path.display()))?;
-            self.actions.push(Action::Chosen(Purpose::Load(Part::Stone), path));
-        } else if !path.is_dir() && !cubemap::read::extensions().contains(&extension.as_str()) {
-            bail!("{}: not a preset, a map, an image or a stone that Glisten reads", path.display());
-        } else if let Some(role) = self.dialogs.inspected() {
-            self.actions.push(Action::Chosen(Purpose::Load(Part::Map(role)), path));
-        } else {
-            let parts = Part::all().filter(|part| *part != Part::Stone && part.request(preset).is_some()).collect();
-            self.dialogs.question = Some(Question::Destination(path, parts));
-        }
-        Ok(())
-    }
-
-    fn try_edit(&mut self, part: Part, edit: Edit) -> Result<()> {
-        let mut trial = self.document.preset.clone();
-        edit(&mut trial);
-        trial.validate()?;
-        let (request, label) =
-            (part.request(&trial).context("this material has no such slot")?, format!("Loading: {}", part.label()));
-        // A later choice for the same part wins, however quickly each loads.
-        self.tasks.retain(|task| task.label != label);
-        self.spawn(&label, true, move |workshop, _, progress| {
-            workshop.store.load(&request, &mut Reads::default(), progress).map(|_| Outcome::Edit(edit))
-        });
-        Ok(())
-    }
-
-    /// A new file beside the preset, or in the editor's own folder while the preset has none.
-    fn capture_path(&self) -> PathBuf {
-        let preset_path = self.document.path.clone().unwrap_or_else(|| self.home.join("captures").join("untitled"));
-        let numbered =
-            |number: u32| files::with_suffix(&preset_path.with_extension("exr"), &format!("capture{number}"));
-        (1..).map(numbered).find(|path| !path.exists()).unwrap_or_default()
-    }
-
-    fn render_into(&mut self, role: MapRole, content: MapContent, path: PathBuf) {
-        let request = MapRequest {
-            content,
-            output: MapOutput { path, layout: Some(Layout::Hcross), ..MapOutput::default() },
-            samples: None,
-        };
-        self.spawn("Rendering the map", true, move |workshop, preset, progress| {
-            workshop.write_map(preset, &request, progress)?;
-            let path = MapSource::File(FilePath::picked(&request.output.path));
-            Ok(Outcome::Edit(Box::new(move |preset| {
-                // A frozen bake keeps its face edits; a capture is a new map.
-                preset.slot_mut(role).into_iter().for_each(|slot| {
-                    if content == MapContent::Bake { slot.source = path.clone() } else { slot.set_source(path.clone()) }
-                });
-            })))
-        });
-    }
-
-    fn export(&mut self, export: Export) {
-        let mut repeat = export.clone();
-        if let Export::Engine(request) = &mut repeat {
-            request.force = false;
-        }
-        self.last_export = Some(repeat);
-        let path = self.document.path.clone();
-        self.spawn("Exporting", false, move |workshop, preset, progress| {
-            export.run(workshop, &preset.clone().named_after(path.as_deref()), progress).map(Outcome::Wrote)
-        });
-    }
-
-    fn spawn(
-        &mut self,
-        label: &str,
-        edits: bool,
-        work: impl FnOnce(&mut Workshop, &Preset, &Progress) -> Result<Outcome> + Send + 'static,
-    ) {
-        let (store, preset) = (self.store.clone(), self.document.preset.clone());
-        let job = Job::spawn(&self.wake, move |progress| work(&mut Workshop::new(store), &preset, progress));
-        self.tasks.push(Task { label: label.into(), job, edits });
-    }
-
-    pub(super) fn finish_tasks(&mut self, ctx: &egui::Context) {
-        for task in std::mem::take(&mut self.tasks) {
-            let Some(result) = task.job.poll() else {
-                self.tasks.push(task);
-                continue;
-            };
-            task.job.progress.take_notices().into_iter().for_each(|notice| self.notices.fault(notice));
-            if let (Some(Foreign(paths)), Some(Export::Engine(mut request))) =
-                (result.as_ref().err().and_then(|error| error.downcast_ref()), self.last_export.clone())
-            {
-                request.force = true;
-                self.dialogs.question =
-                    Some(Question::Overwrite(paths.clone(), Action::Overwrite(Export::Engine(request)).into()));
-                continue;
-            }
-            match self.notices.check(result) {
-                Some(Outcome::Wrote(paths)) => self.notices.news(match &paths[..] {
-                    [path] => format!("Wrote {}", path.display()),
-                    _ => format!(
-                        "Wrote {} files in {}",
-                        paths.len(),
-                        paths.last().map(|path| files::folder_of(path)).unwrap_or_default().display()
-                    ),
-                }),
-                Some(Outcome::Edit(edit)) => {
-                    self.document.end_gesture();
-                    edit(&mut self.document.preset);
-                }
-                Some(Outcome::Clipboard(image)) => {
-                    ctx.copy_image(egui::ColorImage::from_rgba_unmultiplied(
-                        [image.width() as usize, image.height() as usize],
-                        &image,
-                    ));
-                    self.notices.news("Copied the picture.");
-                }
-                None => {}
-            }
-        }
     }
 }

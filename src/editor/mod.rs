@@ -2,6 +2,7 @@
 
 mod actions;
 mod app;
+mod chosen_files;
 mod commands;
 mod dialogs;
 mod document;

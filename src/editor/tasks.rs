@@ -4,9 +4,20 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::actions::Edit;
+use super::{
+    actions::{Action, Edit},
+    app::Editor,
+    dialogs::Question,
+};
 use crate::{
-    export::{Workshop, animation::AnimationRequest, engine::EngineRequest, maps::MapRequest, picture::PictureRequest},
+    export::{
+        Workshop,
+        animation::AnimationRequest,
+        engine::{EngineRequest, Foreign},
+        maps::MapRequest,
+        picture::PictureRequest,
+    },
+    files,
     job::{Job, Progress},
     preset::Preset,
 };
@@ -56,6 +67,71 @@ impl Export {
             Self::Animation(request) => workshop.write_animation(preset, request, progress),
             Self::Map(request) => workshop.write_map(preset, request, progress),
             Self::Engine(request) => workshop.write_engine(preset, request, progress),
+        }
+    }
+}
+
+impl Editor {
+    pub(super) fn export(&mut self, export: Export) {
+        let mut repeat = export.clone();
+        if let Export::Engine(request) = &mut repeat {
+            request.force = false;
+        }
+        self.last_export = Some(repeat);
+        let path = self.document.path.clone();
+        self.spawn("Exporting", false, move |workshop, preset, progress| {
+            export.run(workshop, &preset.clone().named_after(path.as_deref()), progress).map(Outcome::Wrote)
+        });
+    }
+
+    pub(super) fn spawn(
+        &mut self,
+        label: &str,
+        edits: bool,
+        work: impl FnOnce(&mut Workshop, &Preset, &Progress) -> Result<Outcome> + Send + 'static,
+    ) {
+        let (store, preset) = (self.store.clone(), self.document.preset.clone());
+        let job = Job::spawn(&self.wake, move |progress| work(&mut Workshop::new(store), &preset, progress));
+        self.tasks.push(Task { label: label.into(), job, edits });
+    }
+
+    pub(super) fn finish_tasks(&mut self, ctx: &egui::Context) {
+        for task in std::mem::take(&mut self.tasks) {
+            let Some(result) = task.job.poll() else {
+                self.tasks.push(task);
+                continue;
+            };
+            task.job.progress.take_notices().into_iter().for_each(|notice| self.notices.fault(notice));
+            if let (Some(Foreign(paths)), Some(Export::Engine(mut request))) =
+                (result.as_ref().err().and_then(|error| error.downcast_ref()), self.last_export.clone())
+            {
+                request.force = true;
+                self.dialogs.question =
+                    Some(Question::Overwrite(paths.clone(), Action::Overwrite(Export::Engine(request)).into()));
+                continue;
+            }
+            match self.notices.check(result) {
+                Some(Outcome::Wrote(paths)) => self.notices.news(match &paths[..] {
+                    [path] => format!("Wrote {}", path.display()),
+                    _ => format!(
+                        "Wrote {} files in {}",
+                        paths.len(),
+                        paths.last().map(|path| files::folder_of(path)).unwrap_or_default().display()
+                    ),
+                }),
+                Some(Outcome::Edit(edit)) => {
+                    self.document.end_gesture();
+                    edit(&mut self.document.preset);
+                }
+                Some(Outcome::Clipboard(image)) => {
+                    ctx.copy_image(egui::ColorImage::from_rgba_unmultiplied(
+                        [image.width() as usize, image.height() as usize],
+                        &image,
+                    ));
+                    self.notices.news("Copied the picture.");
+                }
+                None => {}
+            }
         }
     }
 }

@@ -104,6 +104,13 @@ impl Diamond {
         GEMS.iter().find(|gem| (gem.ior, gem.dispersion, gem.absorption) == optics)
     }
 
+    /// Takes what a match sets, and keeps any other edit made while it ran.
+    pub fn take_match(&mut self, matched: &Self) {
+        (self.mode, self.color, self.tint) = (matched.mode, matched.color, matched.tint);
+        (self.back_strength, self.front_strength) = (matched.back_strength, matched.front_strength);
+        (self.reflect_strength, self.refract_map) = (matched.reflect_strength, matched.refract_map.clone());
+    }
+
     pub fn set_gem(&mut self, gem: &Gem) {
         (self.ior, self.traced.dispersion, self.traced.absorption) = (gem.ior, gem.dispersion, gem.absorption);
     }

@@ -91,10 +91,15 @@ impl Gpu {
         self.device.create_command_encoder(&Default::default())
     }
 
-    /// Submits and waits.
-    pub fn finish(&self, encoder: wgpu::CommandEncoder) -> Result<()> {
+    pub fn submit(&self, encoder: wgpu::CommandEncoder) -> Result<()> {
         self.check()?;
         self.queue.submit([encoder.finish()]);
+        Ok(())
+    }
+
+    /// Submits and waits.
+    pub fn finish(&self, encoder: wgpu::CommandEncoder) -> Result<()> {
+        self.submit(encoder)?;
         self.wait()
     }
 

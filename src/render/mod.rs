@@ -7,10 +7,12 @@ mod gpu;
 mod kernel;
 mod lavapipe;
 pub mod lens;
+mod pace;
 pub mod params;
 mod probe;
 pub mod program;
 mod readback;
+mod shot;
 pub mod spectrum;
 mod staged;
 pub mod still;
@@ -26,8 +28,10 @@ use std::{collections::HashMap, sync::Arc};
 use self::{batch::Batch, kernel::Kernel, program::Program, readback::Readback};
 pub use self::{
     gpu::{Gpu, device_descriptor, instance_descriptor, quiet_missing_display},
+    pace::Pace,
+    shot::Shot,
     staged::Staged,
-    view::{Canvas, Pace, Shot, View},
+    view::{Canvas, View},
 };
 
 /// A device with its compiled programs and uploaded resources. It submits from one thread only.

@@ -54,7 +54,8 @@ impl Shading {
 }
 
 fn reflect(shading: Shading) -> Layout {
-    let geometry = if shading == Shading::Character { Geometry::Shapes(4) } else { Geometry::Planes };
+    let geometry =
+        if shading == Shading::Character { Geometry::Shapes(4) } else { Geometry::Planes { candidate_bits: 8 } };
     let source = Program::Sample(Sampler { shading, geometry, has_curves: false, inspects: false }).source(false);
     let (module, _) = program::parse(&source).expect("a test validates every program");
     struct_layout(&module, shading.params_struct())

@@ -40,7 +40,9 @@ pub const GATHER_CONVEX: &str = wgsl!("portable/gather_convex");
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Geometry {
-    Planes,
+    Planes {
+        candidate_bits: usize,
+    },
     Mesh {
         keeps_normals: bool,
         /// Light that has left need not be followed.
@@ -88,7 +90,10 @@ impl Sampler {
         let Self { shading, geometry, has_curves, inspects } = self;
         let traces = |source| if shading == Shading::Traced { source } else { "" };
         let geometry = match geometry {
-            Geometry::Planes => [CONVEX_PLANES, wgsl!("stone_planes"), traces(GATHER_CONVEX)].concat(),
+            Geometry::Planes { candidate_bits } => {
+                let bits = format!("const CANDIDATE_BITS = {candidate_bits}u;\n");
+                [&bits, CONVEX_PLANES, wgsl!("stone_planes"), traces(GATHER_CONVEX)].concat()
+            }
             Geometry::Mesh { keeps_normals, is_convex } => {
                 let gather =
                     if is_convex { wgsl!("exit_mesh", "portable/gather_convex") } else { wgsl!("gather_mesh") };

@@ -19,7 +19,7 @@ use crate::{
     limits,
     preset::{Character, Diamond, ImageRole, MapRole, Material, Preset, Slot},
     scene::{Bitmap, Figure, LoadedMap, Scene},
-    stone::{Stone, convex::MOST_PLANES},
+    stone::Stone,
 };
 
 type Shared = Arc<dyn Any + Send + Sync>;
@@ -73,7 +73,7 @@ impl Renderer {
             preset: preset.clone(),
             shading: Shading::of(preset),
             notices: Vec::new(),
-            geometry: Geometry::Planes,
+            geometry: Geometry::Shapes(0),
             has_curves: false,
             forces_backdrop: scene.backdrop.is_some(),
             floor: floor_of(scene),
@@ -125,9 +125,11 @@ impl Renderer {
                     (Geometry::Mesh { keeps_normals, is_convex: stone.is_convex }, Some(buffers as Shared));
             }
             (Some(convex), _) => {
+                let candidate_bits = convex.candidate_bits();
+                staged.geometry = Geometry::Planes { candidate_bits };
                 let upload = || {
                     PlaneBuffers([
-                        table(gpu, &convex.planes, MOST_PLANES),
+                        table(gpu, &convex.planes, 1 << candidate_bits),
                         gpu.constant(bytemuck::cast_slice(&convex.exits)),
                     ])
                 };

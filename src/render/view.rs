@@ -6,112 +6,24 @@ use std::{
 };
 
 use anyhow::Result;
-use glam::{UVec2, Vec2, Vec3, Vec4, uvec2};
+use glam::{UVec2, Vec3, Vec4, uvec2};
 use wgpu::{BindingResource, BufferUsages, TextureUsages};
 
 use super::{
-    Gpu, Renderer, Staged,
+    Gpu, Pace, Renderer, Shot, Staged,
     batch::Batch,
     flare::Stars,
     kernel::Resource,
-    lens::Lens,
     program::{Geometry, Program},
     spectrum,
-    terms::{Shading, Term},
+    terms::Shading,
     textures,
     uniforms::{Finish, Frame, Sampling},
 };
 use crate::{
     picture::Image,
-    preset::{Background, Flare, Preset, ToneMap},
+    preset::{Background, Preset, ToneMap},
 };
-
-/// What a picture of a scene is to show.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Shot {
-    pub lens: Lens,
-    pub size: UVec2,
-    pub samples: u32,
-    /// An index into the material's terms.
-    pub term: usize,
-    pub transparent: bool,
-    pub flare: bool,
-    /// A bit for each term that is left out of `final`.
-    pub muted: u32,
-    /// For looking at a single term.
-    pub term_exposure_ev: f32,
-    pub marks_clipping: bool,
-}
-
-impl Shot {
-    /// The whole picture through the preset's camera.
-    pub fn of(preset: &Preset, size: UVec2) -> Self {
-        Self {
-            lens: Lens::of(&preset.camera),
-            size,
-            samples: Shading::of(preset).default_samples(),
-            term: 0,
-            transparent: false,
-            flare: true,
-            muted: 0,
-            term_exposure_ev: 0.0,
-            marks_clipping: false,
-        }
-    }
-
-    fn shown(&self, staged: &Staged) -> &'static Term {
-        &staged.shading.terms()[self.term]
-    }
-
-    pub(super) fn flare_of<'a>(&self, staged: &'a Staged) -> Option<&'a Flare> {
-        Some(&staged.preset.flare).filter(|flare| self.flare && flare.strength > 0.0 && self.shown(staged).is_picture())
-    }
-
-    fn has_backdrop(&self, staged: &Staged) -> bool {
-        let is_wanted = staged.forces_backdrop || staged.preset.background == Background::Environment;
-        is_wanted && !self.transparent && self.shown(staged).is_picture()
-    }
-
-    /// Where in its pixel a sample lies: a two-dimensional Sobol point, shifted so that the first is at the centre.
-    fn jitter(&self, index: u32) -> Vec2 {
-        if self.samples == 1 {
-            return Vec2::splat(0.5);
-        }
-        let directions = std::iter::successors(Some(1u32 << 31), |bits| Some(bits ^ bits >> 1));
-        let second = directions
-            .take(32)
-            .enumerate()
-            .filter(|(bit, _)| index >> bit & 1 == 1)
-            .fold(0, |sum, (_, bits)| sum ^ bits);
-        let point = uvec2(index.reverse_bits(), second).as_dvec2() / 2f64.powi(32);
-        (point + 0.5 + 0.5 / f64::from(self.samples.next_power_of_two())).fract().as_vec2()
-    }
-}
-
-/// How fast samples have lately been taken, which sizes the next slice of work.
-#[derive(Clone, Copy, Debug)]
-pub struct Pace {
-    pixels_per_second: f32,
-}
-
-impl Pace {
-    /// For a picture that must be finished at once.
-    pub const UNLIMITED: Self = Self { pixels_per_second: f32::INFINITY };
-
-    pub fn cautious(gpu: &Gpu) -> Self {
-        Self { pixels_per_second: if gpu.is_software() { 1e6 } else { 3e7 } }
-    }
-
-    pub fn pixels_in(&self, time: Duration) -> u64 {
-        (self.pixels_per_second * time.as_secs_f32()) as u64
-    }
-
-    /// Moves by a bounded step, since one slice may be all background, or include compiling a shader.
-    pub fn record(&mut self, pixels: u64, since: Instant) {
-        let measured = pixels as f32 / since.elapsed().as_secs_f32().max(1e-6);
-        self.pixels_per_second = measured.clamp(self.pixels_per_second / 2.0, self.pixels_per_second * 2.0).max(1e3);
-    }
-}
 
 /// Finished sRGB pixels on the GPU.
 pub struct Canvas {
@@ -242,6 +154,10 @@ impl View {
         if let Some(canvas) = canvas.filter(|_| self.samples_done > before) {
             self.resolve(renderer, &mut batch, staged, shot, Output::Window(canvas));
         }
+        if canvas.is_none() && self.is_done(shot) {
+            // Whoever reads the picture waits for it.
+            return renderer.gpu.submit(batch.end());
+        }
         let start = Instant::now();
         renderer.gpu.finish(batch.end())?;
         // A slice cut short by the end of the picture is mostly overhead.
@@ -331,14 +247,16 @@ enum Output<'a> {
 }
 
 /// The wavelengths of each dispatch of one sample. Lavapipe silently ends an invocation's loops after 65,535
-/// iterations, so there a mesh takes a dispatch for each wavelength.
+/// iterations, so there a mesh or a long table takes a dispatch for each wavelength.
 fn band_passes(staged: &Staged, sample: u32, is_software: bool) -> Vec<Vec<Vec4>> {
     let disperses = staged.shading == Shading::Traced
         && staged.preset.diamond().is_some_and(|diamond| diamond.traced.dispersion > 0.0);
     let alone = |band: Vec4| vec![(band.truncate() * spectrum::BANDS as f32).extend(band.w)];
     match staged.geometry {
         _ if !disperses => vec![vec![Vec3::ONE.extend(0.0)]],
-        Geometry::Mesh { .. } if is_software => spectrum::bands(sample).map(alone).to_vec(),
+        Geometry::Mesh { .. } | Geometry::Planes { candidate_bits: 9.. } if is_software => {
+            spectrum::bands(sample).map(alone).to_vec()
+        }
         _ => vec![spectrum::bands(sample).to_vec()],
     }
 }

@@ -6,8 +6,9 @@ use super::{Stone, flat_normal};
 
 /// How far a vertex may stand off a plane, or outside the stone, before it counts.
 pub const TOLERANCE: f32 = 1e-4;
-/// A candidate is one byte.
-pub const MOST_PLANES: usize = 256;
+pub const MOST_PLANES: usize = 1024;
+/// An entry of the table keeps its count in this many low bits. `shaders/stone_planes.wgsl` agrees.
+const COUNT_BITS: usize = 9;
 /// Directions are binned on a cube with this many cells along each edge. `shaders/stone_planes.wgsl` agrees.
 pub const GRID: usize = 8;
 const CELLS: usize = 6 * GRID * GRID;
@@ -21,8 +22,8 @@ pub enum Unfit {
 pub struct Convex {
     /// Outward normals, with the offset in `w`.
     pub planes: Vec<Vec4>,
-    /// First one entry for each (facet left, direction cell): `start << 8 | count` of its words further on.
-    /// A word holds four candidates. One more row of entries lists every plane, for rays that start anywhere.
+    /// First one entry for each (facet left, direction cell): the start and count of its words further on. A word holds
+    /// as many candidates as fit. One more row of entries lists every plane, for rays that start anywhere.
     pub exits: Vec<u32>,
 }
 
@@ -33,7 +34,6 @@ impl Convex {
             return Err(why_unfit(stone, &triangles));
         }
         // Large triangles first, since slivers have unreliable normals.
-
         triangles.sort_by(|a, b| area(b).total_cmp(&area(a)));
         let mut facets = Vec::<(Vec4, Vec<Vec3>)>::new();
         for &corners in &triangles {
@@ -53,7 +53,12 @@ impl Convex {
         if facets.iter().any(|(plane, _)| cuts_through(stone, *plane)) {
             return Err(Unfit::NotConvex);
         }
-        Ok(Self { planes: facets.iter().map(|facet| facet.0).collect(), exits: exit_table(&facets) })
+        let exits = exit_table(&exit_lists(&facets), facets.len()).ok_or(Unfit::TooManyFacets)?;
+        Ok(Self { planes: facets.iter().map(|facet| facet.0).collect(), exits })
+    }
+
+    pub fn candidate_bits(&self) -> usize {
+        candidate_bits(self.planes.len())
     }
 
     /// The planes through which a ray that leaves facet `from` in direction `d` can exit.
@@ -64,14 +69,21 @@ impl Convex {
             |other: usize| (((d[(axis + other) % 3] / d[axis].abs() + 1.0) * GRID as f32 / 2.0) as usize).min(GRID - 1);
         let entry = self.exits[from * CELLS + ((2 * axis + usize::from(d[axis] < 0.0)) * GRID + bin(2)) * GRID + bin(1)]
             as usize;
-        self.exits[entry >> 8..][..entry & 255].iter().flat_map(|word| word.to_le_bytes().map(usize::from)).collect()
+        let bits = self.candidate_bits();
+        let unpack = |&word: &u32| (0..32 / bits).map(move |place| (word as usize >> (place * bits)) % (1 << bits));
+        self.exits[entry >> COUNT_BITS..][..entry % (1 << COUNT_BITS)].iter().flat_map(unpack).collect()
     }
+}
+
+/// Four candidates a word are quicker to read than three.
+fn candidate_bits(plane_count: usize) -> usize {
+    if plane_count <= 256 { 8 } else { 10 }
 }
 
 /// On a fine mesh no single edge shows a dent, so the planes of triangles from all over it are tried.
 fn why_unfit(stone: &Stone, triangles: &[[Vec3; 3]]) -> Unfit {
     let mut tried = triangles
-        .chunks(triangles.len().div_ceil(MOST_PLANES))
+        .chunks(triangles.len().div_ceil(256))
         .filter_map(|run| run.iter().max_by(|a, b| area(a).total_cmp(&area(b))));
     if tried.any(|corners| cuts_through(stone, plane_of(*corners))) { Unfit::NotConvex } else { Unfit::TooManyFacets }
 }
@@ -111,11 +123,11 @@ fn cells_along(face: usize, normal: Vec3) -> u64 {
     (0..GRID * GRID).map(|cell| u64::from(is_along(cell)) << cell).sum()
 }
 
-/// The table is conservative. A facet is left out only where it faces away from the whole cell, or where one of the
+/// The lists are conservative. A facet is left out only where it faces away from the whole cell, or where one of the
 /// cell's four walls separates it from the facet that the ray leaves.
-fn exit_table(facets: &[(Vec4, Vec<Vec3>)]) -> Vec<u32> {
+fn exit_lists(facets: &[(Vec4, Vec<Vec3>)]) -> Vec<Vec<u16>> {
     let count = facets.len();
-    let mut lists = vec![Vec::<u8>::new(); count * CELLS];
+    let mut lists = vec![Vec::new(); count * CELLS];
     for face in 0..6 {
         // Each facet's least and greatest height over each wall of the grid, first along u and then along v.
         let spans = |points: &[Vec3]| -> [[(f32, f32); GRID + 1]; 2] {
@@ -141,22 +153,30 @@ fn exit_table(facets: &[(Vec4, Vec<Vec3>)]) -> Vec<u32> {
                 let mut cells =
                     (0..GRID).map(|v| (reaches(1, v) * row) << (v * GRID)).sum::<u64>() & entering & leaving[to];
                 while cells != 0 {
-                    lists[from * CELLS + face * GRID * GRID + cells.trailing_zeros() as usize].push(to as u8);
+                    lists[from * CELLS + face * GRID * GRID + cells.trailing_zeros() as usize].push(to as u16);
                     cells &= cells - 1;
                 }
             }
         }
     }
-    let mut table = vec![0; (count + 1) * CELLS];
-    let append = |table: &mut Vec<u32>, list: &[u8]| {
+    lists
+}
+
+/// `None` where the lists are too long for an entry to address, as with a girdle of a thousand facets.
+fn exit_table(lists: &[Vec<u16>], plane_count: usize) -> Option<Vec<u32>> {
+    let (bits, entry_count) = (candidate_bits(plane_count), (plane_count + 1) * CELLS);
+    // A short word repeats its last candidate.
+    let pack = |some: &[u16]| (0..32 / bits).map(|i| u32::from(some[i.min(some.len() - 1)]) << (i * bits)).sum::<u32>();
+    let append = |table: &mut Vec<u32>, list: &[u16]| {
         let start = table.len();
-        table.extend(list.chunks(4).map(|four| u32::from_le_bytes([0, 1, 2, 3].map(|i| four[i.min(four.len() - 1)]))));
-        (start << 8 | (table.len() - start)) as u32
+        table.extend(list.chunks(32 / bits).map(pack));
+        u32::try_from(start << COUNT_BITS | (table.len() - start)).ok()
     };
-    let every_plane = append(&mut table, &(0..count).map(|plane| plane as u8).collect::<Vec<_>>());
-    table[..(count + 1) * CELLS].fill(every_plane);
+    let mut table = vec![0; entry_count];
+    let every_plane = append(&mut table, &(0..plane_count as u16).collect::<Vec<_>>())?;
+    table[..entry_count].fill(every_plane);
     for (entry, list) in lists.iter().enumerate().filter(|(_, list)| !list.is_empty()) {
-        table[entry] = append(&mut table, list);
+        table[entry] = append(&mut table, list)?;
     }
-    table
+    Some(table)
 }

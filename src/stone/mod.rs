@@ -12,6 +12,7 @@ mod meshes;
 mod soup;
 #[cfg(test)]
 mod tests;
+mod topology;
 
 use std::path::Path;
 

@@ -5,7 +5,7 @@ use glam::{DAffine3, Vec3};
 use super::*;
 use crate::{
     preset::{CutShape, table::Node, table::Param},
-    testing::{assert_fails, damaged, random_direction},
+    testing::{assert_fails, damaged, faceted_ball, random_direction},
 };
 
 const ASC: &str = "GemCad 5.0\ng 96 0.0\ny 4 y\nI 1.76\nH A square\na -45 0.7071 0 24 48 72\na 90 1 0 24 n G1 48 72\na 40 0.72 0 24 48 72\na 0 0.45 96\n";
@@ -94,8 +94,11 @@ fn each_edge_of_a_usual_cut_joins_two_triangles() {
 #[test]
 fn the_exit_table_holds_the_true_exit_among_few_candidates() {
     let mut random = fastrand::Rng::with_seed(2);
-    for shape in CutShape::ALL.iter().filter(|shape| **shape != CutShape::Heart) {
-        let convex = Stone::from_cut(&shape.usual()).unwrap().convex.unwrap();
+    let cuts =
+        CutShape::ALL.iter().filter(|shape| **shape != CutShape::Heart).map(|shape| Stone::from_cut(&shape.usual()));
+    for stone in cuts.chain([256, 257, 1024].map(|count| read("ball.gcs", faceted_ball(count)))) {
+        let convex = stone.unwrap().convex.unwrap();
+        let count = convex.planes.len();
         let exit = |point: Vec3, direction: Vec3| {
             let ahead = convex.planes.iter().enumerate().filter(|(_, plane)| plane.truncate().dot(direction) > 1e-6);
             let travels = ahead.map(|(index, plane)| {
@@ -109,10 +112,10 @@ fn the_exit_table_holds_the_true_exit_among_few_candidates() {
             let (travel, from) = exit(Vec3::ZERO, outward);
             let onward = onward * -onward.dot(convex.planes[from].truncate()).signum();
             let candidates = convex.candidates(from, onward);
-            assert!(candidates.contains(&exit(outward * travel, onward).1), "{shape:?}");
+            assert!(candidates.contains(&exit(outward * travel, onward).1), "{count} planes");
             tried += candidates.len();
         }
-        assert!(tried < 5000 * convex.planes.len() / 2, "{shape:?}: {tried}");
+        assert!(tried < 5000 * count / 2, "{count} planes: {tried}");
     }
 }
 

@@ -28,6 +28,7 @@ use crate::{
     preset::{Background, MapRole, Preset, Slot, ToneMap, table::choice},
     render::terms::Shading,
     scene::Scene,
+    stone::Stone,
 };
 
 choice! {
@@ -75,9 +76,10 @@ pub fn map_bytes(slot: &Slot) -> usize {
     6 * (slot.export_size as usize).pow(2) * if slot.export_8bit { 4 } else { 8 }
 }
 
-/// Engines trace only a stone that is a set of planes.
+/// Engines trace only a stone that is a short list of planes, since they try every plane at every hit.
 fn cannot_be_traced(scene: &Scene) -> bool {
-    Shading::of(&scene.preset) == Shading::Traced && scene.stone.as_ref().is_some_and(|stone| stone.convex.is_none())
+    let is_unfit = |stone: &Stone| stone.convex.as_ref().is_none_or(|convex| convex.planes.len() > 256);
+    Shading::of(&scene.preset) == Shading::Traced && scene.stone.as_deref().is_some_and(is_unfit)
 }
 
 /// What the editor shows of a scene and the engine will not.

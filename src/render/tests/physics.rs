@@ -10,7 +10,7 @@ use crate::{
     preset::Preset,
     render::Shot,
     stone::{Stone, bvh::Bvh},
-    testing::{compass, preset, render, workshop, write_sky},
+    testing::{compass, faceted_ball, preset, render, workshop, write_sky},
 };
 
 /// A traced stone under a sky, seen without perspective.
@@ -96,12 +96,28 @@ fn light_stops_leaving_at_the_critical_angle() {
 
 #[test]
 fn planes_and_the_hierarchy_agree_on_a_convex_stone() {
-    let (preset, _folder) =
-        traced(compass, &["material.traced=(dispersion: 0.044, absorption: (0.1, 0.3, 0.0), max_hits: 32)"]);
+    assert_tracers_agree(|| Stone::from_cut(&Default::default()).unwrap(), 32);
+}
+
+#[test]
+fn planes_and_the_hierarchy_agree_on_a_stone_of_many_facets() {
+    let folder = tempfile::tempdir().unwrap();
+    let design = folder.path().join("ball.gcs");
+    std::fs::write(&design, faceted_ball(700)).unwrap();
+    assert_tracers_agree(|| Stone::read(&design, &Default::default(), &mut |_| ()).unwrap(), 8);
+}
+
+fn assert_tracers_agree(stone: impl Fn() -> Stone, hits: u32) {
+    let (preset, _folder) = traced(
+        compass,
+        &[&format!("material.traced=(dispersion: 0.044, absorption: (0.1, 0.3, 0.0), max_hits: {hits})")],
+    );
     let (mut workshop, progress) = (workshop(), Progress::default());
-    let by_planes = workshop.scene(&preset, &progress).unwrap();
+    let mut by_planes = workshop.scene(&preset, &progress).unwrap();
+    by_planes.stone = Some(Arc::new(stone()));
+    assert!(stone().convex.is_some());
     let by_mesh = |is_convex| {
-        let stone = Stone::from_cut(&Default::default()).unwrap();
+        let stone = stone();
         let mut scene = by_planes.clone();
         scene.stone = Some(Arc::new(Stone { bvh: Some(Bvh::new(&stone)), convex: None, is_convex, ..stone }));
         scene

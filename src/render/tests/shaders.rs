@@ -15,7 +15,8 @@ use crate::{
 
 fn programs() -> Vec<Program> {
     let mesh = |on| Geometry::Mesh { keeps_normals: on, is_convex: on };
-    let stones = [Geometry::Planes, mesh(false), mesh(true)];
+    let planes = |candidate_bits| Geometry::Planes { candidate_bits };
+    let stones = [planes(8), planes(10), mesh(false), mesh(true)];
     let stones = stones.into_iter().flat_map(|geometry| [(Shading::Cubemap, geometry), (Shading::Traced, geometry)]);
     let subjects = stones.chain([32, 256].map(|room| (Shading::Character, Geometry::Shapes(room))));
     let samplers = subjects.flat_map(|(shading, geometry)| {

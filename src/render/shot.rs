@@ -1,0 +1,72 @@
+//! The choices that make one picture of a scene.
+
+use glam::{UVec2, Vec2, uvec2};
+
+use super::{
+    Staged,
+    lens::Lens,
+    terms::{Shading, Term},
+};
+use crate::preset::{Background, Flare, Preset};
+
+/// What a picture of a scene is to show.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Shot {
+    pub lens: Lens,
+    pub size: UVec2,
+    pub samples: u32,
+    /// An index into the material's terms.
+    pub term: usize,
+    pub transparent: bool,
+    pub flare: bool,
+    /// A bit for each term that is left out of `final`.
+    pub muted: u32,
+    /// For looking at a single term.
+    pub term_exposure_ev: f32,
+    pub marks_clipping: bool,
+}
+
+impl Shot {
+    /// The whole picture through the preset's camera.
+    pub fn of(preset: &Preset, size: UVec2) -> Self {
+        Self {
+            lens: Lens::of(&preset.camera),
+            size,
+            samples: Shading::of(preset).default_samples(),
+            term: 0,
+            transparent: false,
+            flare: true,
+            muted: 0,
+            term_exposure_ev: 0.0,
+            marks_clipping: false,
+        }
+    }
+
+    pub(super) fn shown(&self, staged: &Staged) -> &'static Term {
+        &staged.shading.terms()[self.term]
+    }
+
+    pub(super) fn flare_of<'a>(&self, staged: &'a Staged) -> Option<&'a Flare> {
+        Some(&staged.preset.flare).filter(|flare| self.flare && flare.strength > 0.0 && self.shown(staged).is_picture())
+    }
+
+    pub(super) fn has_backdrop(&self, staged: &Staged) -> bool {
+        let is_wanted = staged.forces_backdrop || staged.preset.background == Background::Environment;
+        is_wanted && !self.transparent && self.shown(staged).is_picture()
+    }
+
+    /// Where in its pixel a sample lies: a two-dimensional Sobol point, shifted so that the first is at the centre.
+    pub(super) fn jitter(&self, index: u32) -> Vec2 {
+        if self.samples == 1 {
+            return Vec2::splat(0.5);
+        }
+        let directions = std::iter::successors(Some(1u32 << 31), |bits| Some(bits ^ bits >> 1));
+        let second = directions
+            .take(32)
+            .enumerate()
+            .filter(|(bit, _)| index >> bit & 1 == 1)
+            .fold(0, |sum, (_, bits)| sum ^ bits);
+        let point = uvec2(index.reverse_bits(), second).as_dvec2() / 2f64.powi(32);
+        (point + 0.5 + 0.5 / f64::from(self.samples.next_power_of_two())).fract().as_vec2()
+    }
+}
