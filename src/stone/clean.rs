@@ -8,7 +8,7 @@ use super::{
     convex::{Convex, Unfit},
     flat_normal,
     soup::Soup,
-    topology::{Edges, Groups, Triangle, find_facets, is_open, wind_outward},
+    topology::{Edges, Groups, Triangle, find_facets, is_open, remove_repeats, wind_outward},
 };
 use crate::preset::{Import, UpAxis};
 
@@ -112,18 +112,15 @@ fn welded(positions: &[DVec3], triangles: &[[u32; 3]]) -> Vec<Triangle> {
         }
     }
 
-    let mut seen = rustc_hash::FxHashSet::with_capacity_and_hasher(triangles.len(), Default::default());
-    let is_new = |triangle: &Triangle| {
-        let mut key = triangle.corners;
-        key.sort_unstable();
-        has_area(&triangle.corners) && seen.insert(key)
-    };
     let weld = |(corners, source): (&[u32; 3], u32)| Triangle {
         corners: corners.map(|i| merged[i as usize]),
         source,
         is_flipped: false,
     };
-    triangles.iter().zip(0..).filter(|(corners, _)| has_area(corners)).map(weld).filter(is_new).collect()
+    let whole = triangles.iter().zip(0..).filter(|(corners, _)| has_area(corners));
+    let mut welded = whole.map(weld).filter(|triangle| has_area(&triangle.corners)).collect();
+    remove_repeats(&mut welded, positions.len());
+    welded
 }
 
 /// The piece of each vertex, and the pieces in the file's order.

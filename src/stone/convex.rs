@@ -50,11 +50,12 @@ impl Convex {
                 return Err(why_unfit(stone, &triangles));
             }
         }
-        if facets.iter().any(|(plane, _)| cuts_through(stone, *plane)) {
+        let planes: Vec<_> = facets.iter().map(|facet| facet.0).collect();
+        if any_cuts_through(stone, &planes) {
             return Err(Unfit::NotConvex);
         }
         let exits = exit_table(&exit_lists(&facets), facets.len()).ok_or(Unfit::TooManyFacets)?;
-        Ok(Self { planes: facets.iter().map(|facet| facet.0).collect(), exits })
+        Ok(Self { planes, exits })
     }
 
     pub fn candidate_bits(&self) -> usize {
@@ -82,10 +83,11 @@ fn candidate_bits(plane_count: usize) -> usize {
 
 /// On a fine mesh no single edge shows a dent, so the planes of triangles from all over it are tried.
 fn why_unfit(stone: &Stone, triangles: &[[Vec3; 3]]) -> Unfit {
-    let mut tried = triangles
+    let largest = triangles
         .chunks(triangles.len().div_ceil(256))
         .filter_map(|run| run.iter().max_by(|a, b| area(a).total_cmp(&area(b))));
-    if tried.any(|corners| cuts_through(stone, plane_of(*corners))) { Unfit::NotConvex } else { Unfit::TooManyFacets }
+    let planes: Vec<_> = largest.copied().map(plane_of).collect();
+    if any_cuts_through(stone, &planes) { Unfit::NotConvex } else { Unfit::TooManyFacets }
 }
 
 fn area([a, b, c]: &[Vec3; 3]) -> f32 {
@@ -97,8 +99,8 @@ fn plane_of(corners: [Vec3; 3]) -> Vec4 {
     normal.extend(normal.dot(corners[0]))
 }
 
-fn cuts_through(stone: &Stone, plane: Vec4) -> bool {
-    stone.positions.iter().any(|point| height(plane, *point) > 5.0 * TOLERANCE)
+fn any_cuts_through(stone: &Stone, planes: &[Vec4]) -> bool {
+    stone.positions.iter().any(|point| planes.iter().any(|plane| height(*plane, *point) > 5.0 * TOLERANCE))
 }
 
 fn height(plane: Vec4, point: Vec3) -> f32 {

@@ -46,6 +46,41 @@ impl Groups {
     }
 }
 
+/// A stable counting sort, so that the time grows in step with the mesh.
+fn sorted_by_vertex<T: Copy + Default, I: Iterator<Item = T>>(
+    items: impl Fn() -> I,
+    vertex_count: usize,
+    vertex_of: impl Fn(&T) -> u32,
+) -> Vec<T> {
+    let mut next = vec![0; vertex_count + 1];
+    items().for_each(|item| next[vertex_of(&item) as usize + 1] += 1);
+    (1..next.len()).for_each(|vertex| next[vertex] += next[vertex - 1]);
+    let mut sorted = vec![T::default(); next[vertex_count]];
+    items().for_each(|item| {
+        let place = &mut next[vertex_of(&item) as usize];
+        sorted[*place] = item;
+        *place += 1;
+    });
+    sorted
+}
+
+/// Keeps the first of any triangles that have the same corners.
+pub fn remove_repeats(triangles: &mut Vec<Triangle>, vertex_count: usize) {
+    let keys = || {
+        triangles.iter().zip(0u32..).map(|(triangle, index)| {
+            let mut corners = triangle.corners;
+            corners.sort_unstable();
+            (corners, index)
+        })
+    };
+    let mut sorted = sorted_by_vertex(keys, vertex_count, |key| key.0[0]);
+    sorted.chunk_by_mut(|a, b| a.0[0] == b.0[0]).for_each(<[_]>::sort_unstable);
+    let mut is_first = vec![false; triangles.len()];
+    sorted.chunk_by(|a, b| a.0 == b.0).for_each(|same| is_first[same[0].1 as usize] = true);
+    let mut is_first = is_first.into_iter();
+    triangles.retain(|_| is_first.next() == Some(true));
+}
+
 /// One triangle's use of an edge.
 #[derive(Clone, Copy, Default)]
 struct Side {
@@ -70,15 +105,7 @@ impl Edges {
                 })
             })
         };
-        // A counting sort, so that the time grows in step with the mesh.
-        let mut next = vec![0; vertex_count + 1];
-        sides().for_each(|side| next[side.low as usize + 1] += 1);
-        (1..next.len()).for_each(|vertex| next[vertex] += next[vertex - 1]);
-        let mut sorted = vec![Side::default(); 3 * triangles.len()];
-        for side in sides() {
-            sorted[next[side.low as usize]] = side;
-            next[side.low as usize] += 1;
-        }
+        let mut sorted = sorted_by_vertex(sides, vertex_count, |side| side.low);
         sorted.chunk_by_mut(|a, b| a.low == b.low).for_each(|run| run.sort_unstable_by_key(|side| side.high));
         Self(sorted)
     }
