@@ -8,6 +8,7 @@ use exr::{
     meta::{attribute::EnvironmentMap, header::Header},
     prelude::{Encoding, SampleType, SpecificChannels, Vec2, WritableImage, f16},
 };
+use glam::Vec4;
 
 use super::{Image, read::Raw};
 use crate::job::Progress;
@@ -47,7 +48,8 @@ pub fn read(file: impl Read + Seek, accept: &dyn Fn(usize, usize) -> Result<()>,
     crate::limits::check_image_area(header.layer_size.0 as u64, header.layer_size.1 as u64)?;
     accept(display.size.0, display.size.1)?;
 
-    let mut image = Image::new(display.size.0, display.size.1);
+    let blank = if components.contains(&(3..4)) { Vec4::ZERO } else { Vec4::W };
+    let mut image = Image::from_fn(display.size.0, display.size.1, |_, _| blank);
     let origin = header.own_attributes.layer_position;
     let (left, top) =
         (i64::from(origin.0) - i64::from(display.position.0), i64::from(origin.1) - i64::from(display.position.1));
@@ -86,9 +88,6 @@ pub fn read(file: impl Read + Seek, accept: &dyn Fn(usize, usize) -> Result<()>,
     });
     progress.report(1.0)?;
     decoded.context(DAMAGED)?;
-    if !components.contains(&(3..4)) {
-        image.pixels.iter_mut().for_each(|pixel| pixel.w = 1.0);
-    }
     let is_half = header.channels.list.iter().all(|channel| channel.sample_type == SampleType::F16);
     Ok(Raw {
         is_premultiplied: true,

@@ -37,7 +37,13 @@ impl Raw {
 
     /// Maps drop alpha, which skyboxes often leave at zero or use for other data.
     pub fn into_linear(mut self, space: ColorSpace, keep_alpha: bool, path: &Path, progress: &Progress) -> Image {
+        // Leaves room for sums of many pixels.
+        const CEILING: Vec4 = Vec4::new(1e30, 1e30, 1e30, 1.0);
         let is_srgb = space == ColorSpace::Srgb || (space == ColorSpace::Auto && self.is_srgb);
+        let is_clean = |pixel: &Vec4| (pixel.cmpge(Vec4::W) & pixel.cmple(CEILING)).all();
+        if !is_srgb && self.image.pixels.par_chunks(4096).all(|run| run.iter().all(is_clean)) {
+            return self.image;
+        }
         let faults = self.image.pixels.par_iter().filter(|pixel| !pixel.truncate().is_finite()).count();
         let mut largest = f32::MAX;
         if faults > 0 {
@@ -48,8 +54,7 @@ impl Raw {
                 path.display()
             ));
         }
-        // Leaves room for sums of many pixels.
-        let ceiling = Vec4::splat(largest.min(1e30)).with_w(1.0);
+        let ceiling = CEILING.min(Vec4::splat(largest).with_w(1.0));
         let curve: Vec<f32> =
             (0..=u16::MAX).filter(|_| is_srgb).map(|i| color::decode(f32::from(i) / 65535.0)).collect();
         let decode = |value: f32| curve.get((value * 65535.0 + 0.5) as usize).copied().unwrap_or(value);

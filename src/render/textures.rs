@@ -96,6 +96,11 @@ fn sheet_size(map: &Map) -> UVec2 {
     }
 }
 
+fn sheet_texel(cube: &Cube, x: usize, y: usize) -> Vec4 {
+    let cell = cube.size() + 2;
+    cube.texel(2 * (x / cell) + y / cell, (x % cell) as isize - 1, (y % cell) as isize - 1)
+}
+
 impl MapTexture {
     pub fn new(gpu: &Gpu, source: Arc<LoadedMap>, notices: &mut Vec<String>) -> Self {
         let limit = gpu.device.limits().max_texture_dimension_2d as usize;
@@ -128,22 +133,16 @@ impl MapTexture {
         let map = self.reduced.as_ref().unwrap_or(&self.source.map);
         let (size, first) = (sheet_size(map), self.rows_written.load(Relaxed));
         let rows = first..size.y.min(first + STRIP_TEXELS.div_ceil(size.x));
-        let texel = |x: usize, y: usize| -> Vec4 {
-            match map {
-                Map::Panorama(image) => image.at(x, y),
-                Map::Cube(cube) => {
-                    let cell = cube.size() + 2;
-                    cube.texel(2 * (x / cell) + y / cell, (x % cell) as isize - 1, (y % cell) as isize - 1)
+        let (mut halves, shrink) = (Vec::with_capacity(4 * rows.len() * size.x as usize), self.scale.recip());
+        for y in rows.start as usize..rows.end as usize {
+            halves.extend(match map {
+                Map::Panorama(image) => {
+                    to_halves(image.pixels[y * image.width..][..image.width].iter().map(|texel| *texel * shrink))
                 }
-            }
-        };
-        let row = |y: u32| to_halves((0..size.x as usize).map(|x| texel(x, y as usize) / self.scale));
-        write_rows(
-            gpu,
-            &self.view,
-            rows.clone(),
-            bytemuck::cast_slice(&rows.clone().map(row).collect::<Vec<_>>().concat()),
-        );
+                Map::Cube(cube) => to_halves((0..size.x as usize).map(|x| sheet_texel(cube, x, y) * shrink)),
+            });
+        }
+        write_rows(gpu, &self.view, rows.clone(), bytemuck::cast_slice(&halves));
         self.rows_written.store(rows.end, Relaxed);
     }
 }
