@@ -65,6 +65,9 @@ fn melted_distance(point: vec3f, first: i32, end: i32, blend: f32) -> f32 {
 fn body_distance(point: vec3f, blend: f32) -> f32 {
     let ends = ball_counts();
     let added = melted_distance(point, 0, ends.x, blend);
+    if ends.x == ends.y {
+        return added;
+    }
     let carved = -melted_distance(point, ends.x, ends.y, blend);
     return max(added, carved) + log(1.0 + exp(-blend * abs(added - carved))) / blend;
 }

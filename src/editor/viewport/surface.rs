@@ -53,7 +53,7 @@ impl Graphics {
     /// How long a frame may spend on a changing picture, and on one at rest. Without a GPU the window's own drawing
     /// is slow, so fewer and longer slices finish sooner.
     pub fn budgets(&self) -> [Duration; 2] {
-        if self.renderer.gpu.is_software() { [13, 70] } else { [10, 10] }.map(Duration::from_millis)
+        if self.renderer.gpu.is_software() { [9, 70] } else { [10, 10] }.map(Duration::from_millis)
     }
 
     /// The physical pixels of a place on screen, or as many as the adapter takes.
