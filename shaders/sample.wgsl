@@ -45,9 +45,16 @@ fn heat(share: f32) -> vec3f {
     return exp(-distances * distances);
 }
 
+// A software renderer gives each core one run of groups, so neighbours are dealt apart to even out the load.
+fn scattered(id: vec2u, groups: vec2u) -> vec2u {
+    // A prime above any number of groups on a side, and so a step that visits each once.
+    let index = (id.y / 8u * groups.x + id.x / 8u) * 2053u % (groups.x * groups.y);
+    return vec2u(index % groups.x, index / groups.x) * 8u + id % 8u;
+}
+
 @compute @workgroup_size(8, 8)
-fn add_sample(@builtin(global_invocation_id) id: vec3u) {
-    let pixel = vec2u(id.x, sampling.rows.x + id.y);
+fn add_sample(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
+    let pixel = select(id.xy, scattered(id.xy, groups.xy), SCATTERS_GROUPS) + vec2u(0u, sampling.rows.x);
     if pixel.x >= frame.tile_size.x || pixel.y >= sampling.rows.y {
         return;
     }

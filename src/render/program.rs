@@ -76,7 +76,8 @@ impl Program {
         match self {
             // Software rasterisers gather quickly only from uniforms, and GPUs only from storage.
             Self::Sample(sampler) => {
-                sampler.source().replace("TABLE_SPACE", if for_software { "uniform" } else { "storage" })
+                let source = sampler.source().replace("TABLE_SPACE", if for_software { "uniform" } else { "storage" });
+                format!("const SCATTERS_GROUPS = {for_software};\n{source}")
             }
             Self::FindStars => wgsl!("frame", "flare", "flare_find").into(),
             Self::Resolve => wgsl!("frame", "flare", "portable/tone_maps", "resolve").into(),

@@ -1,6 +1,6 @@
 //! The choices that make one picture of a scene.
 
-use glam::{UVec2, Vec2, uvec2};
+use glam::{UVec2, Vec2, dvec2, uvec2};
 
 use super::{
     Staged,
@@ -55,10 +55,13 @@ impl Shot {
         is_wanted && !self.transparent && self.shown(staged).is_picture()
     }
 
-    /// Where in its pixel a sample lies: a two-dimensional Sobol point, shifted so that the first is at the centre.
+    /// Where in its pixel a sample lies. Sobol points, from the centre on, look right while the viewport still gathers
+    /// them, but are even only in powers of two. Any other number takes a golden-ratio lattice.
     pub(super) fn jitter(&self, index: u32) -> Vec2 {
-        if self.samples == 1 {
-            return Vec2::splat(0.5);
+        if self.samples == 1 || !self.samples.is_power_of_two() {
+            let from_middle = f64::from(index) - f64::from(self.samples - 1) / 2.0;
+            let steps = dvec2(f64::from(self.samples).recip(), std::f64::consts::GOLDEN_RATIO);
+            return (from_middle * steps + 0.5).fract_gl().as_vec2();
         }
         let directions = std::iter::successors(Some(1u32 << 31), |bits| Some(bits ^ bits >> 1));
         let second = directions
@@ -67,6 +70,6 @@ impl Shot {
             .filter(|(bit, _)| index >> bit & 1 == 1)
             .fold(0, |sum, (_, bits)| sum ^ bits);
         let point = uvec2(index.reverse_bits(), second).as_dvec2() / 2f64.powi(32);
-        (point + 0.5 + 0.5 / f64::from(self.samples.next_power_of_two())).fract().as_vec2()
+        (point + 0.5 + 0.5 / f64::from(self.samples)).fract().as_vec2()
     }
 }
