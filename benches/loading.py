@@ -1,10 +1,11 @@
 """From a file to something that can be drawn."""
 
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 
-from measure import ROOT, Glisten, output, report, seconds_and_bytes, write_exr
+from measure import ROOT, Glisten, output, ratio, report, seconds_and_bytes, write_exr
 
 
 def maps(glisten: Glisten) -> None:
@@ -52,6 +53,6 @@ def stones(glisten: Glisten) -> None:
     shapes = ("Round", "Oval", "Pear", "Marquise", "Cushion", "Princess", "Emerald", "Heart")
     slowest = max(glisten.ms("diamond", f"material.stone=Cut((shape:{shape}))", work="stone") for shape in shapes)
     report("Rebuilding the slowest cut", slowest, "ms", at_most=16.7)
-    usual, tenfold = (glisten.ms("diamond", torus(count), work="stone") for count in (100_000, 1_000_000))
-    report("An OBJ of 100,000 triangles, with its hierarchy", usual, "ms", at_most=1000)
-    report("1,000,000 triangles, against that", tenfold / usual, "×", at_most=12)
+    usual, tenfold = (partial(glisten.ms, "diamond", torus(count), work="stone") for count in (100_000, 1_000_000))
+    report("An OBJ of 100,000 triangles, with its hierarchy", usual(), "ms", at_most=1000)
+    report("1,000,000 triangles, against that", ratio(tenfold, usual), "×", at_most=12)

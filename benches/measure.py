@@ -2,8 +2,10 @@
 
 import json
 import os
+import statistics
 import subprocess
 import time
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -29,6 +31,11 @@ def seconds_and_bytes(*command: object) -> tuple[float, int]:
     start = time.perf_counter()
     output("time", "--format=%M", "--output=peak.txt", *command)
     return time.perf_counter() - start, 1024 * int(Path("peak.txt").read_text())
+
+
+def ratio(first: Callable[[], float], second: Callable[[], float]) -> float:
+    """The median of three pairs, each taken back to back, since a shared machine's speed drifts."""
+    return statistics.median(first() / second() for _ in range(3))
 
 
 def write_exr(path: str, pixels: Floats) -> None:

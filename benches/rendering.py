@@ -1,9 +1,10 @@
 """Whole frames, and how their cost grows."""
 
 import math
+from collections.abc import Callable
 from pathlib import Path
 
-from measure import Glisten, output, read_exr, report, seconds_and_bytes
+from measure import Glisten, output, ratio, read_exr, report, seconds_and_bytes
 
 BRILLIANT = "material.traced.max_hits=16"
 
@@ -50,16 +51,20 @@ def faceted(count: int) -> str:
 
 def scaling(glisten: Glisten) -> None:
     usual, tenfold = ("480x270", "1518x854") if glisten.is_software() else ("1920x1080", "6072x3415")
+
+    def frame(preset: str, *settings: str, size: str = usual, samples: int = 1) -> Callable[[], float]:
+        return lambda: glisten.ms(preset, *settings, size=size, samples=samples)
+
     for preset in ("diamond", "traced-diamond", "kirby"):
-        one = glisten.ms(preset, size=usual)
-        report(f"{preset}: 10 times the pixels of {usual}", glisten.ms(preset, size=tenfold) / one, "×", at_most=10)
-        report(f"{preset}: 10 times the samples", glisten.ms(preset, size=usual, samples=10) / one, "×", at_most=10)
+        growth = ratio(frame(preset, size=tenfold), frame(preset))
+        report(f"{preset}: 10 times the pixels of {usual}", growth, "×", at_most=10)
+        report(f"{preset}: 10 times the samples", ratio(frame(preset, samples=10), frame(preset)), "×", at_most=10)
     for count in (25, 73):
-        few, many = (glisten.ms("traced-diamond", faceted(count * times), size=usual) for times in (1, 10))
-        report(f"Traced: {10 * count} facets against {count}", many / few, "×", at_most=10)
-    few, some, many = (glisten.ms("kirby", *swarm(count), size=usual) for count in (8, 80, 128))
-    report("Character: 80 balls against 8", some / few, "×", at_most=10)
-    report("Character: 128 small balls against 8 large", many / few, "×", at_most=4)
+        growth = ratio(frame("traced-diamond", faceted(10 * count)), frame("traced-diamond", faceted(count)))
+        report(f"Traced: {10 * count} facets against {count}", growth, "×", at_most=10)
+    for count, most in ((80, 10), (128, 4)):
+        growth = ratio(frame("kirby", *swarm(count)), frame("kirby", *swarm(8)))
+        report(f"Character: {count} small balls against 8 large", growth, "×", at_most=most)
     covers = []
     for count in (8, 128):
         flags = [f"--set={setting}" for setting in swarm(count)]
