@@ -15,11 +15,13 @@ pub struct Bvh {
 
 impl Bvh {
     pub fn new(stone: &Stone) -> Self {
-        let triangles: Vec<_> = stone.corners().collect();
-        let boxes: Vec<_> = triangles.iter().map(|corners| Aabb::from_points(&corners.map(Vec3A::from))).collect();
-        let effort =
-            if boxes.len() < 20_000 { BvhBuildParams::medium_build() } else { BvhBuildParams::fastest_build() };
-        let tree = build_bvh2(&boxes, effort, &mut std::time::Duration::default());
+        let effort = if stone.triangles.len() < 20_000 {
+            BvhBuildParams::medium_build()
+        } else {
+            BvhBuildParams::fastest_build()
+        };
+        let boxes = stone.corners().map(|corners| Aabb::from_points(&corners.map(Vec3A::from)));
+        let tree = build_bvh2(&boxes.collect::<Vec<_>>(), effort, &mut std::time::Duration::default());
         let node = |node: &obvhs::bvh2::node::Bvh2Node| {
             [(node.min - 1e-5).extend(node.prim_count as f32), (node.max + 1e-5).extend(node.first_index as f32)]
         };
@@ -27,12 +29,12 @@ impl Bvh {
             let normal = |corner: usize| {
                 stone.file_normals.as_ref().map_or(0.0, |normals| packed(normals[index as usize][corner]))
             };
-            [0, 1, 2].map(|corner| triangles[index as usize][corner].extend(normal(corner)))
+            [0, 1, 2]
+                .map(|corner| stone.positions[stone.triangles[index as usize][corner] as usize].extend(normal(corner)))
         };
-        Self {
-            nodes: tree.nodes.iter().flat_map(node).collect(),
-            corners: tree.primitive_indices.iter().flat_map(corners).collect(),
-        }
+        let nodes = tree.nodes.iter().flat_map(node).collect();
+        drop(tree.nodes);
+        Self { nodes, corners: tree.primitive_indices.iter().flat_map(corners).collect() }
     }
 }
 

@@ -6,17 +6,23 @@ use glam::{DAffine3, DVec3};
 use super::soup::{Soup, check_triangle_count};
 use crate::files;
 
+/// Begins each line that [`geometry_lines`] adds, and no other.
+const INSERTED: char = '\t';
+/// `tobj` gathers and hashes a whole group at once, which is quick only while it fits the cache.
+const GROUP_TRIANGLES: usize = 1 << 14;
+
 pub fn obj(bytes: &[u8]) -> Result<Soup> {
     let text = geometry_lines(&files::text(bytes))?;
     let mut unread = text.as_bytes();
     let options = tobj::LoadOptions { ignore_points: true, ignore_lines: true, ..Default::default() };
     let (models, _) = tobj::load_obj_buf(&mut unread, &options, |_| Ok(Default::default())).map_err(|error| {
-        let line = text[..text.len() - unread.len()].lines().count();
+        let line = text[..text.len() - unread.len()].lines().filter(|line| !line.starts_with(INSERTED)).count();
         match error {
             tobj::LoadError::FaceVertexOutOfBounds | tobj::LoadError::FaceNormalOutOfBounds => anyhow!("{error}"),
             _ => anyhow!("line {line}: {error}"),
         }
     })?;
+    drop(text);
     let mut soup = Soup::default();
     for tobj::Model { name, mesh } in models {
         let positions = mesh.positions.as_chunks().0.iter().map(|position| DVec3::from(*position));
@@ -39,10 +45,12 @@ pub fn obj(bytes: &[u8]) -> Result<Soup> {
 }
 
 /// The statements that shape the mesh, each on the line where it ends, without comments and materials.
-/// Faults that `tobj` reports without a place, or not at all, are caught here.
+/// Long groups are split. Faults that `tobj` reports without a place, or not at all, are caught here.
 fn geometry_lines(text: &str) -> Result<String> {
-    let (mut kept, mut statement) = (String::with_capacity(text.len()), String::new());
+    let (mut kept, mut statement) = (String::with_capacity(text.len() / 8 * 9), String::new());
     let (mut triangles, mut vertices, mut highest) = (0, 0, (0, 0));
+    let last_attribute = text.lines().zip(1..).filter(|(line, _)| line.trim_start().starts_with('v')).last();
+    let (mut group, mut group_start) = (String::from("g"), 0);
     for (line, number) in text.lines().zip(1..) {
         let line = line.split('#').next().unwrap_or_default().trim();
         let continued = line.strip_suffix('\\').filter(|_| !statement.is_empty() || line.starts_with(['v', 'f']));
@@ -63,6 +71,13 @@ fn geometry_lines(text: &str) -> Result<String> {
                 ensure!(corners >= 3, "line {number}: a face has fewer than 3 corners; the file may be cut short");
                 triangles += corners - 2;
                 check_triangle_count(triangles)?;
+                // A group may end only where no face can be waiting for a later vertex or normal.
+                if triangles - group_start > GROUP_TRIANGLES && last_attribute.is_some_and(|last| last.1 < number) {
+                    kept += &format!("{INSERTED}{group}\n");
+                    group_start = triangles;
+                }
+            } else if matches!(kind, "o" | "g") {
+                group.clone_from(&statement);
             }
             if matches!(kind, "v" | "vt" | "vn" | "f" | "o" | "g") {
                 kept.push_str(&statement);

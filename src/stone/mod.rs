@@ -93,6 +93,7 @@ impl Stone {
                 "gcs" => (designs::gcs(&bytes)?, &as_design),
                 _ => (gltf_file::read(&bytes, &files::folder_of(path), watch)?, import),
             };
+            drop(bytes);
             Ok(clean::stone_from(soup, import)?.with_tracer(import.keep_normals))
         };
         job::catch_panic(read).with_context(|| path.display().to_string())

@@ -239,3 +239,19 @@ fn damaged_designs_are_refused_or_give_a_finite_stone() {
         assert!(stones.iter().all(|stone| stone.positions.iter().all(|corner| corner.length() < 1.001)));
     }
 }
+
+#[test]
+fn a_long_obj_keeps_its_name_its_line_numbers_and_its_late_vertices() {
+    const RIM: usize = 20_000;
+    let rim = (0..RIM).map(|i| (i as f64 * std::f64::consts::TAU / RIM as f64).sin_cos());
+    let vertices = rim.fold(String::from("v 0 1 0\nv 0 -1 0\n"), |text, (x, z)| text + &format!("v {x} 0 {z}\n"));
+    let wedge = |i: usize| format!("f 1 {0} {1}\nf 2 {1} {0}\n", 3 + i, 3 + (i + 1) % RIM);
+    let faces: String = (0..RIM).map(wedge).collect();
+    for text in [format!("o top\n{vertices}{faces}"), format!("o top\n{faces}{vertices}")] {
+        let stone = read("top.obj", &text).unwrap();
+        assert_eq!((stone.triangles.len(), stone.positions.len(), stone.is_open), (2 * RIM, RIM + 2, false));
+        assert_eq!(stone.pieces.iter().map(|piece| &piece.name).collect::<Vec<_>>(), ["top"]);
+        let error = read("top.obj", text + "f 1/x 2 3\n").err().unwrap();
+        assert!(format!("{error:#}").contains(&format!("line {}:", 3 * RIM + 4)), "{error:#}");
+    }
+}

@@ -176,6 +176,7 @@ pub fn find_facets(stone: &mut Stone, triangles: &[Triangle], edges: &Edges) -> 
     let normals: Vec<_> = stone.corners().map(flat_normal).collect();
     let (mut facets, mut has_dent) = (Groups::new(triangles.len()), false);
     stone.facet_count = triangles.len();
+    stone.creases.reserve(triangles.len() * 3 / 2);
     for [a, b] in edges.pairs() {
         let ends = [a.low, a.high].map(|vertex| stone.positions[vertex as usize]);
         let [first, second] = [a, b].map(|side| normals[side.triangle as usize]);
