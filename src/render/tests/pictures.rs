@@ -1,6 +1,6 @@
 //! What holds for every material: terms, tiles, flare and backgrounds.
 
-use glam::{UVec2, Vec4, uvec2};
+use glam::{UVec2, Vec2, Vec4, uvec2};
 
 use crate::{
     job::Progress,
@@ -98,4 +98,18 @@ fn a_lost_device_is_an_error() {
     renderer.gpu.device.destroy();
     let drawn = renderer.linear(&staged, &Shot::of(&preset, UVec2::splat(8)), &progress);
     crate::testing::assert_fails(drawn, &["graphics"]);
+}
+
+#[test]
+fn any_number_of_samples_is_spread_evenly_about_the_centre_of_its_pixel() {
+    let shot = Shot::of(&preset("diamond", &[]), UVec2::ONE);
+    for samples in 1..=130 {
+        let points: Vec<_> = (0..samples).map(|index| Shot { samples, ..shot }.jitter(index)).collect();
+        let mean = points.iter().sum::<Vec2>() / samples as f32;
+        assert!(mean.abs_diff_eq(Vec2::splat(0.5), 1e-4), "{samples} samples centre on {mean}");
+        for corner in (0..64).map(|cell| uvec2(1 + cell % 8, 1 + cell / 8).as_vec2() / 8.0) {
+            let inside = points.iter().filter(|point| point.cmplt(corner).all()).count();
+            assert!((inside as f32 - samples as f32 * corner.element_product()).abs() < 2.5, "{samples} at {corner}");
+        }
+    }
 }
