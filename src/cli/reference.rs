@@ -116,5 +116,5 @@ fn the_reference_page_is_current() {
         std::fs::write(path, &page).unwrap();
     }
     let current = std::fs::read_to_string(path).unwrap();
-    assert!(current.lines().eq(page.lines()), "run: UPDATE_REFERENCE=1 cargo test --release reference");
+    assert!(current.lines().eq(page.lines()), "run: UPDATE_REFERENCE=1 cargo test reference");
 }

@@ -5,7 +5,6 @@ import { readFileSync } from 'node:fs';
 import { after, test } from 'node:test';
 import { glisten, pixelsOf, psnr, startBrowser, writeSky } from './support.js';
 
-const SIDE = 384;
 const browser = await startBrowser();
 after(browser.stop);
 
@@ -16,14 +15,15 @@ const STONE = ['flare.strength=0', 'environment=(source: File("sky.png"), rotati
 /**
  * A browser takes one sample a pixel, and more only at edges, so it draws larger and is averaged down, as ours is.
  * @param {Buffer} large
+ * @param {number} side
  * @param {number} factor
  */
-function shrunk(large, factor) {
-  return Buffer.alloc(4 * SIDE * SIDE).map((_, index) => {
-    const [x, y] = [(index >> 2) % SIDE, Math.floor(index / 4 / SIDE)];
+function shrunk(large, side, factor) {
+  return Buffer.alloc(4 * side * side).map((_, index) => {
+    const [x, y] = [(index >> 2) % side, Math.floor(index / 4 / side)];
     let sum = 0;
     for (let tap = 0; tap < factor * factor; tap++) {
-      sum += (large[4 * ((y * factor + Math.floor(tap / factor)) * SIDE * factor + x * factor + (tap % factor)) + (index & 3)] / 255) ** 2.2;
+      sum += (large[4 * ((y * factor + Math.floor(tap / factor)) * side * factor + x * factor + (tap % factor)) + (index & 3)] / 255) ** 2.2;
     }
     return Math.round(255 * (sum / factor ** 2) ** (1 / 2.2));
   });
@@ -35,15 +35,15 @@ let count = 0;
  * `exported` and `rendered` are settings for the export and for our picture, and `prepare` runs in the page.
  * @param {string} name
  * @param {string} preset
- * @param {{ exported?: string[], rendered?: string[], flags?: string, prepare?: Function }} options
+ * @param {{ exported?: string[], rendered?: string[], flags?: string, side?: number, prepare?: Function }} options
  */
-function compare(name, preset, { exported = [], rendered = [], flags = '--time 0', prepare = () => {} }) {
+function compare(name, preset, { exported = [], rendered = [], flags = '--time 0', side = 384, prepare = () => {} }) {
   test(name, async (context) => {
     const folder = `export-${count++}`;
     glisten(`export ${preset} --to three -o ${folder}`, exported);
-    glisten(`render ${preset} -o ours.png --size ${SIDE}x${SIDE} --transparent ${flags}`, [...exported, ...rendered, 'shadow.enabled=false']);
+    glisten(`render ${preset} -o ours.png --size ${side}x${side} --transparent ${flags}`, [...exported, ...rendered, 'shadow.enabled=false']);
     const ours = pixelsOf(readFileSync('ours.png'));
-    const decibels = psnr(shrunk(await browser.photograph(folder, 2 * SIDE, prepare), 2), ours, ours);
+    const decibels = psnr(shrunk(await browser.photograph(folder, 2 * side, prepare), side, 2), ours, ours);
     context.diagnostic(`${decibels.toFixed(1)} dB`);
     assert.ok(decibels >= 30, `${decibels} dB`);
   });
@@ -62,15 +62,16 @@ const movedStone = {
   },
 };
 
-for (const [shader, preset, more] of [
+// The browser traces slowly without a GPU, so those pictures are smaller.
+for (const [shader, preset, more, side] of [
   ['cubemap', 'diamond', []],
   ['one-pass', 'diamond', ['material.one_pass=true', 'environment.export_8bit=true', 'environment.intensity=1']],
-  ['traced', 'traced-diamond', []],
-  ['traced ruby', 'traced-ruby', []],
+  ['traced', 'traced-diamond', [], 256],
+  ['traced ruby', 'traced-ruby', [], 256],
 ]) {
   const exported = [...STONE, ...more];
-  compare(`${shader} stone`, preset, { exported });
-  compare(`${shader} stone, moved, turned and scaled`, preset, { ...movedStone, exported: [...exported, 'material.pose=()'] });
+  compare(`${shader} stone`, preset, { exported, side });
+  compare(`${shader} stone, moved, turned and scaled`, preset, { ...movedStone, side, exported: [...exported, 'material.pose=()'] });
 }
 
 compare('character', 'kirby', {});

@@ -44,7 +44,11 @@ impl egui::DroppedFile for Dropped {
 
 impl Driver {
     pub fn new(name: &str) -> Self {
-        Self::start(Document::new(crate::testing::preset(name, &[]), None), tempfile::tempdir().unwrap().into())
+        Self::with(name, &[])
+    }
+
+    pub fn with(name: &str, assignments: &[&str]) -> Self {
+        Self::start(Document::new(crate::testing::preset(name, assignments), None), tempfile::tempdir().unwrap().into())
     }
 
     /// Editors that share a folder share their settings and recovery files.

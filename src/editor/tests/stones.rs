@@ -76,8 +76,7 @@ fn a_cut_is_picked_and_written_and_a_design_offers_its_index() {
 
 #[test]
 fn a_match_is_one_step_and_its_bake_can_be_frozen() {
-    let mut user = Driver::new("traced-ruby");
-    user.editor().document.preset.diamond_mut().unwrap().bake.size = 32;
+    let mut user = Driver::with("traced-ruby", &["material.bake.size=32", "material.traced=(max_hits:4,dispersion:0)"]);
     user.click("ASET term").wait_until(|user| user.shows("Leakage"));
     let traced = user.preset().clone();
     user.click("Match to traced");
@@ -89,7 +88,7 @@ fn a_match_is_one_step_and_its_bake_can_be_frozen() {
 
 #[test]
 fn exports_write_what_was_asked_and_ask_before_replacing() {
-    let mut user = Driver::new("diamond");
+    let mut user = Driver::with("diamond", &["material.bake.size=32"]);
     user.command(Command::Export).enter("Width", "48").enter("Height", "32").click("Transparent");
     user.enter("Export path", user.path("shot.png")).click("Start export");
     let shot = image::open(user.path("shot.png")).unwrap().into_rgba8();

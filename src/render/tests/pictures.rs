@@ -49,7 +49,8 @@ fn every_term_of_every_material_shows_something() {
 #[test]
 fn shipped_presets_frame_their_subject_and_repeat_exactly() {
     for name in shipped::names() {
-        let preset = preset(name, &[]);
+        let mut preset = preset(name, &[]);
+        preset.diamond_mut().into_iter().for_each(|diamond| diamond.bake.size = 48);
         let cover = render(&preset, "normal", 48);
         let share = cover.pixels.iter().map(|pixel| pixel.w).sum::<f32>() / (48.0 * 48.0);
         assert!((0.15..0.8).contains(&share), "{name} covers {share}");
