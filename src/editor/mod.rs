@@ -85,10 +85,17 @@ pub fn run(name: Option<&Path>, assignments: &[String]) -> Result<()> {
     };
     let startup = Startup { document, settings, home, recovery: recovery.clone(), native_dialogs: true };
     let show = || {
-        eframe::run_native("Glisten", options, Box::new(|creation| Ok(Box::new(Editor::new(creation, startup)?))))
-            .map_err(|error| {
-                render::Gpu::adapter().err().unwrap_or_else(|| anyhow!("the window could not be opened: {error}"))
-            })
+        eframe::run_native(
+            "Glisten",
+            options,
+            Box::new(|creation| {
+                fit_to_screen(creation);
+                Ok(Box::new(Editor::new(creation, startup)?))
+            }),
+        )
+        .map_err(|error| {
+            render::Gpu::adapter().err().unwrap_or_else(|| anyhow!("the window could not be opened: {error}"))
+        })
     };
     job::catch_panic(|| Ok(show())).unwrap_or_else(|panic| {
         let explanation = lock(&recovery).explain_crash(&panic);
@@ -102,4 +109,14 @@ pub fn run(name: Option<&Path>, assignments: &[String]) -> Result<()> {
         }
         Err(anyhow!(explanation))
     })
+}
+
+/// On a small screen, the title bar and the desktop's own bars would push the status bar out of sight.
+fn fit_to_screen(creation: &eframe::CreationContext<'_>) {
+    const BARS_HEIGHT: f64 = 80.0;
+    let Some(window) = creation.winit_window() else { return };
+    let needed = f64::from(window.inner_size().height) + BARS_HEIGHT * window.scale_factor();
+    if window.current_monitor().is_some_and(|screen| needed > f64::from(screen.size().height)) {
+        creation.egui_ctx.send_viewport_cmd(egui::ViewportCommand::Maximized(true));
+    }
 }
