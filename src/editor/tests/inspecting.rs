@@ -102,3 +102,15 @@ fn a_section_and_the_picture_go_to_the_clipboard() {
         |output| matches!(output, OutputCommand::CopyImage(image) if image.pixels()[0].b() > 200 && image.resolution()[0] > 100),
     );
 }
+
+#[test]
+fn the_wireframe_and_the_traced_twin_come_and_go_without_an_edit() {
+    let mut user = Driver::with("diamond", &["material.traced=(max_hits:2,dispersion:0)"]);
+    let (preset, plain) = (user.preset().clone(), mean(&user.look()));
+    for view in [Command::Wireframe, Command::CompareModes] {
+        let shown = mean(&user.command(view).look());
+        assert!(shown.distance(plain) > 0.5, "{shown} against {plain}");
+        assert_eq!(user.preset(), &preset);
+        assert!(mean(&user.command(view).look()).distance(plain) < 0.05);
+    }
+}
