@@ -13,7 +13,11 @@ use tempfile::TempPath;
 pub fn read(path: &Path, limit: u64) -> Result<Vec<u8>> {
     let file = File::open(path)?;
     let length = file.metadata()?.len();
-    ensure!(length <= limit, "the file is past the limit of {} MiB", limit >> 20);
+    ensure!(
+        length <= limit,
+        "the file is past the limit of {} MiB",
+        limit >> 20
+    );
     let mut bytes = Vec::with_capacity(length as usize);
     file.take(limit).read_to_end(&mut bytes)?;
     Ok(bytes)
@@ -25,30 +29,52 @@ pub fn text(bytes: &[u8]) -> std::borrow::Cow<'_, str> {
 }
 
 pub fn name(path: &Path) -> String {
-    path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into_owned()
+    path.file_name()
+        .unwrap_or(path.as_os_str())
+        .to_string_lossy()
+        .into_owned()
 }
 
 pub fn stem(path: &Path) -> String {
-    path.file_stem().unwrap_or_default().to_string_lossy().into_owned()
+    path.file_stem()
+        .unwrap_or_default()
+        .to_string_lossy()
+        .into_owned()
 }
 
 /// A user's text as part of a file name that is safe on every system, and inside any quotes.
 pub fn safe_stem(text: &str) -> String {
-    let words: Vec<_> = text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
+    let words: Vec<_> = text
+        .split(|c: char| !c.is_alphanumeric())
+        .filter(|word| !word.is_empty())
+        .collect();
     let stem: String = words.join("-").to_lowercase().chars().take(32).collect();
-    let is_device =
-        matches!(stem.trim_end_matches(|c: char| c.is_ascii_digit()), "con" | "prn" | "aux" | "nul" | "com" | "lpt");
-    if stem.is_empty() || is_device { format!("untitled{stem}") } else { stem }
+    let is_device = matches!(
+        stem.trim_end_matches(|c: char| c.is_ascii_digit()),
+        "con" | "prn" | "aux" | "nul" | "com" | "lpt"
+    );
+    if stem.is_empty() || is_device {
+        format!("untitled{stem}")
+    } else {
+        stem
+    }
 }
 
 /// In lower case.
 pub fn extension(path: &Path) -> String {
-    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
+    path.extension()
+        .unwrap_or_default()
+        .to_string_lossy()
+        .to_lowercase()
 }
 
 /// `sky.png` and `px` give `sky_px.png`.
 pub fn with_suffix(path: &Path, suffix: &str) -> PathBuf {
-    path.with_file_name(format!("{}_{suffix}.{}", stem(path), path.extension().unwrap_or_default().display()))
+    path.with_file_name(format!(
+        "{}_{suffix}.{}",
+        stem(path),
+        path.extension().unwrap_or_default().display()
+    ))
 }
 
 /// The folder that holds `path`, absolute and with links resolved.
@@ -73,10 +99,15 @@ pub struct Batch {
 }
 
 impl Batch {
-    pub fn add(&mut self, path: &Path, fill: impl FnOnce(&mut BufWriter<&File>) -> Result<()>) -> Result<()> {
+    pub fn add(
+        &mut self,
+        path: &Path,
+        fill: impl FnOnce(&mut BufWriter<&File>) -> Result<()>,
+    ) -> Result<()> {
         // Writing through a link must not replace the link.
         let place = dunce::canonicalize(path).unwrap_or_else(|_| path.to_owned());
-        let staged = stage(&place, fill).with_context(|| format!("cannot write {}", path.display()))?;
+        let staged =
+            stage(&place, fill).with_context(|| format!("cannot write {}", path.display()))?;
         self.staged.push((staged, place));
         Ok(())
     }
@@ -87,7 +118,9 @@ impl Batch {
 
     pub fn commit(self) -> Result<Vec<PathBuf>> {
         let persist = |(staged, path): (TempPath, PathBuf)| {
-            staged.persist(&path).with_context(|| format!("cannot write {}", path.display()))?;
+            staged
+                .persist(&path)
+                .with_context(|| format!("cannot write {}", path.display()))?;
             Ok(path)
         };
         self.staged.into_iter().map(persist).collect()
@@ -103,7 +136,9 @@ fn stage(path: &Path, fill: impl FnOnce(&mut BufWriter<&File>) -> Result<()>) ->
     let folder = folder_of(path);
     fs::create_dir_all(&folder)?;
     // `create_new` gives the usual permissions, where a plain temporary file is private.
-    let staged = tempfile::Builder::new().prefix(".glisten-").make_in(folder, |path| File::create_new(path))?;
+    let staged = tempfile::Builder::new()
+        .prefix(".glisten-")
+        .make_in(folder, |path| File::create_new(path))?;
     let mut out = BufWriter::new(staged.as_file());
     fill(&mut out)?;
     out.flush()?;

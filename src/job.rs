@@ -39,25 +39,42 @@ pub struct Progress {
 
 impl Default for Progress {
     fn default() -> Self {
-        Self { shared: Arc::default(), start: 0.0, length: 1.0 }
+        Self {
+            shared: Arc::default(),
+            start: 0.0,
+            length: 1.0,
+        }
     }
 }
 
 impl Progress {
     pub fn span(&self, from: f32, to: f32) -> Self {
-        Self { shared: self.shared.clone(), start: self.start + self.length * from, length: self.length * (to - from) }
+        Self {
+            shared: self.shared.clone(),
+            start: self.start + self.length * from,
+            length: self.length * (to - from),
+        }
     }
 
     /// One of `count` equal spans.
     pub fn part(&self, index: usize, count: usize) -> Self {
-        self.span(index as f32 / count as f32, (index + 1) as f32 / count as f32)
+        self.span(
+            index as f32 / count as f32,
+            (index + 1) as f32 / count as f32,
+        )
     }
 
     /// Fails once the job is cancelled.
     pub fn report(&self, fraction: f32) -> Result<()> {
         // The bits of positive floats sort as the floats do, so the bar never runs backward.
-        self.shared.fraction_bits.fetch_max((self.start + self.length * fraction).to_bits(), Relaxed);
-        if self.shared.cancelled.load(Relaxed) { Err(Cancelled.into()) } else { Ok(()) }
+        self.shared
+            .fraction_bits
+            .fetch_max((self.start + self.length * fraction).to_bits(), Relaxed);
+        if self.shared.cancelled.load(Relaxed) {
+            Err(Cancelled.into())
+        } else {
+            Ok(())
+        }
     }
 
     pub fn fraction(&self) -> f32 {
@@ -83,7 +100,9 @@ impl Progress {
 
 /// Locks data that stays valid even if another thread panicked while holding it.
 pub fn lock<T>(mutex: &Mutex<T>) -> std::sync::MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(std::sync::PoisonError::into_inner)
+    mutex
+        .lock()
+        .unwrap_or_else(std::sync::PoisonError::into_inner)
 }
 
 thread_local! {
@@ -96,7 +115,10 @@ pub fn catch_panic<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
     let result = catch_unwind(AssertUnwindSafe(work));
     CATCHING.set(outer);
     result.unwrap_or_else(|panic| {
-        let text = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
+        let text = panic
+            .downcast_ref::<String>()
+            .map(String::as_str)
+            .or(panic.downcast_ref::<&str>().copied());
         Err(anyhow!("{}", text.unwrap_or("an unknown fault")))
     })
 }
@@ -105,7 +127,9 @@ pub fn catch_panic<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
 pub fn silence_caught_panics() {
     let print = std::panic::take_hook();
     std::panic::set_hook(Box::new(move |info| {
-        if !CATCHING.get() || std::env::var_os("RUST_BACKTRACE").is_some_and(|value| value == "full") {
+        if !CATCHING.get()
+            || std::env::var_os("RUST_BACKTRACE").is_some_and(|value| value == "full")
+        {
             print(info);
         }
     }));

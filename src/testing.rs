@@ -18,7 +18,11 @@ use crate::{
 
 /// A shipped preset, or with an empty name the defaults, after `--set` assignments.
 pub fn preset(name: &str, assignments: &[&str]) -> Preset {
-    let mut preset = if name.is_empty() { Preset::default() } else { shipped::preset(name).unwrap() };
+    let mut preset = if name.is_empty() {
+        Preset::default()
+    } else {
+        shipped::preset(name).unwrap()
+    };
     let assignments: Vec<_> = assignments.iter().map(ToString::to_string).collect();
     preset.assign(&assignments, Path::new("")).unwrap();
     preset
@@ -32,8 +36,17 @@ pub fn workshop() -> MutexGuard<'static, Workshop> {
 
 /// A square picture of one term, in linear light, from the pixels' centres.
 pub fn render(preset: &Preset, term: &str, side: u32) -> Image {
-    let term = crate::render::terms::Shading::of(preset).term_index(term).unwrap();
-    shoot(preset, &Shot { term, samples: 1, ..Shot::of(preset, glam::UVec2::splat(side)) })
+    let term = crate::render::terms::Shading::of(preset)
+        .term_index(term)
+        .unwrap();
+    shoot(
+        preset,
+        &Shot {
+            term,
+            samples: 1,
+            ..Shot::of(preset, glam::UVec2::splat(side))
+        },
+    )
 }
 
 pub fn shoot(preset: &Preset, shot: &Shot) -> Image {
@@ -51,14 +64,25 @@ pub fn compass(direction: Vec3) -> Vec4 {
 
 /// Writes a map, and returns the RON of a source that names it.
 pub fn write_sky(path: &Path, size: usize, color: impl Fn(Vec3) -> Vec4 + Sync) -> String {
-    let plan = MapOutput { path: path.into(), ..MapOutput::default() }.plan(size).unwrap();
-    plan.write(&Map::Cube(Cube::from_fn(size, color)), &Progress::default()).unwrap();
+    let plan = MapOutput {
+        path: path.into(),
+        ..MapOutput::default()
+    }
+    .plan(size)
+    .unwrap();
+    plan.write(&Map::Cube(Cube::from_fn(size, color)), &Progress::default())
+        .unwrap();
     format!("File({path:?})")
 }
 
 pub fn greatest_difference(a: &Image, b: &Image) -> f32 {
     assert_eq!((a.width, a.height), (b.width, b.height));
-    a.pixels.iter().zip(&b.pixels).map(|(a, b)| (a - b).abs().max_element()).max_by(f32::total_cmp).unwrap()
+    a.pixels
+        .iter()
+        .zip(&b.pixels)
+        .map(|(a, b)| (a - b).abs().max_element())
+        .max_by(f32::total_cmp)
+        .unwrap()
 }
 
 pub fn random_direction(random: &mut fastrand::Rng) -> Vec3 {
@@ -73,7 +97,11 @@ pub fn damaged(bytes: &[u8], random: &mut fastrand::Rng) -> Vec<u8> {
         1 => bytes = [&bytes[..at], &bytes[random.usize(..=at)..]].concat(),
         kind => {
             // Headers are where a wrong byte does most harm.
-            let reach = if kind == 2 { bytes.len().min(200) } else { bytes.len() };
+            let reach = if kind == 2 {
+                bytes.len().min(200)
+            } else {
+                bytes.len()
+            };
             for _ in 0..random.usize(1..6) {
                 let choices = [random.u8(..), 0xff, 0, b'9', b'-'];
                 bytes[random.usize(..reach)] = choices[random.usize(..choices.len())];
@@ -85,16 +113,28 @@ pub fn damaged(bytes: &[u8], random: &mut fastrand::Rng) -> Vec<u8> {
 
 #[track_caller]
 pub fn assert_fails<T>(result: anyhow::Result<T>, mentions: &[&str]) {
-    let message = format!("{:#}", result.err().unwrap_or_else(|| panic!("no error about {mentions:?}")));
-    assert!(mentions.iter().all(|words| message.contains(words)), "{message:?} lacks one of {mentions:?}");
+    let message = format!(
+        "{:#}",
+        result
+            .err()
+            .unwrap_or_else(|| panic!("no error about {mentions:?}"))
+    );
+    assert!(
+        mentions.iter().all(|words| message.contains(words)),
+        "{message:?} lacks one of {mentions:?}"
+    );
 }
 
 /// A faceting design of planes that touch a ball, evenly spread.
 pub fn faceted_ball(count: usize) -> String {
     let tier = |index: usize| {
         let height = 1.0 - (2 * index + 1) as f32 / count as f32;
-        let [x, y] = (glam::Vec2::from_angle(2.4 * index as f32) * (1.0 - height * height).sqrt()).to_array();
+        let [x, y] = (glam::Vec2::from_angle(2.4 * index as f32) * (1.0 - height * height).sqrt())
+            .to_array();
         format!(r#"<tier depth="1"><facet nx="{x}" ny="{y}" nz="{height}"/></tier>"#)
     };
-    format!("<GemCutStudio>{}</GemCutStudio>", (0..count).map(tier).collect::<String>())
+    format!(
+        "<GemCutStudio>{}</GemCutStudio>",
+        (0..count).map(tier).collect::<String>()
+    )
 }

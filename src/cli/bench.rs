@@ -54,37 +54,62 @@ impl Bench {
             Work::Frame => {
                 let scene = workshop.scene(&preset, quiet)?;
                 let renderer = workshop.renderer()?;
-                let (most, shot) =
-                    (View::most_pixels(&renderer.gpu), Shot { samples: self.samples, ..Shot::of(&preset, self.size) });
+                let (most, shot) = (
+                    View::most_pixels(&renderer.gpu),
+                    Shot {
+                        samples: self.samples,
+                        ..Shot::of(&preset, self.size)
+                    },
+                );
                 anyhow::ensure!(
                     u64::from(self.size.element_product()) <= most,
                     "one frame on this adapter has a limit of {most} pixels"
                 );
                 let staged = renderer.stage(&scene)?;
-                let (mut view, canvas) = (View::whole(&renderer.gpu, self.size), Canvas::new(&renderer.gpu, self.size));
+                let (mut view, canvas) = (
+                    View::whole(&renderer.gpu, self.size),
+                    Canvas::new(&renderer.gpu, self.size),
+                );
                 let mut pace = Pace::cautious(&renderer.gpu);
                 median_ms(progress, || {
                     view.restart();
                     while !view.is_done(&shot) {
-                        view.draw(renderer, &staged, &shot, &mut pace, Duration::from_millis(200), Some(&canvas))?;
+                        view.draw(
+                            renderer,
+                            &staged,
+                            &shot,
+                            &mut pace,
+                            Duration::from_millis(200),
+                            Some(&canvas),
+                        )?;
                         quiet.report(0.0)?;
                     }
                     Ok(())
                 })?
             }
             Work::Bake => {
-                let scene = workshop
-                    .scene(&scene::bake_preset(&preset).context("only a diamond has an interior to bake")?, quiet)?;
+                let scene = workshop.scene(
+                    &scene::bake_preset(&preset)
+                        .context("only a diamond has an interior to bake")?,
+                    quiet,
+                )?;
                 let renderer = workshop.renderer()?;
                 let staged = renderer.stage(&scene)?;
                 median_ms(progress, || {
-                    renderer.surround(&staged, &Surround::bake(&scene, self.samples), quiet).map(drop)
+                    renderer
+                        .surround(&staged, &Surround::bake(&scene, self.samples), quiet)
+                        .map(drop)
                 })?
             }
             Work::Stone => {
-                let request = Part::Stone.request(&preset).context("this material has no stone")?;
+                let request = Part::Stone
+                    .request(&preset)
+                    .context("this material has no stone")?;
                 median_ms(progress, || {
-                    Workshop::default().store.stone(&request, &mut Reads::default(), quiet).map(drop)
+                    Workshop::default()
+                        .store
+                        .stone(&request, &mut Reads::default(), quiet)
+                        .map(drop)
                 })?
             }
             Work::Load => {
@@ -112,7 +137,11 @@ fn median_ms(progress: &Progress, mut work: impl FnMut() -> Result<()>) -> Resul
         let before = Instant::now();
         work()?;
         times.push(before.elapsed().as_secs_f64() * 1e3);
-        progress.report((times.len() as f32 / 3.0).min(start.elapsed().as_secs_f32()).min(1.0))?;
+        progress.report(
+            (times.len() as f32 / 3.0)
+                .min(start.elapsed().as_secs_f32())
+                .min(1.0),
+        )?;
     }
     times.sort_by(f64::total_cmp);
     Ok(times[times.len() / 2])

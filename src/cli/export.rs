@@ -35,7 +35,15 @@ pub struct Export {
 
 impl Export {
     pub fn run(self, workshop: &mut Workshop, progress: &Progress) -> Result<Vec<PathBuf>> {
-        let request = EngineRequest { engine: self.to, folder: self.output, force: self.force };
-        workshop.write_engine(&self.preset.open()?.named_after(Some(self.preset.path())), &request, progress)
+        let request = EngineRequest {
+            engine: self.to,
+            folder: self.output,
+            force: self.force,
+        };
+        workshop.write_engine(
+            &self.preset.open()?.named_after(Some(self.preset.path())),
+            &request,
+            progress,
+        )
     }
 }

@@ -41,9 +41,16 @@ impl Convert {
         let output = MapOutput::from(self.output);
         // Refuse a bad output before a long read.
         output.plan(1)?;
-        let (map, _) =
-            read::read(&self.input, self.from_layout, self.from_color_space, &mut |_| (), &progress.span(0.0, 0.3))?;
-        output.plan(map.face_size())?.write(&map, &progress.span(0.3, 1.0))
+        let (map, _) = read::read(
+            &self.input,
+            self.from_layout,
+            self.from_color_space,
+            &mut |_| (),
+            &progress.span(0.0, 0.3),
+        )?;
+        output
+            .plan(map.face_size())?
+            .write(&map, &progress.span(0.3, 1.0))
     }
 }
 
@@ -72,10 +79,18 @@ pub struct Capture {
 
 impl Capture {
     pub fn run(self, workshop: &mut Workshop, progress: &Progress) -> Result<Vec<PathBuf>> {
-        let content = MapContent::Capture { from: self.from, inward: self.inward, transparent: self.transparent };
+        let content = MapContent::Capture {
+            from: self.from,
+            inward: self.inward,
+            transparent: self.transparent,
+        };
         workshop.write_map(
             &self.preset.open()?,
-            &MapRequest { content, output: self.output.into(), samples: self.samples.samples },
+            &MapRequest {
+                content,
+                output: self.output.into(),
+                samples: self.samples.samples,
+            },
             progress,
         )
     }
@@ -95,8 +110,11 @@ pub struct Bake {
 
 impl Bake {
     pub fn run(self, workshop: &mut Workshop, progress: &Progress) -> Result<Vec<PathBuf>> {
-        let request =
-            MapRequest { content: MapContent::Bake, output: self.output.into(), samples: self.samples.samples };
+        let request = MapRequest {
+            content: MapContent::Bake,
+            output: self.output.into(),
+            samples: self.samples.samples,
+        };
         workshop.write_map(&self.preset.open()?, &request, progress)
     }
 }

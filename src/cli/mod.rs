@@ -70,9 +70,14 @@ impl Command {
             Self::Collect(command) => command.run(workshop, progress),
             Self::Check(command) => return command.run(workshop, progress),
             Self::Bench(command) => return command.run(workshop, progress),
-            Self::Presets => return Ok(crate::preset::shipped::names().map(String::from).collect()),
+            Self::Presets => {
+                return Ok(crate::preset::shipped::names().map(String::from).collect());
+            }
         };
-        Ok(written?.iter().map(|path| format!("wrote {}", path.display())).collect())
+        Ok(written?
+            .iter()
+            .map(|path| format!("wrote {}", path.display()))
+            .collect())
     }
 }
 
@@ -95,14 +100,25 @@ pub fn run() -> ExitCode {
 
 /// The bar shows only on a terminal. Ctrl+C cancels cleanly, and a second one ends the process at once.
 fn with_progress_bar(command: Command) -> Result<()> {
-    let job = Job::spawn(&(Arc::new(|| ()) as Wake), move |progress| command.run(progress));
+    let job = Job::spawn(&(Arc::new(|| ()) as Wake), move |progress| {
+        command.run(progress)
+    });
     let progress = job.progress.clone();
-    ctrlc::set_handler(move || if progress.report(0.0).is_ok() { progress.cancel() } else { std::process::exit(130) })?;
+    ctrlc::set_handler(move || {
+        if progress.report(0.0).is_ok() {
+            progress.cancel()
+        } else {
+            std::process::exit(130)
+        }
+    })?;
     let style = indicatif::ProgressStyle::with_template("{bar:40} {percent}%  (Ctrl+C cancels)")?;
     let bar = indicatif::ProgressBar::new(1000).with_style(style);
     let outcome = loop {
         let outcome = job.wait(Duration::from_millis(150));
-        job.progress.take_notices().iter().for_each(|notice| bar.suspend(|| eprintln!("note: {notice}")));
+        job.progress
+            .take_notices()
+            .iter()
+            .for_each(|notice| bar.suspend(|| eprintln!("note: {notice}")));
         match outcome {
             Some(outcome) => break outcome,
             None => bar.set_position((job.progress.fraction() * 1000.0) as u64),

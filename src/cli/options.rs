@@ -22,7 +22,10 @@ pub struct Assignments {
 impl Assignments {
     pub fn open(&self, name: &Path) -> Result<Preset> {
         let (mut preset, path) = Preset::open(name)?;
-        preset.assign(&self.set, &files::folder_of(path.as_deref().unwrap_or(Path::new("here"))))?;
+        preset.assign(
+            &self.set,
+            &files::folder_of(path.as_deref().unwrap_or(Path::new("here"))),
+        )?;
         Ok(preset)
     }
 }
@@ -75,19 +78,44 @@ pub struct MapOptions {
 }
 
 impl From<MapOptions> for MapOutput {
-    fn from(MapOptions { output, layout, size, target, prefilter, is_8bit }: MapOptions) -> Self {
-        Self { path: output, layout, size, target, prefilter, is_8bit }
+    fn from(
+        MapOptions {
+            output,
+            layout,
+            size,
+            target,
+            prefilter,
+            is_8bit,
+        }: MapOptions,
+    ) -> Self {
+        Self {
+            path: output,
+            layout,
+            size,
+            target,
+            prefilter,
+            is_8bit,
+        }
     }
 }
 
 pub fn picture_size(text: &str) -> Result<UVec2, String> {
     let sides = text
         .split_once(['x', 'X', '×'])
-        .and_then(|(width, height)| width.trim().parse::<u64>().ok().zip(height.trim().parse::<u64>().ok()));
+        .and_then(|(width, height)| {
+            width
+                .trim()
+                .parse::<u64>()
+                .ok()
+                .zip(height.trim().parse::<u64>().ok())
+        });
     let (width, height) = sides.ok_or("expected WIDTHxHEIGHT, as in 1920x1080")?;
     match width.min(height) >= 1 && width.max(height) <= limits::IMAGE_SIDE.into() {
         true => Ok(glam::uvec2(width as u32, height as u32)),
-        false => Err(format!("a side is from 1 pixel to the limit of {}", limits::IMAGE_SIDE)),
+        false => Err(format!(
+            "a side is from 1 pixel to the limit of {}",
+            limits::IMAGE_SIDE
+        )),
     }
 }
 
@@ -101,5 +129,7 @@ pub fn finite(text: &str) -> Result<f32, String> {
 
 pub fn point(text: &str) -> Result<Vec3, String> {
     let numbers = text.split(',').map(finite).collect::<Result<Vec<_>, _>>()?;
-    <[f32; 3]>::try_from(numbers).map(Vec3::from).map_err(|_| "expected X,Y,Z".into())
+    <[f32; 3]>::try_from(numbers)
+        .map(Vec3::from)
+        .map_err(|_| "expected X,Y,Z".into())
 }

@@ -31,14 +31,28 @@ impl Check {
         for (index, name) in self.presets.iter().enumerate() {
             let part = progress.part(index, self.presets.len());
             part.report(0.0)?;
-            let check_files =
-                |preset| workshop.store.check_files(&preset, &part).with_context(|| name.display().to_string());
-            faults.extend(self.assignments.open(name).and_then(check_files).err().map(|error| format!("{error:#}")));
+            let check_files = |preset| {
+                workshop
+                    .store
+                    .check_files(&preset, &part)
+                    .with_context(|| name.display().to_string())
+            };
+            faults.extend(
+                self.assignments
+                    .open(name)
+                    .and_then(check_files)
+                    .err()
+                    .map(|error| format!("{error:#}")),
+            );
         }
         if !faults.is_empty() {
             bail!(faults.join("\nerror: "));
         }
-        Ok(self.presets.iter().map(|name| format!("{}: ok", name.display())).collect())
+        Ok(self
+            .presets
+            .iter()
+            .map(|name| format!("{}: ok", name.display()))
+            .collect())
     }
 }
 
@@ -55,7 +69,9 @@ pub struct Match {
 
 impl Match {
     pub fn run(self, workshop: &mut Workshop, progress: &Progress) -> Result<Vec<PathBuf>> {
-        workshop.matched(&self.preset.open()?, progress)?.save(&self.output)?;
+        workshop
+            .matched(&self.preset.open()?, progress)?
+            .save(&self.output)?;
         Ok(vec![self.output])
     }
 }
@@ -85,14 +101,19 @@ pub struct StoneCommand {
 
 impl StoneCommand {
     pub fn run(self, workshop: &Workshop, progress: &Progress) -> Result<Vec<PathBuf>> {
-        let is_preset =
-            files::extension(&self.input) == "ron" || shipped::names().any(|name| self.input.as_os_str() == name);
-        let mut preset = if is_preset { self.assignments.open(&self.input)? } else { Preset::default() };
+        let is_preset = files::extension(&self.input) == "ron"
+            || shipped::names().any(|name| self.input.as_os_str() == name);
+        let mut preset = if is_preset {
+            self.assignments.open(&self.input)?
+        } else {
+            Preset::default()
+        };
         if !is_preset {
             preset.assign(&self.assignments.set, &files::folder_of(&self.input))?;
         }
-        let diamond =
-            preset.diamond_mut().with_context(|| format!("{}: this material has no stone", self.input.display()))?;
+        let diamond = preset
+            .diamond_mut()
+            .with_context(|| format!("{}: this material has no stone", self.input.display()))?;
         if !is_preset {
             diamond.stone = StoneSource::File(FilePath(self.input));
         }
@@ -105,8 +126,10 @@ impl StoneCommand {
             progress,
         )?;
         if takes_all && stone.pieces.len() > 1 {
-            progress
-                .notice(format!("the file has {} pieces, and all were taken; --piece picks one", stone.pieces.len()));
+            progress.notice(format!(
+                "the file has {} pieces, and all were taken; --piece picks one",
+                stone.pieces.len()
+            ));
         }
         export::stone::write(&stone, &self.output)?;
         Ok(vec![self.output])

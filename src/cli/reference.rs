@@ -15,11 +15,18 @@ use crate::{
 };
 
 fn commands(page: &mut String) -> std::fmt::Result {
-    let mut cli = super::Cli::command().term_width(110).disable_help_subcommand(true);
+    let mut cli = super::Cli::command()
+        .term_width(110)
+        .disable_help_subcommand(true);
     cli.build();
     writeln!(page, "## Commands\n\n```text\n{}```", cli.render_help())?;
     for command in cli.get_subcommands_mut() {
-        writeln!(page, "\n### glisten {}\n\n```text\n{}```", command.get_name().to_owned(), command.render_help())?;
+        writeln!(
+            page,
+            "\n### glisten {}\n\n```text\n{}```",
+            command.get_name().to_owned(),
+            command.render_help()
+        )?;
     }
     Ok(())
 }
@@ -30,7 +37,9 @@ fn row(field: &mut Field<'_>) -> String {
         Node::Choice(choice) => {
             let (count, mut names) = (choice.labels().len(), Vec::new());
             for index in 0..count {
-                let Node::Choice(choice) = field.value.node() else { unreachable!("it is still a choice") };
+                let Node::Choice(choice) = field.value.node() else {
+                    unreachable!("it is still a choice")
+                };
                 choice.select(index);
                 names.push(format!("`{}`", field.value.to_ron()));
             }
@@ -44,18 +53,35 @@ fn row(field: &mut Field<'_>) -> String {
         },
         _ => String::new(),
     };
-    let default = if default.len() < 30 && !default.contains(':') { format!("`{default}`") } else { String::new() };
-    let unity = meta.unity_name.map_or(String::new(), |name| format!(" In Unity: `{name}`."));
-    format!("| `{}` | {default} | {range} | {}{unity} |\n", field.name, meta.help)
+    let default = if default.len() < 30 && !default.contains(':') {
+        format!("`{default}`")
+    } else {
+        String::new()
+    };
+    let unity = meta
+        .unity_name
+        .map_or(String::new(), |name| format!(" In Unity: `{name}`."));
+    format!(
+        "| `{}` | {default} | {range} | {}{unity} |\n",
+        field.name, meta.help
+    )
 }
 
 /// A table for the group and for each group in it. A kind of group that has been listed is not listed again.
-fn parameters(page: &mut String, title: &str, prefix: &str, group: &mut dyn Param, listed: &mut HashSet<String>) {
+fn parameters(
+    page: &mut String,
+    title: &str,
+    prefix: &str,
+    group: &mut dyn Param,
+    listed: &mut HashSet<String>,
+) {
     let mut fields = group.fields();
     if fields.is_empty() || !listed.insert(fields.iter().map(|field| field.meta.help).collect()) {
         return;
     }
-    *page += &format!("\n### {title}\n\n| Field | Default | Range and unit | Meaning |\n|---|---|---|---|\n");
+    *page += &format!(
+        "\n### {title}\n\n| Field | Default | Range and unit | Meaning |\n|---|---|---|---|\n"
+    );
     page.extend(fields.iter_mut().map(row));
     for Field { name, value, .. } in fields {
         let path = format!("{prefix}{name}");
@@ -70,7 +96,13 @@ fn parameters(page: &mut String, title: &str, prefix: &str, group: &mut dyn Para
                 listed,
             );
         } else if path != "material" {
-            parameters(page, &format!("`{path}`"), &format!("{path}."), value, listed);
+            parameters(
+                page,
+                &format!("`{path}`"),
+                &format!("{path}."),
+                value,
+                listed,
+            );
         }
     }
 }
@@ -79,8 +111,20 @@ fn page() -> Result<String, std::fmt::Error> {
     let mut page = include_str!("reference_head.md").to_owned();
     let (listed, mut diamond) = (&mut HashSet::new(), Preset::default());
     parameters(&mut page, "The top level", "", &mut diamond, listed);
-    parameters(&mut page, "`material: Diamond((...))`", "material.", &mut diamond.material, listed);
-    parameters(&mut page, "A slot's `source: BrightAreas((...))`", "", &mut BrightAreas::default(), listed);
+    parameters(
+        &mut page,
+        "`material: Diamond((...))`",
+        "material.",
+        &mut diamond.material,
+        listed,
+    );
+    parameters(
+        &mut page,
+        "A slot's `source: BrightAreas((...))`",
+        "",
+        &mut BrightAreas::default(),
+        listed,
+    );
     parameters(
         &mut page,
         "`material: Kirby((...))`",
@@ -90,13 +134,28 @@ fn page() -> Result<String, std::fmt::Error> {
     );
 
     writeln!(page, "\n## Terms")?;
-    for (shading, title) in Shading::ALL.into_iter().zip(["Cubemap diamond", "Traced diamond", "Character"]) {
+    for (shading, title) in
+        Shading::ALL
+            .into_iter()
+            .zip(["Cubemap diamond", "Traced diamond", "Character"])
+    {
         writeln!(page, "\n| {title} | Shows |\n|---|---|")?;
-        shading.terms().iter().try_for_each(|term| writeln!(page, "| `{}` | {} |", term.name, term.help))?;
+        shading
+            .terms()
+            .iter()
+            .try_for_each(|term| writeln!(page, "| `{}` | {} |", term.name, term.help))?;
     }
-    writeln!(page, "\n## Keys\n\nOn macOS, Cmd stands for Ctrl.\n\n| Input | Does |\n|---|---|")?;
-    GESTURES.iter().try_for_each(|(input, effect)| writeln!(page, "| {input} | {effect} |"))?;
-    for command in Command::ALL.iter().filter(|command| command.shortcut().is_some()) {
+    writeln!(
+        page,
+        "\n## Keys\n\nOn macOS, Cmd stands for Ctrl.\n\n| Input | Does |\n|---|---|"
+    )?;
+    GESTURES
+        .iter()
+        .try_for_each(|(input, effect)| writeln!(page, "| {input} | {effect} |"))?;
+    for command in Command::ALL
+        .iter()
+        .filter(|command| command.shortcut().is_some())
+    {
         writeln!(
             page,
             "| {} | {} |",
@@ -106,15 +165,24 @@ fn page() -> Result<String, std::fmt::Error> {
     }
     writeln!(page)?;
     commands(&mut page)?;
-    Ok(page.lines().map(|line| line.trim_end().to_owned() + "\n").collect())
+    Ok(page
+        .lines()
+        .map(|line| line.trim_end().to_owned() + "\n")
+        .collect())
 }
 
 #[test]
 fn the_reference_page_is_current() {
-    let (path, page) = (concat!(env!("CARGO_MANIFEST_DIR"), "/docs/reference.md"), page().unwrap());
+    let (path, page) = (
+        concat!(env!("CARGO_MANIFEST_DIR"), "/docs/reference.md"),
+        page().unwrap(),
+    );
     if std::env::var_os("UPDATE_REFERENCE").is_some() {
         std::fs::write(path, &page).unwrap();
     }
     let current = std::fs::read_to_string(path).unwrap();
-    assert!(current.lines().eq(page.lines()), "run: UPDATE_REFERENCE=1 cargo test reference");
+    assert!(
+        current.lines().eq(page.lines()),
+        "run: UPDATE_REFERENCE=1 cargo test reference"
+    );
 }

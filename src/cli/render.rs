@@ -62,21 +62,56 @@ pub struct Render {
 
 fn frame_range(text: &str) -> Result<RangeInclusive<u32>, &'static str> {
     let (first, last) = text.split_once('-').unwrap_or((text, text));
-    let range = first.parse().ok().zip(last.parse().ok()).map(|(first, last)| first..=last);
-    range.filter(|range| !range.is_empty()).ok_or("expected FIRST-LAST, as in 0-24, or one frame's number")
+    let range = first
+        .parse()
+        .ok()
+        .zip(last.parse().ok())
+        .map(|(first, last)| first..=last);
+    range
+        .filter(|range| !range.is_empty())
+        .ok_or("expected FIRST-LAST, as in 0-24, or one frame's number")
 }
 
 impl Render {
     pub fn run(self, workshop: &mut Workshop, progress: &Progress) -> Result<Vec<PathBuf>> {
-        let Self { preset, output, size, term, all_terms, samples, transparent, time, animate, frames, fps } = self;
+        let Self {
+            preset,
+            output,
+            size,
+            term,
+            all_terms,
+            samples,
+            transparent,
+            time,
+            animate,
+            frames,
+            fps,
+        } = self;
         let preset = preset.open()?;
         let is_loop = matches!(files::extension(&output).as_str(), "gif" | "apng");
-        let picture = PictureRequest { path: output, size, term, samples: samples.samples, transparent, time_s: time };
-        match animate.or(is_loop.then_some(Motion::Loop)).or(frames.is_some().then_some(Motion::Frames)) {
+        let picture = PictureRequest {
+            path: output,
+            size,
+            term,
+            samples: samples.samples,
+            transparent,
+            time_s: time,
+        };
+        match animate
+            .or(is_loop.then_some(Motion::Loop))
+            .or(frames.is_some().then_some(Motion::Frames))
+        {
             _ if all_terms => workshop.write_all_terms(&preset, &picture, progress),
-            Some(motion) => {
-                workshop.write_animation(&preset, &AnimationRequest { picture, motion, fps, frames }, progress)
-            }
+            Some(motion) => workshop.write_animation(
+                &preset,
+                &AnimationRequest {
+                    picture,
+                    motion,
+                    fps,
+                    frames,
+                },
+                progress,
+            ),
             None => workshop.write_picture(&preset, &picture, progress),
         }
     }

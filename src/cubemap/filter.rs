@@ -20,10 +20,17 @@ pub fn halved(cube: &Cube) -> Cube {
     Cube(std::array::from_fn(|face| {
         Image::from_fn(size, size, |x, y| {
             let center = texel_center(x as isize, y as isize, size);
-            let taps =
-                [vec2(-1.0, -1.0), vec2(1.0, -1.0), vec2(-1.0, 1.0), vec2(1.0, 1.0)].map(|to| center + to * reach);
-            let sum: Vec4 =
-                taps.iter().map(|at| cube.sample(face_direction(face, *at)) * solid_angle_density(*at)).sum();
+            let taps = [
+                vec2(-1.0, -1.0),
+                vec2(1.0, -1.0),
+                vec2(-1.0, 1.0),
+                vec2(1.0, 1.0),
+            ]
+            .map(|to| center + to * reach);
+            let sum: Vec4 = taps
+                .iter()
+                .map(|at| cube.sample(face_direction(face, *at)) * solid_angle_density(*at))
+                .sum();
             sum / taps.into_iter().map(solid_angle_density).sum::<f32>()
         })
     }))
@@ -38,12 +45,15 @@ pub fn ggx_mips(top: Cube, progress: &Progress) -> Result<Vec<Cube>> {
     let (size, last) = (top.size(), level_count(top.size()) - 1);
     let top = Map::Cube(top);
     let tree = LightTree::new(&top, size.next_power_of_two(), &progress.span(0.0, 0.1))?;
-    let Map::Cube(top) = top else { unreachable!("it was made a cube above") };
+    let Map::Cube(top) = top else {
+        unreachable!("it was made a cube above")
+    };
     let mut levels = vec![top];
     for level in 1..=last {
         let alpha = (level as f32 / last as f32).powi(2);
         // The distribution times N·L, with the view along the normal.
-        let lobe = |cos: f32| cos.max(0.0) / ((0.5 + 0.5 * cos) * (alpha * alpha - 1.0) + 1.0).powi(2);
+        let lobe =
+            |cos: f32| cos.max(0.0) / ((0.5 + 0.5 * cos) * (alpha * alpha - 1.0) + 1.0).powi(2);
         let done = |level: usize| 1.0 - 0.9 * 0.25f32.powi(level as i32);
         let span = progress.span(done(level - 1), done(level));
         levels.push(tree.convolve(size >> level, (2.0 * alpha).min(0.5), 1.5, lobe, &span)?);
@@ -53,11 +63,19 @@ pub fn ggx_mips(top: Cube, progress: &Progress) -> Result<Vec<Cube>> {
 
 /// A Gaussian blur whose standard deviation is `radius_deg`, at no more resolution than the result needs.
 pub fn blurred(map: &Map, radius_deg: f32, progress: &Progress) -> Result<Cube> {
-    let size = map.face_size().min((300.0 / radius_deg).clamp(32.0, 1024.0) as usize);
+    let size = map
+        .face_size()
+        .min((300.0 / radius_deg).clamp(32.0, 1024.0) as usize);
     let tree = LightTree::new(map, size.next_power_of_two(), &progress.span(0.0, 0.3))?;
     // A kernel narrower than a texel could fall between texels.
     let sigma = radius_deg.to_radians().max(0.7 / size as f32);
-    tree.convolve(size, 2.0 * sigma, 4.0 * sigma, |cos| ((cos - 1.0) / (sigma * sigma)).exp(), &progress.span(0.3, 1.0))
+    tree.convolve(
+        size,
+        2.0 * sigma,
+        4.0 * sigma,
+        |cos| ((cos - 1.0) / (sigma * sigma)).exp(),
+        &progress.span(0.3, 1.0),
+    )
 }
 
 /// A patch of the sphere, seen from afar as one light.
@@ -84,13 +102,29 @@ const OPENING: f32 = 0.35;
 impl LightTree {
     fn new(map: &Map, size: usize, progress: &Progress) -> Result<Self> {
         let cube = map.to_cube(size, 0.0, progress)?;
-        let even_bits = |code: usize| (0..size.ilog2()).map(|bit| (code >> (2 * bit) & 1) << bit).sum::<usize>();
+        let even_bits = |code: usize| {
+            (0..size.ilog2())
+                .map(|bit| (code >> (2 * bit) & 1) << bit)
+                .sum::<usize>()
+        };
         let leaf = |index: usize| {
-            let (face, x, y) = (index / (size * size), even_bits(index), even_bits(index >> 1));
+            let (face, x, y) = (
+                index / (size * size),
+                even_bits(index),
+                even_bits(index >> 1),
+            );
             let position = texel_center(x as isize, y as isize, size);
-            let (center, solid_angle) = (face_direction(face, position).normalize(), solid_angle_density(position));
+            let (center, solid_angle) = (
+                face_direction(face, position).normalize(),
+                solid_angle_density(position),
+            );
             let solid_angle = solid_angle / (size * size) as f32;
-            Patch { energy: cube.0[face].at(x, y) * solid_angle, solid_angle, bright_center: center, center }
+            Patch {
+                energy: cube.0[face].at(x, y) * solid_angle,
+                solid_angle,
+                bright_center: center,
+                center,
+            }
         };
         let mut levels = vec![(0..6 * size * size).map(leaf).collect::<Vec<_>>()];
         while let Some(finest) = levels.first().filter(|level| level.len() > 6) {
@@ -114,14 +148,22 @@ impl LightTree {
         let bounds: Vec<_> = (0..self.levels.len())
             .map(|level| {
                 let is_fine = level + 1 == self.levels.len() || edge(level) <= OPENING * width;
-                (cos_of(reach + edge(level)), if is_fine { 2.0 } else { cos_of(edge(level) / OPENING) })
+                (
+                    cos_of(reach + edge(level)),
+                    if is_fine {
+                        2.0
+                    } else {
+                        cos_of(edge(level) / OPENING)
+                    },
+                )
             })
             .collect();
         let mut faces = Vec::new();
         for face in 0..6 {
             progress.report(face as f32 / 6.0)?;
             faces.push(Image::from_fn(size, size, |x, y| {
-                let direction = face_direction(face, texel_center(x as isize, y as isize, size)).normalize();
+                let direction =
+                    face_direction(face, texel_center(x as isize, y as isize, size)).normalize();
                 let mut total = (Vec4::ZERO, 0.0);
                 self.gather(0, 0..6, direction, &bounds, &kernel, &mut total);
                 total.0 / total.1
@@ -143,7 +185,14 @@ impl LightTree {
         for (index, patch) in patches.clone().zip(&self.levels[level][patches]) {
             let cos = patch.center.dot(direction);
             if cos > split {
-                self.gather(level + 1, 4 * index..4 * index + 4, direction, bounds, kernel, total);
+                self.gather(
+                    level + 1,
+                    4 * index..4 * index + 4,
+                    direction,
+                    bounds,
+                    kernel,
+                    total,
+                );
             } else if cos > out_of_reach {
                 total.0 += patch.energy * kernel(patch.bright_center.dot(direction).min(1.0));
                 total.1 += patch.solid_angle * kernel(cos.min(1.0));
@@ -161,7 +210,7 @@ fn merge(children: &[Patch]) -> Patch {
         parent.bright_center += child.bright_center * luminance(child.energy.truncate());
     }
     parent.center = parent.center.normalize();
-    parent.bright_center =
-        (parent.bright_center / parent.bright_center.abs().max_element()).normalize_or(parent.center);
+    parent.bright_center = (parent.bright_center / parent.bright_center.abs().max_element())
+        .normalize_or(parent.center);
     parent
 }

@@ -22,12 +22,21 @@ pub fn graded(texel: Vec3, slot: &Slot) -> Vec3 {
     let brightness = luminance(texel);
     let boost = (slot.highlight_boost * smoothstep(0.6, 1.0, brightness)).exp2();
     let contrast = (brightness.clamp(1e-6, 1.0) / MIDDLE_GREY).powf(slot.contrast - 1.0);
-    Vec3::splat(brightness).lerp(texel, slot.saturation).max(Vec3::ZERO) * boost * contrast * slot.tint * slot.intensity
+    Vec3::splat(brightness)
+        .lerp(texel, slot.saturation)
+        .max(Vec3::ZERO)
+        * boost
+        * contrast
+        * slot.tint
+        * slot.intensity
 }
 
 pub fn apply(map: &mut Map, slot: &Slot) {
     for image in map.images_mut() {
-        image.pixels.par_iter_mut().for_each(|pixel| *pixel = graded(pixel.truncate(), slot).extend(pixel.w));
+        image
+            .pixels
+            .par_iter_mut()
+            .for_each(|pixel| *pixel = graded(pixel.truncate(), slot).extend(pixel.w));
     }
 }
 
@@ -55,8 +64,13 @@ fn resized(image: &Image, size: usize) -> Image {
         return image.shrunk(size, size);
     }
     let last = image.width as isize - 1;
-    let texel = |x: isize, y: isize| -> Vec4 { image.at(x.clamp(0, last) as usize, y.clamp(0, last) as usize) };
+    let texel = |x: isize, y: isize| -> Vec4 {
+        image.at(x.clamp(0, last) as usize, y.clamp(0, last) as usize)
+    };
     Image::from_fn(size, size, |x, y| {
-        crate::picture::bilinear((glam::vec2(x as f32, y as f32) + 0.5) * (image.width as f32 / size as f32), texel)
+        crate::picture::bilinear(
+            (glam::vec2(x as f32, y as f32) + 0.5) * (image.width as f32 / size as f32),
+            texel,
+        )
     })
 }

@@ -49,18 +49,30 @@ pub fn read(path: &Path) -> Result<Vec<Raw>> {
     let (mut file, mut start) = (File::open(path)?, [0; Header::LENGTH]);
     file.read_exact(&mut start).context(DAMAGED)?;
     let header = Header::from_bytes(&start).context("not a readable KTX2 file")?;
-    let format = header.format.context("Basis Universal (ETC1S or UASTC) is not decoded; export as RGBA or BCn")?;
-    let texels = decoder_format(format).with_context(|| format!("the texel format {format:?} is not supported"))?;
-    ensure!(header.pixel_depth <= 1, "it holds a volume texture, not a cube");
+    let format = header
+        .format
+        .context("Basis Universal (ETC1S or UASTC) is not decoded; export as RGBA or BCn")?;
+    let texels = decoder_format(format)
+        .with_context(|| format!("the texel format {format:?} is not supported"))?;
+    ensure!(
+        header.pixel_depth <= 1,
+        "it holds a volume texture, not a cube"
+    );
     let size = dds::Size::new(header.pixel_width, header.pixel_height);
-    let count = if header.face_count == 6 || header.layer_count == 6 { 6 } else { 1 };
+    let count = if header.face_count == 6 || header.layer_count == 6 {
+        6
+    } else {
+        1
+    };
     dds_file::check_surfaces(size, count)?;
 
     let mut bytes = start.to_vec();
     file.read_to_end(&mut bytes)?;
     let reader = ktx2::Reader::new(&bytes).context(DAMAGED)?;
-    let (stored, needed) =
-        (reader.levels().next().context(DAMAGED)?.data, dds_file::surface_bytes(texels, size)? * count);
+    let (stored, needed) = (
+        reader.levels().next().context(DAMAGED)?.data,
+        dds_file::surface_bytes(texels, size)? * count,
+    );
     let data = match header.supercompression_scheme {
         None => Cow::Borrowed(stored),
         Some(SupercompressionScheme::Zstandard) => {
@@ -78,12 +90,22 @@ pub fn read(path: &Path) -> Result<Vec<Raw>> {
     let is_srgb = reader.transfer_function() == Some(ktx2::TransferFunction::SRGB);
     let mut data = &data[..];
     (0..count)
-        .map(|_| Ok(Raw::new(dds_file::decode(&mut data, texels, size)?, format!("KTX2, {format:?}"), is_srgb)))
+        .map(|_| {
+            Ok(Raw::new(
+                dds_file::decode(&mut data, texels, size)?,
+                format!("KTX2, {format:?}"),
+                is_srgb,
+            ))
+        })
         .collect()
 }
 
 pub fn write(levels: &[Cube], is_8bit: bool, out: &mut impl Write) -> Result<()> {
-    let (format, texel_bytes) = if is_8bit { (Format::R8G8B8A8_SRGB, 4) } else { (Format::R16G16B16A16_SFLOAT, 8) };
+    let (format, texel_bytes) = if is_8bit {
+        (Format::R8G8B8A8_SRGB, 4)
+    } else {
+        (Format::R16G16B16A16_SFLOAT, 8)
+    };
     let (basic, type_size) = dfd::Basic::from_format(format)?;
     let descriptor = with_length(&dfd::Block::Basic(basic).to_vec(), 4);
     let mut key_values = with_length(b"KTXwriter\0Glisten\0", 0);
@@ -118,7 +140,14 @@ pub fn write(levels: &[Cube], is_8bit: bool, out: &mut impl Write) -> Result<()>
         // The smallest level is stored first.
         let byte_offset = data_at as u64 + levels[index + 1..].iter().map(bytes_of).sum::<u64>();
         let byte_length = bytes_of(level);
-        head.extend(LevelIndex { byte_offset, byte_length, uncompressed_byte_length: byte_length }.as_bytes());
+        head.extend(
+            LevelIndex {
+                byte_offset,
+                byte_length,
+                uncompressed_byte_length: byte_length,
+            }
+            .as_bytes(),
+        );
     }
     head.extend(descriptor.into_iter().chain(key_values));
     head.resize(data_at, 0);

@@ -25,7 +25,12 @@ impl Layout {
     pub fn grid(self) -> (usize, usize) {
         match self {
             Self::Equirect => (4, 2),
-            _ => self.cells().into_iter().fold((0, 0), |(columns, rows), (x, y)| (columns.max(x + 1), rows.max(y + 1))),
+            _ => self
+                .cells()
+                .into_iter()
+                .fold((0, 0), |(columns, rows), (x, y)| {
+                    (columns.max(x + 1), rows.max(y + 1))
+                }),
         }
     }
 
@@ -42,8 +47,13 @@ impl Layout {
     /// The layout of an image of this size: the user's choice if it can be, or else what the shape says.
     pub fn resolve(chosen: Option<Self>, width: usize, height: usize) -> Result<Self> {
         let Some(layout) = chosen else {
-            let Some(layout) = Self::ALL.iter().find(|layout| layout.has_shape(width, height)) else {
-                bail!("{width} × {height} pixels is not the shape of a map; the shapes are {SHAPES}");
+            let Some(layout) = Self::ALL
+                .iter()
+                .find(|layout| layout.has_shape(width, height))
+            else {
+                bail!(
+                    "{width} × {height} pixels is not the shape of a map; the shapes are {SHAPES}"
+                );
             };
             return Ok(*layout);
         };
@@ -56,7 +66,11 @@ impl Layout {
     }
 
     fn turns(self, face: usize) -> u32 {
-        if self == Self::Vcross && face == 5 { 2 } else { 0 }
+        if self == Self::Vcross && face == 5 {
+            2
+        } else {
+            0
+        }
     }
 
     pub fn split(self, sheet: Image) -> Map {
@@ -66,7 +80,9 @@ impl Layout {
         let size = sheet.width / self.grid().0;
         Map::Cube(Cube(std::array::from_fn(|face| {
             let (x, y) = self.cells()[face];
-            sheet.crop(x * size, y * size, size, size).oriented(false, self.turns(face))
+            sheet
+                .crop(x * size, y * size, size, size)
+                .oriented(false, self.turns(face))
         })))
     }
 
@@ -78,7 +94,11 @@ impl Layout {
             sheet.pixels.fill(glam::Vec4::W);
         }
         for (face, (x, y)) in self.cells().into_iter().enumerate() {
-            sheet.paste(&cube.0[face].oriented(false, self.turns(face)), x * size, y * size);
+            sheet.paste(
+                &cube.0[face].oriented(false, self.turns(face)),
+                x * size,
+                y * size,
+            );
         }
         sheet
     }

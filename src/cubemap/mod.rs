@@ -71,14 +71,18 @@ pub fn solid_angle_density(position: Vec2) -> f32 {
 }
 
 pub fn panorama_direction(uv: Vec2) -> Vec3 {
-    let ((sin_azimuth, cos_azimuth), (sin_polar, cos_polar)) = (((uv.x - 0.5) * TAU).sin_cos(), (uv.y * PI).sin_cos());
+    let ((sin_azimuth, cos_azimuth), (sin_polar, cos_polar)) =
+        (((uv.x - 0.5) * TAU).sin_cos(), (uv.y * PI).sin_cos());
     vec3(sin_polar * cos_azimuth, cos_polar, sin_polar * sin_azimuth)
 }
 
 /// The inverse of [`panorama_direction`].
 #[inline]
 fn panorama_position(d: Vec3) -> Vec2 {
-    vec2(0.5 + d.z.atan2(d.x) / TAU, (d.x * d.x + d.z * d.z).sqrt().atan2(d.y) / PI)
+    vec2(
+        0.5 + d.z.atan2(d.x) / TAU,
+        (d.x * d.x + d.z * d.z).sqrt().atan2(d.y) / PI,
+    )
 }
 
 impl Cube {
@@ -103,14 +107,18 @@ impl Cube {
             return self.0[face].at(x as usize, y as usize);
         }
         let (face, position) = face_position(face_direction(face, texel_center(x, y, size)));
-        let texel = ((position + 1.0) * (size as f32 / 2.0)).as_uvec2().min(glam::UVec2::splat(size as u32 - 1));
+        let texel = ((position + 1.0) * (size as f32 / 2.0))
+            .as_uvec2()
+            .min(glam::UVec2::splat(size as u32 - 1));
         self.0[face].at(texel.x as usize, texel.y as usize)
     }
 
     #[inline]
     pub fn sample(&self, direction: Vec3) -> Vec4 {
         let (face, position) = face_position(direction);
-        bilinear((position + 1.0) * (self.size() as f32 / 2.0), |x, y| self.texel(face, x, y))
+        bilinear((position + 1.0) * (self.size() as f32 / 2.0), |x, y| {
+            self.texel(face, x, y)
+        })
     }
 }
 
@@ -131,9 +139,10 @@ impl Map {
                         x
                     }
                 };
-                bilinear(panorama_position(d) * vec2(width as f32, height as f32), |x, y| {
-                    image.at(wrap(x) as usize, y.clamp(0, height - 1) as usize)
-                })
+                bilinear(
+                    panorama_position(d) * vec2(width as f32, height as f32),
+                    |x, y| image.at(wrap(x) as usize, y.clamp(0, height - 1) as usize),
+                )
             }
         }
     }
@@ -166,7 +175,10 @@ impl Map {
 
     /// The least and the greatest value of any colour channel.
     pub fn range(&self) -> (f32, f32) {
-        self.images().iter().map(Image::range).fold((f32::MAX, 0.0), |a, b| (a.0.min(b.0), a.1.max(b.1)))
+        self.images()
+            .iter()
+            .map(Image::range)
+            .fold((f32::MAX, 0.0), |a, b| (a.0.min(b.0), a.1.max(b.1)))
     }
 
     /// Lookups spread evenly over the sphere.

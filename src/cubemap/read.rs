@@ -64,8 +64,13 @@ pub fn read(
         return Ok((cube_of(surfaces.into_iter().map(linear).collect()), origin));
     }
     let sheet = surfaces.swap_remove(0);
-    let layout = Layout::resolve(chosen, sheet.image.width, sheet.image.height).with_context(named)?;
-    ensure!(layout != Layout::Faces, "{}: it holds one square image, not a cube", path.display());
+    let layout =
+        Layout::resolve(chosen, sheet.image.width, sheet.image.height).with_context(named)?;
+    ensure!(
+        layout != Layout::Faces,
+        "{}: it holds one square image, not a cube",
+        path.display()
+    );
     origin.layout = Some(layout);
     let is_exr_cube = sheet.is_exr_cube;
     let mut map = layout.split(linear(sheet));
@@ -76,8 +81,16 @@ pub fn read(
 }
 
 fn origin_of(raw: &Raw, layout: Option<Layout>, space: ColorSpace) -> Origin {
-    let is_srgb = if space == ColorSpace::Auto { raw.is_srgb } else { space == ColorSpace::Srgb };
-    Origin { layout, format: raw.format.clone(), is_srgb }
+    let is_srgb = if space == ColorSpace::Auto {
+        raw.is_srgb
+    } else {
+        space == ColorSpace::Srgb
+    };
+    Origin {
+        layout,
+        format: raw.format.clone(),
+        is_srgb,
+    }
 }
 
 fn cube_of(faces: Vec<Image>) -> Map {
@@ -97,10 +110,17 @@ fn read_six(
     for (index, face) in paths.iter().enumerate() {
         watch(face);
         let accept = |width: usize, height: usize| {
-            ensure!(width == height, "a face must be square, and this one is {width} × {height}");
+            ensure!(
+                width == height,
+                "a face must be square, and this one is {width} × {height}"
+            );
             limits::check_image_area(width as u64, height as u64)?;
             let first = faces.first().map_or(width, |first| first.width);
-            ensure!(width == first, "this face is {width} pixels wide, but {} is {first}", files::name(&paths[0]));
+            ensure!(
+                width == first,
+                "this face is {width} pixels wide, but {} is {first}",
+                files::name(&paths[0])
+            );
             Ok(())
         };
         let raw = picture::read::read(face, &accept, &progress.part(index, 6))?;
@@ -113,7 +133,10 @@ fn read_six(
 /// A square image that replaces one face.
 pub fn read_face(path: &Path, space: ColorSpace, progress: &Progress) -> Result<Image> {
     let accept = |width, height| {
-        ensure!(width == height, "a face must be square, and this image is {width} × {height}");
+        ensure!(
+            width == height,
+            "a face must be square, and this image is {width} × {height}"
+        );
         Ok(())
     };
     Ok(picture::read::read(path, &accept, progress)?.into_linear(space, false, path, progress))

@@ -14,20 +14,38 @@ const MOST_CROWDING: f32 = 24.0;
 impl Map {
     /// The map as a cube, turned anticlockwise seen from above.
     pub fn to_cube(&self, size: usize, rotation_deg: f32, progress: &Progress) -> Result<Cube> {
-        let aligned = matches!(self, Self::Cube(cube) if cube.size() == size) && rotation_deg % 90.0 == 0.0;
+        let aligned =
+            matches!(self, Self::Cube(cube) if cube.size() == size) && rotation_deg % 90.0 == 0.0;
         let mut faces = Vec::new();
         for face in 0..6 {
-            let place = |uv: Vec2| (face_direction(face, uv * 2.0 - 1.0), solid_angle_density(uv * 2.0 - 1.0));
-            faces.push(self.gather([size, size], size, aligned, rotation_deg, place, &progress.part(face, 6))?);
+            let place = |uv: Vec2| {
+                (
+                    face_direction(face, uv * 2.0 - 1.0),
+                    solid_angle_density(uv * 2.0 - 1.0),
+                )
+            };
+            faces.push(self.gather(
+                [size, size],
+                size,
+                aligned,
+                rotation_deg,
+                place,
+                &progress.part(face, 6),
+            )?);
         }
         Ok(Cube(faces.try_into().expect("six faces")))
     }
 
     /// The map as a panorama of 4 by 2 times `face_size`.
-    pub fn to_panorama(&self, face_size: usize, rotation_deg: f32, progress: &Progress) -> Result<Image> {
+    pub fn to_panorama(
+        &self,
+        face_size: usize,
+        rotation_deg: f32,
+        progress: &Progress,
+    ) -> Result<Image> {
         let size = [4 * face_size, 2 * face_size];
-        let aligned =
-            matches!(self, Self::Panorama(image) if [image.width, image.height] == size) && rotation_deg % 90.0 == 0.0;
+        let aligned = matches!(self, Self::Panorama(image) if [image.width, image.height] == size)
+            && rotation_deg % 90.0 == 0.0;
         let place = |uv| {
             let direction = panorama_direction(uv);
             (direction, direction.with_y(0.0).length())
@@ -51,34 +69,45 @@ impl Map {
         let texel = vec2(width as f32, height as f32).recip();
         let mut image = Image::new(width, height);
         let rows_done = std::sync::atomic::AtomicUsize::new(0);
-        image.pixels.par_chunks_mut(width).enumerate().try_for_each(|(y, row)| {
-            for (x, out) in row.iter_mut().enumerate() {
-                let corner = vec2(x as f32, y as f32);
-                let center = place((corner + 0.5) * texel).0.normalize();
-                if aligned {
-                    *out = self.nearest(source_from_result * center);
-                    continue;
-                }
-                let from_pole = center.with_y(0.0).length() - 1.0 / face_size as f32;
-                let crowding =
-                    if let Self::Panorama(_) = self { 1.0 / from_pole.max(1.0 / MOST_CROWDING) } else { 1.0 };
-                let taps = (ratio * crowding.max(TAPS_PER_TEXEL)).ceil() as usize;
-                let (mut sum, mut weights) = (glam::DVec4::ZERO, 0.0);
-                for j in 0..taps {
-                    let (mut row_sum, mut row_weights) = (Vec4::ZERO, 0.0);
-                    for i in 0..taps {
-                        let (direction, weight) =
-                            place((corner + (vec2(i as f32, j as f32) + 0.5) / taps as f32) * texel);
-                        row_sum += self.sample(source_from_result * direction) * weight;
-                        row_weights += weight;
+        image
+            .pixels
+            .par_chunks_mut(width)
+            .enumerate()
+            .try_for_each(|(y, row)| {
+                for (x, out) in row.iter_mut().enumerate() {
+                    let corner = vec2(x as f32, y as f32);
+                    let center = place((corner + 0.5) * texel).0.normalize();
+                    if aligned {
+                        *out = self.nearest(source_from_result * center);
+                        continue;
                     }
-                    sum += row_sum.as_dvec4();
-                    weights += f64::from(row_weights);
+                    let from_pole = center.with_y(0.0).length() - 1.0 / face_size as f32;
+                    let crowding = if let Self::Panorama(_) = self {
+                        1.0 / from_pole.max(1.0 / MOST_CROWDING)
+                    } else {
+                        1.0
+                    };
+                    let taps = (ratio * crowding.max(TAPS_PER_TEXEL)).ceil() as usize;
+                    let (mut sum, mut weights) = (glam::DVec4::ZERO, 0.0);
+                    for j in 0..taps {
+                        let (mut row_sum, mut row_weights) = (Vec4::ZERO, 0.0);
+                        for i in 0..taps {
+                            let (direction, weight) = place(
+                                (corner + (vec2(i as f32, j as f32) + 0.5) / taps as f32) * texel,
+                            );
+                            row_sum += self.sample(source_from_result * direction) * weight;
+                            row_weights += weight;
+                        }
+                        sum += row_sum.as_dvec4();
+                        weights += f64::from(row_weights);
+                    }
+                    *out = (sum / weights).as_vec4();
                 }
-                *out = (sum / weights).as_vec4();
-            }
-            progress.report(rows_done.fetch_add(1, std::sync::atomic::Ordering::Relaxed) as f32 / height as f32)
-        })?;
+                progress.report(
+                    rows_done.fetch_add(1, std::sync::atomic::Ordering::Relaxed) as f32
+                        / height as f32,
+                )
+            })?;
         Ok(image)
     }
 

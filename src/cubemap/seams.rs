@@ -46,7 +46,9 @@ fn border(face: &Image) -> Vec<Vec3> {
         if x % last != 0 && y % last != 0 {
             return Vec3::ZERO;
         }
-        let texels: Vec<_> = along(y).flat_map(|y| along(x).map(move |x| face.at(x, y).truncate())).collect();
+        let texels: Vec<_> = along(y)
+            .flat_map(|y| along(x).map(move |x| face.at(x, y).truncate()))
+            .collect();
         (texels.iter().sum::<Vec3>() / texels.len() as f32).map(encode)
     };
     (0..STEPS * STEPS).map(cell).collect()
@@ -64,11 +66,14 @@ fn edges(cube: &Cube) -> Vec<Edge> {
         let pairs: Vec<_> = (1..STEPS as isize - 1)
             .map(|i| {
                 let (x, y) = [(i, -1), (i, STEPS as isize), (-1, i), (STEPS as isize, i)][side];
-                let on_edge = texel_center(x, y, STEPS).clamp(glam::Vec2::splat(-1.001), glam::Vec2::splat(1.001));
+                let on_edge = texel_center(x, y, STEPS)
+                    .clamp(glam::Vec2::splat(-1.001), glam::Vec2::splat(1.001));
                 let (other, position) = face_position(face_direction(face, on_edge));
                 neighbour = other;
                 let cell = |at: glam::Vec2| {
-                    let cell = ((at + 1.0) * (STEPS as f32 / 2.0)).as_uvec2().min(glam::UVec2::splat(STEPS as u32 - 1));
+                    let cell = ((at + 1.0) * (STEPS as f32 / 2.0))
+                        .as_uvec2()
+                        .min(glam::UVec2::splat(STEPS as u32 - 1));
                     (cell.x as usize, cell.y as usize)
                 };
                 (cell(on_edge), cell(position))
@@ -76,12 +81,19 @@ fn edges(cube: &Cube) -> Vec<Edge> {
             .collect();
         if neighbour < face {
             let difference = |here: Placement, there: Placement| {
-                let sum: f32 =
-                    pairs.iter().map(|(a, b)| (color(here, *a) - color(there, *b)).abs().element_sum()).sum();
+                let sum: f32 = pairs
+                    .iter()
+                    .map(|(a, b)| (color(here, *a) - color(there, *b)).abs().element_sum())
+                    .sum();
                 sum / (3 * pairs.len() * 12) as f32
             };
-            let cost = (0..48).map(|here| std::array::from_fn(|there| difference(here, there))).collect();
-            edges.push(Edge { faces: [face, neighbour], cost });
+            let cost = (0..48)
+                .map(|here| std::array::from_fn(|there| difference(here, there)))
+                .collect();
+            edges.push(Edge {
+                faces: [face, neighbour],
+                cost,
+            });
         }
     }
     edges
@@ -107,17 +119,25 @@ impl Search<'_> {
         };
         let done = &Self::ORDER[..depth];
         let mut options = Vec::new();
-        for placement in
-            (0..48).filter(|placement| done.iter().all(|other| placed[*other] / 8 != placement / 8)).collect::<Vec<_>>()
+        for placement in (0..48)
+            .filter(|placement| done.iter().all(|other| placed[*other] / 8 != placement / 8))
+            .collect::<Vec<_>>()
         {
             placed[face] = placement;
-            let joins =
-                |edge: &&Edge| edge.faces.contains(&face) && edge.faces.iter().any(|other| done.contains(other));
-            let seams: f32 = self.edges.iter().filter(joins).map(|edge| edge.error(placed)).sum();
+            let joins = |edge: &&Edge| {
+                edge.faces.contains(&face) && edge.faces.iter().any(|other| done.contains(other))
+            };
+            let seams: f32 = self
+                .edges
+                .iter()
+                .filter(joins)
+                .map(|edge| edge.error(placed))
+                .sum();
             // Moving a face up or down, or mirroring it, is less likely to be what went wrong.
-            let moved = [0.0, 1.0, 3.0]
-                [usize::from(placement / 8 != face) + usize::from((placement / 16 == 1) != (face / 2 == 1))];
-            let changes = moved + f32::from(placement & 3 != 0) + 2.0 * f32::from(placement & 4 != 0);
+            let moved = [0.0, 1.0, 3.0][usize::from(placement / 8 != face)
+                + usize::from((placement / 16 == 1) != (face / 2 == 1))];
+            let changes =
+                moved + f32::from(placement & 3 != 0) + 2.0 * f32::from(placement & 4 != 0);
             options.push((cost + seams + changes * self.change_cost, placement));
         }
         options.sort_by(|a, b| a.0.total_cmp(&b.0));
@@ -141,8 +161,16 @@ pub fn check(cube: &Cube) -> SeamReport {
     let total = |placed: &[Placement; 6]| edges.iter().map(|edge| edge.error(placed)).sum::<f32>();
     let present = std::array::from_fn(|face| face * 8);
     let error = total(&present);
-    let worst = edges.iter().max_by(|a, b| a.error(&present).total_cmp(&b.error(&present))).expect("a cube has edges");
-    let mut search = Search { edges: &edges, change_cost: error * 0.01, bound: error * CLEARLY_BETTER, best: None };
+    let worst = edges
+        .iter()
+        .max_by(|a, b| a.error(&present).total_cmp(&b.error(&present)))
+        .expect("a cube has edges");
+    let mut search = Search {
+        edges: &edges,
+        change_cost: error * 0.01,
+        bound: error * CLEARLY_BETTER,
+        best: None,
+    };
     if error > INVISIBLE / 4.0 {
         search.extend(&mut present.clone(), 0, 0.0);
     }
@@ -156,11 +184,24 @@ pub fn check(cube: &Cube) -> SeamReport {
         };
         (std::array::from_fn(edit), total(&placed))
     };
-    SeamReport { error, worst_edge: worst.faces.map(|face| CubeFace::ALL[face]), better: search.best.map(as_edits) }
+    SeamReport {
+        error,
+        worst_edge: worst.faces.map(|face| CubeFace::ALL[face]),
+        better: search.best.map(as_edits),
+    }
 }
 
 /// The single edit that does `first` and then flips and turns as `then` does.
 pub fn compose(first: &FaceEdit, then: &FaceEdit) -> FaceEdit {
-    let turns = if then.flip { 4 - first.turns } else { first.turns } + then.turns;
-    FaceEdit { face: then.face, flip: first.flip != then.flip, turns: turns % 4, ..first.clone() }
+    let turns = if then.flip {
+        4 - first.turns
+    } else {
+        first.turns
+    } + then.turns;
+    FaceEdit {
+        face: then.face,
+        flip: first.flip != then.flip,
+        turns: turns % 4,
+        ..first.clone()
+    }
 }

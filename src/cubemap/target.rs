@@ -46,13 +46,19 @@ impl Target {
 
     pub fn import_steps(self) -> &'static str {
         match self {
-            Self::Unity => "Set the texture's Shape to Cube and Mapping to 6 Frames Layout. Not tried in Unity.",
+            Self::Unity => {
+                "Set the texture's Shape to Cube and Mapping to 6 Frames Layout. Not tried in Unity."
+            }
             Self::Godot => "Use it as the Panorama of a PanoramaSkyMaterial. Not tried in Godot.",
-            Self::Three => "Load the faces with HDRCubeTextureLoader, or CubeTextureLoader for PNG. Tried in three.js.",
+            Self::Three => {
+                "Load the faces with HDRCubeTextureLoader, or CubeTextureLoader for PNG. Tried in three.js."
+            }
             Self::Bevy => {
                 "Load it as the image of a Skybox; prefilter it for an EnvironmentMapLight. Not tried in Bevy."
             }
-            Self::Unreal => "Drag it into the Content Browser, which makes a Texture Cube. Not tried in Unreal.",
+            Self::Unreal => {
+                "Drag it into the Content Browser, which makes a Texture Cube. Not tried in Unreal."
+            }
         }
     }
 }

@@ -11,13 +11,24 @@ use crate::{
 };
 
 fn write(map: &Map, path: &Path, layout: Layout) -> Result<Vec<std::path::PathBuf>> {
-    MapOutput { path: path.into(), layout: Some(layout), ..MapOutput::default() }
-        .plan(map.face_size())?
-        .write(map, &Progress::default())
+    MapOutput {
+        path: path.into(),
+        layout: Some(layout),
+        ..MapOutput::default()
+    }
+    .plan(map.face_size())?
+    .write(map, &Progress::default())
 }
 
 fn read(path: &Path, layout: Option<Layout>) -> Result<Map> {
-    Ok(read::read(path, layout, ColorSpace::Auto, &mut |_| (), &Progress::default())?.0)
+    Ok(read::read(
+        path,
+        layout,
+        ColorSpace::Auto,
+        &mut |_| (),
+        &Progress::default(),
+    )?
+    .0)
 }
 
 fn noise(size: usize, random: &mut fastrand::Rng) -> Map {
@@ -31,8 +42,13 @@ fn noise(size: usize, random: &mut fastrand::Rng) -> Map {
 
 fn energy(cube: &Cube) -> f32 {
     let size = cube.size();
-    let weight =
-        |index: usize| solid_angle_density(texel_center((index % size) as isize, (index / size) as isize, size));
+    let weight = |index: usize| {
+        solid_angle_density(texel_center(
+            (index % size) as isize,
+            (index / size) as isize,
+            size,
+        ))
+    };
     let sum: f32 = cube
         .0
         .iter()
@@ -45,14 +61,32 @@ fn energy(cube: &Cube) -> f32 {
 #[test]
 fn every_layout_and_container_gives_back_its_texels() {
     let (folder, mut random) = (tempfile::tempdir().unwrap(), fastrand::Rng::with_seed(1));
-    for (index, &layout) in Layout::ALL.iter().enumerate().filter(|(_, layout)| **layout != Layout::Equirect) {
-        for (extension, tolerance) in [("exr", 0.0), ("HDR", 0.005), ("Png", 0.005), ("ktx2", 0.001), ("dds", 0.001)] {
+    for (index, &layout) in Layout::ALL
+        .iter()
+        .enumerate()
+        .filter(|(_, layout)| **layout != Layout::Equirect)
+    {
+        for (extension, tolerance) in [
+            ("exr", 0.0),
+            ("HDR", 0.005),
+            ("Png", 0.005),
+            ("ktx2", 0.001),
+            ("dds", 0.001),
+        ] {
             let map = noise(random.usize(1..12), &mut random);
-            let paths = write(&map, &folder.path().join(format!("{index}.{extension}")), layout).unwrap();
+            let paths = write(
+                &map,
+                &folder.path().join(format!("{index}.{extension}")),
+                layout,
+            )
+            .unwrap();
             let chosen = (layout == Layout::VcrossUnturned).then_some(layout);
             let back = read(&paths[random.usize(..paths.len())], chosen).unwrap();
             for (a, b) in map.images().iter().zip(back.images()) {
-                assert!(greatest_difference(a, b) <= tolerance, "{layout:?} as {extension}");
+                assert!(
+                    greatest_difference(a, b) <= tolerance,
+                    "{layout:?} as {extension}"
+                );
             }
         }
     }
@@ -60,28 +94,54 @@ fn every_layout_and_container_gives_back_its_texels() {
 
 #[test]
 fn containers_also_hold_8_bits() {
-    let (folder, map) = (tempfile::tempdir().unwrap(), noise(5, &mut fastrand::Rng::with_seed(5)));
+    let (folder, map) = (
+        tempfile::tempdir().unwrap(),
+        noise(5, &mut fastrand::Rng::with_seed(5)),
+    );
     for path in ["a.ktx2", "a.dds"].map(|name| folder.path().join(name)) {
-        MapOutput { path: path.clone(), is_8bit: true, ..MapOutput::default() }
-            .plan(5)
-            .unwrap()
-            .write(&map, &Progress::default())
-            .unwrap();
+        MapOutput {
+            path: path.clone(),
+            is_8bit: true,
+            ..MapOutput::default()
+        }
+        .plan(5)
+        .unwrap()
+        .write(&map, &Progress::default())
+        .unwrap();
         let back = read(&path, None).unwrap();
-        assert!(map.images().iter().zip(back.images()).all(|(a, b)| a.to_srgb8() == b.to_srgb8()) && back != map);
+        assert!(
+            map.images()
+                .iter()
+                .zip(back.images())
+                .all(|(a, b)| a.to_srgb8() == b.to_srgb8())
+                && back != map
+        );
     }
 }
 
 #[test]
 fn a_panorama_shows_each_direction_where_the_cube_does() {
     let (folder, mut random) = (tempfile::tempdir().unwrap(), fastrand::Rng::with_seed(2));
-    let paths = write(&Map::Cube(Cube::from_fn(32, compass)), &folder.path().join("a.exr"), Layout::Equirect).unwrap();
+    let paths = write(
+        &Map::Cube(Cube::from_fn(32, compass)),
+        &folder.path().join("a.exr"),
+        Layout::Equirect,
+    )
+    .unwrap();
     let panorama = read(&paths[0], None).unwrap();
     let turned = panorama.to_cube(24, 90.0, &Progress::default()).unwrap();
     for direction in (0..200).map(|_| random_direction(&mut random)) {
-        assert!(panorama.sample(direction).abs_diff_eq(compass(direction), 0.01));
+        assert!(
+            panorama
+                .sample(direction)
+                .abs_diff_eq(compass(direction), 0.01)
+        );
         let anticlockwise = Vec3::new(direction.z, direction.y, -direction.x);
-        assert!(turned.sample(anticlockwise).abs_diff_eq(compass(direction), 0.015));
+        assert!(
+            turned
+                .sample(anticlockwise)
+                .abs_diff_eq(compass(direction), 0.015)
+        );
     }
 }
 
@@ -89,7 +149,12 @@ fn a_panorama_shows_each_direction_where_the_cube_does() {
 fn shrinking_blurring_and_prefiltering_keep_a_small_suns_energy() {
     let (sun, progress) = (Vec3::new(0.7, 0.69, 0.2).normalize(), Progress::default());
     let cube = Cube::from_fn(64, |direction| {
-        Vec4::splat(if direction.distance(sun) < 0.05 { 3000.0 } else { 0.2 }).with_w(1.0)
+        Vec4::splat(if direction.distance(sun) < 0.05 {
+            3000.0
+        } else {
+            0.2
+        })
+        .with_w(1.0)
     });
     let (map, wanted) = (Map::Cube(cube.clone()), energy(&cube));
     let mut results = vec![
@@ -97,7 +162,13 @@ fn shrinking_blurring_and_prefiltering_keep_a_small_suns_energy() {
         filter::blurred(&map, 12.0, &progress).unwrap(),
         filter::halved(&cube),
     ];
-    results.extend(filter::ggx_mips(cube, &progress).unwrap().into_iter().skip(2).take(3));
+    results.extend(
+        filter::ggx_mips(cube, &progress)
+            .unwrap()
+            .into_iter()
+            .skip(2)
+            .take(3),
+    );
     for result in results {
         assert!(
             (energy(&result) / wanted - 1.0).abs() < 0.04,
@@ -114,15 +185,36 @@ fn the_seam_check_mends_a_shuffled_cube_and_leaves_a_good_one() {
     let (good, progress) = (Cube::from_fn(32, detailed), Progress::default());
     assert!(seams::check(&good).better.is_none());
     let edited = |cube: &Cube, edits: &[FaceEdit]| {
-        grade::with_face_edits(&Map::Cube(cube.clone()), edits, |_| unreachable!(), &progress).unwrap()
+        grade::with_face_edits(
+            &Map::Cube(cube.clone()),
+            edits,
+            |_| unreachable!(),
+            &progress,
+        )
+        .unwrap()
     };
     let mistakes = [
-        FaceEdit { turns: 1, ..FaceEdit::untouched(CubeFace::Py) },
-        FaceEdit { face: CubeFace::Px, from: CubeFace::Nx, ..FaceEdit::default() },
-        FaceEdit { face: CubeFace::Nx, from: CubeFace::Px, flip: true, ..FaceEdit::default() },
+        FaceEdit {
+            turns: 1,
+            ..FaceEdit::untouched(CubeFace::Py)
+        },
+        FaceEdit {
+            face: CubeFace::Px,
+            from: CubeFace::Nx,
+            ..FaceEdit::default()
+        },
+        FaceEdit {
+            face: CubeFace::Nx,
+            from: CubeFace::Px,
+            flip: true,
+            ..FaceEdit::default()
+        },
     ];
     let shuffled = edited(&good, &mistakes);
-    assert_eq!(edited(&shuffled, &seams::check(&shuffled).better.unwrap().0), good);
+    assert_eq!(
+        edited(&shuffled, &seams::check(&shuffled).better.unwrap().0),
+        good
+    );
 }
 
 #[test]
@@ -130,7 +222,10 @@ fn six_files_are_found_by_any_naming_and_a_missing_one_is_named() {
     let folder = tempfile::tempdir().unwrap();
     let map = noise(4, &mut fastrand::Rng::with_seed(3));
     let written = write(&map, &folder.path().join("sky.exr"), Layout::Faces).unwrap();
-    for (path, name) in written.iter().zip(["Right", "Left", "Up", "Down", "Front", "Back"]) {
+    for (path, name) in written
+        .iter()
+        .zip(["Right", "Left", "Up", "Down", "Front", "Back"])
+    {
         fs::rename(path, folder.path().join(format!("天空 {name} 2k.EXR"))).unwrap();
     }
     assert_eq!(read(folder.path(), None).unwrap(), map);
@@ -143,7 +238,11 @@ fn six_files_are_written_whole_or_not_at_all() {
     let folder = tempfile::tempdir().unwrap();
     fs::create_dir(folder.path().join("sky_nz.png")).unwrap();
     assert_fails(
-        write(&Map::Cube(Cube::from_fn(4, compass)), &folder.path().join("sky.png"), Layout::Faces),
+        write(
+            &Map::Cube(Cube::from_fn(4, compass)),
+            &folder.path().join("sky.png"),
+            Layout::Faces,
+        ),
         &["sky_nz.png"],
     );
     assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
@@ -152,8 +251,15 @@ fn six_files_are_written_whole_or_not_at_all() {
 #[test]
 fn a_size_past_the_limit_is_refused_from_the_header() {
     let folder = tempfile::tempdir().unwrap();
-    fs::write(folder.path().join("huge.hdr"), "#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 20000 +X 40000\n").unwrap();
-    assert_fails(read(&folder.path().join("huge.hdr"), None), &["huge.hdr", "16384"]);
+    fs::write(
+        folder.path().join("huge.hdr"),
+        "#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 20000 +X 40000\n",
+    )
+    .unwrap();
+    assert_fails(
+        read(&folder.path().join("huge.hdr"), None),
+        &["huge.hdr", "16384"],
+    );
 }
 
 #[test]
@@ -166,10 +272,17 @@ fn damaged_containers_give_an_error_that_names_the_file_or_a_sane_map() {
         for _ in 0..150 {
             fs::write(&path, damaged(&clean, &mut random)).unwrap();
             match read(&path, None) {
-                Ok(map) => assert!(map.range().1.is_finite() && map.texel_count() < 1 << 20, "{extension}"),
+                Ok(map) => assert!(
+                    map.range().1.is_finite() && map.texel_count() < 1 << 20,
+                    "{extension}"
+                ),
                 Err(error) => {
-                    refused +=
-                        usize::from(format!("{error:#}").contains("sky.").then_some(true).expect("the file's name"))
+                    refused += usize::from(
+                        format!("{error:#}")
+                            .contains("sky.")
+                            .then_some(true)
+                            .expect("the file's name"),
+                    )
                 }
             }
         }

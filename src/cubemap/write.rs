@@ -55,10 +55,16 @@ impl MapOutput {
             (Some(format), _) => Container::Image(format),
             (_, "ktx2") => Container::Ktx2,
             (_, "dds") => Container::Dds,
-            _ => bail!("{}: a map is written as .png, .jpg, .hdr, .exr, .ktx2 or .dds", path.display()),
+            _ => bail!(
+                "{}: a map is written as .png, .jpg, .hdr, .exr, .ktx2 or .dds",
+                path.display()
+            ),
         };
         let layout = match container {
-            Container::Image(_) => self.layout.or(self.target.map(Target::layout)).unwrap_or(Layout::Hcross),
+            Container::Image(_) => self
+                .layout
+                .or(self.target.map(Target::layout))
+                .unwrap_or(Layout::Hcross),
             _ => Layout::Hcross,
         };
         ensure!(
@@ -71,13 +77,17 @@ impl MapOutput {
             "{}: this format has no 8-bit form",
             path.display()
         );
-        let size = self.size.unwrap_or((natural_size as u32).min(limits::FACE_SIDE));
+        let size = self
+            .size
+            .unwrap_or((natural_size as u32).min(limits::FACE_SIDE));
         ensure!(
             (1..=limits::FACE_SIDE).contains(&size),
             "a face of {size} pixels is outside the limit of 1 to {}",
             limits::FACE_SIDE
         );
-        let rotation_deg = self.target.map_or(0.0, |target| target.rotation_deg(layout == Layout::Equirect));
+        let rotation_deg = self.target.map_or(0.0, |target| {
+            target.rotation_deg(layout == Layout::Equirect)
+        });
         Ok(Plan {
             path,
             container,
@@ -94,7 +104,10 @@ impl Plan {
     /// Every file that will be written.
     pub fn paths(&self) -> Vec<PathBuf> {
         match self.layout {
-            Layout::Faces => CubeFace::ALL.iter().map(|face| files::with_suffix(&self.path, face.label())).collect(),
+            Layout::Faces => CubeFace::ALL
+                .iter()
+                .map(|face| files::with_suffix(&self.path, face.label()))
+                .collect(),
             _ => vec![self.path.clone()],
         }
     }
@@ -118,7 +131,9 @@ impl Plan {
         let resampling = progress.span(0.0, if self.prefilter { 0.3 } else { 0.8 });
         let cube = || map.to_cube(self.size, self.rotation_deg, &resampling);
         let mut add_image = |path: &Path, image: &Image, format| {
-            batch.add(path, |out| picture::write::linear(image, format, !image.is_opaque(), out))
+            batch.add(path, |out| {
+                picture::write::linear(image, format, !image.is_opaque(), out)
+            })
         };
         match self.container {
             Container::Image(format) if self.layout == Layout::Faces => {
@@ -128,13 +143,15 @@ impl Plan {
                 }
                 Ok(())
             }
-            Container::Image(format) => add_image(&self.path, &self.sheet(map, &resampling)?, format),
-            Container::Ktx2 => {
-                batch.add(&self.path, |out| ktx2_file::write(&self.levels(cube()?, progress)?, self.is_8bit, out))
+            Container::Image(format) => {
+                add_image(&self.path, &self.sheet(map, &resampling)?, format)
             }
-            Container::Dds => {
-                batch.add(&self.path, |out| dds_file::write(&self.levels(cube()?, progress)?, self.is_8bit, out))
-            }
+            Container::Ktx2 => batch.add(&self.path, |out| {
+                ktx2_file::write(&self.levels(cube()?, progress)?, self.is_8bit, out)
+            }),
+            Container::Dds => batch.add(&self.path, |out| {
+                dds_file::write(&self.levels(cube()?, progress)?, self.is_8bit, out)
+            }),
         }
     }
 
@@ -142,8 +159,14 @@ impl Plan {
         let peak = top.0.iter().map(|face| face.range().1).fold(0.0, f32::max);
         if peak > HALF_MAX && !self.is_8bit {
             let name = self.path.display();
-            progress.notice(format!("{name}: half floats end at {HALF_MAX}, so values up to {peak:.0} were clamped"));
+            progress.notice(format!(
+                "{name}: half floats end at {HALF_MAX}, so values up to {peak:.0} were clamped"
+            ));
         }
-        if self.prefilter { filter::ggx_mips(top, &progress.span(0.3, 0.95)) } else { Ok(filter::mips(top)) }
+        if self.prefilter {
+            filter::ggx_mips(top, &progress.span(0.3, 0.95))
+        } else {
+            Ok(filter::mips(top))
+        }
     }
 }

@@ -60,49 +60,67 @@ pub enum Action {
 impl Editor {
     pub(super) fn perform(&mut self, ctx: &egui::Context, action: Action) -> Result<()> {
         match action {
-            Action::Command(command) if self.is_available(command) => return self.obey(ctx, command),
+            Action::Command(command) if self.is_available(command) => {
+                return self.obey(ctx, command);
+            }
             Action::Command(_) => {}
             Action::Leave(successor) if self.document.is_modified() => {
                 self.dialogs.question = Some(Question::Unsaved(successor))
             }
-            Action::Leave(successor) | Action::Replace(successor) => return self.replace(ctx, successor),
+            Action::Leave(successor) | Action::Replace(successor) => {
+                return self.replace(ctx, successor);
+            }
             Action::SaveThen(successor) => match self.document.path.clone() {
                 Some(path) => return self.use_path(Purpose::SaveAs(successor), &path),
                 None => self.actions.push(Action::Ask(Purpose::SaveAs(successor))),
             },
-            Action::Ask(purpose) => self.dialogs.ask_for_path(purpose, &self.document, &self.wake),
+            Action::Ask(purpose) => self
+                .dialogs
+                .ask_for_path(purpose, &self.document, &self.wake),
             Action::Question(question) => self.dialogs.question = Some(question),
             Action::Chosen(purpose, path) => return self.use_path(purpose, &path),
             Action::Dropped(path) => return self.take_drop(path),
             Action::Try(part, edit) => self.try_edit(part, edit)?,
             Action::Export(export) => match export.endangered(&self.document.preset)? {
                 paths if paths.is_empty() => self.export(export),
-                paths => self.dialogs.question = Some(Question::Overwrite(paths, Action::Overwrite(export).into())),
+                paths => {
+                    self.dialogs.question =
+                        Some(Question::Overwrite(paths, Action::Overwrite(export).into()))
+                }
             },
             Action::Overwrite(export) => self.export(export),
             Action::Inspect(role) => self.dialogs.inspect(role, &self.store, &self.wake),
             Action::ExportMap(content) => self.dialogs.export.open_for_map(content, &self.document),
             Action::CaptureInto(role) => self.render_into(
                 role,
-                MapContent::Capture { from: None, inward: false, transparent: false },
+                MapContent::Capture {
+                    from: None,
+                    inward: false,
+                    transparent: false,
+                },
                 self.capture_path(),
             ),
             Action::Paste(text) => {
                 let mut pasted = self.document.preset.clone();
-                pasted
-                    .assign(&[text], Path::new(""))
-                    .map_err(|error| anyhow::anyhow!("cannot paste that here: {}", error.root_cause()))?;
+                pasted.assign(&[text], Path::new("")).map_err(|error| {
+                    anyhow::anyhow!("cannot paste that here: {}", error.root_cause())
+                })?;
                 self.document.preset = pasted;
             }
             Action::Reload => {
                 self.document.reload()?;
-                self.notices.news(format!("{} changed on disk, and was reloaded.", self.document.title()));
+                self.notices.news(format!(
+                    "{} changed on disk, and was reloaded.",
+                    self.document.title()
+                ));
             }
             Action::KeepEdits => self.document.diverge(),
             Action::Recover(orphan) => {
                 // The orphan goes only once this editor holds a copy of its own.
                 let mut recovery = lock(&self.recovery);
-                recovery.follow(&orphan.document).and_then(|_| recovery.write())?;
+                recovery
+                    .follow(&orphan.document)
+                    .and_then(|_| recovery.write())?;
                 drop(recovery);
                 self.adopt(orphan.discard());
             }
@@ -120,9 +138,11 @@ impl Editor {
             Command::Save => then(Action::SaveThen(None)),
             Command::SaveAs => then(Action::Ask(Purpose::SaveAs(None))),
             Command::Collect => then(Action::Ask(Purpose::Collect)),
-            Command::RepeatExport => {
-                then(self.last_export.clone().map_or(Action::Command(Command::Export), Action::Overwrite))
-            }
+            Command::RepeatExport => then(
+                self.last_export
+                    .clone()
+                    .map_or(Action::Command(Command::Export), Action::Overwrite),
+            ),
             Command::Export => self.dialogs.export.open(&self.document),
             Command::Library => self.dialogs.open_library(),
             Command::Help => self.dialogs.shows_help ^= true,
@@ -138,25 +158,47 @@ impl Editor {
                         .cloned()
                         .context("only a diamond can be matched")?;
                     Ok(Outcome::Edit(Box::new(move |preset| {
-                        preset.diamond_mut().into_iter().for_each(|diamond| diamond.take_match(&matched))
+                        preset
+                            .diamond_mut()
+                            .into_iter()
+                            .for_each(|diamond| diamond.take_match(&matched))
                     })))
                 });
             }
             Command::CopyPicture => {
-                let (shot, time_s) = (self.viewport.shot(&self.document.preset), self.selection.time_s);
-                self.spawn("Copying the picture", false, move |workshop, preset, progress| {
-                    let scene = workshop.store.scene(preset, progress)?.at(time_s);
-                    let renderer = workshop.renderer()?;
-                    let staged = renderer.stage(&scene)?;
-                    renderer.encoded(&staged, &shot, progress).map(Outcome::Clipboard)
-                });
+                let (shot, time_s) = (
+                    self.viewport.shot(&self.document.preset),
+                    self.selection.time_s,
+                );
+                self.spawn(
+                    "Copying the picture",
+                    false,
+                    move |workshop, preset, progress| {
+                        let scene = workshop.store.scene(preset, progress)?.at(time_s);
+                        let renderer = workshop.renderer()?;
+                        let staged = renderer.stage(&scene)?;
+                        renderer
+                            .encoded(&staged, &shot, progress)
+                            .map(Outcome::Clipboard)
+                    },
+                );
             }
-            Command::DuplicateShape => panels::duplicate_shape(&mut self.document.preset, &mut self.selection),
-            Command::DeleteShape => panels::delete_shape(&mut self.document.preset, &mut self.selection),
+            Command::DuplicateShape => {
+                panels::duplicate_shape(&mut self.document.preset, &mut self.selection)
+            }
+            Command::DeleteShape => {
+                panels::delete_shape(&mut self.document.preset, &mut self.selection)
+            }
             Command::Play => self.selection.is_playing ^= true,
             Command::TermStrip => self.settings.shows_terms ^= true,
             Command::LightTheme => self.settings.light_theme ^= true,
-            _ => self.viewport.obey(command, &mut self.document.preset, &self.feed, &self.store, &self.wake),
+            _ => self.viewport.obey(
+                command,
+                &mut self.document.preset,
+                &self.feed,
+                &self.store,
+                &self.wake,
+            ),
         }
         Ok(())
     }
@@ -164,18 +206,29 @@ impl Editor {
     fn replace(&mut self, ctx: &egui::Context, successor: Successor) -> Result<()> {
         let starter = |name| {
             shipped::preset(name)
-                .map(|preset| Preset { name: String::new(), notes: String::new(), ..preset })
+                .map(|preset| Preset {
+                    name: String::new(),
+                    notes: String::new(),
+                    ..preset
+                })
                 .context("not shipped")
         };
         let document = match successor {
             Successor::NewDiamond => Document::new(starter("diamond")?, None),
             Successor::NewCharacter => {
                 let mut preset = starter("kirby")?;
-                preset.character_mut().into_iter().for_each(|character| character.balls.truncate(1));
+                preset
+                    .character_mut()
+                    .into_iter()
+                    .for_each(|character| character.balls.truncate(1));
                 Document::new(preset, None)
             }
-            Successor::Shipped(name) => Document::new(shipped::preset(name).context("not shipped")?, None),
-            Successor::File(path) => Document::new(Preset::load(&path)?, Some(std::path::absolute(path)?)),
+            Successor::Shipped(name) => {
+                Document::new(shipped::preset(name).context("not shipped")?, None)
+            }
+            Successor::File(path) => {
+                Document::new(Preset::load(&path)?, Some(std::path::absolute(path)?))
+            }
             Successor::Quit => {
                 self.may_close = true;
                 lock(&self.recovery).clear();
@@ -188,7 +241,10 @@ impl Editor {
     }
 
     fn adopt(&mut self, document: Document) {
-        document.path.iter().for_each(|path| self.settings.remember(path));
+        document
+            .path
+            .iter()
+            .for_each(|path| self.settings.remember(path));
         (self.document, self.selection, self.last_export) = (document, Selection::default(), None);
         self.feed.forget(&self.store, &self.wake);
         self.tasks.retain(|task| !task.edits);

@@ -64,17 +64,33 @@ pub struct Editor {
 
 impl Editor {
     pub fn new(creation: &eframe::CreationContext<'_>, startup: Startup) -> Result<Self> {
-        let Startup { document, mut settings, home, recovery, native_dialogs } = startup;
+        let Startup {
+            document,
+            mut settings,
+            home,
+            recovery,
+            native_dialogs,
+        } = startup;
         let ctx = creation.egui_ctx.clone();
         widgets::style::install(&ctx);
         widgets::style::choose_theme(&ctx, settings.light_theme);
         let wake: Wake = Arc::new(move || ctx.request_repaint());
         let store = Store::new(GpuBaker::default());
         let mut dialogs = Dialogs::new(native_dialogs);
-        dialogs.question = lock(&recovery).find_orphan().map(|orphan| Question::Recover(orphan.into()));
-        document.path.iter().for_each(|path| settings.remember(path));
+        dialogs.question = lock(&recovery)
+            .find_orphan()
+            .map(|orphan| Question::Recover(orphan.into()));
+        document
+            .path
+            .iter()
+            .for_each(|path| settings.remember(path));
         Ok(Self {
-            graphics: Graphics::new(creation.wgpu_render_state.as_ref().context("the window has no wgpu device")?),
+            graphics: Graphics::new(
+                creation
+                    .wgpu_render_state
+                    .as_ref()
+                    .context("the window has no wgpu device")?,
+            ),
             feed: Feed::new(&store, &wake),
             watcher: Watcher::new(&wake),
             viewport: Viewport::default(),
@@ -99,7 +115,10 @@ impl Editor {
     /// Whether nothing more will happen until the user does something.
     #[cfg(test)]
     pub fn is_idle(&self) -> bool {
-        !(self.feed.loader.is_busy() || self.feed.is_uploading() || self.viewport.is_busy() || self.dialogs.is_busy())
+        !(self.feed.loader.is_busy()
+            || self.feed.is_uploading()
+            || self.viewport.is_busy()
+            || self.dialogs.is_busy())
             && self.tasks.is_empty()
             && self.actions.is_empty()
     }
@@ -112,21 +131,39 @@ impl Editor {
         if self.dialogs.is_modal() {
             return;
         }
-        self.actions.extend(Command::pressed(ctx).map(Action::Command));
-        let dropped: Vec<_> =
-            ctx.input(|input| input.raw.dropped_files.iter().map(|file| file.path().to_owned()).collect());
+        self.actions
+            .extend(Command::pressed(ctx).map(Action::Command));
+        let dropped: Vec<_> = ctx.input(|input| {
+            input
+                .raw
+                .dropped_files
+                .iter()
+                .map(|file| file.path().to_owned())
+                .collect()
+        });
         // Any one of six faces brings the others.
-        self.actions.extend(dropped.into_iter().next().map(Action::Dropped));
+        self.actions
+            .extend(dropped.into_iter().next().map(Action::Dropped));
         if !ctx.text_edit_focused() {
             let pasted = |event: &egui::Event| {
-                if let egui::Event::Paste(text) = event { Some(Action::Paste(text.clone())) } else { None }
+                if let egui::Event::Paste(text) = event {
+                    Some(Action::Paste(text.clone()))
+                } else {
+                    None
+                }
             };
             ctx.input(|input| self.actions.extend(input.events.iter().filter_map(pasted)));
         }
     }
 
     fn follow_disk(&mut self) {
-        let paths = self.feed.loader.paths().chain(self.document.path.as_deref()).map(PathBuf::from).collect();
+        let paths = self
+            .feed
+            .loader
+            .paths()
+            .chain(self.document.path.as_deref())
+            .map(PathBuf::from)
+            .collect();
         if !self.watcher.watch(paths) {
             return;
         }
@@ -150,10 +187,22 @@ impl Editor {
             self.dialogs.inspected(),
         ];
         let extra: Vec<_> = on_show.into_iter().flatten().map(Part::Map).collect();
-        let backdrop = self.selection.backdrop.filter(|role| preset.slot(*role).is_some());
-        let followed = self.feed.follow(&mut self.graphics.renderer, preset, self.selection.time_s, backdrop, &extra);
+        let backdrop = self
+            .selection
+            .backdrop
+            .filter(|role| preset.slot(*role).is_some());
+        let followed = self.feed.follow(
+            &mut self.graphics.renderer,
+            preset,
+            self.selection.time_s,
+            backdrop,
+            &extra,
+        );
         self.notices.check(followed);
-        self.feed.take_notices().into_iter().for_each(|notice| self.notices.fault(notice));
+        self.feed
+            .take_notices()
+            .into_iter()
+            .for_each(|notice| self.notices.fault(notice));
         if self.feed.is_uploading() {
             ctx.request_repaint();
         }
@@ -171,28 +220,43 @@ impl Editor {
             thumbnails: &mut self.thumbnails,
             actions: &mut self.actions,
         };
-        (bench, &mut self.viewport, &mut self.dialogs, &mut self.graphics)
+        (
+            bench,
+            &mut self.viewport,
+            &mut self.dialogs,
+            &mut self.graphics,
+        )
     }
 
     fn lay_out(&mut self, ui: &mut Ui) {
         Panel::top("menu").show(ui, |ui| self.menu_bar(ui));
         Panel::bottom("status").show(ui, |ui| self.status_bar(ui));
         let (mut bench, ..) = self.bench();
-        let side = |panel: Panel, width: f32| panel.resizable(true).default_size(width).size_range(290.0..=520.0);
-        let left =
-            side(Panel::left("subject"), bench.settings.left_width).show(ui, |ui| panels::subject(ui, &mut bench));
-        let right = side(Panel::right("look"), bench.settings.right_width).show(ui, |ui| panels::look(ui, &mut bench));
+        let side = |panel: Panel, width: f32| {
+            panel
+                .resizable(true)
+                .default_size(width)
+                .size_range(290.0..=520.0)
+        };
+        let left = side(Panel::left("subject"), bench.settings.left_width)
+            .show(ui, |ui| panels::subject(ui, &mut bench));
+        let right = side(Panel::right("look"), bench.settings.right_width)
+            .show(ui, |ui| panels::look(ui, &mut bench));
         (self.settings.left_width, self.settings.right_width) =
             (left.response.rect.width(), right.response.rect.width());
 
         self.follow_preset(ui.ctx());
         let (mut bench, viewport, dialogs, graphics) = self.bench();
         let export_size = dialogs.export.picture_size();
-        let center = egui::CentralPanel::no_frame().show(ui, |ui| viewport.show(ui, &mut bench, graphics, export_size));
+        let center = egui::CentralPanel::no_frame().show(ui, |ui| {
+            viewport.show(ui, &mut bench, graphics, export_size)
+        });
         dialogs.show(ui.ctx(), &mut bench);
         if let Err(fault) = center.inner {
             lock(&self.recovery).gpu_fault = Some(format!("{fault:#}"));
-            self.notices.fault(format!("{fault:#}. Your preset is safe: save it, and start Glisten again."));
+            self.notices.fault(format!(
+                "{fault:#}. Your preset is safe: save it, and start Glisten again."
+            ));
         }
         self.notices.show(ui.ctx(), self.viewport.rect());
     }
@@ -201,25 +265,38 @@ impl Editor {
         widgets::style::choose_theme(ctx, self.settings.light_theme);
         self.notices.check(self.document.vet());
         // Typing, dragging and scrolling each last several frames, and make one step.
-        let is_mid_gesture =
-            ctx.input(|input| input.pointer.any_down() || input.is_scrolling() || !input.keys_down.is_empty());
+        let is_mid_gesture = ctx.input(|input| {
+            input.pointer.any_down() || input.is_scrolling() || !input.keys_down.is_empty()
+        });
         if !is_mid_gesture && !ctx.text_edit_focused() {
             self.document.end_gesture();
         }
         if !self.may_close {
-            let followed = lock(&self.recovery).follow(&self.document).context("unsaved work cannot be kept safe");
+            let followed = lock(&self.recovery)
+                .follow(&self.document)
+                .context("unsaved work cannot be kept safe");
             if let Some(Some(delay)) = self.notices.check(followed) {
                 ctx.request_repaint_after(delay);
             }
         }
-        let title =
-            format!("{}{} - Glisten", self.document.title(), if self.document.is_modified() { " *" } else { "" });
+        let title = format!(
+            "{}{} - Glisten",
+            self.document.title(),
+            if self.document.is_modified() {
+                " *"
+            } else {
+                ""
+            }
+        );
         if title != self.title {
             ctx.send_viewport_cmd(ViewportCommand::Title(title.clone()));
             self.title = title;
         }
         self.settings.window_size = (ctx.content_rect().size() * ctx.zoom_factor()).into();
-        if self.feed.scene().is_some_and(|scene| scene.preset != self.document.preset)
+        if self
+            .feed
+            .scene()
+            .is_some_and(|scene| scene.preset != self.document.preset)
             && !self.feed.loader.is_busy()
             && self.graphics.renderer.gpu.check().is_ok()
         {

@@ -25,13 +25,15 @@ use crate::{
 fn use_file(part: Part, path: &Path) -> Edit {
     let path = FilePath::picked(path);
     Box::new(move |preset| match part {
-        Part::Map(role) => {
-            preset.slot_mut(role).into_iter().for_each(|slot| slot.set_source(MapSource::File(path.clone())))
-        }
+        Part::Map(role) => preset
+            .slot_mut(role)
+            .into_iter()
+            .for_each(|slot| slot.set_source(MapSource::File(path.clone()))),
         Part::Image(role) => preset.set_image(role, ImageSource::File(path.clone())),
         Part::Stone | Part::ContactShadow => {
             if let Some(diamond) = preset.diamond_mut() {
-                (diamond.stone, diamond.import) = (StoneSource::File(path.clone()), Default::default());
+                (diamond.stone, diamond.import) =
+                    (StoneSource::File(path.clone()), Default::default());
             }
         }
     })
@@ -101,14 +103,23 @@ impl Editor {
         if extension == "ron" {
             self.actions.push(Action::Leave(Successor::File(path)));
         } else if stone::EXTENSIONS.contains(&extension.as_str()) {
-            preset.diamond().with_context(|| format!("{}: a stone needs a diamond preset", path.display()))?;
-            self.actions.push(Action::Chosen(Purpose::Load(Part::Stone), path));
+            preset
+                .diamond()
+                .with_context(|| format!("{}: a stone needs a diamond preset", path.display()))?;
+            self.actions
+                .push(Action::Chosen(Purpose::Load(Part::Stone), path));
         } else if !path.is_dir() && !cubemap::read::extensions().contains(&extension.as_str()) {
-            bail!("{}: not a preset, a map, an image or a stone that Glisten reads", path.display());
+            bail!(
+                "{}: not a preset, a map, an image or a stone that Glisten reads",
+                path.display()
+            );
         } else if let Some(role) = self.dialogs.inspected() {
-            self.actions.push(Action::Chosen(Purpose::Load(Part::Map(role)), path));
+            self.actions
+                .push(Action::Chosen(Purpose::Load(Part::Map(role)), path));
         } else {
-            let parts = Part::all().filter(|part| *part != Part::Stone && part.request(preset).is_some()).collect();
+            let parts = Part::all()
+                .filter(|part| *part != Part::Stone && part.request(preset).is_some())
+                .collect();
             self.dialogs.question = Some(Question::Destination(path, parts));
         }
         Ok(())
@@ -118,39 +129,68 @@ impl Editor {
         let mut trial = self.document.preset.clone();
         edit(&mut trial);
         trial.validate()?;
-        let (request, label) =
-            (part.request(&trial).context("this material has no such slot")?, format!("Loading: {}", part.label()));
+        let (request, label) = (
+            part.request(&trial)
+                .context("this material has no such slot")?,
+            format!("Loading: {}", part.label()),
+        );
         // A later choice for the same part wins, however quickly each loads.
         self.tasks.retain(|task| task.label != label);
         self.spawn(&label, true, move |workshop, _, progress| {
-            workshop.store.load(&request, &mut Reads::default(), progress).map(|_| Outcome::Edit(edit))
+            workshop
+                .store
+                .load(&request, &mut Reads::default(), progress)
+                .map(|_| Outcome::Edit(edit))
         });
         Ok(())
     }
 
     /// A new file beside the preset, or in the editor's own folder while the preset has none.
     pub(super) fn capture_path(&self) -> PathBuf {
-        let preset_path = self.document.path.clone().unwrap_or_else(|| self.home.join("captures").join("untitled"));
-        let numbered =
-            |number: u32| files::with_suffix(&preset_path.with_extension("exr"), &format!("capture{number}"));
-        (1..).map(numbered).find(|path| !path.exists()).unwrap_or_default()
+        let preset_path = self
+            .document
+            .path
+            .clone()
+            .unwrap_or_else(|| self.home.join("captures").join("untitled"));
+        let numbered = |number: u32| {
+            files::with_suffix(
+                &preset_path.with_extension("exr"),
+                &format!("capture{number}"),
+            )
+        };
+        (1..)
+            .map(numbered)
+            .find(|path| !path.exists())
+            .unwrap_or_default()
     }
 
     pub(super) fn render_into(&mut self, role: MapRole, content: MapContent, path: PathBuf) {
         let request = MapRequest {
             content,
-            output: MapOutput { path, layout: Some(Layout::Hcross), ..MapOutput::default() },
+            output: MapOutput {
+                path,
+                layout: Some(Layout::Hcross),
+                ..MapOutput::default()
+            },
             samples: None,
         };
-        self.spawn("Rendering the map", true, move |workshop, preset, progress| {
-            workshop.write_map(preset, &request, progress)?;
-            let path = MapSource::File(FilePath::picked(&request.output.path));
-            Ok(Outcome::Edit(Box::new(move |preset| {
-                // A frozen bake keeps its face edits; a capture is a new map.
-                preset.slot_mut(role).into_iter().for_each(|slot| {
-                    if content == MapContent::Bake { slot.source = path.clone() } else { slot.set_source(path.clone()) }
-                });
-            })))
-        });
+        self.spawn(
+            "Rendering the map",
+            true,
+            move |workshop, preset, progress| {
+                workshop.write_map(preset, &request, progress)?;
+                let path = MapSource::File(FilePath::picked(&request.output.path));
+                Ok(Outcome::Edit(Box::new(move |preset| {
+                    // A frozen bake keeps its face edits; a capture is a new map.
+                    preset.slot_mut(role).into_iter().for_each(|slot| {
+                        if content == MapContent::Bake {
+                            slot.source = path.clone()
+                        } else {
+                            slot.set_source(path.clone())
+                        }
+                    });
+                })))
+            },
+        );
     }
 }

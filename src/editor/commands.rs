@@ -91,9 +91,14 @@ impl Command {
 
     /// The command whose key was pressed. Keys without Ctrl belong to the control that has the focus, if any does.
     pub fn pressed(ctx: &egui::Context) -> Option<Self> {
-        let (is_typing, has_focus) = (ctx.text_edit_focused(), ctx.memory(|memory| memory.focused().is_some()));
-        let mut commands: Vec<_> =
-            Self::ALL.iter().filter_map(|command| Some((*command, command.shortcut()?))).collect();
+        let (is_typing, has_focus) = (
+            ctx.text_edit_focused(),
+            ctx.memory(|memory| memory.focused().is_some()),
+        );
+        let mut commands: Vec<_> = Self::ALL
+            .iter()
+            .filter_map(|command| Some((*command, command.shortcut()?)))
+            .collect();
         // A shortcut ignores an extra Shift, so those with Shift go first.
         commands.sort_by_key(|(_, shortcut)| !shortcut.modifiers.shift);
         let is_free = |command: Self, shortcut: &KeyboardShortcut| match command {
@@ -104,6 +109,9 @@ impl Command {
         let is_pressed = |(command, shortcut): &(Self, KeyboardShortcut)| {
             is_free(*command, shortcut) && ctx.input_mut(|input| input.consume_shortcut(shortcut))
         };
-        commands.into_iter().find(is_pressed).map(|(command, _)| command)
+        commands
+            .into_iter()
+            .find(is_pressed)
+            .map(|(command, _)| command)
     }
 }

@@ -44,17 +44,28 @@ impl Document {
     }
 
     pub fn recovered(preset: Preset, path: Option<PathBuf>) -> Self {
-        Self { saved: None, ..Self::new(preset, path) }
+        Self {
+            saved: None,
+            ..Self::new(preset, path)
+        }
     }
 
     pub fn title(&self) -> String {
-        let unsaved = || if self.preset.name.is_empty() { "Untitled".into() } else { self.preset.name.clone() };
+        let unsaved = || {
+            if self.preset.name.is_empty() {
+                "Untitled".into()
+            } else {
+                self.preset.name.clone()
+            }
+        };
         self.path.as_deref().map_or_else(unsaved, files::name)
     }
 
     /// What files made from it are called.
     pub fn file_stem(&self) -> String {
-        self.path.as_deref().map_or_else(|| files::safe_stem(&self.preset.name), files::stem)
+        self.path
+            .as_deref()
+            .map_or_else(|| files::safe_stem(&self.preset.name), files::stem)
     }
 
     /// Where such files go.
@@ -82,8 +93,10 @@ impl Document {
     /// Makes everything since the last call one step of the history.
     pub fn end_gesture(&mut self) {
         if self.valid != self.settled {
-            self.undo.push(std::mem::replace(&mut self.settled, self.valid.clone()));
-            self.undo.drain(..self.undo.len().saturating_sub(MOST_STEPS));
+            self.undo
+                .push(std::mem::replace(&mut self.settled, self.valid.clone()));
+            self.undo
+                .drain(..self.undo.len().saturating_sub(MOST_STEPS));
             self.redo.clear();
         }
     }
@@ -119,8 +132,11 @@ impl Document {
 
     pub fn save_as(&mut self, path: &Path) -> Result<()> {
         self.preset.save(path)?;
-        (self.path, self.stamp, self.saved) =
-            (Some(std::path::absolute(path)?), files::stamp(path), Some(self.preset.clone()));
+        (self.path, self.stamp, self.saved) = (
+            Some(std::path::absolute(path)?),
+            files::stamp(path),
+            Some(self.preset.clone()),
+        );
         Ok(())
     }
 

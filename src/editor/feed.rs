@@ -27,7 +27,12 @@ pub struct Feed {
 
 impl Feed {
     pub fn new(store: &Store, wake: &Wake) -> Self {
-        Self { loader: Loader::new(store, wake), ready: None, uploading: None, inputs: None }
+        Self {
+            loader: Loader::new(store, wake),
+            ready: None,
+            uploading: None,
+            inputs: None,
+        }
     }
 
     /// For another document, whose broken files must not show this one's resources.
@@ -44,7 +49,11 @@ impl Feed {
         backdrop: Option<MapRole>,
         extra: &[Part],
     ) -> Result<()> {
-        let extra: Vec<_> = extra.iter().copied().chain(backdrop.map(Part::Map)).collect();
+        let extra: Vec<_> = extra
+            .iter()
+            .copied()
+            .chain(backdrop.map(Part::Map))
+            .collect();
         self.loader.follow(preset, &extra);
         let is_current = |(old, time, role, arrivals): &(Preset, f32, Option<MapRole>, u64)| {
             (old, *time, *role, *arrivals) == (preset, time_s, backdrop, self.loader.arrivals)
@@ -53,10 +62,11 @@ impl Feed {
             && let Some(mut scene) = self.loader.scene(preset)
         {
             scene.time_s = time_s;
-            scene.backdrop = backdrop.and_then(|role| match self.loader.asset(Part::Map(role))? {
-                Asset::Map(map) => Some((scene::looked_up(preset, role)?, map.clone())),
-                _ => None,
-            });
+            scene.backdrop =
+                backdrop.and_then(|role| match self.loader.asset(Part::Map(role))? {
+                    Asset::Map(map) => Some((scene::looked_up(preset, role)?, map.clone())),
+                    _ => None,
+                });
             let staged = renderer.stage_lazily(&scene);
             self.uploading = Some((scene, staged));
             self.inputs = Some((preset.clone(), time_s, backdrop, self.loader.arrivals));
@@ -66,7 +76,10 @@ impl Feed {
         {
             static VERSIONS: std::sync::atomic::AtomicU64 = std::sync::atomic::AtomicU64::new(0);
             let version = VERSIONS.fetch_add(1, std::sync::atomic::Ordering::Relaxed);
-            self.ready = self.uploading.take().map(|(scene, staged)| (scene, staged, version));
+            self.ready = self
+                .uploading
+                .take()
+                .map(|(scene, staged)| (scene, staged, version));
             renderer.release_unused();
         }
         Ok(())
@@ -81,7 +94,14 @@ impl Feed {
     }
 
     pub fn take_notices(&mut self) -> Vec<String> {
-        let staged = self.ready.iter_mut().flat_map(|(_, staged, _)| staged.notices.drain(..));
-        self.loader.take_notices().into_iter().chain(staged).collect()
+        let staged = self
+            .ready
+            .iter_mut()
+            .flat_map(|(_, staged, _)| staged.notices.drain(..));
+        self.loader
+            .take_notices()
+            .into_iter()
+            .chain(staged)
+            .collect()
     }
 }

@@ -9,7 +9,11 @@ use super::{
 };
 use crate::files;
 
-const EDIT: &[&[Command]] = &[&[Undo, Redo], &[Search, CopyPicture], &[Match, DuplicateShape, DeleteShape]];
+const EDIT: &[&[Command]] = &[
+    &[Undo, Redo],
+    &[Search, CopyPicture],
+    &[Match, DuplicateShape, DeleteShape],
+];
 const VIEW: &[&[Command]] = &[
     &[Frame, ExportFrame, Wireframe, Play],
     &[Grid, NextTerm, PreviousTerm, TermStrip],
@@ -48,7 +52,9 @@ impl Editor {
             }
             for &command in *group {
                 let keys = command.keys(|shortcut| ui.ctx().format_shortcut(shortcut));
-                let button = Button::new(command.label()).shortcut_text(keys).selected(self.is_on(command));
+                let button = Button::new(command.label())
+                    .shortcut_text(keys)
+                    .selected(self.is_on(command));
                 if ui
                     .add_enabled(self.is_available(command), button)
                     .accessible_name(command.label())
@@ -68,7 +74,15 @@ impl Editor {
                 ui.add_enabled_ui(!self.settings.recent.is_empty(), |ui| {
                     ui.menu_button("Open recent", |ui| self.recent_files(ui))
                 });
-                self.items(ui, &[&[], &[Save, SaveAs, Collect], &[Export, RepeatExport], &[Quit]]);
+                self.items(
+                    ui,
+                    &[
+                        &[],
+                        &[Save, SaveAs, Collect],
+                        &[Export, RepeatExport],
+                        &[Quit],
+                    ],
+                );
             });
             ui.menu_button("Edit", |ui| self.items(ui, EDIT));
             ui.menu_button("View", |ui| self.items(ui, VIEW));
@@ -90,8 +104,13 @@ impl Editor {
 
     fn recent_files(&mut self, ui: &mut Ui) {
         for path in &self.settings.recent {
-            if ui.button(files::name(path)).on_hover_text(path.display().to_string()).clicked() {
-                self.actions.push(Action::Leave(Successor::File(path.clone())));
+            if ui
+                .button(files::name(path))
+                .on_hover_text(path.display().to_string())
+                .clicked()
+            {
+                self.actions
+                    .push(Action::Leave(Successor::File(path.clone())));
             }
         }
     }
@@ -99,9 +118,17 @@ impl Editor {
     pub(super) fn status_bar(&mut self, ui: &mut Ui) {
         ui.horizontal(|ui| {
             for task in &self.tasks {
-                ui.add(egui::ProgressBar::new(task.job.progress.fraction()).desired_width(120.0).desired_height(8.0));
+                ui.add(
+                    egui::ProgressBar::new(task.job.progress.fraction())
+                        .desired_width(120.0)
+                        .desired_height(8.0),
+                );
                 ui.label(&task.label);
-                if ui.small_button("Cancel").accessible_name(format!("Cancel {}", task.label)).clicked() {
+                if ui
+                    .small_button("Cancel")
+                    .accessible_name(format!("Cancel {}", task.label))
+                    .clicked()
+                {
                     task.job.progress.cancel();
                 }
                 ui.ctx().request_repaint_after_secs(0.15);
@@ -110,8 +137,12 @@ impl Editor {
                 ui.weak("Drag to orbit, right-drag to pan, wheel to zoom, F to frame, ? for more");
             }
             ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
-                ui.weak(if self.feed.loader.is_busy() { "Loading…".into() } else { self.viewport.status() })
-                    .on_hover_text(&self.graphics.renderer.gpu.info.name);
+                ui.weak(if self.feed.loader.is_busy() {
+                    "Loading…".into()
+                } else {
+                    self.viewport.status()
+                })
+                .on_hover_text(&self.graphics.renderer.gpu.info.name);
             });
         });
     }

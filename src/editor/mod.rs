@@ -51,7 +51,11 @@ fn wgpu_setup() -> egui_wgpu::WgpuSetup {
 
 fn icon() -> egui::IconData {
     let pixmap = crate::scene::rasterise(include_str!("../../assets/icon.svg"));
-    egui::IconData { width: pixmap.width(), height: pixmap.height(), rgba: pixmap.take_demultiplied() }
+    egui::IconData {
+        width: pixmap.width(),
+        height: pixmap.height(),
+        rgba: pixmap.take_demultiplied(),
+    }
 }
 
 pub fn run(name: Option<&Path>, assignments: &[String]) -> Result<()> {
@@ -59,8 +63,9 @@ pub fn run(name: Option<&Path>, assignments: &[String]) -> Result<()> {
     let mut document = Document::new(preset, path);
     let folder = document.folder();
     document.preset.assign(assignments, &folder)?;
-    let has_display =
-        ["DISPLAY", "WAYLAND_DISPLAY"].iter().any(|name| std::env::var_os(name).is_some_and(|value| !value.is_empty()));
+    let has_display = ["DISPLAY", "WAYLAND_DISPLAY"]
+        .iter()
+        .any(|name| std::env::var_os(name).is_some_and(|value| !value.is_empty()));
     ensure!(
         has_display || cfg!(any(windows, target_os = "macos")),
         "there is no display to open the editor on. Run it from a desktop or under xvfb-run; \
@@ -68,8 +73,10 @@ pub fn run(name: Option<&Path>, assignments: &[String]) -> Result<()> {
     );
 
     let folders = directories::ProjectDirs::from("", "", "glisten");
-    let home =
-        folders.map_or_else(|| std::env::temp_dir().join("glisten"), |folders| folders.data_local_dir().to_owned());
+    let home = folders.map_or_else(
+        || std::env::temp_dir().join("glisten"),
+        |folders| folders.data_local_dir().to_owned(),
+    );
     let settings = Settings::load(&home);
     // It lives outside the window, which a lost device takes down with a panic.
     let recovery = Arc::new(Mutex::new(Recovery::new(&home)));
@@ -79,11 +86,20 @@ pub fn run(name: Option<&Path>, assignments: &[String]) -> Result<()> {
             .with_icon(icon())
             .with_inner_size(settings.window_size)
             .with_min_inner_size([960.0, 600.0]),
-        wgpu_options: egui_wgpu::WgpuConfiguration { wgpu_setup: wgpu_setup(), ..Default::default() },
+        wgpu_options: egui_wgpu::WgpuConfiguration {
+            wgpu_setup: wgpu_setup(),
+            ..Default::default()
+        },
         dithering: false,
         ..Default::default()
     };
-    let startup = Startup { document, settings, home, recovery: recovery.clone(), native_dialogs: true };
+    let startup = Startup {
+        document,
+        settings,
+        home,
+        recovery: recovery.clone(),
+        native_dialogs: true,
+    };
     let show = || {
         eframe::run_native(
             "Glisten",
@@ -94,7 +110,9 @@ pub fn run(name: Option<&Path>, assignments: &[String]) -> Result<()> {
             }),
         )
         .map_err(|error| {
-            render::Gpu::adapter().err().unwrap_or_else(|| anyhow!("the window could not be opened: {error}"))
+            render::Gpu::adapter()
+                .err()
+                .unwrap_or_else(|| anyhow!("the window could not be opened: {error}"))
         })
     };
     job::catch_panic(|| Ok(show())).unwrap_or_else(|panic| {
@@ -114,9 +132,16 @@ pub fn run(name: Option<&Path>, assignments: &[String]) -> Result<()> {
 /// On a small screen, the title bar and the desktop's own bars would push the status bar out of sight.
 fn fit_to_screen(creation: &eframe::CreationContext<'_>) {
     const BARS_HEIGHT: f64 = 80.0;
-    let Some(window) = creation.winit_window() else { return };
+    let Some(window) = creation.winit_window() else {
+        return;
+    };
     let needed = f64::from(window.inner_size().height) + BARS_HEIGHT * window.scale_factor();
-    if window.current_monitor().is_some_and(|screen| needed > f64::from(screen.size().height)) {
-        creation.egui_ctx.send_viewport_cmd(egui::ViewportCommand::Maximized(true));
+    if window
+        .current_monitor()
+        .is_some_and(|screen| needed > f64::from(screen.size().height))
+    {
+        creation
+            .egui_ctx
+            .send_viewport_cmd(egui::ViewportCommand::Maximized(true));
     }
 }

@@ -22,7 +22,9 @@ impl Notices {
     /// Shows the error, if there is one and it is not the user's own cancel.
     pub fn check<T>(&mut self, result: anyhow::Result<T>) -> Option<T> {
         match result {
-            Err(error) if error.is::<crate::job::Cancelled>() => self.news("Cancelled; nothing was written."),
+            Err(error) if error.is::<crate::job::Cancelled>() => {
+                self.news("Cancelled; nothing was written.")
+            }
             Err(error) => self.fault(format!("{error:#}")),
             Ok(value) => return Some(value),
         }
@@ -40,29 +42,39 @@ impl Notices {
     }
 
     pub fn show(&mut self, ctx: &egui::Context, over: Rect) {
-        self.0.retain(|(_, ends)| ends.is_none_or(|ends| ends > Instant::now()));
+        self.0
+            .retain(|(_, ends)| ends.is_none_or(|ends| ends > Instant::now()));
         if let Some(ends) = self.0.iter().filter_map(|(_, ends)| *ends).min() {
             ctx.request_repaint_after(ends.saturating_duration_since(Instant::now()));
         }
         if self.0.is_empty() {
             return;
         }
-        let area =
-            egui::Area::new(egui::Id::unique("notices")).order(egui::Order::Tooltip).pivot(Align2::CENTER_BOTTOM);
-        area.fixed_pos(over.center_bottom() - vec2(0.0, 12.0)).show(ctx, |ui| {
-            ui.set_width((over.width() - 48.0).clamp(200.0, 560.0));
-            self.0.retain(|(text, ends)| {
-                let color = if ends.is_some() { ui.visuals().strong_text_color() } else { ui.visuals().warn_fg_color };
-                let row = |ui: &mut egui::Ui| {
-                    let message = |ui: &mut egui::Ui| drop(ui.label(RichText::new(text).color(color)));
-                    egui::Sides::new()
-                        .shrink_left()
-                        .wrap()
-                        .show(ui, message, |ui| ui.small_button("×").accessible_name("Dismiss").clicked())
-                        .1
-                };
-                !egui::Frame::popup(ui.style()).show(ui, row).inner
+        let area = egui::Area::new(egui::Id::unique("notices"))
+            .order(egui::Order::Tooltip)
+            .pivot(Align2::CENTER_BOTTOM);
+        area.fixed_pos(over.center_bottom() - vec2(0.0, 12.0))
+            .show(ctx, |ui| {
+                ui.set_width((over.width() - 48.0).clamp(200.0, 560.0));
+                self.0.retain(|(text, ends)| {
+                    let color = if ends.is_some() {
+                        ui.visuals().strong_text_color()
+                    } else {
+                        ui.visuals().warn_fg_color
+                    };
+                    let row = |ui: &mut egui::Ui| {
+                        let message =
+                            |ui: &mut egui::Ui| drop(ui.label(RichText::new(text).color(color)));
+                        egui::Sides::new()
+                            .shrink_left()
+                            .wrap()
+                            .show(ui, message, |ui| {
+                                ui.small_button("×").accessible_name("Dismiss").clicked()
+                            })
+                            .1
+                    };
+                    !egui::Frame::popup(ui.style()).show(ui, row).inner
+                });
             });
-        });
     }
 }

@@ -28,7 +28,10 @@ struct Claim {
 
 impl Claim {
     fn take(folder: PathBuf) -> Result<Self> {
-        let lock = File::options().create(true).append(true).open(folder.join("lock"))?;
+        let lock = File::options()
+            .create(true)
+            .append(true)
+            .open(folder.join("lock"))?;
         lock.try_lock()?;
         Ok(Self { folder, lock })
     }
@@ -64,47 +67,82 @@ pub struct Recovery {
 
 impl Recovery {
     pub fn new(home: &Path) -> Self {
-        Self { root: home.join("recovery"), claim: None, work: None, due: None, gpu_fault: None }
+        Self {
+            root: home.join("recovery"),
+            claim: None,
+            work: None,
+            due: None,
+            gpu_fault: None,
+        }
     }
 
     pub fn find_orphan(&self) -> Option<Orphan> {
-        let folders = fs::read_dir(&self.root).ok()?.flatten().map(|entry| entry.path());
-        folders.filter(|folder| folder.join(WORK).exists()).find_map(|folder| {
-            let claim = Claim::take(folder).ok()?;
-            let preset = Preset::load(&claim.folder.join(WORK)).ok()?;
-            let path = fs::read_to_string(claim.folder.join(ORIGIN)).ok().filter(|path| !path.is_empty());
-            Some(Orphan { claim, document: Document::recovered(preset, path.map(PathBuf::from)) })
-        })
+        let folders = fs::read_dir(&self.root)
+            .ok()?
+            .flatten()
+            .map(|entry| entry.path());
+        folders
+            .filter(|folder| folder.join(WORK).exists())
+            .find_map(|folder| {
+                let claim = Claim::take(folder).ok()?;
+                let preset = Preset::load(&claim.folder.join(WORK)).ok()?;
+                let path = fs::read_to_string(claim.folder.join(ORIGIN))
+                    .ok()
+                    .filter(|path| !path.is_empty());
+                Some(Orphan {
+                    claim,
+                    document: Document::recovered(preset, path.map(PathBuf::from)),
+                })
+            })
     }
 
     /// Call it each frame. Returns how soon it needs to be called again.
     pub fn follow(&mut self, document: &Document) -> Result<Option<Duration>> {
         if !document.is_modified() {
             self.clear();
-        } else if self.work.as_ref().is_none_or(|(preset, _)| *preset != document.preset) {
+        } else if self
+            .work
+            .as_ref()
+            .is_none_or(|(preset, _)| *preset != document.preset)
+        {
             self.work = Some((document.preset.clone(), document.path.clone()));
             self.due.get_or_insert(Instant::now() + DELAY);
         }
         if self.due.is_some_and(|due| due <= Instant::now()) {
             self.write()?;
         }
-        Ok(self.due.map(|due| due.saturating_duration_since(Instant::now())))
+        Ok(self
+            .due
+            .map(|due| due.saturating_duration_since(Instant::now())))
     }
 
     /// Returns the file, if there was work to keep.
     pub fn write(&mut self) -> Result<Option<PathBuf>> {
         self.due = None;
-        let Some((preset, path)) = &self.work else { return Ok(None) };
+        let Some((preset, path)) = &self.work else {
+            return Ok(None);
+        };
         let claim = match self.claim.take() {
             Some(claim) => claim,
             None => {
                 fs::create_dir_all(&self.root)?;
-                Claim::take(tempfile::Builder::new().prefix("editor-").tempdir_in(&self.root)?.keep())?
+                Claim::take(
+                    tempfile::Builder::new()
+                        .prefix("editor-")
+                        .tempdir_in(&self.root)?
+                        .keep(),
+                )?
             }
         };
         let folder = &self.claim.insert(claim).folder;
         let mut batch = files::Batch::default();
-        batch.add_bytes(&folder.join(ORIGIN), path.clone().unwrap_or_default().to_string_lossy().as_bytes())?;
+        batch.add_bytes(
+            &folder.join(ORIGIN),
+            path.clone()
+                .unwrap_or_default()
+                .to_string_lossy()
+                .as_bytes(),
+        )?;
         batch.add_bytes(&folder.join(WORK), preset.to_text(None).as_bytes())?;
         Ok(batch.commit()?.pop())
     }
@@ -120,7 +158,10 @@ impl Recovery {
         let cause = self.gpu_fault.clone().unwrap_or_else(|| panic.to_string());
         let work = match self.write() {
             Ok(Some(file)) => {
-                format!("Your unsaved work is kept in {}, and will be offered at the next start.", file.display())
+                format!(
+                    "Your unsaved work is kept in {}, and will be offered at the next start.",
+                    file.display()
+                )
             }
             Ok(None) => "There was no unsaved work.".into(),
             Err(error) => format!("The latest edits could not be kept: {error:#}."),

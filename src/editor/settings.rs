@@ -51,11 +51,17 @@ impl Settings {
                 .chain([&settings.left_width, &settings.right_width])
                 .all(|size| (100.0..16384.0).contains(size))
         };
-        ron::from_str(&text).ok().filter(is_sane).unwrap_or_default()
+        ron::from_str(&text)
+            .ok()
+            .filter(is_sane)
+            .unwrap_or_default()
     }
 
     pub fn save(&self, home: &Path) -> anyhow::Result<()> {
-        files::write(&home.join(FILE), ron::ser::to_string_pretty(self, Default::default())?.as_bytes())
+        files::write(
+            &home.join(FILE),
+            ron::ser::to_string_pretty(self, Default::default())?.as_bytes(),
+        )
     }
 
     pub fn remember(&mut self, path: &Path) {

@@ -60,7 +60,12 @@ impl Export {
         Ok(paths)
     }
 
-    pub fn run(&self, workshop: &mut Workshop, preset: &Preset, progress: &Progress) -> Result<Vec<PathBuf>> {
+    pub fn run(
+        &self,
+        workshop: &mut Workshop,
+        preset: &Preset,
+        progress: &Progress,
+    ) -> Result<Vec<PathBuf>> {
         match self {
             Self::Picture(request) => workshop.write_picture(preset, request, progress),
             Self::AllTerms(request) => workshop.write_all_terms(preset, request, progress),
@@ -80,7 +85,13 @@ impl Editor {
         self.last_export = Some(repeat);
         let path = self.document.path.clone();
         self.spawn("Exporting", false, move |workshop, preset, progress| {
-            export.run(workshop, &preset.clone().named_after(path.as_deref()), progress).map(Outcome::Wrote)
+            export
+                .run(
+                    workshop,
+                    &preset.clone().named_after(path.as_deref()),
+                    progress,
+                )
+                .map(Outcome::Wrote)
         });
     }
 
@@ -91,8 +102,14 @@ impl Editor {
         work: impl FnOnce(&mut Workshop, &Preset, &Progress) -> Result<Outcome> + Send + 'static,
     ) {
         let (store, preset) = (self.store.clone(), self.document.preset.clone());
-        let job = Job::spawn(&self.wake, move |progress| work(&mut Workshop::new(store), &preset, progress));
-        self.tasks.push(Task { label: label.into(), job, edits });
+        let job = Job::spawn(&self.wake, move |progress| {
+            work(&mut Workshop::new(store), &preset, progress)
+        });
+        self.tasks.push(Task {
+            label: label.into(),
+            job,
+            edits,
+        });
     }
 
     pub(super) fn finish_tasks(&mut self, ctx: &egui::Context) {
@@ -101,13 +118,20 @@ impl Editor {
                 self.tasks.push(task);
                 continue;
             };
-            task.job.progress.take_notices().into_iter().for_each(|notice| self.notices.fault(notice));
-            if let (Some(Foreign(paths)), Some(Export::Engine(mut request))) =
-                (result.as_ref().err().and_then(|error| error.downcast_ref()), self.last_export.clone())
-            {
+            task.job
+                .progress
+                .take_notices()
+                .into_iter()
+                .for_each(|notice| self.notices.fault(notice));
+            if let (Some(Foreign(paths)), Some(Export::Engine(mut request))) = (
+                result.as_ref().err().and_then(|error| error.downcast_ref()),
+                self.last_export.clone(),
+            ) {
                 request.force = true;
-                self.dialogs.question =
-                    Some(Question::Overwrite(paths.clone(), Action::Overwrite(Export::Engine(request)).into()));
+                self.dialogs.question = Some(Question::Overwrite(
+                    paths.clone(),
+                    Action::Overwrite(Export::Engine(request)).into(),
+                ));
                 continue;
             }
             match self.notices.check(result) {
@@ -116,7 +140,11 @@ impl Editor {
                     _ => format!(
                         "Wrote {} files in {}",
                         paths.len(),
-                        paths.last().map(|path| files::folder_of(path)).unwrap_or_default().display()
+                        paths
+                            .last()
+                            .map(|path| files::folder_of(path))
+                            .unwrap_or_default()
+                            .display()
                     ),
                 }),
                 Some(Outcome::Edit(edit)) => {

@@ -31,7 +31,10 @@ impl Watcher {
             let (mut last, mut reported) = (HashMap::<PathBuf, Stamp>::new(), HashMap::new());
             while let Some(shared) = weak.upgrade() {
                 let paths = lock(&shared).paths.clone();
-                let now: HashMap<_, _> = paths.into_iter().map(|path| (path.clone(), files::stamp(&path))).collect();
+                let now: HashMap<_, _> = paths
+                    .into_iter()
+                    .map(|path| (path.clone(), files::stamp(&path)))
+                    .collect();
                 // Only once the files have stood still for a round, so that one being written is not read half done.
                 if now == last && now != reported {
                     reported.clone_from(&now);

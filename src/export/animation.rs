@@ -48,7 +48,12 @@ impl AnimationRequest {
         );
         let count = ((duration_s * self.fps as f32).round() as u32).max(1);
         let frames = self.frames.clone().unwrap_or(0..=count - 1);
-        ensure!(*frames.end() < count, "there is no frame {}: the loop has frames 0 to {}", frames.end(), count - 1);
+        ensure!(
+            *frames.end() < count,
+            "there is no frame {}: the loop has frames 0 to {}",
+            frames.end(),
+            count - 1
+        );
         ensure!(
             frames.end() - frames.start() < limits::FRAMES,
             "{count} frames is past the limit of {}",
@@ -75,8 +80,17 @@ impl Workshop {
         request: &AnimationRequest,
         progress: &Progress,
     ) -> Result<Vec<PathBuf>> {
-        let AnimationRequest { picture, motion, fps, .. } = request;
-        let (frames, shot, path) = (request.frame_numbers(preset)?, picture.shot(preset)?, &picture.path);
+        let AnimationRequest {
+            picture,
+            motion,
+            fps,
+            ..
+        } = request;
+        let (frames, shot, path) = (
+            request.frame_numbers(preset)?,
+            picture.shot(preset)?,
+            &picture.path,
+        );
         let (count, columns) = (frames.len(), (frames.len() as f32).sqrt().ceil() as u32);
         let sheet_size = shot.size * glam::uvec2(columns, (count as u32).div_ceil(columns));
         let extension = files::extension(path);
@@ -107,25 +121,41 @@ impl Workshop {
         // Holding the first frame keeps the maps uploaded for the others.
         let first = renderer.stage(&scene)?;
         let moment = |index: usize| {
-            (scene.at(picture.time_s + frames[index] as f32 / *fps as f32), progress.span(0.05, 1.0).part(index, count))
+            (
+                scene.at(picture.time_s + frames[index] as f32 / *fps as f32),
+                progress.span(0.05, 1.0).part(index, count),
+            )
         };
         if *motion == Motion::Frames {
             for (index, path) in request.paths(preset)?.iter().enumerate() {
                 let (scene, progress) = moment(index);
                 let staged = renderer.stage(&scene)?;
-                add_picture(&mut batch, path, picture.format()?, renderer, (&staged, &shot), &progress)?;
+                add_picture(
+                    &mut batch,
+                    path,
+                    picture.format()?,
+                    renderer,
+                    (&staged, &shot),
+                    &progress,
+                )?;
             }
             return batch.commit();
         }
         let images = (0..count).map(|index| {
             let (scene, progress) = moment(index);
-            renderer.stage(&scene).and_then(|staged| renderer.encoded(&staged, &shot, &progress))
+            renderer
+                .stage(&scene)
+                .and_then(|staged| renderer.encoded(&staged, &shot, &progress))
         });
         batch.add(path, |out| match motion {
             Motion::Sheet => {
                 let mut sheet = RgbaImage::new(sheet_size.x, sheet_size.y);
                 for (image, index) in images.zip(0..) {
-                    sheet.copy_from(&image?, index % columns * shot.size.x, index / columns * shot.size.y)?;
+                    sheet.copy_from(
+                        &image?,
+                        index % columns * shot.size.x,
+                        index / columns * shot.size.y,
+                    )?;
                 }
                 write::encoded(sheet, picture.format()?, has_alpha(&first, &shot), out)
             }
@@ -136,18 +166,29 @@ impl Workshop {
     }
 }
 
-fn write_gif(images: impl Iterator<Item = Result<RgbaImage>>, fps: u32, out: impl std::io::Write) -> Result<()> {
+fn write_gif(
+    images: impl Iterator<Item = Result<RgbaImage>>,
+    fps: u32,
+    out: impl std::io::Write,
+) -> Result<()> {
     let mut encoder = gif::GifEncoder::new_with_speed(out, 5);
     encoder.set_repeat(gif::Repeat::Infinite)?;
     for (image, index) in images.zip(0..) {
         let mut image = image?;
         // A GIF's pixels are either clear or opaque.
-        image
-            .pixels_mut()
-            .for_each(|pixel| pixel.0 = if pixel[3] < 128 { [0; 4] } else { [pixel[0], pixel[1], pixel[2], 255] });
+        image.pixels_mut().for_each(|pixel| {
+            pixel.0 = if pixel[3] < 128 {
+                [0; 4]
+            } else {
+                [pixel[0], pixel[1], pixel[2], 255]
+            }
+        });
         // Delays are whole hundredths of a second, so round each frame's end and keep the loop's length.
         let hundredths = |frame: u32| (100 * frame + fps / 2) / fps;
-        let delay = image::Delay::from_numer_denom_ms(10 * (hundredths(index + 1) - hundredths(index)).max(2), 1);
+        let delay = image::Delay::from_numer_denom_ms(
+            10 * (hundredths(index + 1) - hundredths(index)).max(2),
+            1,
+        );
         encoder.encode_frame(image::Frame::from_parts(image, 0, 0, delay))?;
     }
     Ok(())

@@ -17,24 +17,50 @@ use crate::{
 impl Workshop {
     /// Writes the preset to `path`, and its files into a folder beside it. Files that lie together stay together, since
     /// six faces and a glTF's buffers find each other by name.
-    pub fn collect(&self, preset: &Preset, path: &Path, progress: &Progress) -> Result<Vec<PathBuf>> {
+    pub fn collect(
+        &self,
+        preset: &Preset,
+        path: &Path,
+        progress: &Progress,
+    ) -> Result<Vec<PathBuf>> {
         let sources = self.store.check_files(preset, &progress.span(0.0, 0.8))?;
         let folder = files::folder_of(path);
         let (mut homes, mut collected) = (BTreeMap::<PathBuf, PathBuf>::new(), preset.clone());
-        let home_of =
-            |named: &Path| if named.is_dir() { files::folder_of(&named.join("any")) } else { files::folder_of(named) };
+        let home_of = |named: &Path| {
+            if named.is_dir() {
+                files::folder_of(&named.join("any"))
+            } else {
+                files::folder_of(named)
+            }
+        };
         collected.for_each_path(&mut |named| {
-            let fresh = folder.join(format!("{}_files", files::stem(path))).join((homes.len() + 1).to_string());
+            let fresh = folder
+                .join(format!("{}_files", files::stem(path)))
+                .join((homes.len() + 1).to_string());
             let home = homes.entry(home_of(&named.0)).or_insert(fresh).clone();
-            named.0 = if named.0.is_dir() { home } else { home.join(files::name(&named.0)) };
+            named.0 = if named.0.is_dir() {
+                home
+            } else {
+                home.join(files::name(&named.0))
+            };
         });
         let mut batch = Batch::default();
-        for source in sources.into_iter().filter(|source| source.is_file()).collect::<std::collections::BTreeSet<_>>() {
+        for source in sources
+            .into_iter()
+            .filter(|source| source.is_file())
+            .collect::<std::collections::BTreeSet<_>>()
+        {
             progress.report(0.9)?;
             let place = files::folder_of(&source).join(files::name(&source));
-            let copy = homes.iter().rev().find_map(|(old, new)| Some(new.join(place.strip_prefix(old).ok()?)));
+            let copy = homes
+                .iter()
+                .rev()
+                .find_map(|(old, new)| Some(new.join(place.strip_prefix(old).ok()?)));
             let copy = copy.with_context(|| {
-                format!("{}: it lies outside the folder of the file that names it", source.display())
+                format!(
+                    "{}: it lies outside the folder of the file that names it",
+                    source.display()
+                )
             })?;
             let bytes = std::fs::read(&source).with_context(|| source.display().to_string())?;
             ensure!(

@@ -44,23 +44,36 @@ pub struct MapRequest {
 }
 
 impl Workshop {
-    pub fn write_map(&mut self, preset: &Preset, request: &MapRequest, progress: &Progress) -> Result<Vec<PathBuf>> {
+    pub fn write_map(
+        &mut self,
+        preset: &Preset,
+        request: &MapRequest,
+        progress: &Progress,
+    ) -> Result<Vec<PathBuf>> {
         let (map, plan) = self.make_map(preset, request, &progress.span(0.0, 0.7))?;
         plan.write(&map, &progress.span(0.7, 1.0))
     }
 
-    pub fn make_map(&mut self, preset: &Preset, request: &MapRequest, progress: &Progress) -> Result<(Map, Plan)> {
+    pub fn make_map(
+        &mut self,
+        preset: &Preset,
+        request: &MapRequest,
+        progress: &Progress,
+    ) -> Result<(Map, Plan)> {
         let (from, inward, transparent) = match request.content {
             MapContent::Bake => return self.bake(preset, request, None, progress),
             MapContent::Slot(role) => {
                 let map = self.edited_slot(preset, role, progress)?;
                 let mut plan = request.output.plan(map.face_size())?;
-                plan.rotation_deg += scene::looked_up(preset, role).map_or(0.0, |slot| slot.rotation_deg);
+                plan.rotation_deg +=
+                    scene::looked_up(preset, role).map_or(0.0, |slot| slot.rotation_deg);
                 return Ok((map, plan));
             }
-            MapContent::Capture { from, inward, transparent } => {
-                (from.unwrap_or(preset.camera.eye), inward, transparent)
-            }
+            MapContent::Capture {
+                from,
+                inward,
+                transparent,
+            } => (from.unwrap_or(preset.camera.eye), inward, transparent),
         };
         let plan = request.output.plan(CAPTURE_SIZE)?;
         if let Container::Image(format) = plan.container {
@@ -68,22 +81,47 @@ impl Workshop {
         }
         let scene = self.scene(preset, &progress.span(0.0, 0.1))?;
         let in_stone = scene.world_from_stone().inverse() * from;
-        if !inward && scene.stone.as_ref().is_some_and(|stone| stone.contains(in_stone)) {
-            let output = MapOutput { size: Some(plan.size as u32), ..request.output.clone() };
-            return self.bake(preset, &MapRequest { output, ..request.clone() }, Some(in_stone), progress);
+        if !inward
+            && scene
+                .stone
+                .as_ref()
+                .is_some_and(|stone| stone.contains(in_stone))
+        {
+            let output = MapOutput {
+                size: Some(plan.size as u32),
+                ..request.output.clone()
+            };
+            return self.bake(
+                preset,
+                &MapRequest {
+                    output,
+                    ..request.clone()
+                },
+                Some(in_stone),
+                progress,
+            );
         }
         let (center, radius) = scene.bounds();
         let surround = Surround {
-            vantage: if inward { Vantage::Inward { center, radius } } else { Vantage::Point(from) },
+            vantage: if inward {
+                Vantage::Inward { center, radius }
+            } else {
+                Vantage::Point(from)
+            },
             face_size: plan.size as u32,
-            samples: request.samples.unwrap_or(Shading::of(preset).default_samples()),
+            samples: request
+                .samples
+                .unwrap_or(Shading::of(preset).default_samples()),
             transparent,
             as_panorama: plan.layout == Layout::Equirect,
             as_displayed: matches!(plan.container, Container::Image(format) if !format.is_linear()),
         };
         let renderer = self.renderer()?;
         let staged = renderer.stage(&scene)?;
-        Ok((renderer.surround(&staged, &surround, &progress.span(0.1, 1.0))?, plan))
+        Ok((
+            renderer.surround(&staged, &surround, &progress.span(0.1, 1.0))?,
+            plan,
+        ))
     }
 
     fn bake(
@@ -93,14 +131,24 @@ impl Workshop {
         point: Option<Vec3>,
         progress: &Progress,
     ) -> Result<(Map, Plan)> {
-        let mut preset = scene::bake_preset(preset).context("only a diamond has an interior to bake")?;
-        let bake = &mut preset.diamond_mut().expect("a bake's preset is a diamond").bake;
+        let mut preset =
+            scene::bake_preset(preset).context("only a diamond has an interior to bake")?;
+        let bake = &mut preset
+            .diamond_mut()
+            .expect("a bake's preset is a diamond")
+            .bake;
         let plan = request.output.plan(bake.size as usize)?;
         (bake.size, bake.point) = (plan.size as u32, point.unwrap_or(bake.point));
         let point = bake.point;
         let scene = self.scene(&preset, &progress.span(0.0, 0.1))?;
-        if scene.stone.as_ref().is_some_and(|stone| !stone.contains(point)) {
-            progress.notice("the bake's point lies outside the stone; move it with material.bake.point");
+        if scene
+            .stone
+            .as_ref()
+            .is_some_and(|stone| !stone.contains(point))
+        {
+            progress.notice(
+                "the bake's point lies outside the stone; move it with material.bake.point",
+            );
         }
         let surround = Surround {
             as_panorama: plan.layout == Layout::Equirect,
@@ -108,13 +156,23 @@ impl Workshop {
         };
         let renderer = self.renderer()?;
         let staged = renderer.stage(&scene)?;
-        Ok((renderer.surround(&staged, &surround, &progress.span(0.1, 1.0))?, plan))
+        Ok((
+            renderer.surround(&staged, &surround, &progress.span(0.1, 1.0))?,
+            plan,
+        ))
     }
 
     /// A slot's map with everything but its rotation applied.
-    pub(super) fn edited_slot(&self, preset: &Preset, role: MapRole, progress: &Progress) -> Result<Map> {
-        let (slot, request) =
-            preset.slot(role).zip(Part::Map(role).request(preset)).context("this material has no such slot")?;
+    pub(super) fn edited_slot(
+        &self,
+        preset: &Preset,
+        role: MapRole,
+        progress: &Progress,
+    ) -> Result<Map> {
+        let (slot, request) = preset
+            .slot(role)
+            .zip(Part::Map(role).request(preset))
+            .context("this material has no such slot")?;
         let mut map = self.store.map(&request, progress)?.map.clone();
         grade::apply(&mut map, slot);
         Ok(map)

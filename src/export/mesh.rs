@@ -21,15 +21,22 @@ impl Mesh {
     /// With flat normals, unless the file's are kept.
     pub fn of_stone(stone: &Stone, transform: DAffine3, keep_normals: bool) -> Self {
         let (mut mesh, mut known) = (Self::default(), FxHashMap::default());
-        for (index, (triangle, corners)) in stone.triangles.iter().zip(stone.corners()).enumerate() {
+        for (index, (triangle, corners)) in stone.triangles.iter().zip(stone.corners()).enumerate()
+        {
             let kept = stone.file_normals.as_ref().filter(|_| keep_normals);
             let normals = kept.map_or([flat_normal(corners); 3], |normals| normals[index]);
             let mut vertex = |corner: usize| {
-                *known.entry((triangle[corner], (normals[corner] * 1e4).round().as_ivec3())).or_insert_with(|| {
-                    mesh.positions.push(transform.transform_point3(corners[corner].as_dvec3()).as_vec3());
-                    mesh.normals.push(normals[corner]);
-                    mesh.positions.len() as u32 - 1
-                })
+                *known
+                    .entry((triangle[corner], (normals[corner] * 1e4).round().as_ivec3()))
+                    .or_insert_with(|| {
+                        mesh.positions.push(
+                            transform
+                                .transform_point3(corners[corner].as_dvec3())
+                                .as_vec3(),
+                        );
+                        mesh.normals.push(normals[corner]);
+                        mesh.positions.len() as u32 - 1
+                    })
             };
             let triangle = [vertex(0), vertex(1), vertex(2)];
             mesh.triangles.push(triangle);
@@ -47,14 +54,19 @@ impl Mesh {
                 part.positions.len() as u32 - 1
             })
         };
-        let triangles = triangles.iter().map(|triangle| triangle.map(&mut vertex)).collect();
+        let triangles = triangles
+            .iter()
+            .map(|triangle| triangle.map(&mut vertex))
+            .collect();
         Self { triangles, ..part }
     }
 
     pub fn bounds(&self) -> (Vec3, Vec3) {
         self.positions
             .iter()
-            .fold((Vec3::MAX, Vec3::MIN), |(min, max), position| (min.min(*position), max.max(*position)))
+            .fold((Vec3::MAX, Vec3::MIN), |(min, max), position| {
+                (min.min(*position), max.max(*position))
+            })
     }
 
     /// Vertices that differ only in their normal share one position, so that the mesh stays welded.
@@ -62,17 +74,20 @@ impl Mesh {
         let (mut text, mut known) = (format!("o {name}\n"), FxHashMap::default());
         let mut number = |position: &Vec3| {
             let next = known.len() + 1;
-            *known.entry(position.to_array().map(f32::to_bits)).or_insert_with(|| {
-                let _ = writeln!(text, "v {} {} {}", position.x, position.y, position.z);
-                next
-            })
+            *known
+                .entry(position.to_array().map(f32::to_bits))
+                .or_insert_with(|| {
+                    let _ = writeln!(text, "v {} {} {}", position.x, position.y, position.z);
+                    next
+                })
         };
         let numbers: Vec<_> = self.positions.iter().map(&mut number).collect();
         for normal in &self.normals {
             let _ = writeln!(text, "vn {} {} {}", normal.x, normal.y, normal.z);
         }
         for triangle in &self.triangles {
-            let [a, b, c] = triangle.map(|vertex| format!("{}//{}", numbers[vertex as usize], vertex + 1));
+            let [a, b, c] =
+                triangle.map(|vertex| format!("{}//{}", numbers[vertex as usize], vertex + 1));
             let _ = writeln!(text, "f {a} {b} {c}");
         }
         text

@@ -33,7 +33,10 @@ impl Default for Workshop {
 
 impl Workshop {
     pub fn new(store: Store) -> Self {
-        Self { store, renderer: None }
+        Self {
+            store,
+            renderer: None,
+        }
     }
 
     pub fn renderer(&mut self) -> Result<&mut Renderer> {
@@ -44,9 +47,11 @@ impl Workshop {
     /// A missing file is an error even where this picture would not use it.
     pub fn scene(&self, preset: &Preset, progress: &Progress) -> Result<Scene> {
         let mut missing = None;
-        preset
-            .clone()
-            .for_each_path(&mut |path| missing = missing.take().or((!path.0.exists()).then(|| path.0.clone())));
+        preset.clone().for_each_path(&mut |path| {
+            missing = missing
+                .take()
+                .or((!path.0.exists()).then(|| path.0.clone()))
+        });
         if let Some(path) = missing {
             anyhow::bail!("{}: no such file", path.display());
         }

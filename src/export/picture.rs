@@ -28,11 +28,21 @@ impl PictureRequest {
     pub(super) fn shot(&self, preset: &Preset) -> Result<Shot> {
         let shot = Shot::of(preset, self.size);
         let term = Shading::of(preset).term_index(&self.term)?;
-        Ok(Shot { term, transparent: self.transparent, samples: self.samples.unwrap_or(shot.samples), ..shot })
+        Ok(Shot {
+            term,
+            transparent: self.transparent,
+            samples: self.samples.unwrap_or(shot.samples),
+            ..shot
+        })
     }
 
     pub fn format(&self) -> Result<Format> {
-        let unknown = || format!("{}: a picture is written as .png, .jpg, .exr or .hdr", self.path.display());
+        let unknown = || {
+            format!(
+                "{}: a picture is written as .png, .jpg, .exr or .hdr",
+                self.path.display()
+            )
+        };
         let format = Format::of(&self.path).with_context(unknown)?;
         format.check_alpha(&self.path, self.transparent)?;
         Ok(format)
@@ -40,7 +50,11 @@ impl PictureRequest {
 
     /// The file of each term of the material.
     pub fn term_paths(&self, preset: &Preset) -> Vec<PathBuf> {
-        Shading::of(preset).terms().iter().map(|term| files::with_suffix(&self.path, term.name)).collect()
+        Shading::of(preset)
+            .terms()
+            .iter()
+            .map(|term| files::with_suffix(&self.path, term.name))
+            .collect()
     }
 }
 
@@ -59,10 +73,19 @@ pub(super) fn add_picture(
 ) -> Result<()> {
     if format.is_linear() {
         let image = renderer.linear(staged, shot, progress)?;
-        batch.add(path, |out| write::linear(&image, format, has_alpha(staged, shot) || format == Format::Exr, out))
+        batch.add(path, |out| {
+            write::linear(
+                &image,
+                format,
+                has_alpha(staged, shot) || format == Format::Exr,
+                out,
+            )
+        })
     } else {
         let image = renderer.encoded(staged, shot, progress)?;
-        batch.add(path, |out| write::encoded(image, format, has_alpha(staged, shot), out))
+        batch.add(path, |out| {
+            write::encoded(image, format, has_alpha(staged, shot), out)
+        })
     }
 }
 
@@ -73,7 +96,12 @@ impl Workshop {
         request: &PictureRequest,
         progress: &Progress,
     ) -> Result<Vec<PathBuf>> {
-        self.write_shots(preset, request, vec![(request.path.clone(), request.shot(preset)?)], progress)
+        self.write_shots(
+            preset,
+            request,
+            vec![(request.path.clone(), request.shot(preset)?)],
+            progress,
+        )
     }
 
     pub fn write_all_terms(
@@ -83,8 +111,11 @@ impl Workshop {
         progress: &Progress,
     ) -> Result<Vec<PathBuf>> {
         let shot = request.shot(preset)?;
-        let shots =
-            request.term_paths(preset).into_iter().enumerate().map(|(term, path)| (path, Shot { term, ..shot }));
+        let shots = request
+            .term_paths(preset)
+            .into_iter()
+            .enumerate()
+            .map(|(term, path)| (path, Shot { term, ..shot }));
         self.write_shots(preset, request, shots.collect(), progress)
     }
 
@@ -96,7 +127,9 @@ impl Workshop {
         progress: &Progress,
     ) -> Result<Vec<PathBuf>> {
         let format = request.format()?;
-        let scene = self.scene(preset, &progress.span(0.0, 0.1))?.at(request.time_s);
+        let scene = self
+            .scene(preset, &progress.span(0.0, 0.1))?
+            .at(request.time_s);
         let renderer = self.renderer()?;
         let (staged, mut batch) = (renderer.stage(&scene)?, Batch::default());
         for (index, (path, shot)) in shots.iter().enumerate() {

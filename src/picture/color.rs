@@ -5,12 +5,20 @@ use glam::{Vec3, Vec4, vec3};
 pub const HALF_MAX: f32 = 65504.0;
 
 pub fn decode(value: f32) -> f32 {
-    if value <= 0.04045 { value / 12.92 } else { ((value + 0.055) / 1.055).powf(2.4) }
+    if value <= 0.04045 {
+        value / 12.92
+    } else {
+        ((value + 0.055) / 1.055).powf(2.4)
+    }
 }
 
 pub fn encode(value: f32) -> f32 {
     let value = value.clamp(0.0, 1.0);
-    if value <= 0.003_130_8 { 12.92 * value } else { 1.055 * value.powf(1.0 / 2.4) - 0.055 }
+    if value <= 0.003_130_8 {
+        12.92 * value
+    } else {
+        1.055 * value.powf(1.0 / 2.4) - 0.055
+    }
 }
 
 pub fn luminance(color: Vec3) -> f32 {
@@ -42,6 +50,8 @@ pub fn from_srgb8([r, g, b, a]: [u8; 4]) -> Vec4 {
 /// RGBA half floats, clamped so that none is infinite.
 pub fn to_halves(pixels: impl Iterator<Item = Vec4>) -> Vec<half::f16> {
     use half::vec::HalfFloatVecExt;
-    let clamped: Vec<Vec4> = pixels.map(|pixel| pixel.min(Vec4::splat(HALF_MAX))).collect();
+    let clamped: Vec<Vec4> = pixels
+        .map(|pixel| pixel.min(Vec4::splat(HALF_MAX)))
+        .collect();
     Vec::from_f32_slice(bytemuck::cast_slice(&clamped))
 }

@@ -18,14 +18,28 @@ pub struct Image {
 
 impl Image {
     pub fn new(width: usize, height: usize) -> Self {
-        Self { width, height, pixels: bytemuck::zeroed_vec(width * height) }
+        Self {
+            width,
+            height,
+            pixels: bytemuck::zeroed_vec(width * height),
+        }
     }
 
-    pub fn from_fn(width: usize, height: usize, pixel: impl Fn(usize, usize) -> Vec4 + Sync) -> Self {
+    pub fn from_fn(
+        width: usize,
+        height: usize,
+        pixel: impl Fn(usize, usize) -> Vec4 + Sync,
+    ) -> Self {
         let mut image = Self::new(width, height);
-        image.pixels.par_chunks_mut(width).enumerate().for_each(|(y, row)| {
-            row.iter_mut().enumerate().for_each(|(x, out)| *out = pixel(x, y));
-        });
+        image
+            .pixels
+            .par_chunks_mut(width)
+            .enumerate()
+            .for_each(|(y, row)| {
+                row.iter_mut()
+                    .enumerate()
+                    .for_each(|(x, out)| *out = pixel(x, y));
+            });
         image
     }
 
@@ -57,7 +71,8 @@ impl Image {
         Self::from_fn(width, height, |x, y| {
             let (columns, rows) = (span(x, width, self.width), span(y, height, self.height));
             let count = (columns.len() * rows.len()) as f32;
-            rows.flat_map(|y| columns.clone().map(move |x| self.at(x, y) / count)).sum()
+            rows.flat_map(|y| columns.clone().map(move |x| self.at(x, y) / count))
+                .sum()
         })
     }
 
@@ -67,22 +82,41 @@ impl Image {
 
     /// The least and the greatest value of any colour channel.
     pub fn range(&self) -> (f32, f32) {
-        let (none, join) = ((Vec4::MAX, Vec4::ZERO), |a: (Vec4, Vec4), b: (Vec4, Vec4)| (a.0.min(b.0), a.1.max(b.1)));
-        let runs = self.pixels.par_chunks(4096).map(|run| run.iter().map(|pixel| (*pixel, *pixel)).fold(none, join));
+        let (none, join) = (
+            (Vec4::MAX, Vec4::ZERO),
+            |a: (Vec4, Vec4), b: (Vec4, Vec4)| (a.0.min(b.0), a.1.max(b.1)),
+        );
+        let runs = self
+            .pixels
+            .par_chunks(4096)
+            .map(|run| run.iter().map(|pixel| (*pixel, *pixel)).fold(none, join));
         let (least, greatest) = runs.reduce(|| none, join);
-        (least.truncate().min_element(), greatest.truncate().max_element())
+        (
+            least.truncate().min_element(),
+            greatest.truncate().max_element(),
+        )
     }
 
     pub fn from_srgb8(encoded: &image::RgbaImage) -> Self {
-        Self::from_fn(encoded.width() as usize, encoded.height() as usize, |x, y| {
-            color::from_srgb8(encoded.get_pixel(x as u32, y as u32).0)
-        })
+        Self::from_fn(
+            encoded.width() as usize,
+            encoded.height() as usize,
+            |x, y| color::from_srgb8(encoded.get_pixel(x as u32, y as u32).0),
+        )
     }
 
     pub fn to_srgb8(&self) -> image::RgbaImage {
-        let texels: Vec<_> = self.pixels.par_iter().map(|pixel| color::to_srgb8(*pixel)).collect();
-        image::RgbaImage::from_raw(self.width as u32, self.height as u32, texels.into_flattened())
-            .expect("four bytes a pixel")
+        let texels: Vec<_> = self
+            .pixels
+            .par_iter()
+            .map(|pixel| color::to_srgb8(*pixel))
+            .collect();
+        image::RgbaImage::from_raw(
+            self.width as u32,
+            self.height as u32,
+            texels.into_flattened(),
+        )
+        .expect("four bytes a pixel")
     }
 }
 

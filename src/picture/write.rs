@@ -36,14 +36,22 @@ impl Format {
 
     pub fn check_alpha(self, path: &Path, transparent: bool) -> Result<()> {
         if transparent && matches!(self, Self::Jpeg | Self::Hdr) {
-            bail!("{}: this format cannot be transparent; use PNG or EXR", path.display());
+            bail!(
+                "{}: this format cannot be transparent; use PNG or EXR",
+                path.display()
+            );
         }
         Ok(())
     }
 }
 
 /// Premultiplied linear light. 8-bit formats get the sRGB curve and nothing else.
-pub fn linear(image: &Image, format: Format, with_alpha: bool, out: &mut (impl Write + Seek)) -> Result<()> {
+pub fn linear(
+    image: &Image,
+    format: Format,
+    with_alpha: bool,
+    out: &mut (impl Write + Seek),
+) -> Result<()> {
     match format {
         Format::Exr => openexr::write(image, with_alpha, out),
         Format::Hdr => {
@@ -61,7 +69,12 @@ pub fn linear(image: &Image, format: Format, with_alpha: bool, out: &mut (impl W
 }
 
 /// sRGB bytes with straight alpha, as PNG or JPEG. Without alpha the picture lies over black.
-pub fn encoded(image: RgbaImage, format: Format, with_alpha: bool, out: &mut impl Write) -> Result<()> {
+pub fn encoded(
+    image: RgbaImage,
+    format: Format,
+    with_alpha: bool,
+    out: &mut impl Write,
+) -> Result<()> {
     let (width, height) = image.dimensions();
     let mut bytes = image.into_raw();
     let mut layout = ExtendedColorType::Rgba8;
@@ -70,16 +83,19 @@ pub fn encoded(image: RgbaImage, format: Format, with_alpha: bool, out: &mut imp
         let count = bytes.len() / 4;
         for index in 0..count {
             let pixel @ [r, g, b, a] = bytes.as_chunks().0[index];
-            let flat = if a == 255 { [r, g, b] } else { color::srgb_bytes(color::from_srgb8(pixel).truncate()) };
+            let flat = if a == 255 {
+                [r, g, b]
+            } else {
+                color::srgb_bytes(color::from_srgb8(pixel).truncate())
+            };
             bytes[3 * index..][..3].copy_from_slice(&flat);
         }
         bytes.truncate(3 * count);
         layout = ExtendedColorType::Rgb8;
     }
     match format {
-        Format::Jpeg => {
-            codecs::jpeg::JpegEncoder::new_with_quality(out, 95).write_image(&bytes, width, height, layout)?
-        }
+        Format::Jpeg => codecs::jpeg::JpegEncoder::new_with_quality(out, 95)
+            .write_image(&bytes, width, height, layout)?,
         _ => {
             use codecs::png::{CompressionType, FilterType, PngEncoder};
             PngEncoder::new_with_quality(out, CompressionType::Level(4), FilterType::Adaptive)

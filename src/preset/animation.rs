@@ -36,8 +36,15 @@ section! {
 
 impl Key {
     pub fn ball(&self, name: &str) -> BallPose {
-        let rest = || BallPose { name: name.into(), ..BallPose::default() };
-        self.balls.iter().find(|pose| pose.name == name).cloned().unwrap_or_else(rest)
+        let rest = || BallPose {
+            name: name.into(),
+            ..BallPose::default()
+        };
+        self.balls
+            .iter()
+            .find(|pose| pose.name == name)
+            .cloned()
+            .unwrap_or_else(rest)
     }
 
     pub fn set_ball(&mut self, pose: BallPose) {
@@ -56,8 +63,15 @@ impl Key {
         };
         for BallPose { name, .. } in self.balls.iter().chain(&next.balls) {
             let (from, to) = (self.ball(name), next.ball(name));
-            let (offset, scale) = (from.offset.lerp(to.offset, share), from.scale.lerp(to.scale, share));
-            key.set_ball(BallPose { offset, scale, ..from });
+            let (offset, scale) = (
+                from.offset.lerp(to.offset, share),
+                from.scale.lerp(to.scale, share),
+            );
+            key.set_ball(BallPose {
+                offset,
+                scale,
+                ..from
+            });
         }
         key
     }
@@ -68,35 +82,62 @@ const SAME_TIME_S: f32 = 0.01;
 
 impl Clip {
     pub fn key_index_at(&self, time_s: f32) -> Option<usize> {
-        self.keys.iter().position(|key| (key.time_s - time_s).abs() < SAME_TIME_S)
+        self.keys
+            .iter()
+            .position(|key| (key.time_s - time_s).abs() < SAME_TIME_S)
     }
 
     /// The key at a time, added with the pose that is there now if there is none.
     pub fn key_at(&mut self, time_s: f32) -> &mut Key {
         let index = self.key_index_at(time_s).unwrap_or_else(|| {
             let index = self.keys.partition_point(|key| key.time_s < time_s);
-            self.keys.insert(index, Key { time_s, ..self.pose_at(time_s) });
+            self.keys.insert(
+                index,
+                Key {
+                    time_s,
+                    ..self.pose_at(time_s)
+                },
+            );
             index
         });
         &mut self.keys[index]
     }
 
     pub fn pose_at(&self, time_s: f32) -> Key {
-        let time_s = if self.looped { time_s.rem_euclid(self.length_s) } else { time_s.clamp(0.0, self.length_s) };
-        let mut keys: Vec<_> = self.keys.iter().filter(|key| key.time_s <= self.length_s).collect();
+        let time_s = if self.looped {
+            time_s.rem_euclid(self.length_s)
+        } else {
+            time_s.clamp(0.0, self.length_s)
+        };
+        let mut keys: Vec<_> = self
+            .keys
+            .iter()
+            .filter(|key| key.time_s <= self.length_s)
+            .collect();
         keys.sort_by(|a, b| a.time_s.total_cmp(&b.time_s));
-        let (Some(&first), Some(&last)) = (keys.first(), keys.last()) else { return Key { time_s, ..Key::default() } };
+        let (Some(&first), Some(&last)) = (keys.first(), keys.last()) else {
+            return Key {
+                time_s,
+                ..Key::default()
+            };
+        };
         let (from, start, to, end) = match keys.partition_point(|key| key.time_s <= time_s) {
             0 if self.looped => (last, last.time_s - self.length_s, first, first.time_s),
             0 => (first, 0.0, first, 1.0),
-            passed if passed < keys.len() => {
-                (keys[passed - 1], keys[passed - 1].time_s, keys[passed], keys[passed].time_s)
-            }
+            passed if passed < keys.len() => (
+                keys[passed - 1],
+                keys[passed - 1].time_s,
+                keys[passed],
+                keys[passed].time_s,
+            ),
             _ if self.looped => (last, last.time_s, first, first.time_s + self.length_s),
             _ => (last, 0.0, last, 1.0),
         };
         let share = ((time_s - start) / (end - start).max(1e-6)).clamp(0.0, 1.0);
-        Key { time_s, ..from.toward(to, share * share * (3.0 - 2.0 * share)) }
+        Key {
+            time_s,
+            ..from.toward(to, share * share * (3.0 - 2.0 * share))
+        }
     }
 }
 
@@ -104,28 +145,45 @@ pub const MIRROR_SUFFIX: &str = ".mirror";
 
 impl Character {
     pub fn active_clip(&self) -> Option<&Clip> {
-        self.clips.iter().find(|clip| !self.clip.is_empty() && clip.name == self.clip)
+        self.clips
+            .iter()
+            .find(|clip| !self.clip.is_empty() && clip.name == self.clip)
     }
 
     pub fn active_clip_mut(&mut self) -> Option<&mut Clip> {
-        self.clips.iter_mut().find(|clip| !self.clip.is_empty() && clip.name == self.clip)
+        self.clips
+            .iter_mut()
+            .find(|clip| !self.clip.is_empty() && clip.name == self.clip)
     }
 
     pub fn pose_at(&self, time_s: f32) -> Key {
-        self.active_clip().map_or_else(Key::default, |clip| clip.pose_at(time_s))
+        self.active_clip()
+            .map_or_else(Key::default, |clip| clip.pose_at(time_s))
     }
 
     /// The cells that the face shows in a pose.
     pub fn picks_in(&self, pose: &Key) -> [u32; 3] {
-        let named = self.expressions.iter().find(|expression| expression.name == pose.expression);
+        let named = self
+            .expressions
+            .iter()
+            .find(|expression| expression.name == pose.expression);
         let [left, right, mouth] = named.map_or(self.picks(), super::Expression::picks);
-        [left % self.eyes.cells(), right % self.eyes.cells(), mouth % self.mouth.cells()]
+        [
+            left % self.eyes.cells(),
+            right % self.eyes.cells(),
+            mouth % self.mouth.cells(),
+        ]
     }
 
     /// Renames a shape in the clips too.
     pub fn rename_ball(&mut self, index: usize, name: String) {
         let old = std::mem::replace(&mut self.balls[index].name, name.clone());
-        for pose in self.clips.iter_mut().flat_map(|clip| &mut clip.keys).flat_map(|key| &mut key.balls) {
+        for pose in self
+            .clips
+            .iter_mut()
+            .flat_map(|clip| &mut clip.keys)
+            .flat_map(|key| &mut key.balls)
+        {
             if let Some(suffix @ ("" | MIRROR_SUFFIX)) = pose.name.strip_prefix(&old) {
                 pose.name = format!("{name}{suffix}");
             }

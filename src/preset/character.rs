@@ -77,12 +77,21 @@ section! {
 }
 
 pub fn rotation_from_degrees(degrees: Vec3) -> Quat {
-    Quat::from_euler(EulerRot::YXZ, degrees.y.to_radians(), degrees.x.to_radians(), degrees.z.to_radians())
+    Quat::from_euler(
+        EulerRot::YXZ,
+        degrees.y.to_radians(),
+        degrees.x.to_radians(),
+        degrees.z.to_radians(),
+    )
 }
 
 impl Transform {
     pub fn matrix(&self) -> Affine3A {
-        Affine3A::from_scale_rotation_translation(self.scale, rotation_from_degrees(self.rotation_deg), self.position)
+        Affine3A::from_scale_rotation_translation(
+            self.scale,
+            rotation_from_degrees(self.rotation_deg),
+            self.position,
+        )
     }
 }
 

@@ -84,7 +84,12 @@ pub struct Gem {
 }
 
 const fn gem(name: &'static str, ior: f32, dispersion: f32, absorption: Vec3) -> Gem {
-    Gem { name, ior, dispersion, absorption }
+    Gem {
+        name,
+        ior,
+        dispersion,
+        absorption,
+    }
 }
 
 pub const GEMS: [Gem; 8] = [
@@ -101,17 +106,20 @@ pub const GEMS: [Gem; 8] = [
 impl Diamond {
     pub fn gem(&self) -> Option<&'static Gem> {
         let optics = (self.ior, self.traced.dispersion, self.traced.absorption);
-        GEMS.iter().find(|gem| (gem.ior, gem.dispersion, gem.absorption) == optics)
+        GEMS.iter()
+            .find(|gem| (gem.ior, gem.dispersion, gem.absorption) == optics)
     }
 
     /// Takes what a match sets, and keeps any other edit made while it ran.
     pub fn take_match(&mut self, matched: &Self) {
         (self.mode, self.color, self.tint) = (matched.mode, matched.color, matched.tint);
         (self.back_strength, self.front_strength) = (matched.back_strength, matched.front_strength);
-        (self.reflect_strength, self.refract_map) = (matched.reflect_strength, matched.refract_map.clone());
+        (self.reflect_strength, self.refract_map) =
+            (matched.reflect_strength, matched.refract_map.clone());
     }
 
     pub fn set_gem(&mut self, gem: &Gem) {
-        (self.ior, self.traced.dispersion, self.traced.absorption) = (gem.ior, gem.dispersion, gem.absorption);
+        (self.ior, self.traced.dispersion, self.traced.absorption) =
+            (gem.ior, gem.dispersion, gem.absorption);
     }
 }

@@ -60,7 +60,11 @@ section! {
 impl Eyes {
     /// Columns and rows.
     pub fn grid(&self) -> [u32; 2] {
-        if self.kind == FaceKind::Grid { [self.columns, self.rows] } else { [2, 4] }
+        if self.kind == FaceKind::Grid {
+            [self.columns, self.rows]
+        } else {
+            [2, 4]
+        }
     }
 
     pub fn cells(&self) -> u32 {
@@ -70,7 +74,11 @@ impl Eyes {
 
 impl Mouth {
     pub fn grid(&self) -> [u32; 2] {
-        if self.kind == FaceKind::Grid { [self.columns, self.rows] } else { [2, 2] }
+        if self.kind == FaceKind::Grid {
+            [self.columns, self.rows]
+        } else {
+            [2, 2]
+        }
     }
 
     pub fn cells(&self) -> u32 {
@@ -188,24 +196,33 @@ impl Preset {
         if role == ImageRole::Shadow {
             return self.shadow.source.set(source);
         }
-        let Some(character) = self.character_mut() else { return };
+        let Some(character) = self.character_mut() else {
+            return;
+        };
         let kind = match source {
             ImageSource::BuiltIn(0) => Some(FaceKind::Classic),
             ImageSource::BuiltIn(_) => Some(FaceKind::Grid),
             ImageSource::File(_) => None,
         };
-        let Character { matcap, eyes, mouth, .. } = character;
+        let Character {
+            matcap,
+            eyes,
+            mouth,
+            ..
+        } = character;
         match role {
             ImageRole::Eyes => {
                 eyes.source.set(source);
                 if let Some(kind) = kind {
-                    (eyes.kind, eyes.columns, eyes.rows) = (kind, Eyes::default().columns, Eyes::default().rows);
+                    (eyes.kind, eyes.columns, eyes.rows) =
+                        (kind, Eyes::default().columns, Eyes::default().rows);
                 }
             }
             ImageRole::Mouth => {
                 mouth.source.set(source);
                 if let Some(kind) = kind {
-                    (mouth.kind, mouth.columns, mouth.rows) = (kind, Mouth::default().columns, Mouth::default().rows);
+                    (mouth.kind, mouth.columns, mouth.rows) =
+                        (kind, Mouth::default().columns, Mouth::default().rows);
                 }
             }
             ImageRole::Matcap | ImageRole::Shadow => matcap.source.set(source),

@@ -22,7 +22,12 @@ fn is_present<'de, D: Deserializer<'de>>(value: D) -> Result<bool, D::Error> {
 }
 
 fn with_line(error: ron::error::SpannedError) -> anyhow::Error {
-    anyhow!("line {}, column {}: {}", error.span.end.line, error.span.end.col, error.code)
+    anyhow!(
+        "line {}, column {}: {}",
+        error.span.end.line,
+        error.span.end.col,
+        error.code
+    )
 }
 
 impl Preset {
@@ -38,7 +43,10 @@ impl Preset {
     pub fn parse(text: &str, folder: &Path) -> Result<Self> {
         ensure!(!text.trim().is_empty(), "the file is empty");
         let Required { version, material } = ron::from_str(text).map_err(with_line)?;
-        ensure!(version <= VERSION, "version {version} needs a newer Glisten: this one reads up to version {VERSION}");
+        ensure!(
+            version <= VERSION,
+            "version {version} needs a newer Glisten: this one reads up to version {VERSION}"
+        );
         ensure!(material, "the field `material` is missing");
         let mut preset: Self = ron::from_str(text).map_err(with_line)?;
         preset.settle(folder)?;
@@ -46,7 +54,12 @@ impl Preset {
     }
 
     pub fn load(path: &Path) -> Result<Self> {
-        let load = || Self::parse(&files::text(&files::read(path, limits::PRESET_BYTES)?), &files::folder_of(path));
+        let load = || {
+            Self::parse(
+                &files::text(&files::read(path, limits::PRESET_BYTES)?),
+                &files::folder_of(path),
+            )
+        };
         load().with_context(|| path.display().to_string())
     }
 
@@ -57,7 +70,11 @@ impl Preset {
                 return Ok((preset, None));
             }
             let names = shipped::names().collect::<Vec<_>>().join(", ");
-            ensure!(name.exists(), "{}: no such file, and not a shipped preset ({names})", name.display());
+            ensure!(
+                name.exists(),
+                "{}: no such file, and not a shipped preset ({names})",
+                name.display()
+            );
         }
         Ok((Self::load(name)?, Some(std::path::absolute(name)?)))
     }
@@ -67,7 +84,10 @@ impl Preset {
         for assignment in assignments {
             let mut apply = || -> Result<()> {
                 let (path, value) = assignment.split_once('=').context("expected PATH=VALUE")?;
-                table::find(self, path.trim())?.value.set_ron(value).map_err(|error| anyhow!("{}", error.code))
+                table::find(self, path.trim())?
+                    .value
+                    .set_ron(value)
+                    .map_err(|error| anyhow!("{}", error.code))
             };
             apply().with_context(|| format!("--set {assignment}"))?;
         }
@@ -88,7 +108,8 @@ impl Preset {
             preset.for_each_path(&mut |path| path.relate(folder));
         }
         let style = ron::ser::PrettyConfig::new().depth_limit(4).new_line("\n");
-        ron::ser::to_string_pretty(&preset, style).expect("presets hold only what RON can write") + "\n"
+        ron::ser::to_string_pretty(&preset, style).expect("presets hold only what RON can write")
+            + "\n"
     }
 
     pub fn save(&self, path: &Path) -> Result<()> {

@@ -17,7 +17,9 @@ mod validate;
 
 use serde::{Deserialize, Serialize};
 
-pub use self::{animation::*, character::*, diamond::*, face::*, path::FilePath, slot::*, stage::*, stone::*};
+pub use self::{
+    animation::*, character::*, diamond::*, face::*, path::FilePath, slot::*, stage::*, stone::*,
+};
 use table::{Node, Param, meta, section};
 
 /// The format that this build writes.
@@ -112,14 +114,24 @@ impl Preset {
     pub fn defaults(&self) -> Self {
         match self.material {
             Material::Diamond(_) => Self::default(),
-            Material::Kirby(_) => Self { material: Material::Kirby(Box::default()), ..Self::default() },
+            Material::Kirby(_) => Self {
+                material: Material::Kirby(Box::default()),
+                ..Self::default()
+            },
         }
     }
 
     /// How long one loop of everything that moves takes; 0 where nothing does.
     pub fn duration_s(&self) -> f32 {
-        let clip = self.character().and_then(Character::active_clip).map_or(0.0, |clip| clip.length_s);
-        if self.turntable.enabled { self.turntable.period_s.max(clip) } else { clip }
+        let clip = self
+            .character()
+            .and_then(Character::active_clip)
+            .map_or(0.0, |clip| clip.length_s);
+        if self.turntable.enabled {
+            self.turntable.period_s.max(clip)
+        } else {
+            clip
+        }
     }
 
     pub fn for_each_path(&mut self, visit: &mut dyn FnMut(&mut FilePath)) {

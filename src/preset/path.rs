@@ -29,7 +29,11 @@ impl FilePath {
     /// `folder` must hold no links, so that a leading `..` can be folded into it.
     pub(super) fn anchor(&mut self, folder: &Path) {
         let mut anchored = folder.to_owned();
-        let mut rest = self.0.components().filter(|part| *part != Component::CurDir).peekable();
+        let mut rest = self
+            .0
+            .components()
+            .filter(|part| *part != Component::CurDir)
+            .peekable();
         while rest.next_if_eq(&Component::ParentDir).is_some() {
             anchored.pop();
         }
@@ -42,7 +46,11 @@ impl FilePath {
         if self.0.components().next() == folder.components().next()
             && let Some(relative) = pathdiff::diff_paths(&self.0, folder)
         {
-            self.0 = if relative.as_os_str().is_empty() { ".".into() } else { relative };
+            self.0 = if relative.as_os_str().is_empty() {
+                ".".into()
+            } else {
+                relative
+            };
         }
     }
 }

@@ -36,7 +36,8 @@ pub fn names() -> impl Iterator<Item = &'static str> {
 
 pub fn preset(name: &str) -> Option<Preset> {
     let (_, text) = PRESETS.iter().find(|(other, _)| *other == name)?;
-    let mut preset = Preset::parse(text, Path::new("")).expect("a test parses every shipped preset");
+    let mut preset =
+        Preset::parse(text, Path::new("")).expect("a test parses every shipped preset");
     if let Some(character) = preset.character_mut() {
         add_standard_motion(character);
     }
@@ -45,9 +46,14 @@ pub fn preset(name: &str) -> Option<Preset> {
 
 /// Adds the standard expressions and clips, except where the character has its own of the same name.
 pub fn add_standard_motion(character: &mut Character) {
-    let mut standard: Character = ron::from_str(include_str!("../../assets/clips.ron")).expect("a test parses it");
-    standard.expressions.retain(|new| character.expressions.iter().all(|own| own.name != new.name));
-    standard.clips.retain(|new| character.clips.iter().all(|own| own.name != new.name));
+    let mut standard: Character =
+        ron::from_str(include_str!("../../assets/clips.ron")).expect("a test parses it");
+    standard
+        .expressions
+        .retain(|new| character.expressions.iter().all(|own| own.name != new.name));
+    standard
+        .clips
+        .retain(|new| character.clips.iter().all(|own| own.name != new.name));
     character.expressions.extend(standard.expressions);
     character.clips.extend(standard.clips);
 }

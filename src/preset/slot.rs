@@ -156,13 +156,21 @@ section! {
 
 impl FaceEdit {
     pub fn untouched(face: CubeFace) -> Self {
-        Self { face, from: face, ..Self::default() }
+        Self {
+            face,
+            from: face,
+            ..Self::default()
+        }
     }
 }
 
 impl Slot {
     pub fn face_edit(&self, face: CubeFace) -> FaceEdit {
-        self.faces.iter().rfind(|edit| edit.face == face).cloned().unwrap_or_else(|| FaceEdit::untouched(face))
+        self.faces
+            .iter()
+            .rfind(|edit| edit.face == face)
+            .cloned()
+            .unwrap_or_else(|| FaceEdit::untouched(face))
     }
 
     pub fn set_face_edit(&mut self, edit: FaceEdit) {
@@ -175,7 +183,13 @@ impl Slot {
 
     /// Takes another source, and forgets the choices that were made for the old one's file.
     pub fn set_source(&mut self, source: MapSource) {
-        *self = Self { source, layout: None, color_space: ColorSpace::Auto, faces: Vec::new(), ..self.clone() };
+        *self = Self {
+            source,
+            layout: None,
+            color_space: ColorSpace::Auto,
+            faces: Vec::new(),
+            ..self.clone()
+        };
     }
 }
 
@@ -192,7 +206,12 @@ choice! {
 
 impl MapRole {
     /// The slots that the cubemap shader reads.
-    pub const SHADED: [Self; 4] = [Self::Environment, Self::Refract, Self::EnvLight, Self::Dispersion];
+    pub const SHADED: [Self; 4] = [
+        Self::Environment,
+        Self::Refract,
+        Self::EnvLight,
+        Self::Dispersion,
+    ];
 
     pub fn path(self) -> &'static str {
         match self {
@@ -221,7 +240,10 @@ impl MapRole {
             Self::EnvLight => MapSource::Lights(Lights::default()),
             Self::Dispersion => MapSource::Rainbow(Rainbow::default()),
         };
-        Slot { source, ..Slot::default() }
+        Slot {
+            source,
+            ..Slot::default()
+        }
     }
 
     /// The sources other than files that suit this slot.
@@ -229,8 +251,14 @@ impl MapRole {
         let skies = [MapSource::Studio, MapSource::Sunset, MapSource::Night];
         match self {
             Self::Environment | Self::BakeEnvironment => skies.to_vec(),
-            Self::Refract => [MapSource::Baked, MapSource::Interior].into_iter().chain(skies).collect(),
-            Self::EnvLight => vec![self.default_slot().source, MapSource::BrightAreas(BrightAreas::default())],
+            Self::Refract => [MapSource::Baked, MapSource::Interior]
+                .into_iter()
+                .chain(skies)
+                .collect(),
+            Self::EnvLight => vec![
+                self.default_slot().source,
+                MapSource::BrightAreas(BrightAreas::default()),
+            ],
             Self::Dispersion => vec![self.default_slot().source],
         }
     }
@@ -259,7 +287,10 @@ impl Preset {
 
     pub(super) fn fill_slot_sources(&mut self) {
         for &role in MapRole::ALL {
-            if let Some(slot) = self.slot_mut(role).filter(|slot| slot.source == MapSource::Unset) {
+            if let Some(slot) = self
+                .slot_mut(role)
+                .filter(|slot| slot.source == MapSource::Unset)
+            {
                 slot.source = role.default_slot().source;
             }
         }

@@ -134,7 +134,11 @@ section! {
 
 impl Turntable {
     pub fn rotation(&self, time_s: f32) -> glam::Quat {
-        let turns = if self.enabled { (time_s / self.period_s).fract() } else { 0.0 };
+        let turns = if self.enabled {
+            (time_s / self.period_s).fract()
+        } else {
+            0.0
+        };
         glam::Quat::from_rotation_y(turns * std::f32::consts::TAU)
     }
 }

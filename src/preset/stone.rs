@@ -65,7 +65,14 @@ impl CutShape {
             Self::Emerald => (62.0, 36.0, 45.0, 1.4),
             Self::Heart => (56.0, 34.5, 41.0, 0.95),
         };
-        Cut { shape: self, table, crown_deg, pavilion_deg, length_to_width, ..Cut::default() }
+        Cut {
+            shape: self,
+            table,
+            crown_deg,
+            pavilion_deg,
+            length_to_width,
+            ..Cut::default()
+        }
     }
 }
 

@@ -44,11 +44,18 @@ pub const fn meta(label: &'static str, help: &'static str) -> Meta {
 
 impl Meta {
     pub const fn slider(self, min: f32, max: f32, unit: &'static str) -> Self {
-        Self { soft: (min, max), unit, ..self }
+        Self {
+            soft: (min, max),
+            unit,
+            ..self
+        }
     }
 
     pub const fn within(self, min: f32, max: f32) -> Self {
-        Self { hard: (min, max), ..self }
+        Self {
+            hard: (min, max),
+            ..self
+        }
     }
 
     pub const fn at_least(self, min: f32) -> Self {
@@ -79,19 +86,31 @@ impl Meta {
     }
 
     pub const fn color(self) -> Self {
-        Self { is_color: true, ..self.slider(0.0, 1.0, "linear RGB").at_least(0.0) }
+        Self {
+            is_color: true,
+            ..self.slider(0.0, 1.0, "linear RGB").at_least(0.0)
+        }
     }
 
     pub const fn logarithmic(self) -> Self {
-        Self { is_logarithmic: true, ..self }
+        Self {
+            is_logarithmic: true,
+            ..self
+        }
     }
 
     pub const fn rare(self) -> Self {
-        Self { is_rare: true, ..self }
+        Self {
+            is_rare: true,
+            ..self
+        }
     }
 
     pub const fn unity(self, name: &'static str) -> Self {
-        Self { unity_name: Some(name), ..self }
+        Self {
+            unity_name: Some(name),
+            ..self
+        }
     }
 }
 
@@ -171,12 +190,20 @@ pub fn walk(root: &mut dyn Param, visit: &mut dyn FnMut(&str, &mut Field<'_>)) {
 
 /// The field at a dotted path. The error lists what the last good step offers.
 pub fn find<'a>(root: &'a mut dyn Param, path: &str) -> anyhow::Result<Field<'a>> {
-    let (name, rest) = path.split_once('.').map_or((path, None), |(name, rest)| (name, Some(rest)));
+    let (name, rest) = path
+        .split_once('.')
+        .map_or((path, None), |(name, rest)| (name, Some(rest)));
     let mut fields = root.fields();
     let Some(index) = fields.iter().position(|field| field.name == name) else {
         let names: Vec<_> = fields.iter().map(|field| field.name.as_ref()).collect();
-        anyhow::ensure!(!names.is_empty(), "there is no field `{name}`: the value before it has no fields");
-        anyhow::bail!("there is no field `{name}`; here there are: {}", names.join(", "));
+        anyhow::ensure!(
+            !names.is_empty(),
+            "there is no field `{name}`: the value before it has no fields"
+        );
+        anyhow::bail!(
+            "there is no field `{name}`; here there are: {}",
+            names.join(", ")
+        );
     };
     let field = fields.swap_remove(index);
     match rest {
@@ -200,7 +227,15 @@ impl<T: Param + Serialize + DeserializeOwned> Param for Vec<T> {
     fn node(&mut self) -> Node<'_> {
         const ITEM: Meta = meta("", "");
         let items = self.iter_mut().enumerate();
-        Node::Group(items.map(|(i, value)| Field { name: i.to_string().into(), meta: &ITEM, value }).collect())
+        Node::Group(
+            items
+                .map(|(i, value)| Field {
+                    name: i.to_string().into(),
+                    meta: &ITEM,
+                    value,
+                })
+                .collect(),
+        )
     }
 }
 

@@ -11,7 +11,10 @@ fn parse(text: &str) -> anyhow::Result<Preset> {
 fn shipped_presets_survive_saving() {
     for name in shipped::names() {
         let preset = preset(name, &[]);
-        assert!(!preset.name.is_empty() && !preset.notes.is_empty(), "{name} is not described");
+        assert!(
+            !preset.name.is_empty() && !preset.notes.is_empty(),
+            "{name} is not described"
+        );
         assert_eq!(parse(&preset.to_text(None)).unwrap(), preset, "{name}");
     }
 }
@@ -38,7 +41,12 @@ fn version_1_opens_whole() {
     };
     for name in ["diamond.ron", "character.ron"] {
         let text = fs::read_to_string(folder.join(name)).unwrap();
-        let mut saved = words(&Preset::parse(&text, &folder).unwrap().to_text(Some(&folder))).into_iter();
+        let mut saved = words(
+            &Preset::parse(&text, &folder)
+                .unwrap()
+                .to_text(Some(&folder)),
+        )
+        .into_iter();
         for word in words(&text).into_iter().skip(2) {
             assert!(saved.any(|other| other == word), "{name} lost `{word}`");
         }
@@ -48,8 +56,14 @@ fn version_1_opens_whole() {
 #[test]
 fn version_1_keeps_its_defaults() {
     let frozen = [
-        ("Diamond(())", include_str!("../../tests/frozen/v1/diamond-defaults.ron")),
-        ("Kirby(())", include_str!("../../tests/frozen/v1/character-defaults.ron")),
+        (
+            "Diamond(())",
+            include_str!("../../tests/frozen/v1/diamond-defaults.ron"),
+        ),
+        (
+            "Kirby(())",
+            include_str!("../../tests/frozen/v1/character-defaults.ron"),
+        ),
     ];
     for (material, spelled_out) in frozen {
         let bare = parse(&format!("(version: 1, material: {material})")).unwrap();
@@ -62,12 +76,21 @@ fn every_parameter_is_described_and_its_slider_is_within_its_range() {
     for name in ["diamond", "sprout"] {
         table::walk(&mut preset(name, &[]), &mut |path, field| {
             let meta = field.meta;
-            assert!(meta.help.ends_with('.') || field.name.parse::<usize>().is_ok(), "{path} has no help");
+            assert!(
+                meta.help.ends_with('.') || field.name.parse::<usize>().is_ok(),
+                "{path} has no help"
+            );
             if path != "version"
-                && matches!(field.value.node(), Node::Number(_) | Node::Count(_) | Node::Pair(_) | Node::Triple(_))
+                && matches!(
+                    field.value.node(),
+                    Node::Number(_) | Node::Count(_) | Node::Pair(_) | Node::Triple(_)
+                )
             {
                 assert!(!meta.unit.is_empty(), "{path} has no unit");
-                assert!(meta.hard.0 <= meta.soft.0 && meta.soft.1 <= meta.hard.1, "{path}");
+                assert!(
+                    meta.hard.0 <= meta.soft.0 && meta.soft.1 <= meta.hard.1,
+                    "{path}"
+                );
             }
         });
     }
@@ -82,12 +105,23 @@ fn a_slot_keeps_its_own_default_source() {
 
 #[test]
 fn a_file_as_people_save_it_reads_as_a_clean_one() {
-    let (folder, clean) =
-        (tempfile::tempdir().unwrap(), "(version: 1,\n// Ä\nname: \"钻石\", material: Diamond((ior: 2)))");
-    let utf16: Vec<u8> = format!("\u{feff}{clean}").encode_utf16().flat_map(u16::to_le_bytes).collect();
-    for bytes in [format!("\u{feff}{}", clean.replace('\n', "\r\n")).into_bytes(), utf16] {
+    let (folder, clean) = (
+        tempfile::tempdir().unwrap(),
+        "(version: 1,\n// Ä\nname: \"钻石\", material: Diamond((ior: 2)))",
+    );
+    let utf16: Vec<u8> = format!("\u{feff}{clean}")
+        .encode_utf16()
+        .flat_map(u16::to_le_bytes)
+        .collect();
+    for bytes in [
+        format!("\u{feff}{}", clean.replace('\n', "\r\n")).into_bytes(),
+        utf16,
+    ] {
         fs::write(folder.path().join("a.ron"), bytes).unwrap();
-        assert_eq!(Preset::load(&folder.path().join("a.ron")).unwrap(), parse(clean).unwrap());
+        assert_eq!(
+            Preset::load(&folder.path().join("a.ron")).unwrap(),
+            parse(clean).unwrap()
+        );
     }
 }
 
@@ -98,21 +132,41 @@ fn faults_name_their_field_or_line() {
     assert_fails(diamond("ior: NaN"), &["material.ior", "finite"]);
     assert_fails(diamond("ior: 0.5"), &["material.ior", "0.5"]);
     assert_fails(diamond("traced: (max_hits: 129)"), &["max_hits", "128"]);
-    assert_fails(diamond("dispersion_map: (source: Baked)"), &["dispersion_map", "Baked"]);
-    assert_fails(parse("(version: 7, novelty: 1, material: Glass)"), &["version 7"]);
+    assert_fails(
+        diamond("dispersion_map: (source: Baked)"),
+        &["dispersion_map", "Baked"],
+    );
+    assert_fails(
+        parse("(version: 7, novelty: 1, material: Glass)"),
+        &["version 7"],
+    );
     assert_fails(parse("(version: 1)"), &["material"]);
-    assert_fails(parse(&format!("(version: 1, material: Kirby((balls: [{}])))", "(),".repeat(257))), &["256"]);
-    assert_fails(Preset::default().assign(&["camera.fov=3".into()], Path::new("")), &["fov_deg"]);
+    assert_fails(
+        parse(&format!(
+            "(version: 1, material: Kirby((balls: [{}])))",
+            "(),".repeat(257)
+        )),
+        &["256"],
+    );
+    assert_fails(
+        Preset::default().assign(&["camera.fov=3".into()], Path::new("")),
+        &["fov_deg"],
+    );
 }
 
 #[test]
 fn saving_elsewhere_keeps_paths_working() {
     let root = tempfile::tempdir().unwrap();
     let root = dunce::canonicalize(root.path()).unwrap();
-    let text = r#"(version: 1, environment: (source: File("maps\\sky.hdr")), material: Diamond(()))"#;
+    let text =
+        r#"(version: 1, environment: (source: File("maps\\sky.hdr")), material: Diamond(()))"#;
     let preset = Preset::parse(text, &root.join("a")).unwrap();
     preset.save(&root.join("b/moved.ron")).unwrap();
-    assert!(fs::read_to_string(root.join("b/moved.ron")).unwrap().contains("\"../a/maps/sky.hdr\""));
+    assert!(
+        fs::read_to_string(root.join("b/moved.ron"))
+            .unwrap()
+            .contains("\"../a/maps/sky.hdr\"")
+    );
     assert_eq!(Preset::load(&root.join("b/moved.ron")).unwrap(), preset);
 }
 
@@ -120,7 +174,10 @@ fn saving_elsewhere_keeps_paths_working() {
 fn a_write_that_fails_leaves_every_old_file_whole() {
     let folder = tempfile::tempdir().unwrap();
     let [first, second] = ["a.ron", "b.ron"].map(|name| folder.path().join(name));
-    [&first, &second].map(|path| fs::write(path, "old")).into_iter().for_each(Result::unwrap);
+    [&first, &second]
+        .map(|path| fs::write(path, "old"))
+        .into_iter()
+        .for_each(Result::unwrap);
     let mut batch = crate::files::Batch::default();
     batch.add_bytes(&first, b"new").unwrap();
     let disk_fills = batch.add(&second, |out| {
@@ -129,7 +186,10 @@ fn a_write_that_fails_leaves_every_old_file_whole() {
     });
     assert_fails(disk_fills, &["b.ron", "no storage space"]);
     drop(batch);
-    assert_eq!([first, second].map(|path| fs::read_to_string(path).unwrap()), ["old", "old"]);
+    assert_eq!(
+        [first, second].map(|path| fs::read_to_string(path).unwrap()),
+        ["old", "old"]
+    );
     assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 2);
 }
 
@@ -139,7 +199,12 @@ fn a_looped_clip_passes_through_its_keys_and_joins_its_start() {
         for key in clip.keys.iter().filter(|key| key.time_s < clip.length_s) {
             assert_eq!(clip.pose_at(key.time_s).body, key.body, "{}", clip.name);
         }
-        let [start, end] = [0.0, clip.length_s - 1e-4].map(|time_s| clip.pose_at(time_s).body.matrix());
-        assert!(!clip.looped || start.abs_diff_eq(end, 1e-3), "{}", clip.name);
+        let [start, end] =
+            [0.0, clip.length_s - 1e-4].map(|time_s| clip.pose_at(time_s).body.matrix());
+        assert!(
+            !clip.looped || start.abs_diff_eq(end, 1e-3),
+            "{}",
+            clip.name
+        );
     }
 }

@@ -8,18 +8,32 @@ use crate::limits;
 impl Preset {
     /// Takes `&mut` only because the table's walk does.
     pub fn validate(&mut self) -> Result<()> {
-        ensure!(self.version == VERSION, "version {} is unknown: this Glisten reads version {VERSION}", self.version);
+        ensure!(
+            self.version == VERSION,
+            "version {} is unknown: this Glisten reads version {VERSION}",
+            self.version
+        );
         self.validate_ranges()?;
-        ensure!(self.camera.eye.distance(self.camera.target) > 1e-6, "camera.eye and camera.target are the same point");
-        ensure!(self.light.direction.length() > 1e-12, "light.direction has no length");
+        ensure!(
+            self.camera.eye.distance(self.camera.target) > 1e-6,
+            "camera.eye and camera.target are the same point"
+        );
+        ensure!(
+            self.light.direction.length() > 1e-12,
+            "light.direction has no length"
+        );
         for &role in MapRole::ALL {
-            let Some(slot) = self.slot(role) else { continue };
+            let Some(slot) = self.slot(role) else {
+                continue;
+            };
             match slot.source {
                 MapSource::Baked if role != MapRole::Refract => {
                     bail!("{}.source: only refract_map can be Baked", role.path())
                 }
                 MapSource::BrightAreas(_) if role == MapRole::Environment => {
-                    bail!("environment.source: BrightAreas is derived from the environment, so it cannot be it")
+                    bail!(
+                        "environment.source: BrightAreas is derived from the environment, so it cannot be it"
+                    )
                 }
                 _ => {}
             }
@@ -31,7 +45,13 @@ impl Preset {
         let mut fault = None;
         table::walk(self, &mut |path, field| {
             let (min, max) = field.meta.hard;
-            if let Some(value) = field.value.node().numbers().into_iter().find(|value| !(min..=max).contains(value)) {
+            if let Some(value) = field
+                .value
+                .node()
+                .numbers()
+                .into_iter()
+                .find(|value| !(min..=max).contains(value))
+            {
                 fault.get_or_insert_with(|| match value.is_finite() {
                     true => format!("{path} is {value}, outside its range of {min} to {max}"),
                     false => format!("{path} is {value}, not a finite number"),
@@ -43,7 +63,11 @@ impl Preset {
 }
 
 fn validate_character(character: &Character) -> Result<()> {
-    let count: usize = character.balls.iter().map(|ball| 1 + usize::from(ball.mirror)).sum();
+    let count: usize = character
+        .balls
+        .iter()
+        .map(|ball| 1 + usize::from(ball.mirror))
+        .sum();
     ensure!(
         count <= limits::BALLS,
         "material.balls has {count} balls, mirrored ones counted twice; the limit is {}",
@@ -63,8 +87,16 @@ fn validate_character(character: &Character) -> Result<()> {
         );
     }
     if !character.clip.is_empty() && character.active_clip().is_none() {
-        let names: Vec<_> = character.clips.iter().map(|clip| clip.name.as_str()).collect();
-        bail!("material.clip names `{}`, which is not among the clips ({})", character.clip, names.join(", "));
+        let names: Vec<_> = character
+            .clips
+            .iter()
+            .map(|clip| clip.name.as_str())
+            .collect();
+        bail!(
+            "material.clip names `{}`, which is not among the clips ({})",
+            character.clip,
+            names.join(", ")
+        );
     }
     Ok(())
 }

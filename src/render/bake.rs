@@ -40,10 +40,28 @@ pub struct Surround {
 }
 
 impl Renderer {
-    pub fn surround(&mut self, staged: &Staged, surround: &Surround, progress: &Progress) -> Result<Map> {
-        let Surround { vantage, face_size, samples, transparent, as_panorama, as_displayed } = *surround;
+    pub fn surround(
+        &mut self,
+        staged: &Staged,
+        surround: &Surround,
+        progress: &Progress,
+    ) -> Result<Map> {
+        let Surround {
+            vantage,
+            face_size,
+            samples,
+            transparent,
+            as_panorama,
+            as_displayed,
+        } = *surround;
         let mut render = |lens, size, progress: &Progress| {
-            let shot = Shot { lens, samples, transparent, flare: false, ..Shot::of(&staged.preset, size) };
+            let shot = Shot {
+                lens,
+                samples,
+                transparent,
+                flare: false,
+                ..Shot::of(&staged.preset, size)
+            };
             if as_displayed {
                 Ok(Image::from_srgb8(&self.encoded(staged, &shot, progress)?))
             } else {
@@ -51,25 +69,41 @@ impl Renderer {
             }
         };
         if let (Vantage::Point(eye), true) = (vantage, as_panorama) {
-            return render(Lens::panorama(eye), uvec2(4, 2) * face_size, progress).map(Map::Panorama);
+            return render(Lens::panorama(eye), uvec2(4, 2) * face_size, progress)
+                .map(Map::Panorama);
         }
         let face = |face: usize| {
             let eye = match vantage {
                 Vantage::Point(eye) => eye,
                 Vantage::Inward { center, radius } => {
-                    center - Lens::cube_face(center, face).forward * radius * std::f32::consts::SQRT_2
+                    center
+                        - Lens::cube_face(center, face).forward * radius * std::f32::consts::SQRT_2
                 }
             };
-            render(Lens::cube_face(eye, face), UVec2::splat(face_size), &progress.part(face, 6))
+            render(
+                Lens::cube_face(eye, face),
+                UVec2::splat(face_size),
+                &progress.part(face, 6),
+            )
         };
-        Ok(Map::Cube(Cube((0..6).map(face).collect::<Result<Vec<_>>>()?.try_into().expect("six faces"))))
+        Ok(Map::Cube(Cube(
+            (0..6)
+                .map(face)
+                .collect::<Result<Vec<_>>>()?
+                .try_into()
+                .expect("six faces"),
+        )))
     }
 }
 
 impl Surround {
     /// The interior map of a scene made by [`crate::scene::bake_preset`].
     pub fn bake(scene: &Scene, samples: u32) -> Self {
-        let bake = scene.preset.diamond().map(|diamond| diamond.bake.clone()).unwrap_or_default();
+        let bake = scene
+            .preset
+            .diamond()
+            .map(|diamond| diamond.bake.clone())
+            .unwrap_or_default();
         Self {
             vantage: Vantage::Point(scene.world_from_stone() * bake.point),
             face_size: bake.size,
@@ -91,11 +125,13 @@ pub struct GpuBaker {
 impl Baker for GpuBaker {
     fn bake(&self, scene: &Scene, samples: u32, progress: &Progress) -> Result<Map> {
         let mut kept = lock(&self.renderer);
-        let mut renderer =
-            kept.take().filter(|renderer| renderer.gpu.check().is_ok()).map_or_else(Renderer::headless, Ok)?;
-        let baked = renderer
-            .stage(scene)
-            .and_then(|staged| renderer.surround(&staged, &Surround::bake(scene, samples), progress));
+        let mut renderer = kept
+            .take()
+            .filter(|renderer| renderer.gpu.check().is_ok())
+            .map_or_else(Renderer::headless, Ok)?;
+        let baked = renderer.stage(scene).and_then(|staged| {
+            renderer.surround(&staged, &Surround::bake(scene, samples), progress)
+        });
         self.is_fast.store(!renderer.gpu.is_software(), Relaxed);
         *kept = Some(renderer);
         baked

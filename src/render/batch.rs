@@ -25,7 +25,11 @@ pub struct Uniform {
 
 impl Uniform {
     pub fn binding(&self) -> BindingResource<'_> {
-        BindingResource::Buffer(wgpu::BufferBinding { buffer: &self.arena, offset: self.offset, size: Some(self.size) })
+        BindingResource::Buffer(wgpu::BufferBinding {
+            buffer: &self.arena,
+            offset: self.offset,
+            size: Some(self.size),
+        })
     }
 }
 
@@ -40,14 +44,29 @@ pub struct Batch {
 impl Batch {
     pub fn new(gpu: &Gpu, arena: &wgpu::Buffer) -> Self {
         let mut encoder = gpu.encoder();
-        let pass = encoder.begin_compute_pass(&Default::default()).forget_lifetime();
+        let pass = encoder
+            .begin_compute_pass(&Default::default())
+            .forget_lifetime();
         let uniforms = encase::DynamicUniformBuffer::new(Vec::new());
-        Self { gpu: gpu.clone(), pass, encoder, arena: arena.clone(), uniforms }
+        Self {
+            gpu: gpu.clone(),
+            pass,
+            encoder,
+            arena: arena.clone(),
+            uniforms,
+        }
     }
 
-    pub fn uniform<T: encase::ShaderType + encase::internal::WriteInto>(&mut self, value: &T) -> Uniform {
+    pub fn uniform<T: encase::ShaderType + encase::internal::WriteInto>(
+        &mut self,
+        value: &T,
+    ) -> Uniform {
         let offset = self.uniforms.write(value).expect("a vector grows to fit");
-        Uniform { arena: self.arena.clone(), offset, size: value.size() }
+        Uniform {
+            arena: self.arena.clone(),
+            offset,
+            size: value.size(),
+        }
     }
 
     pub fn dispatch(&mut self, kernel: &Kernel, resources: &[Resource<'_>], threads: UVec2) {
@@ -56,7 +75,9 @@ impl Batch {
 
     /// Ends the pass. Submit the encoder before another batch ends.
     pub fn end(self) -> wgpu::CommandEncoder {
-        self.gpu.queue.write_buffer(&self.arena, 0, self.uniforms.as_ref());
+        self.gpu
+            .queue
+            .write_buffer(&self.arena, 0, self.uniforms.as_ref());
         self.encoder
     }
 }

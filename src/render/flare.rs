@@ -23,7 +23,10 @@ impl Stars {
     /// `aspect` is the width over the height of the whole picture.
     pub fn new(gpu: &Gpu, aspect: f32) -> Self {
         let cell_size = (1.0 / ROWS as f32).max(aspect / MOST_COLUMNS as f32);
-        let cells = (Vec2::new(aspect, 1.0) / cell_size - 1e-3).ceil().as_uvec2().max(UVec2::ONE);
+        let cells = (Vec2::new(aspect, 1.0) / cell_size - 1e-3)
+            .ceil()
+            .as_uvec2()
+            .max(UVec2::ONE);
         let blocks = u64::from(((cells + BLOCK - 1) / BLOCK).element_product());
         let sizes = [
             ("cells", u64::from(cells.element_product()) * SPOT_BYTES),
@@ -31,7 +34,11 @@ impl Stars {
             ("stars", 32 * SPOT_BYTES),
             ("star_masks", blocks * 4),
         ];
-        Self { cells, cell_size, buffers: sizes.map(|(name, size)| (name, gpu.buffer(size, BufferUsages::STORAGE))) }
+        Self {
+            cells,
+            cell_size,
+            buffers: sizes.map(|(name, size)| (name, gpu.buffer(size, BufferUsages::STORAGE))),
+        }
     }
 
     pub(super) fn settings(&self, flare: Option<&Flare>) -> uniforms::Flare {
@@ -50,17 +57,26 @@ impl Stars {
     }
 
     pub(super) fn resources(&self) -> impl Iterator<Item = Resource<'_>> {
-        self.buffers.iter().map(|(name, buffer)| (*name, buffer.as_entire_binding()))
+        self.buffers
+            .iter()
+            .map(|(name, buffer)| (*name, buffer.as_entire_binding()))
     }
 
     /// `frame` holds the uniforms and the accumulator of a whole picture.
     pub(super) fn find(&self, renderer: &mut Renderer, batch: &mut Batch, frame: &[Resource<'_>]) {
         let resources: Vec<_> = frame.iter().cloned().chain(self.resources()).collect();
         let blocks = (self.cells + BLOCK - 1) / BLOCK;
-        for (entry, threads) in
-            [("sum_cells", self.cells), ("find_peaks", blocks), ("rank_stars", UVec2::ONE), ("mask_blocks", blocks)]
-        {
-            batch.dispatch(&renderer.kernel(Program::FindStars, entry), &resources, threads);
+        for (entry, threads) in [
+            ("sum_cells", self.cells),
+            ("find_peaks", blocks),
+            ("rank_stars", UVec2::ONE),
+            ("mask_blocks", blocks),
+        ] {
+            batch.dispatch(
+                &renderer.kernel(Program::FindStars, entry),
+                &resources,
+                threads,
+            );
         }
     }
 }

@@ -21,7 +21,10 @@ pub struct Gpu {
 
 pub fn instance_descriptor() -> wgpu::InstanceDescriptor {
     let backends = wgpu::Backends::from_env().unwrap_or(wgpu::Backends::PRIMARY);
-    wgpu::InstanceDescriptor { backends, ..wgpu::InstanceDescriptor::new_without_display_handle() }
+    wgpu::InstanceDescriptor {
+        backends,
+        ..wgpu::InstanceDescriptor::new_without_display_handle()
+    }
 }
 
 /// Mesa's device-selection layer asks Wayland for a display, and prints an error where there is no session.
@@ -51,18 +54,25 @@ pub fn device_descriptor(adapter: &wgpu::Adapter) -> wgpu::DeviceDescriptor<'sta
 
 impl Gpu {
     pub fn adapter() -> Result<wgpu::Adapter> {
-        let power_preference = wgpu::PowerPreference::from_env().unwrap_or(wgpu::PowerPreference::HighPerformance);
-        let options = wgpu::RequestAdapterOptions { power_preference, ..Default::default() };
+        let power_preference =
+            wgpu::PowerPreference::from_env().unwrap_or(wgpu::PowerPreference::HighPerformance);
+        let options = wgpu::RequestAdapterOptions {
+            power_preference,
+            ..Default::default()
+        };
         // One instance for the whole process: some loaders crash when two threads create or drop one at once.
         static INSTANCE: std::sync::LazyLock<wgpu::Instance> =
             std::sync::LazyLock::new(|| wgpu::Instance::new(instance_descriptor()));
-        pollster::block_on(INSTANCE.request_adapter(&options)).ok().context(NO_ADAPTER)
+        pollster::block_on(INSTANCE.request_adapter(&options))
+            .ok()
+            .context(NO_ADAPTER)
     }
 
     pub fn headless() -> Result<Self> {
         let adapter = Self::adapter()?;
         let (device, queue) =
-            pollster::block_on(adapter.request_device(&device_descriptor(&adapter))).context(NO_ADAPTER)?;
+            pollster::block_on(adapter.request_device(&device_descriptor(&adapter)))
+                .context(NO_ADAPTER)?;
         Ok(Self::new(device, queue, adapter.get_info()))
     }
 
@@ -71,12 +81,22 @@ impl Gpu {
         let fault = Arc::<Mutex<Option<String>>>::default();
         let (on_error, on_loss) = (fault.clone(), fault.clone());
         device.on_uncaptured_error(Arc::new(move |error| {
-            lock(&on_error).get_or_insert(format!("the graphics driver reported an error: {error}"));
+            lock(&on_error)
+                .get_or_insert(format!("the graphics driver reported an error: {error}"));
         }));
         device.set_device_lost_callback(move |reason, message| {
-            *lock(&on_loss) = Some(format!("the graphics device was lost ({reason:?}) {message}").trim_end().into());
+            *lock(&on_loss) = Some(
+                format!("the graphics device was lost ({reason:?}) {message}")
+                    .trim_end()
+                    .into(),
+            );
         });
-        Self { device, queue, info, fault }
+        Self {
+            device,
+            queue,
+            info,
+            fault,
+        }
     }
 
     pub fn is_software(&self) -> bool {
@@ -84,7 +104,9 @@ impl Gpu {
     }
 
     pub fn check(&self) -> Result<()> {
-        lock(&self.fault).clone().map_or(Ok(()), |fault| bail!(fault))
+        lock(&self.fault)
+            .clone()
+            .map_or(Ok(()), |fault| bail!(fault))
     }
 
     pub fn encoder(&self) -> wgpu::CommandEncoder {
@@ -106,18 +128,27 @@ impl Gpu {
     pub fn wait(&self) -> Result<()> {
         let waited = self.device.poll(wgpu::PollType::wait_indefinitely());
         self.check()?;
-        waited.map(drop).context("the graphics device stopped answering")
+        waited
+            .map(drop)
+            .context("the graphics device stopped answering")
     }
 
     pub fn buffer(&self, size: u64, usage: BufferUsages) -> wgpu::Buffer {
-        self.device.create_buffer(&wgpu::BufferDescriptor { label: None, size, usage, mapped_at_creation: false })
+        self.device.create_buffer(&wgpu::BufferDescriptor {
+            label: None,
+            size,
+            usage,
+            mapped_at_creation: false,
+        })
     }
 
     /// Read-only data, for use as a uniform or a storage buffer.
     pub fn constant(&self, contents: &[u8]) -> wgpu::Buffer {
         // Not `create_buffer_init`, which panics once the device is lost.
-        let buffer =
-            self.buffer(contents.len() as u64, BufferUsages::UNIFORM | BufferUsages::STORAGE | BufferUsages::COPY_DST);
+        let buffer = self.buffer(
+            contents.len() as u64,
+            BufferUsages::UNIFORM | BufferUsages::STORAGE | BufferUsages::COPY_DST,
+        );
         self.queue.write_buffer(&buffer, 0, contents);
         buffer
     }

@@ -19,36 +19,65 @@ pub struct Kernel {
 impl Kernel {
     pub fn new(gpu: &Gpu, source: &str, entry: &str) -> Self {
         let (mut module, info) = program::parse(source).expect("a test validates every program");
-        let index = module.entry_points.iter().position(|point| point.name == entry).expect("a known entry point");
-        let used =
-            module.global_variables.iter().filter(|(handle, _)| !info.get_entry_point(index)[*handle].is_empty());
-        let bindings = used.filter_map(|(_, global)| Some((global.name.clone()?, global.binding?.binding))).collect();
+        let index = module
+            .entry_points
+            .iter()
+            .position(|point| point.name == entry)
+            .expect("a known entry point");
+        let used = module
+            .global_variables
+            .iter()
+            .filter(|(handle, _)| !info.get_entry_point(index)[*handle].is_empty());
+        let bindings = used
+            .filter_map(|(_, global)| Some((global.name.clone()?, global.binding?.binding)))
+            .collect();
 
         let workgroup = UVec2::from_slice(&module.entry_points[index].workgroup_size);
         if gpu.is_software() {
             lavapipe::hide_uniform_branches(&mut module);
         }
-        let descriptor =
-            wgpu::ShaderModuleDescriptor { label: Some(entry), source: wgpu::ShaderSource::Naga(Cow::Owned(module)) };
-        let checks = wgpu::ShaderRuntimeChecks { force_loop_bounding: false, ..wgpu::ShaderRuntimeChecks::checked() };
+        let descriptor = wgpu::ShaderModuleDescriptor {
+            label: Some(entry),
+            source: wgpu::ShaderSource::Naga(Cow::Owned(module)),
+        };
+        let checks = wgpu::ShaderRuntimeChecks {
+            force_loop_bounding: false,
+            ..wgpu::ShaderRuntimeChecks::checked()
+        };
         // SAFETY: bounds stay checked, and every loop in our shaders ends, so none needs wgpu's costly counter.
         let shader = unsafe { gpu.device.create_shader_module_trusted(descriptor, checks) };
-        let pipeline = gpu.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
-            label: Some(entry),
-            layout: None,
-            module: &shader,
-            entry_point: Some(entry),
-            compilation_options: Default::default(),
-            cache: None,
-        });
-        Self { layout: pipeline.get_bind_group_layout(0), pipeline, bindings, workgroup }
+        let pipeline = gpu
+            .device
+            .create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
+                label: Some(entry),
+                layout: None,
+                module: &shader,
+                entry_point: Some(entry),
+                compilation_options: Default::default(),
+                cache: None,
+            });
+        Self {
+            layout: pipeline.get_bind_group_layout(0),
+            pipeline,
+            bindings,
+            workgroup,
+        }
     }
 
     /// Runs at least `threads` invocations. Resources that the shader does not use are passed over.
-    pub fn dispatch(&self, gpu: &Gpu, pass: &mut wgpu::ComputePass<'_>, resources: &[Resource<'_>], threads: UVec2) {
+    pub fn dispatch(
+        &self,
+        gpu: &Gpu,
+        pass: &mut wgpu::ComputePass<'_>,
+        resources: &[Resource<'_>],
+        threads: UVec2,
+    ) {
         let entry = |(name, binding): &(String, u32)| {
             let resource = resources.iter().find(|(other, _)| other == name)?.1.clone();
-            Some(wgpu::BindGroupEntry { binding: *binding, resource })
+            Some(wgpu::BindGroupEntry {
+                binding: *binding,
+                resource,
+            })
         };
         let entries: Vec<_> = self.bindings.iter().filter_map(entry).collect();
         let group = gpu.device.create_bind_group(&wgpu::BindGroupDescriptor {
@@ -59,6 +88,10 @@ impl Kernel {
 
         pass.set_pipeline(&self.pipeline);
         pass.set_bind_group(0, &group, &[]);
-        pass.dispatch_workgroups(threads.x.div_ceil(self.workgroup.x), threads.y.div_ceil(self.workgroup.y), 1);
+        pass.dispatch_workgroups(
+            threads.x.div_ceil(self.workgroup.x),
+            threads.y.div_ceil(self.workgroup.y),
+            1,
+        );
     }
 }

@@ -26,8 +26,14 @@ pub struct Lens {
 impl Lens {
     pub fn of(camera: &Camera) -> Self {
         let [right, up, forward] = camera.basis();
-        let lens =
-            Self { eye: camera.eye, projection: PERSPECTIVE, right, half_height: camera.tan_half_fov(), up, forward };
+        let lens = Self {
+            eye: camera.eye,
+            projection: PERSPECTIVE,
+            right,
+            half_height: camera.tan_half_fov(),
+            up,
+            forward,
+        };
         match camera.projection {
             Projection::Perspective => lens,
             Projection::Orthographic => Self {
@@ -42,17 +48,33 @@ impl Lens {
     /// The 90° view that fills one face of a cubemap.
     pub fn cube_face(eye: Vec3, face: usize) -> Self {
         let forward = face_direction(face, Vec2::ZERO);
-        let (right, up) = (face_direction(face, Vec2::X) - forward, forward - face_direction(face, Vec2::Y));
-        Self { eye, projection: PERSPECTIVE, right, half_height: 1.0, up, forward }
+        let (right, up) = (
+            face_direction(face, Vec2::X) - forward,
+            forward - face_direction(face, Vec2::Y),
+        );
+        Self {
+            eye,
+            projection: PERSPECTIVE,
+            right,
+            half_height: 1.0,
+            up,
+            forward,
+        }
     }
 
     pub fn panorama(eye: Vec3) -> Self {
-        Self { projection: PANORAMIC, ..Self::cube_face(eye, 4) }
+        Self {
+            projection: PANORAMIC,
+            ..Self::cube_face(eye, 4)
+        }
     }
 
     /// The same view with `factor` times as much in it each way.
     pub fn widened(self, factor: f32) -> Self {
-        Self { half_height: self.half_height * factor, ..self }
+        Self {
+            half_height: self.half_height * factor,
+            ..self
+        }
     }
 
     /// The origin and direction at a place measured from the picture's centre, in half heights, with y down.
@@ -67,7 +89,12 @@ impl Lens {
 
     /// The length that spans half the picture's height at a point's depth. It is negative behind the eye.
     pub fn half_height_at(&self, point: Vec3) -> f32 {
-        self.half_height * if self.projection == ORTHOGRAPHIC { 1.0 } else { (point - self.eye).dot(self.forward) }
+        self.half_height
+            * if self.projection == ORTHOGRAPHIC {
+                1.0
+            } else {
+                (point - self.eye).dot(self.forward)
+            }
     }
 
     /// The inverse of [`Self::ray`], for points in front of the eye.

@@ -66,12 +66,26 @@ impl Renderer {
     }
 
     fn kernel(&mut self, program: Program, entry: &'static str) -> Arc<Kernel> {
-        let compile = || Arc::new(Kernel::new(&self.gpu, &program.source(self.gpu.is_software()), entry));
-        self.kernels.entry((program, entry)).or_insert_with(compile).clone()
+        let compile = || {
+            Arc::new(Kernel::new(
+                &self.gpu,
+                &program.source(self.gpu.is_software()),
+                entry,
+            ))
+        };
+        self.kernels
+            .entry((program, entry))
+            .or_insert_with(compile)
+            .clone()
     }
 
     /// Draws the amplified difference of two pictures into a third.
-    pub fn subtract(&mut self, first: &Canvas, second: &Canvas, difference: &Canvas) -> anyhow::Result<()> {
+    pub fn subtract(
+        &mut self,
+        first: &Canvas,
+        second: &Canvas,
+        difference: &Canvas,
+    ) -> anyhow::Result<()> {
         use wgpu::BindingResource::{Sampler, TextureView};
         let kernel = self.kernel(Program::Difference, "subtract");
         let resources = [

@@ -12,10 +12,14 @@ pub struct Pace {
 
 impl Pace {
     /// For a picture that must be finished at once.
-    pub const UNLIMITED: Self = Self { pixels_per_second: f32::INFINITY };
+    pub const UNLIMITED: Self = Self {
+        pixels_per_second: f32::INFINITY,
+    };
 
     pub fn cautious(gpu: &Gpu) -> Self {
-        Self { pixels_per_second: if gpu.is_software() { 1e6 } else { 3e7 } }
+        Self {
+            pixels_per_second: if gpu.is_software() { 1e6 } else { 3e7 },
+        }
     }
 
     pub fn pixels_in(&self, time: Duration) -> u64 {
@@ -25,6 +29,8 @@ impl Pace {
     /// Moves by a bounded step, since one slice may be all background, or include compiling a shader.
     pub fn record(&mut self, pixels: u64, since: Instant) {
         let measured = pixels as f32 / since.elapsed().as_secs_f32().max(1e-6);
-        self.pixels_per_second = measured.clamp(self.pixels_per_second / 2.0, self.pixels_per_second * 2.0).max(1e3);
+        self.pixels_per_second = measured
+            .clamp(self.pixels_per_second / 2.0, self.pixels_per_second * 2.0)
+            .max(1e3);
     }
 }

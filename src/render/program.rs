@@ -76,7 +76,10 @@ impl Program {
         match self {
             // Software rasterisers gather quickly only from uniforms, and GPUs only from storage.
             Self::Sample(sampler) => {
-                let source = sampler.source().replace("TABLE_SPACE", if for_software { "uniform" } else { "storage" });
+                let source = sampler.source().replace(
+                    "TABLE_SPACE",
+                    if for_software { "uniform" } else { "storage" },
+                );
                 format!("const SCATTERS_GROUPS = {for_software};\n{source}")
             }
             Self::FindStars => wgsl!("frame", "flare", "flare_find").into(),
@@ -88,30 +91,68 @@ impl Program {
 
 impl Sampler {
     fn source(self) -> String {
-        let Self { shading, geometry, has_curves, inspects } = self;
-        let traces = |source| if shading == Shading::Traced { source } else { "" };
+        let Self {
+            shading,
+            geometry,
+            has_curves,
+            inspects,
+        } = self;
+        let traces = |source| {
+            if shading == Shading::Traced {
+                source
+            } else {
+                ""
+            }
+        };
         let geometry = match geometry {
             Geometry::Planes { candidate_bits } => {
                 let bits = format!("const CANDIDATE_BITS = {candidate_bits}u;\n");
-                [&bits, CONVEX_PLANES, wgsl!("stone_planes"), traces(GATHER_CONVEX)].concat()
+                [
+                    &bits,
+                    CONVEX_PLANES,
+                    wgsl!("stone_planes"),
+                    traces(GATHER_CONVEX),
+                ]
+                .concat()
             }
-            Geometry::Mesh { keeps_normals, is_convex } => {
-                let gather =
-                    if is_convex { wgsl!("exit_mesh", "portable/gather_convex") } else { wgsl!("gather_mesh") };
-                format!("const KEEPS_NORMALS = {keeps_normals};\n{}{}", wgsl!("stone_mesh"), traces(gather))
+            Geometry::Mesh {
+                keeps_normals,
+                is_convex,
+            } => {
+                let gather = if is_convex {
+                    wgsl!("exit_mesh", "portable/gather_convex")
+                } else {
+                    wgsl!("gather_mesh")
+                };
+                format!(
+                    "const KEEPS_NORMALS = {keeps_normals};\n{}{}",
+                    wgsl!("stone_mesh"),
+                    traces(gather)
+                )
             }
             Geometry::Shapes(room) => format!("const NEARBY_WORDS = {};\n", room.div_ceil(4)),
         };
         let switches = format!("const HAS_CURVES = {has_curves};\nconst INSPECTS = {inspects};\n");
         let common = wgsl!("frame", "maps", "sample");
-        [&switches, common, shading.portable_source(), &geometry, shading.host_source(), &shading.picker_source()]
-            .concat()
+        [
+            &switches,
+            common,
+            shading.portable_source(),
+            &geometry,
+            shading.host_source(),
+            &shading.picker_source(),
+        ]
+        .concat()
     }
 }
 
 pub fn parse(source: &str) -> anyhow::Result<(naga::Module, naga::valid::ModuleInfo)> {
-    let module = naga::front::wgsl::parse_str(source).map_err(|error| anyhow::anyhow!(error.emit_to_string(source)))?;
-    let mut validator = naga::valid::Validator::new(naga::valid::ValidationFlags::all(), Default::default());
-    let info = validator.validate(&module).map_err(|error| anyhow::anyhow!(error.emit_to_string(source)))?;
+    let module = naga::front::wgsl::parse_str(source)
+        .map_err(|error| anyhow::anyhow!(error.emit_to_string(source)))?;
+    let mut validator =
+        naga::valid::Validator::new(naga::valid::ValidationFlags::all(), Default::default());
+    let info = validator
+        .validate(&module)
+        .map_err(|error| anyhow::anyhow!(error.emit_to_string(source)))?;
     Ok((module, info))
 }

@@ -15,7 +15,12 @@ pub struct Readback {
     staging: Option<wgpu::Buffer>,
 }
 
-fn at_least(gpu: &Gpu, kept: &mut Option<wgpu::Buffer>, bytes: u64, usage: BufferUsages) -> wgpu::Buffer {
+fn at_least(
+    gpu: &Gpu,
+    kept: &mut Option<wgpu::Buffer>,
+    bytes: u64,
+    usage: BufferUsages,
+) -> wgpu::Buffer {
     kept.take_if(|buffer| buffer.size() < bytes);
     kept.get_or_insert_with(|| gpu.buffer(bytes, usage)).clone()
 }
@@ -23,11 +28,21 @@ fn at_least(gpu: &Gpu, kept: &mut Option<wgpu::Buffer>, bytes: u64, usage: Buffe
 impl Readback {
     /// A place for a shader to put linear pixels.
     pub fn linear_buffer(&mut self, gpu: &Gpu, bytes: u64) -> wgpu::Buffer {
-        at_least(gpu, &mut self.linear, bytes, BufferUsages::STORAGE | BufferUsages::COPY_SRC)
+        at_least(
+            gpu,
+            &mut self.linear,
+            bytes,
+            BufferUsages::STORAGE | BufferUsages::COPY_SRC,
+        )
     }
 
     /// Submits `encoder`, and reads what it left in [`Self::linear_buffer`].
-    pub fn linear(&mut self, gpu: &Gpu, mut encoder: wgpu::CommandEncoder, size: UVec2) -> Result<Image> {
+    pub fn linear(
+        &mut self,
+        gpu: &Gpu,
+        mut encoder: wgpu::CommandEncoder,
+        size: UVec2,
+    ) -> Result<Image> {
         let bytes = u64::from(size.element_product()) * size_of::<Vec4>() as u64;
         let staging = self.staging(gpu, bytes);
         encoder.copy_buffer_to_buffer(&self.linear_buffer(gpu, bytes), 0, &staging, 0, bytes);
@@ -56,21 +71,33 @@ impl Readback {
         let (texture, size) = (canvas.view.texture(), canvas.size);
         let stride = (4 * size.x).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
         let buffer = &self.staging(gpu, u64::from(stride * size.y));
-        let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(stride), ..Default::default() };
+        let layout = wgpu::TexelCopyBufferLayout {
+            bytes_per_row: Some(stride),
+            ..Default::default()
+        };
         encoder.copy_texture_to_buffer(
             texture.as_image_copy(),
             wgpu::TexelCopyBufferInfo { buffer, layout },
             texture.size(),
         );
         let unpad = |bytes: &[u8]| {
-            bytes.chunks(stride as usize).map(|row| &row[..4 * size.x as usize]).collect::<Vec<_>>().concat()
+            bytes
+                .chunks(stride as usize)
+                .map(|row| &row[..4 * size.x as usize])
+                .collect::<Vec<_>>()
+                .concat()
         };
         let bytes = read(gpu, encoder, buffer, u64::from(stride * size.y), unpad)?;
         Ok(image::RgbaImage::from_raw(size.x, size.y, bytes).expect("four bytes a pixel"))
     }
 
     fn staging(&mut self, gpu: &Gpu, bytes: u64) -> wgpu::Buffer {
-        at_least(gpu, &mut self.staging, bytes, BufferUsages::MAP_READ | BufferUsages::COPY_DST)
+        at_least(
+            gpu,
+            &mut self.staging,
+            bytes,
+            BufferUsages::MAP_READ | BufferUsages::COPY_DST,
+        )
     }
 }
 
@@ -84,7 +111,9 @@ fn read<T>(
     encoder.map_buffer_on_submit(staging, wgpu::MapMode::Read, ..bytes, drop);
     gpu.finish(encoder)?;
     let taken = take(
-        &staging.get_mapped_range(..bytes).context("the picture could not be read back from the graphics device")?,
+        &staging
+            .get_mapped_range(..bytes)
+            .context("the picture could not be read back from the graphics device")?,
     );
     staging.unmap();
     Ok(taken)

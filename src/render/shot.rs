@@ -47,11 +47,13 @@ impl Shot {
     }
 
     pub(super) fn flare_of<'a>(&self, staged: &'a Staged) -> Option<&'a Flare> {
-        Some(&staged.preset.flare).filter(|flare| self.flare && flare.strength > 0.0 && self.shown(staged).is_picture())
+        Some(&staged.preset.flare)
+            .filter(|flare| self.flare && flare.strength > 0.0 && self.shown(staged).is_picture())
     }
 
     pub(super) fn has_backdrop(&self, staged: &Staged) -> bool {
-        let is_wanted = staged.forces_backdrop || staged.preset.background == Background::Environment;
+        let is_wanted =
+            staged.forces_backdrop || staged.preset.background == Background::Environment;
         is_wanted && !self.transparent && self.shown(staged).is_picture()
     }
 
@@ -60,7 +62,10 @@ impl Shot {
     pub(super) fn jitter(&self, index: u32) -> Vec2 {
         if self.samples == 1 || !self.samples.is_power_of_two() {
             let from_middle = f64::from(index) - f64::from(self.samples - 1) / 2.0;
-            let steps = dvec2(f64::from(self.samples).recip(), std::f64::consts::GOLDEN_RATIO);
+            let steps = dvec2(
+                f64::from(self.samples).recip(),
+                std::f64::consts::GOLDEN_RATIO,
+            );
             return (from_middle * steps + 0.5).fract_gl().as_vec2();
         }
         let directions = std::iter::successors(Some(1u32 << 31), |bits| Some(bits ^ bits >> 1));
@@ -70,6 +75,8 @@ impl Shot {
             .filter(|(bit, _)| index >> bit & 1 == 1)
             .fold(0, |sum, (_, bits)| sum ^ bits);
         let point = uvec2(index.reverse_bits(), second).as_dvec2() / 2f64.powi(32);
-        (point + 0.5 + 0.5 / f64::from(self.samples)).fract().as_vec2()
+        (point + 0.5 + 0.5 / f64::from(self.samples))
+            .fract()
+            .as_vec2()
     }
 }

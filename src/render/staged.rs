@@ -34,12 +34,18 @@ impl Uploads {
         asset: &Arc<A>,
         upload: impl FnOnce() -> T,
     ) -> Arc<T> {
-        let known = self.0.iter().filter(|(other, _)| std::ptr::addr_eq(Arc::as_ptr(other), Arc::as_ptr(asset)));
-        known.filter_map(|(_, uploaded)| uploaded.clone().downcast().ok()).next().unwrap_or_else(|| {
-            let uploaded = Arc::new(upload());
-            self.0.push((asset.clone(), uploaded.clone()));
-            uploaded
-        })
+        let known = self
+            .0
+            .iter()
+            .filter(|(other, _)| std::ptr::addr_eq(Arc::as_ptr(other), Arc::as_ptr(asset)));
+        known
+            .filter_map(|(_, uploaded)| uploaded.clone().downcast().ok())
+            .next()
+            .unwrap_or_else(|| {
+                let uploaded = Arc::new(upload());
+                self.0.push((asset.clone(), uploaded.clone()));
+                uploaded
+            })
     }
 }
 
@@ -62,8 +68,13 @@ pub struct Staged {
     stone_buffers: Option<Shared>,
 }
 
-const MAP_NAMES: [&str; 5] =
-    ["environment_texture", "refract_texture", "env_light_texture", "dispersion_texture", "backdrop_texture"];
+const MAP_NAMES: [&str; 5] = [
+    "environment_texture",
+    "refract_texture",
+    "env_light_texture",
+    "dispersion_texture",
+    "backdrop_texture",
+];
 
 impl Renderer {
     /// Large maps are not ready until [`Staged::upload`] says so.
@@ -88,7 +99,9 @@ impl Renderer {
             stone_buffers: None,
         };
         match (&preset.material, &scene.stone) {
-            (Material::Diamond(diamond), Some(stone)) => self.stage_stone(&mut staged, scene, diamond, stone),
+            (Material::Diamond(diamond), Some(stone)) => {
+                self.stage_stone(&mut staged, scene, diamond, stone)
+            }
             (Material::Kirby(character), _) => self.stage_character(&mut staged, scene, character),
             (Material::Diamond(_), None) => unreachable!("a diamond's scene always has a stone"),
         }
@@ -102,7 +115,9 @@ impl Renderer {
     }
 
     pub fn release_unused(&mut self) {
-        self.uploads.0.retain(|(_, uploaded)| Arc::strong_count(uploaded) > 1);
+        self.uploads
+            .0
+            .retain(|(_, uploaded)| Arc::strong_count(uploaded) > 1);
     }
 
     pub fn stage(&mut self, scene: &Scene) -> Result<Staged> {
@@ -111,18 +126,36 @@ impl Renderer {
         Ok(staged)
     }
 
-    fn stage_stone(&mut self, staged: &mut Staged, scene: &Scene, diamond: &Diamond, stone: &Arc<Stone>) {
+    fn stage_stone(
+        &mut self,
+        staged: &mut Staged,
+        scene: &Scene,
+        diamond: &Diamond,
+        stone: &Arc<Stone>,
+    ) {
         let (gpu, world_from_model) = (&self.gpu, scene.world_from_stone());
-        let keeps_normals =
-            staged.shading == Shading::Cubemap && diamond.import.keep_normals && stone.file_normals.is_some();
+        let keeps_normals = staged.shading == Shading::Cubemap
+            && diamond.import.keep_normals
+            && stone.file_normals.is_some();
         match (&stone.convex, &stone.bvh) {
             (convex, Some(bvh)) if convex.is_none() || keeps_normals => {
-                let upload =
-                    || MeshBuffers([&bvh.nodes, &bvh.corners].map(|data| gpu.constant(bytemuck::cast_slice(data))));
+                let upload = || {
+                    MeshBuffers(
+                        [&bvh.nodes, &bvh.corners]
+                            .map(|data| gpu.constant(bytemuck::cast_slice(data))),
+                    )
+                };
                 let buffers = self.uploads.get(stone, upload);
-                staged.buffers.extend(["nodes", "corners"].into_iter().zip(buffers.0.clone()));
-                (staged.geometry, staged.stone_buffers) =
-                    (Geometry::Mesh { keeps_normals, is_convex: stone.is_convex }, Some(buffers as Shared));
+                staged
+                    .buffers
+                    .extend(["nodes", "corners"].into_iter().zip(buffers.0.clone()));
+                (staged.geometry, staged.stone_buffers) = (
+                    Geometry::Mesh {
+                        keeps_normals,
+                        is_convex: stone.is_convex,
+                    },
+                    Some(buffers as Shared),
+                );
             }
             (Some(convex), _) => {
                 let candidate_bits = convex.candidate_bits();
@@ -134,7 +167,9 @@ impl Renderer {
                     ])
                 };
                 let buffers = self.uploads.get(stone, upload);
-                staged.buffers.extend(["planes", "exits"].into_iter().zip(buffers.0.clone()));
+                staged
+                    .buffers
+                    .extend(["planes", "exits"].into_iter().zip(buffers.0.clone()));
                 (staged.sampling.counts.x, staged.stone_buffers) =
                     (convex.planes.len() as i32, Some(buffers as Shared));
             }
@@ -143,11 +178,17 @@ impl Renderer {
         staged.sampling.model_from_world = Mat4::from_quat(world_from_model.inverse());
         staged.sampling.to_light = world_from_model.inverse() * staged.sampling.to_light;
         staged.sampling.bounds = Vec4::W * 1.001;
-        let used = if staged.shading == Shading::Traced { 1 } else { 4 };
+        let used = if staged.shading == Shading::Traced {
+            1
+        } else {
+            4
+        };
         for (index, role) in MapRole::SHADED.into_iter().enumerate().take(used) {
             self.stage_map(staged, index, scene.map(role), world_from_model);
         }
-        if let Some((slot, environment)) = scene.map(MapRole::Environment).filter(|_| staged.shading == Shading::Traced)
+        if let Some((slot, environment)) = scene
+            .map(MapRole::Environment)
+            .filter(|_| staged.shading == Shading::Traced)
         {
             staged.sampling.environment_mean = environment.typical_radiance(&slot);
         }
@@ -155,11 +196,27 @@ impl Renderer {
 
     fn stage_character(&mut self, staged: &mut Staged, scene: &Scene, character: &Character) {
         let figure = Figure::new(&scene.preset, character, scene.time_s);
-        let rows: Vec<_> = figure.shapes.iter().flat_map(|shape| shape.rows()).collect();
-        let bounds: Vec<_> = figure.shapes.iter().map(|shape| figure.padded_bounds(shape)).collect();
-        staged.buffers.push(("shapes", table(&self.gpu, &rows, 4 * limits::BALLS)));
-        staged.buffers.push(("shape_bounds", table(&self.gpu, &bounds, limits::BALLS)));
-        staged.geometry = Geometry::Shapes(if figure.shapes.len() <= 32 { 32 } else { limits::BALLS as u32 });
+        let rows: Vec<_> = figure
+            .shapes
+            .iter()
+            .flat_map(|shape| shape.rows())
+            .collect();
+        let bounds: Vec<_> = figure
+            .shapes
+            .iter()
+            .map(|shape| figure.padded_bounds(shape))
+            .collect();
+        staged
+            .buffers
+            .push(("shapes", table(&self.gpu, &rows, 4 * limits::BALLS)));
+        staged
+            .buffers
+            .push(("shape_bounds", table(&self.gpu, &bounds, limits::BALLS)));
+        staged.geometry = Geometry::Shapes(if figure.shapes.len() <= 32 {
+            32
+        } else {
+            limits::BALLS as u32
+        });
         staged.sampling.model_from_world = figure.world_from_model.inverse().into();
         staged.sampling.counts = IVec3::from(figure.ends().map(|end| end as i32));
         staged.sampling.bounds = figure.march_bounds();
@@ -183,11 +240,17 @@ impl Renderer {
         map: Option<(Slot, Arc<LoadedMap>)>,
         world_from_model: Quat,
     ) {
-        let Some((slot, map)) = map else { return self.stage_image(staged, MAP_NAMES[index], None) };
-        let texture = self.uploads.get(&map, || MapTexture::new(&self.gpu, map.clone(), &mut staged.notices));
+        let Some((slot, map)) = map else {
+            return self.stage_image(staged, MAP_NAMES[index], None);
+        };
+        let texture = self.uploads.get(&map, || {
+            MapTexture::new(&self.gpu, map.clone(), &mut staged.notices)
+        });
         staged.has_curves |= grade::has_curves(&slot);
         staged.sampling.maps[index] = MapLookup {
-            map_from_model: Mat3::from_quat(Quat::from_rotation_y(-slot.rotation_deg.to_radians()) * world_from_model),
+            map_from_model: Mat3::from_quat(
+                Quat::from_rotation_y(-slot.rotation_deg.to_radians()) * world_from_model,
+            ),
             gain: slot.tint * slot.intensity,
             scale: texture.scale,
             face_size: texture.face_size,
@@ -198,10 +261,20 @@ impl Renderer {
         staged.maps.push((MAP_NAMES[index], texture));
     }
 
-    fn stage_image(&mut self, staged: &mut Staged, name: &'static str, bitmap: Option<&Arc<Bitmap>>) {
-        static BLANK: std::sync::LazyLock<Arc<Bitmap>> = std::sync::LazyLock::new(|| Arc::new(Bitmap::blank()));
+    fn stage_image(
+        &mut self,
+        staged: &mut Staged,
+        name: &'static str,
+        bitmap: Option<&Arc<Bitmap>>,
+    ) {
+        static BLANK: std::sync::LazyLock<Arc<Bitmap>> =
+            std::sync::LazyLock::new(|| Arc::new(Bitmap::blank()));
         let bitmap = bitmap.unwrap_or(&BLANK);
-        staged.images.push((name, self.uploads.get(bitmap, || textures::from_bitmap(&self.gpu, bitmap))));
+        staged.images.push((
+            name,
+            self.uploads
+                .get(bitmap, || textures::from_bitmap(&self.gpu, bitmap)),
+        ));
     }
 }
 
@@ -217,9 +290,14 @@ fn floor_of(scene: &Scene) -> Floor {
         color: ground.color,
         radius: if ground.enabled { ground.radius } else { 0.0 },
         shadow_color: shadow.color,
-        shadow_opacity: if shadow.enabled { shadow.opacity * footing.shadow_fade } else { 0.0 },
+        shadow_opacity: if shadow.enabled {
+            shadow.opacity * footing.shadow_fade
+        } else {
+            0.0
+        },
         shadow_center: footing.shadow_center,
-        shadow_axis: (footing.shadow_turn * Vec3::X).xz() / (2.0 * footing.shadow_radius * shadow.size).max(1e-9),
+        shadow_axis: (footing.shadow_turn * Vec3::X).xz()
+            / (2.0 * footing.shadow_radius * shadow.size).max(1e-9),
         height: footing.ground_y,
     }
 }
@@ -238,7 +316,12 @@ impl Staged {
     }
 
     pub(super) fn sampler(&self, inspects: bool) -> program::Sampler {
-        program::Sampler { shading: self.shading, geometry: self.geometry, has_curves: self.has_curves, inspects }
+        program::Sampler {
+            shading: self.shading,
+            geometry: self.geometry,
+            has_curves: self.has_curves,
+            inspects,
+        }
     }
 
     pub(super) fn resources<'a>(&'a self, samplers: &'a textures::Samplers) -> Vec<Resource<'a>> {
@@ -247,9 +330,21 @@ impl Staged {
             ("repeating", Sampler(&samplers.repeating)),
             ("panoramic", Sampler(&samplers.panoramic)),
         ];
-        resources.extend(self.buffers.iter().map(|(name, buffer)| (*name, buffer.as_entire_binding())));
-        resources.extend(self.maps.iter().map(|(name, map)| (*name, TextureView(&map.view))));
-        resources.extend(self.images.iter().map(|(name, view)| (*name, TextureView(view))));
+        resources.extend(
+            self.buffers
+                .iter()
+                .map(|(name, buffer)| (*name, buffer.as_entire_binding())),
+        );
+        resources.extend(
+            self.maps
+                .iter()
+                .map(|(name, map)| (*name, TextureView(&map.view))),
+        );
+        resources.extend(
+            self.images
+                .iter()
+                .map(|(name, view)| (*name, TextureView(view))),
+        );
         resources
     }
 }

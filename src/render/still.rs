@@ -34,10 +34,19 @@ impl Renderer {
     }
 
     /// As displayed: sRGB with straight alpha.
-    pub fn encoded(&mut self, staged: &Staged, shot: &Shot, progress: &Progress) -> Result<RgbaImage> {
+    pub fn encoded(
+        &mut self,
+        staged: &Staged,
+        shot: &Shot,
+        progress: &Progress,
+    ) -> Result<RgbaImage> {
         let mut image = RgbaImage::new(shot.size.x, shot.size.y);
         self.tiles(staged, shot, progress, |renderer, view, origin| {
-            Ok(image.copy_from(&view.read_encoded(renderer, staged, shot)?, origin.x, origin.y)?)
+            Ok(image.copy_from(
+                &view.read_encoded(renderer, staged, shot)?,
+                origin.x,
+                origin.y,
+            )?)
         })?;
         Ok(image)
     }
@@ -49,18 +58,35 @@ impl Renderer {
         progress: &Progress,
         mut take: impl FnMut(&mut Self, &View, UVec2) -> Result<()>,
     ) -> Result<()> {
-        staged.notices.iter().for_each(|notice| progress.notice(notice));
+        staged
+            .notices
+            .iter()
+            .for_each(|notice| progress.notice(notice));
         let (mut pace, pixels) = (Pace::cautious(&self.gpu), shot.size.element_product());
         if pixels <= WHOLE_PIXELS {
             let mut view = View::whole(&self.gpu, shot.size);
             self.complete(&mut view, staged, shot, &mut pace, progress)?;
             return take(self, &view, UVec2::ZERO);
         }
-        let size = (shot.size.as_vec2() * (WHOLE_PIXELS as f32 / pixels as f32).sqrt()).round().as_uvec2();
-        let (mut guide, guide_shot) =
-            (View::whole(&self.gpu, size), Shot { size, samples: shot.samples.min(16), ..*shot });
+        let size = (shot.size.as_vec2() * (WHOLE_PIXELS as f32 / pixels as f32).sqrt())
+            .round()
+            .as_uvec2();
+        let (mut guide, guide_shot) = (
+            View::whole(&self.gpu, size),
+            Shot {
+                size,
+                samples: shot.samples.min(16),
+                ..*shot
+            },
+        );
         if shot.flare_of(staged).is_some() {
-            self.complete(&mut guide, staged, &guide_shot, &mut pace, &progress.span(0.0, 0.1))?;
+            self.complete(
+                &mut guide,
+                staged,
+                &guide_shot,
+                &mut pace,
+                &progress.span(0.0, 0.1),
+            )?;
             let mut batch = self.batch();
             guide.find_stars(self, &mut batch, staged, &guide_shot);
             self.gpu.finish(batch.end())?;
@@ -68,8 +94,14 @@ impl Renderer {
         let counts = (shot.size + TILE_SIDE - 1) / TILE_SIDE;
         for index in 0..counts.element_product() {
             let origin = uvec2(index % counts.x, index / counts.x) * TILE_SIDE;
-            let mut view = guide.tile(&self.gpu, origin, (shot.size - origin).min(UVec2::splat(TILE_SIDE)));
-            let part = progress.span(0.1, 1.0).part(index as usize, counts.element_product() as usize);
+            let mut view = guide.tile(
+                &self.gpu,
+                origin,
+                (shot.size - origin).min(UVec2::splat(TILE_SIDE)),
+            );
+            let part = progress
+                .span(0.1, 1.0)
+                .part(index as usize, counts.element_product() as usize);
             // An empty tile says nothing of the next one's cost.
             pace = Pace::cautious(&self.gpu);
             self.complete(&mut view, staged, shot, &mut pace, &part)?;

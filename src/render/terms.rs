@@ -24,8 +24,19 @@ pub struct Term {
     mute: &'static str,
 }
 
-const fn term(name: &'static str, label: &'static str, value: &'static str, help: &'static str) -> Term {
-    Term { name, label, help, value, mute: "" }
+const fn term(
+    name: &'static str,
+    label: &'static str,
+    value: &'static str,
+    help: &'static str,
+) -> Term {
+    Term {
+        name,
+        label,
+        help,
+        value,
+        mute: "",
+    }
 }
 
 impl Term {
@@ -50,10 +61,18 @@ impl Term {
 
 const WHOLE: &str = "The whole picture.";
 const SPECULAR: &str = "The glint of the light.";
-const NORMAL: Term =
-    term("normal", "Normal", "0.5 * t.normal + 0.5", "The outward normal in world space, as 0.5 N + 0.5.");
-const SHADOW: Term =
-    term("shadow", "Shadow", "vec3f(0.0)", "How much the shadow covers the ground, where the subject does not.");
+const NORMAL: Term = term(
+    "normal",
+    "Normal",
+    "0.5 * t.normal + 0.5",
+    "The outward normal in world space, as 0.5 N + 0.5.",
+);
+const SHADOW: Term = term(
+    "shadow",
+    "Shadow",
+    "vec3f(0.0)",
+    "How much the shadow covers the ground, where the subject does not.",
+);
 
 #[rustfmt::skip]
 const CUBEMAP: &[Term] = &[
@@ -126,10 +145,16 @@ impl Shading {
     }
 
     pub fn term_index(self, name: &str) -> Result<usize> {
-        self.terms().iter().position(|term| term.name == name).with_context(|| {
-            let names: Vec<_> = self.terms().iter().map(|term| term.name).collect();
-            format!("this material has no term `{name}`; its terms are {}", names.join(", "))
-        })
+        self.terms()
+            .iter()
+            .position(|term| term.name == name)
+            .with_context(|| {
+                let names: Vec<_> = self.terms().iter().map(|term| term.name).collect();
+                format!(
+                    "this material has no term `{name}`; its terms are {}",
+                    names.join(", ")
+                )
+            })
     }
 
     /// How many samples a picture gets unless told otherwise.
@@ -141,11 +166,25 @@ impl Shading {
     pub(super) fn picker_source(self) -> String {
         let mut source = String::new();
         let (mut mutes, mut cases) = (String::new(), String::new());
-        for (index, Term { name, value, mute, .. }) in self.terms().iter().enumerate() {
-            let _ = writeln!(source, "const {}_TERM = {index}u;", name.to_uppercase().replace('-', "_"));
+        for (
+            index,
+            Term {
+                name, value, mute, ..
+            },
+        ) in self.terms().iter().enumerate()
+        {
+            let _ = writeln!(
+                source,
+                "const {}_TERM = {index}u;",
+                name.to_uppercase().replace('-', "_")
+            );
             let _ = writeln!(cases, "if sampling.term == {index}u {{ return {value}; }}");
             if !mute.is_empty() {
-                let _ = writeln!(mutes, "if (sampling.muted & {}u) != 0u {{ {mute}; }}", 1 << index);
+                let _ = writeln!(
+                    mutes,
+                    "if (sampling.muted & {}u) != 0u {{ {mute}; }}",
+                    1 << index
+                );
             }
         }
         let whole = self.terms()[0].value;

@@ -34,7 +34,10 @@ pub struct Canvas {
 impl Canvas {
     pub fn new(gpu: &Gpu, size: UVec2) -> Self {
         let usage = TextureUsages::STORAGE_BINDING | TextureUsages::COPY_SRC;
-        Self { view: textures::create(gpu, size, wgpu::TextureFormat::Rgba8Unorm, usage), size }
+        Self {
+            view: textures::create(gpu, size, wgpu::TextureFormat::Rgba8Unorm, usage),
+            size,
+        }
     }
 }
 
@@ -60,7 +63,13 @@ impl View {
     }
 
     pub fn whole(gpu: &Gpu, size: UVec2) -> Self {
-        Self::new(gpu, UVec2::ZERO, size, Arc::new(Stars::new(gpu, size.x as f32 / size.y as f32)), true)
+        Self::new(
+            gpu,
+            UVec2::ZERO,
+            size,
+            Arc::new(Stars::new(gpu, size.x as f32 / size.y as f32)),
+            true,
+        )
     }
 
     /// Part of a picture with this view's aspect, which takes its stars from this view.
@@ -69,8 +78,19 @@ impl View {
     }
 
     fn new(gpu: &Gpu, origin: UVec2, size: UVec2, stars: Arc<Stars>, finds_stars: bool) -> Self {
-        let accumulator = gpu.buffer(u64::from(size.element_product()) * PIXEL_BYTES, BufferUsages::STORAGE);
-        Self { origin, size, accumulator, stars, finds_stars, samples_done: 0, next_row: 0 }
+        let accumulator = gpu.buffer(
+            u64::from(size.element_product()) * PIXEL_BYTES,
+            BufferUsages::STORAGE,
+        );
+        Self {
+            origin,
+            size,
+            accumulator,
+            stars,
+            finds_stars,
+            samples_done: 0,
+            next_row: 0,
+        }
     }
 
     pub fn restart(&mut self) {
@@ -105,15 +125,25 @@ impl View {
         shot: &Shot,
         budget: u64,
     ) -> u64 {
-        let kernel = renderer.kernel(Program::Sample(staged.sampler(shot.term != 0 || shot.muted != 0)), "add_sample");
+        let kernel = renderer.kernel(
+            Program::Sample(staged.sampler(shot.term != 0 || shot.muted != 0)),
+            "add_sample",
+        );
         let (gpu, mut spent) = (&renderer.gpu, 0);
         let frame = batch.uniform(&self.frame(staged, shot));
         for _ in 0..MOST_DISPATCHES {
             if self.is_done(shot) || spent >= budget.max(1) {
                 break;
             }
-            let affordable = (budget - spent).div_ceil(self.size.x.into()).clamp(1, self.size.y.into()) as u32;
-            let rows = uvec2(self.next_row, self.size.y.min(self.next_row + affordable.next_multiple_of(8)));
+            let affordable = (budget - spent)
+                .div_ceil(self.size.x.into())
+                .clamp(1, self.size.y.into()) as u32;
+            let rows = uvec2(
+                self.next_row,
+                self.size
+                    .y
+                    .min(self.next_row + affordable.next_multiple_of(8)),
+            );
             let passes = band_passes(staged, self.samples_done, gpu.is_software());
             for (pass, bands) in passes.iter().enumerate() {
                 let sampling = batch.uniform(&Sampling {
@@ -128,7 +158,11 @@ impl View {
                     ..staged.sampling
                 });
                 let mut resources = staged.resources(&renderer.samplers);
-                resources.extend([("frame", frame.binding()), ("sampling", sampling.binding()), self.accumulator()]);
+                resources.extend([
+                    ("frame", frame.binding()),
+                    ("sampling", sampling.binding()),
+                    self.accumulator(),
+                ]);
                 batch.dispatch(&kernel, &resources, uvec2(self.size.x, rows.y - rows.x));
             }
             spent += u64::from(self.size.x * (rows.y - rows.x));
@@ -167,21 +201,47 @@ impl View {
         Ok(())
     }
 
-    pub(super) fn find_stars(&self, renderer: &mut Renderer, batch: &mut Batch, staged: &Staged, shot: &Shot) {
+    pub(super) fn find_stars(
+        &self,
+        renderer: &mut Renderer,
+        batch: &mut Batch,
+        staged: &Staged,
+        shot: &Shot,
+    ) {
         if let Some(flare) = shot.flare_of(staged).filter(|_| self.finds_stars) {
-            let (frame, flare) =
-                (batch.uniform(&self.frame(staged, shot)), batch.uniform(&self.stars.settings(Some(flare))));
+            let (frame, flare) = (
+                batch.uniform(&self.frame(staged, shot)),
+                batch.uniform(&self.stars.settings(Some(flare))),
+            );
             self.stars.find(
                 renderer,
                 batch,
-                &[("frame", frame.binding()), ("flare", flare.binding()), self.accumulator()],
+                &[
+                    ("frame", frame.binding()),
+                    ("flare", flare.binding()),
+                    self.accumulator(),
+                ],
             );
         }
     }
 
-    fn resolve(&self, renderer: &mut Renderer, batch: &mut Batch, staged: &Staged, shot: &Shot, output: Output<'_>) {
+    fn resolve(
+        &self,
+        renderer: &mut Renderer,
+        batch: &mut Batch,
+        staged: &Staged,
+        shot: &Shot,
+        output: Output<'_>,
+    ) {
         self.find_stars(renderer, batch, staged, shot);
-        let (Preset { background, display, .. }, term) = (&staged.preset, shot.shown(staged));
+        let (
+            Preset {
+                background,
+                display,
+                ..
+            },
+            term,
+        ) = (&staged.preset, shot.shown(staged));
         let (exposure_ev, tone_map) = if term.is_picture() {
             (display.exposure_ev, display.tone_map)
         } else {
@@ -189,7 +249,9 @@ impl View {
         };
         let finish = Finish {
             background: match background {
-                Background::Color(color) if term.is_picture() && !shot.transparent => color.extend(1.0),
+                Background::Color(color) if term.is_picture() && !shot.transparent => {
+                    color.extend(1.0)
+                }
                 _ => Vec4::ZERO,
             },
             exposure: exposure_ev.exp2(),
@@ -201,10 +263,14 @@ impl View {
             premultiplies: matches!(output, Output::Window(_)).into(),
         };
         let (entry, target) = match output {
-            Output::Linear(buffer) => ("resolve_linear", ("linear_pixels", buffer.as_entire_binding())),
-            Output::File(canvas) | Output::Window(canvas) => {
-                ("resolve_encoded", ("encoded_pixels", BindingResource::TextureView(&canvas.view)))
-            }
+            Output::Linear(buffer) => (
+                "resolve_linear",
+                ("linear_pixels", buffer.as_entire_binding()),
+            ),
+            Output::File(canvas) | Output::Window(canvas) => (
+                "resolve_encoded",
+                ("encoded_pixels", BindingResource::TextureView(&canvas.view)),
+            ),
         };
         let kernel = renderer.kernel(Program::Resolve, entry);
         let mut frame = self.frame(staged, shot);
@@ -215,23 +281,45 @@ impl View {
         let flare = batch.uniform(&self.stars.settings(shot.flare_of(staged)));
         let (frame, finish) = (batch.uniform(&frame), batch.uniform(&finish));
         let mut resources = staged.resources(&renderer.samplers);
-        resources.extend([("frame", frame.binding()), ("finish", finish.binding()), ("flare", flare.binding())]);
+        resources.extend([
+            ("frame", frame.binding()),
+            ("finish", finish.binding()),
+            ("flare", flare.binding()),
+        ]);
         resources.extend(self.stars.resources().chain([self.accumulator(), target]));
         batch.dispatch(&kernel, &resources, self.size);
     }
 
-    pub fn read_linear(&self, renderer: &mut Renderer, staged: &Staged, shot: &Shot) -> Result<Image> {
-        let (pixels, mut batch) =
-            (renderer.readback.linear_buffer(&renderer.gpu, self.accumulator.size()), renderer.batch());
+    pub fn read_linear(
+        &self,
+        renderer: &mut Renderer,
+        staged: &Staged,
+        shot: &Shot,
+    ) -> Result<Image> {
+        let (pixels, mut batch) = (
+            renderer
+                .readback
+                .linear_buffer(&renderer.gpu, self.accumulator.size()),
+            renderer.batch(),
+        );
         self.resolve(renderer, &mut batch, staged, shot, Output::Linear(&pixels));
-        renderer.readback.linear(&renderer.gpu, batch.end(), self.size)
+        renderer
+            .readback
+            .linear(&renderer.gpu, batch.end(), self.size)
     }
 
     /// sRGB with straight alpha.
-    pub fn read_encoded(&self, renderer: &mut Renderer, staged: &Staged, shot: &Shot) -> Result<image::RgbaImage> {
+    pub fn read_encoded(
+        &self,
+        renderer: &mut Renderer,
+        staged: &Staged,
+        shot: &Shot,
+    ) -> Result<image::RgbaImage> {
         let (canvas, mut batch) = (Canvas::new(&renderer.gpu, self.size), renderer.batch());
         self.resolve(renderer, &mut batch, staged, shot, Output::File(&canvas));
-        renderer.readback.encoded(&renderer.gpu, batch.end(), &canvas)
+        renderer
+            .readback
+            .encoded(&renderer.gpu, batch.end(), &canvas)
     }
 
     fn accumulator(&self) -> Resource<'_> {
@@ -250,13 +338,17 @@ enum Output<'a> {
 /// iterations, so there a mesh or a long table takes a dispatch for each wavelength.
 fn band_passes(staged: &Staged, sample: u32, is_software: bool) -> Vec<Vec<Vec4>> {
     let disperses = staged.shading == Shading::Traced
-        && staged.preset.diamond().is_some_and(|diamond| diamond.traced.dispersion > 0.0);
+        && staged
+            .preset
+            .diamond()
+            .is_some_and(|diamond| diamond.traced.dispersion > 0.0);
     let alone = |band: Vec4| vec![(band.truncate() * spectrum::BANDS as f32).extend(band.w)];
     match staged.geometry {
         _ if !disperses => vec![vec![Vec3::ONE.extend(0.0)]],
-        Geometry::Mesh { .. } | Geometry::Planes { candidate_bits: 9.. } if is_software => {
-            spectrum::bands(sample).map(alone).to_vec()
-        }
+        Geometry::Mesh { .. }
+        | Geometry::Planes {
+            candidate_bits: 9..,
+        } if is_software => spectrum::bands(sample).map(alone).to_vec(),
         _ => vec![spectrum::bands(sample).to_vec()],
     }
 }

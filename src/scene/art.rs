@@ -14,24 +14,40 @@ use crate::{
 pub fn built_in(role: ImageRole, index: usize, is_data: bool) -> Bitmap {
     match role {
         ImageRole::Eyes => svg(
-            [include_str!("../../assets/eyes_classic.svg"), include_str!("../../assets/eyes_buttons.svg")][index],
+            [
+                include_str!("../../assets/eyes_classic.svg"),
+                include_str!("../../assets/eyes_buttons.svg"),
+            ][index],
             is_data,
         ),
         ImageRole::Mouth => svg(
-            [include_str!("../../assets/mouths_classic.svg"), include_str!("../../assets/mouths_doodles.svg")][index],
+            [
+                include_str!("../../assets/mouths_classic.svg"),
+                include_str!("../../assets/mouths_doodles.svg"),
+            ][index],
             is_data,
         ),
-        ImageRole::Matcap => disc(256, |place| matcap([softbox, pearl, dusk][index], place).extend(1.0)),
-        ImageRole::Shadow => disc(128, |place| Vec4::W * smoothstep(1.0, 0.0, place.length()).powf(1.3)),
+        ImageRole::Matcap => disc(256, |place| {
+            matcap([softbox, pearl, dusk][index], place).extend(1.0)
+        }),
+        ImageRole::Shadow => disc(128, |place| {
+            Vec4::W * smoothstep(1.0, 0.0, place.length()).powf(1.3)
+        }),
     }
 }
 
 /// Premultiplied sRGB bytes, at the size that the drawing states.
 pub fn rasterise(text: &str) -> tiny_skia::Pixmap {
-    let tree = usvg::Tree::from_str(text, &Default::default(), &Default::default()).expect("our own drawing");
+    let tree = usvg::Tree::from_str(text, &Default::default(), &Default::default())
+        .expect("our own drawing");
     let size = tree.size().to_int_size();
-    let mut pixmap = tiny_skia::Pixmap::new(size.width(), size.height()).expect("a drawing has an area");
-    resvg::render(&tree, tiny_skia::Transform::identity(), &mut pixmap.as_mut());
+    let mut pixmap =
+        tiny_skia::Pixmap::new(size.width(), size.height()).expect("a drawing has an area");
+    resvg::render(
+        &tree,
+        tiny_skia::Transform::identity(),
+        &mut pixmap.as_mut(),
+    );
     pixmap
 }
 
@@ -39,17 +55,35 @@ fn svg(text: &str, is_data: bool) -> Bitmap {
     let pixmap = rasterise(text);
     let (size, mut bytes) = (uvec2(pixmap.width(), pixmap.height()), pixmap.take());
     // The rasteriser premultiplies encoded colour; a bitmap is premultiplied in linear light.
-    for [r, g, b, a] in bytes.as_chunks_mut::<4>().0.iter_mut().filter(|[.., a]| !is_data && *a != 0 && *a != 255) {
+    for [r, g, b, a] in bytes
+        .as_chunks_mut::<4>()
+        .0
+        .iter_mut()
+        .filter(|[.., a]| !is_data && *a != 0 && *a != 255)
+    {
         let straight = vec3((*r).into(), (*g).into(), (*b).into()) / f32::from(*a);
         [*r, *g, *b] = color::srgb_bytes(straight.map(color::decode) * f32::from(*a) / 255.0);
     }
-    Bitmap { size, texels: if is_data { Texels::Data8 } else { Texels::Srgb8 }, bytes }
+    Bitmap {
+        size,
+        texels: if is_data {
+            Texels::Data8
+        } else {
+            Texels::Srgb8
+        },
+        bytes,
+    }
 }
 
 /// `color` takes a place from -1 to 1, with y up.
 fn disc(size: usize, color: impl Fn(Vec2) -> Vec4 + Sync) -> Bitmap {
-    let place = |x: usize, y: usize| (vec2(x as f32, (size - 1 - y) as f32) + 0.5) * (2.0 / size as f32) - 1.0;
-    Bitmap::new(&Image::from_fn(size, size, |x, y| color(place(x, y))), Texels::Half)
+    let place = |x: usize, y: usize| {
+        (vec2(x as f32, (size - 1 - y) as f32) + 0.5) * (2.0 / size as f32) - 1.0
+    };
+    Bitmap::new(
+        &Image::from_fn(size, size, |x, y| color(place(x, y))),
+        Texels::Half,
+    )
 }
 
 /// What a ball shows of `surroundings`, which takes the normal.
@@ -59,7 +93,11 @@ fn matcap(surroundings: fn(Vec3) -> Vec3, place: Vec2) -> Vec3 {
 }
 
 fn lamp(normal: Vec3, toward: Vec3, inner_deg: f32, outer_deg: f32) -> f32 {
-    smoothstep(outer_deg, inner_deg, normal.angle_between(toward).to_degrees())
+    smoothstep(
+        outer_deg,
+        inner_deg,
+        normal.angle_between(toward).to_degrees(),
+    )
 }
 
 fn softbox(normal: Vec3) -> Vec3 {
@@ -71,7 +109,8 @@ fn softbox(normal: Vec3) -> Vec3 {
 fn pearl(normal: Vec3) -> Vec3 {
     let phase = 7.0 * normal.z + 2.0 * normal.y;
     let film = vec3(0.0, 2.1, 4.2).map(|shift| 0.62 + 0.25 * (phase + shift).cos());
-    film * (0.55 + 0.35 * normal.y) + Vec3::splat(0.7 * lamp(normal, vec3(-0.4, 0.5, 0.75), 3.0, 22.0))
+    film * (0.55 + 0.35 * normal.y)
+        + Vec3::splat(0.7 * lamp(normal, vec3(-0.4, 0.5, 0.75), 3.0, 22.0))
 }
 
 fn dusk(normal: Vec3) -> Vec3 {

@@ -24,7 +24,11 @@ impl Asset {
             Self::Map(loaded) => loaded.map.texel_count() * size_of::<Vec4>(),
             Self::Bitmap(bitmap) => bitmap.bytes.len(),
             Self::Stone(stone) => {
-                200 * stone.triangles.len() + stone.convex.as_ref().map_or(0, |convex| 4 * convex.exits.len())
+                200 * stone.triangles.len()
+                    + stone
+                        .convex
+                        .as_ref()
+                        .map_or(0, |convex| 4 * convex.exits.len())
             }
         }
     }
@@ -41,16 +45,31 @@ pub struct LoadedMap {
 impl LoadedMap {
     pub fn new(map: Map, origin: Origin) -> Self {
         let (least, peak) = map.range();
-        Self { least, peak, survey: map.survey(1024).collect(), map, origin }
+        Self {
+            least,
+            peak,
+            survey: map.survey(1024).collect(),
+            map,
+            origin,
+        }
     }
 
     /// The mean radiance with lamps and suns held down, which would otherwise light every pixel alike.
     pub fn typical_radiance(&self, slot: &Slot) -> Vec3 {
-        let colors: Vec<_> =
-            self.survey.iter().map(|texel| grade::graded(*texel, slot).min(Vec3::splat(1e11))).collect();
+        let colors: Vec<_> = self
+            .survey
+            .iter()
+            .map(|texel| grade::graded(*texel, slot).min(Vec3::splat(1e11)))
+            .collect();
         let mut levels: Vec<_> = colors.iter().map(|color| color.max_element()).collect();
-        let ceiling = *levels.select_nth_unstable_by(colors.len() * 97 / 100, f32::total_cmp).1;
-        colors.iter().map(|color| color.min(Vec3::splat(ceiling))).sum::<Vec3>() / colors.len() as f32
+        let ceiling = *levels
+            .select_nth_unstable_by(colors.len() * 97 / 100, f32::total_cmp)
+            .1;
+        colors
+            .iter()
+            .map(|color| color.min(Vec3::splat(ceiling)))
+            .sum::<Vec3>()
+            / colors.len() as f32
     }
 }
 
@@ -73,32 +92,54 @@ impl Bitmap {
     const LONGEST_SIDE: usize = 8192;
 
     pub fn blank() -> Self {
-        Self { size: UVec2::ONE, texels: Texels::Data8, bytes: vec![0; 4] }
+        Self {
+            size: UVec2::ONE,
+            texels: Texels::Data8,
+            bytes: vec![0; 4],
+        }
     }
 
     pub fn new(image: &Image, texels: Texels) -> Self {
         if image.width.max(image.height) > Self::LONGEST_SIDE {
             return Self::new(
-                &image.shrunk(image.width.min(Self::LONGEST_SIDE), image.height.min(Self::LONGEST_SIDE)),
+                &image.shrunk(
+                    image.width.min(Self::LONGEST_SIDE),
+                    image.height.min(Self::LONGEST_SIDE),
+                ),
                 texels,
             );
         }
         let pixels = image.pixels.iter().copied();
         let bytes = match texels {
             Texels::Half => bytemuck::cast_slice(&color::to_halves(pixels)).to_vec(),
-            Texels::Data8 => pixels.flat_map(|pixel| pixel.to_array().map(color::to_byte)).collect(),
+            Texels::Data8 => pixels
+                .flat_map(|pixel| pixel.to_array().map(color::to_byte))
+                .collect(),
             Texels::Srgb8 => pixels
-                .flat_map(|pixel| pixel.truncate().map(color::encode).extend(pixel.w).to_array().map(color::to_byte))
+                .flat_map(|pixel| {
+                    pixel
+                        .truncate()
+                        .map(color::encode)
+                        .extend(pixel.w)
+                        .to_array()
+                        .map(color::to_byte)
+                })
                 .collect(),
         };
-        Self { size: uvec2(image.width as u32, image.height as u32), texels, bytes }
+        Self {
+            size: uvec2(image.width as u32, image.height as u32),
+            texels,
+            bytes,
+        }
     }
 
     pub fn at(&self, x: u32, y: u32) -> Vec4 {
         let index = (y * self.size.x + x) as usize;
         if self.texels == Texels::Half {
             let halves: &[[u8; 2]] = self.bytes[8 * index..].as_chunks().0;
-            return Vec4::from_array(std::array::from_fn(|i| half::f16::from_ne_bytes(halves[i]).to_f32()));
+            return Vec4::from_array(std::array::from_fn(|i| {
+                half::f16::from_ne_bytes(halves[i]).to_f32()
+            }));
         }
         let stored = Vec4::from(self.bytes.as_chunks::<4>().0[index].map(f32::from)) / 255.0;
         if self.texels == Texels::Data8 || stored.w == 0.0 {
@@ -110,11 +151,15 @@ impl Bitmap {
 
     /// The nearest texel of the repeating image, with v up.
     pub fn lookup(&self, uv: glam::Vec2) -> Vec4 {
-        let texel = (glam::vec2(uv.x, -uv.y).fract_gl() * self.size.as_vec2()).as_uvec2().min(self.size - 1);
+        let texel = (glam::vec2(uv.x, -uv.y).fract_gl() * self.size.as_vec2())
+            .as_uvec2()
+            .min(self.size - 1);
         self.at(texel.x, texel.y)
     }
 
     pub fn to_image(&self) -> Image {
-        Image::from_fn(self.size.x as usize, self.size.y as usize, |x, y| self.at(x as u32, y as u32))
+        Image::from_fn(self.size.x as usize, self.size.y as usize, |x, y| {
+            self.at(x as u32, y as u32)
+        })
     }
 }

@@ -40,12 +40,21 @@ pub struct Loader {
 
 impl Loader {
     pub fn new(store: &Store, wake: &Wake) -> Self {
-        Self { store: store.clone(), wake: wake.clone(), places: HashMap::new(), notices: Vec::new(), arrivals: 0 }
+        Self {
+            store: store.clone(),
+            wake: wake.clone(),
+            places: HashMap::new(),
+            notices: Vec::new(),
+            arrivals: 0,
+        }
     }
 
     /// Moves the needed parts, and `extra` ones, toward the preset.
     pub fn follow(&mut self, preset: &Preset, extra: &[Part]) {
-        let parts: Vec<_> = Part::needed(preset).into_iter().chain(extra.iter().copied()).collect();
+        let parts: Vec<_> = Part::needed(preset)
+            .into_iter()
+            .chain(extra.iter().copied())
+            .collect();
         self.places.retain(|part, _| parts.contains(part));
         for part in parts {
             if let Some(request) = part.request(preset) {
@@ -55,7 +64,12 @@ impl Loader {
         }
     }
 
-    pub fn want(&mut self, part: Part, wanted: &Request, stand_in: impl FnOnce() -> Option<Request>) {
+    pub fn want(
+        &mut self,
+        part: Part,
+        wanted: &Request,
+        stand_in: impl FnOnce() -> Option<Request>,
+    ) {
         let place = self.places.entry(part).or_default();
         if let Some((request, job)) = place.running.take() {
             match job.poll() {
@@ -68,7 +82,10 @@ impl Loader {
                         &mut self.notices,
                     );
                 }
-                None if request == *wanted || request.is_quick() || place.shown.is_none() && place.failed.is_some() => {
+                None if request == *wanted
+                    || request.is_quick()
+                    || place.shown.is_none() && place.failed.is_some() =>
+                {
                     place.running = Some((request, job));
                     return;
                 }
@@ -76,9 +93,16 @@ impl Loader {
             }
         }
         let draft = wanted.draft(self.store.draft_size());
-        place.failed.take_if(|(request, ..)| request != wanted && draft.as_ref() != Some(request));
-        let shows =
-            |request: &Request| !place.is_stale && place.shown.as_ref().is_some_and(|(shown, ..)| shown == request);
+        place
+            .failed
+            .take_if(|(request, ..)| request != wanted && draft.as_ref() != Some(request));
+        let shows = |request: &Request| {
+            !place.is_stale
+                && place
+                    .shown
+                    .as_ref()
+                    .is_some_and(|(shown, ..)| shown == request)
+        };
         let next = match &place.failed {
             Some(_) if place.shown.is_none() => stand_in(),
             None if !shows(wanted) && self.store.cached(wanted).is_some() => Some(wanted.clone()),
@@ -101,12 +125,19 @@ impl Loader {
 
     /// The files to watch.
     pub fn paths(&self) -> impl Iterator<Item = &std::path::Path> {
-        self.places.values().filter_map(Place::reads).flat_map(Reads::paths)
+        self.places
+            .values()
+            .filter_map(Place::reads)
+            .flat_map(Reads::paths)
     }
 
     /// Reloads whatever has changed on disk.
     pub fn refresh(&mut self) {
-        for place in self.places.values_mut().filter(|place| place.reads().is_some_and(|reads| !reads.are_current())) {
+        for place in self
+            .places
+            .values_mut()
+            .filter(|place| place.reads().is_some_and(|reads| !reads.are_current()))
+        {
             (place.is_stale, place.failed) = (true, None);
         }
     }
@@ -117,8 +148,14 @@ impl Loader {
 
     pub fn status(&self, part: Part) -> Status {
         match self.places.get(&part) {
-            Some(Place { failed: Some((_, message, _)), .. }) => Status::Failed(message.clone()),
-            Some(Place { running: Some((_, job)), .. }) => Status::Loading(job.progress.fraction()),
+            Some(Place {
+                failed: Some((_, message, _)),
+                ..
+            }) => Status::Failed(message.clone()),
+            Some(Place {
+                running: Some((_, job)),
+                ..
+            }) => Status::Loading(job.progress.fraction()),
             _ => Status::Ready,
         }
     }
@@ -133,24 +170,34 @@ impl Loader {
 
     /// `None` until every needed part has something to show.
     pub fn scene(&self, preset: &Preset) -> Option<Scene> {
-        let assets: Option<Vec<_>> =
-            Part::needed(preset).into_iter().map(|part| Some((part, self.asset(part)?.clone()))).collect();
+        let assets: Option<Vec<_>> = Part::needed(preset)
+            .into_iter()
+            .map(|part| Some((part, self.asset(part)?.clone())))
+            .collect();
         Some(Scene::new(preset, assets?.into_iter()))
     }
 }
 
 impl Place {
     fn reads(&self) -> Option<&Reads> {
-        self.failed.as_ref().map(|failed| &failed.2).or(self.shown.as_ref().map(|shown| &shown.2))
+        self.failed
+            .as_ref()
+            .map(|failed| &failed.2)
+            .or(self.shown.as_ref().map(|shown| &shown.2))
     }
 
     fn receive(&mut self, request: Request, (result, reads): Outcome, notices: &mut Vec<String>) {
         match result {
             Ok(asset) => (self.shown, self.is_stale) = (Some((request, asset, reads)), false),
             Err(error) => {
-                let kept = if self.shown.is_some() { "; the last good version stays" } else { "" };
+                let kept = if self.shown.is_some() {
+                    "; the last good version stays"
+                } else {
+                    ""
+                };
                 notices.push(format!("{error:#}{kept}"));
-                self.failed.get_or_insert((request, format!("{error:#}"), reads));
+                self.failed
+                    .get_or_insert((request, format!("{error:#}"), reads));
             }
         }
     }

@@ -63,7 +63,9 @@ impl Scene {
         for (part, asset) in assets {
             match (part, asset) {
                 (Part::Map(role), Asset::Map(map)) => scene.maps[role as usize] = Some(map),
-                (Part::Image(role), Asset::Bitmap(bitmap)) => scene.images[role as usize] = Some(bitmap),
+                (Part::Image(role), Asset::Bitmap(bitmap)) => {
+                    scene.images[role as usize] = Some(bitmap)
+                }
                 (_, Asset::Bitmap(bitmap)) => scene.contact_shadow = Some(bitmap),
                 (_, Asset::Stone(stone)) => scene.stone = Some(stone),
                 (_, Asset::Map(_)) => {}
@@ -73,61 +75,97 @@ impl Scene {
     }
 
     pub fn at(&self, time_s: f32) -> Self {
-        Self { time_s, ..self.clone() }
+        Self {
+            time_s,
+            ..self.clone()
+        }
     }
 
     /// A slot as it is looked up, with its map.
     pub fn map(&self, role: MapRole) -> Option<(Slot, Arc<LoadedMap>)> {
-        Some((looked_up(&self.preset, role)?, self.maps[role as usize].clone()?))
+        Some((
+            looked_up(&self.preset, role)?,
+            self.maps[role as usize].clone()?,
+        ))
     }
 
     pub fn shadow_image(&self) -> Option<&Arc<Bitmap>> {
-        self.contact_shadow.as_ref().or(self.images[ImageRole::Shadow as usize].as_ref())
+        self.contact_shadow
+            .as_ref()
+            .or(self.images[ImageRole::Shadow as usize].as_ref())
     }
 
     pub fn world_from_stone(&self) -> Quat {
-        let pose = self.preset.diamond().map_or(Quat::IDENTITY, |diamond| diamond.pose.world_from_stone());
+        let pose = self
+            .preset
+            .diamond()
+            .map_or(Quat::IDENTITY, |diamond| diamond.pose.world_from_stone());
         self.preset.turntable.rotation(self.time_s) * pose
     }
 
     pub fn figure(&self) -> Option<Figure> {
-        Some(Figure::new(&self.preset, self.preset.character()?, self.time_s))
+        Some(Figure::new(
+            &self.preset,
+            self.preset.character()?,
+            self.time_s,
+        ))
     }
 
     /// The centre and radius of a sphere round the subject.
     pub fn bounds(&self) -> (Vec3, f32) {
-        self.figure().map_or((Vec3::ZERO, 1.0), |figure| figure.world_bounds())
+        self.figure()
+            .map_or((Vec3::ZERO, 1.0), |figure| figure.world_bounds())
     }
 
     pub fn footing(&self) -> Footing {
-        let (shadow_turn, drop) = (self.preset.turntable.rotation(self.time_s), self.preset.ground.drop);
-        let (rest_y, lowest_y, shadow_center, radius) = match (self.preset.character(), self.figure()) {
-            (Some(character), Some(figure)) => {
-                let (min, max) = figure.world_box();
-                let center = figure.world_from_model.transform_point3(figure.heart());
-                (
-                    Figure::resting_y(character),
-                    min.y,
-                    center.xz(),
-                    figure.girth().max(0.25 * (max - min).xz().length()) * 1.6,
-                )
-            }
-            _ => {
-                let (turn, positions) = (self.world_from_stone(), self.stone.iter().flat_map(|stone| &stone.positions));
-                let needs_ground = self.preset.ground.enabled || self.preset.shadow.enabled;
-                let lowest_y =
-                    positions.take_while(|_| needs_ground).map(|position| (turn * *position).y).fold(0.0, f32::min);
-                (
-                    lowest_y,
-                    lowest_y,
-                    Vec2::ZERO,
-                    if self.contact_shadow.is_some() { contact_shadow::HALF_EXTENT } else { 1.2 },
-                )
-            }
-        };
+        let (shadow_turn, drop) = (
+            self.preset.turntable.rotation(self.time_s),
+            self.preset.ground.drop,
+        );
+        let (rest_y, lowest_y, shadow_center, radius) =
+            match (self.preset.character(), self.figure()) {
+                (Some(character), Some(figure)) => {
+                    let (min, max) = figure.world_box();
+                    let center = figure.world_from_model.transform_point3(figure.heart());
+                    (
+                        Figure::resting_y(character),
+                        min.y,
+                        center.xz(),
+                        figure.girth().max(0.25 * (max - min).xz().length()) * 1.6,
+                    )
+                }
+                _ => {
+                    let (turn, positions) = (
+                        self.world_from_stone(),
+                        self.stone.iter().flat_map(|stone| &stone.positions),
+                    );
+                    let needs_ground = self.preset.ground.enabled || self.preset.shadow.enabled;
+                    let lowest_y = positions
+                        .take_while(|_| needs_ground)
+                        .map(|position| (turn * *position).y)
+                        .fold(0.0, f32::min);
+                    (
+                        lowest_y,
+                        lowest_y,
+                        Vec2::ZERO,
+                        if self.contact_shadow.is_some() {
+                            contact_shadow::HALF_EXTENT
+                        } else {
+                            1.2
+                        },
+                    )
+                }
+            };
         let height = (lowest_y - (rest_y - drop)).max(0.0);
-        let (shadow_radius, shadow_fade) = (radius / (1.0 + 0.6 * height), 1.0 / (1.0 + 1.2 * height));
-        Footing { ground_y: rest_y - drop, shadow_center, shadow_radius, shadow_turn, shadow_fade }
+        let (shadow_radius, shadow_fade) =
+            (radius / (1.0 + 0.6 * height), 1.0 / (1.0 + 1.2 * height));
+        Footing {
+            ground_y: rest_y - drop,
+            shadow_center,
+            shadow_radius,
+            shadow_turn,
+            shadow_fade,
+        }
     }
 }
 

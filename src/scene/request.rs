@@ -1,8 +1,9 @@
 //! The inputs of each resource. Equal requests give equal results while their files stay the same.
 
 use crate::preset::{
-    Background, BrightAreas, ColorSpace, Diamond, DiamondMode, FaceEdit, FaceKind, FilePath, ImageRole, ImageSource,
-    Import, Layout, MapRole, MapSource, Material, Preset, ShadowSource, Slot, StonePose, StoneSource,
+    Background, BrightAreas, ColorSpace, Diamond, DiamondMode, FaceEdit, FaceKind, FilePath,
+    ImageRole, ImageSource, Import, Layout, MapRole, MapSource, Material, Preset, ShadowSource,
+    Slot, StonePose, StoneSource,
 };
 
 /// The samples of a `Baked` slot, and of `glisten bake` by default.
@@ -69,10 +70,13 @@ impl Part {
             Material::Diamond(diamond) if diamond.mode == DiamondMode::Traced => {
                 vec![Self::Stone, Self::Map(MapRole::Environment)]
             }
-            Material::Diamond(_) => [Self::Stone].into_iter().chain(MapRole::SHADED.map(Self::Map)).collect(),
+            Material::Diamond(_) => [Self::Stone]
+                .into_iter()
+                .chain(MapRole::SHADED.map(Self::Map))
+                .collect(),
             Material::Kirby(_) => {
-                let backdrop =
-                    (preset.background == Background::Environment).then_some(Self::Map(MapRole::Environment));
+                let backdrop = (preset.background == Background::Environment)
+                    .then_some(Self::Map(MapRole::Environment));
                 [ImageRole::Matcap, ImageRole::Eyes, ImageRole::Mouth]
                     .map(Self::Image)
                     .into_iter()
@@ -81,8 +85,13 @@ impl Part {
             }
         };
         if preset.shadow.enabled {
-            let is_contact = preset.diamond().is_some() && preset.shadow.source == ShadowSource::Soft;
-            parts.push(if is_contact { Self::ContactShadow } else { Self::Image(ImageRole::Shadow) });
+            let is_contact =
+                preset.diamond().is_some() && preset.shadow.source == ShadowSource::Soft;
+            parts.push(if is_contact {
+                Self::ContactShadow
+            } else {
+                Self::Image(ImageRole::Shadow)
+            });
         }
         parts
     }
@@ -90,7 +99,8 @@ impl Part {
     /// Every part that can name a file.
     pub fn all() -> impl Iterator<Item = Self> {
         let maps = MapRole::ALL.iter().copied().map(Self::Map);
-        maps.chain(ImageRole::ALL.iter().copied().map(Self::Image)).chain([Self::Stone])
+        maps.chain(ImageRole::ALL.iter().copied().map(Self::Image))
+            .chain([Self::Stone])
     }
 
     pub fn label(self) -> &'static str {
@@ -135,15 +145,30 @@ impl Part {
             Self::Map(role) => {
                 let Slot { blur_deg, .. } = *preset.slot(role)?;
                 let map = unblurred(preset, role)?;
-                if blur_deg > 0.0 { Request::Blurred { map: map.into(), radius_deg: blur_deg } } else { map }
+                if blur_deg > 0.0 {
+                    Request::Blurred {
+                        map: map.into(),
+                        radius_deg: blur_deg,
+                    }
+                } else {
+                    map
+                }
             }
             Self::Image(role) => {
-                let is_data = role == ImageRole::Eyes && preset.character()?.eyes.kind == FaceKind::Classic;
-                Request::Image { role, source: preset.image(role)?.get(), is_data }
+                let is_data =
+                    role == ImageRole::Eyes && preset.character()?.eyes.kind == FaceKind::Classic;
+                Request::Image {
+                    role,
+                    source: preset.image(role)?.get(),
+                    is_data,
+                }
             }
             Self::Stone => {
                 let Diamond { stone, import, .. } = preset.diamond()?;
-                Request::Stone { source: stone.clone(), import: import.clone() }
+                Request::Stone {
+                    source: stone.clone(),
+                    import: import.clone(),
+                }
             }
             Self::ContactShadow => Request::ContactShadow {
                 stone: Self::Stone.request(preset)?.into(),
@@ -155,24 +180,64 @@ impl Part {
 
 /// A slot's map with its faces arranged, before any blur.
 fn unblurred(preset: &Preset, role: MapRole) -> Option<Request> {
-    let Slot { source, layout, color_space, faces, .. } = preset.slot(role)?.clone();
+    let Slot {
+        source,
+        layout,
+        color_space,
+        faces,
+        ..
+    } = preset.slot(role)?.clone();
     let map = match source {
-        MapSource::File(path) => Request::MapFile { path, layout, color_space },
-        MapSource::BrightAreas(areas) => {
-            Request::BrightAreas { environment: Part::Map(MapRole::Environment).request(preset)?.into(), areas }
-        }
-        MapSource::Baked => Request::Bake { preset: bake_preset(preset)?.into(), samples: BAKE_SAMPLES },
+        MapSource::File(path) => Request::MapFile {
+            path,
+            layout,
+            color_space,
+        },
+        MapSource::BrightAreas(areas) => Request::BrightAreas {
+            environment: Part::Map(MapRole::Environment).request(preset)?.into(),
+            areas,
+        },
+        MapSource::Baked => Request::Bake {
+            preset: bake_preset(preset)?.into(),
+            samples: BAKE_SAMPLES,
+        },
         generated => Request::Generated(generated),
     };
-    Some(if faces.is_empty() { map } else { Request::Rearranged { map: map.into(), edits: faces, color_space } })
+    Some(if faces.is_empty() {
+        map
+    } else {
+        Request::Rearranged {
+            map: map.into(),
+            edits: faces,
+            color_space,
+        }
+    })
 }
 
 /// The traced stone alone under the bake's environment, with nothing that the bake does not depend on.
 pub fn bake_preset(preset: &Preset) -> Option<Preset> {
-    let Diamond { stone, import, pose, ior, traced, mut bake, .. } = preset.diamond()?.clone();
-    let Slot { export_size, export_8bit, .. } = Slot::default();
-    let environment =
-        Slot { export_size, export_8bit, ..bake.environment.take().unwrap_or_else(|| preset.environment.clone()) };
+    let Diamond {
+        stone,
+        import,
+        pose,
+        ior,
+        traced,
+        mut bake,
+        ..
+    } = preset.diamond()?.clone();
+    let Slot {
+        export_size,
+        export_8bit,
+        ..
+    } = Slot::default();
+    let environment = Slot {
+        export_size,
+        export_8bit,
+        ..bake
+            .environment
+            .take()
+            .unwrap_or_else(|| preset.environment.clone())
+    };
     let diamond = Diamond {
         stone,
         import,
@@ -184,13 +249,19 @@ pub fn bake_preset(preset: &Preset) -> Option<Preset> {
         specular_strength: 0.0,
         ..Diamond::default()
     };
-    Some(Preset { environment, material: Material::Diamond(diamond.into()), ..Preset::default() })
+    Some(Preset {
+        environment,
+        material: Material::Diamond(diamond.into()),
+        ..Preset::default()
+    })
 }
 
 impl Request {
     /// A quicker stand-in of at most `size` a face, which lets a bake follow a slider.
     pub fn draft(&self, size: u32) -> Option<Self> {
-        let Self::Bake { preset, samples } = self else { return None };
+        let Self::Bake { preset, samples } = self else {
+            return None;
+        };
         let mut preset = preset.clone();
         let bake = &mut preset.diamond_mut()?.bake;
         bake.size = bake.size.min(size);

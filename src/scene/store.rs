@@ -35,7 +35,9 @@ impl Reads {
     }
 
     pub fn are_current(&self) -> bool {
-        self.0.iter().all(|(path, stamp)| files::stamp(path) == *stamp)
+        self.0
+            .iter()
+            .all(|(path, stamp)| files::stamp(path) == *stamp)
     }
 
     pub fn paths(&self) -> impl Iterator<Item = &Path> {
@@ -62,7 +64,10 @@ pub struct Store {
 
 impl Store {
     pub fn new(baker: impl Baker + 'static) -> Self {
-        Self { entries: Arc::default(), baker: Arc::new(baker) }
+        Self {
+            entries: Arc::default(),
+            baker: Arc::new(baker),
+        }
     }
 
     pub fn draft_size(&self) -> u32 {
@@ -74,11 +79,19 @@ impl Store {
         self.scene_reading(preset, &mut Reads::default(), progress)
     }
 
-    fn scene_reading(&self, preset: &Preset, reads: &mut Reads, progress: &Progress) -> Result<Scene> {
+    fn scene_reading(
+        &self,
+        preset: &Preset,
+        reads: &mut Reads,
+        progress: &Progress,
+    ) -> Result<Scene> {
         let (parts, mut assets) = (Part::needed(preset), Vec::new());
         for (index, part) in parts.iter().enumerate() {
             if let Some(request) = part.request(preset) {
-                assets.push((*part, self.load(&request, reads, &progress.part(index, parts.len()))?));
+                assets.push((
+                    *part,
+                    self.load(&request, reads, &progress.part(index, parts.len()))?,
+                ));
             }
         }
         Ok(Scene::new(preset, assets.into_iter()))
@@ -91,8 +104,11 @@ impl Store {
             if let Some(request) = part.file(preset).and(part.request(preset)) {
                 self.load(&request, &mut reads, progress)?;
             }
-            let edits =
-                if let Part::Map(role) = part { preset.slot(role).map_or(&[][..], |slot| &slot.faces) } else { &[] };
+            let edits = if let Part::Map(role) = part {
+                preset.slot(role).map_or(&[][..], |slot| &slot.faces)
+            } else {
+                &[]
+            };
             for path in edits.iter().filter_map(|edit| edit.file.as_ref()) {
                 reads.note(&path.0);
                 read::read_face(&path.0, ColorSpace::Auto, progress)?;
@@ -105,19 +121,36 @@ impl Store {
         self.map_reading(request, &mut Reads::default(), progress)
     }
 
-    fn map_reading(&self, request: &Request, reads: &mut Reads, progress: &Progress) -> Result<Arc<LoadedMap>> {
-        let Asset::Map(map) = self.load(request, reads, progress)? else { bail!("{request:?} is not a map") };
+    fn map_reading(
+        &self,
+        request: &Request,
+        reads: &mut Reads,
+        progress: &Progress,
+    ) -> Result<Arc<LoadedMap>> {
+        let Asset::Map(map) = self.load(request, reads, progress)? else {
+            bail!("{request:?} is not a map")
+        };
         Ok(map)
     }
 
-    pub fn stone(&self, request: &Request, reads: &mut Reads, progress: &Progress) -> Result<Arc<Stone>> {
-        let Asset::Stone(stone) = self.load(request, reads, progress)? else { bail!("{request:?} is not a stone") };
+    pub fn stone(
+        &self,
+        request: &Request,
+        reads: &mut Reads,
+        progress: &Progress,
+    ) -> Result<Arc<Stone>> {
+        let Asset::Stone(stone) = self.load(request, reads, progress)? else {
+            bail!("{request:?} is not a stone")
+        };
         Ok(stone)
     }
 
     #[cfg(test)]
     pub fn bytes(&self) -> usize {
-        lock(&self.entries).iter().map(|entry| entry.asset.bytes()).sum()
+        lock(&self.entries)
+            .iter()
+            .map(|entry| entry.asset.bytes())
+            .sum()
     }
 
     pub fn cached(&self, request: &Request) -> Option<(Asset, Reads)> {
@@ -141,7 +174,11 @@ impl Store {
         let asset = made?;
         let mut entries = lock(&self.entries);
         entries.retain(|entry| entry.request != *request);
-        entries.push(Entry { request: request.clone(), asset: asset.clone(), reads: own });
+        entries.push(Entry {
+            request: request.clone(),
+            asset: asset.clone(),
+            reads: own,
+        });
         let (mut bytes, mut count) = (0, 0);
         entries.reverse();
         entries.retain(|entry| {
@@ -158,56 +195,110 @@ impl Store {
 
     fn make(&self, request: &Request, reads: &mut Reads, progress: &Progress) -> Result<Asset> {
         let (first_half, second_half) = (progress.span(0.0, 0.5), progress.span(0.5, 1.0));
-        let made = |format: &str| Origin { format: format.into(), ..Origin::default() };
+        let made = |format: &str| Origin {
+            format: format.into(),
+            ..Origin::default()
+        };
         let (map, origin) = match request {
-            Request::MapFile { path, layout, color_space } => {
-                read::read(&path.0, *layout, *color_space, &mut |path| reads.note(path), progress)?
-            }
+            Request::MapFile {
+                path,
+                layout,
+                color_space,
+            } => read::read(
+                &path.0,
+                *layout,
+                *color_space,
+                &mut |path| reads.note(path),
+                progress,
+            )?,
             Request::Generated(source) => (generated(source)?, made("built in, float")),
             Request::BrightAreas { environment, areas } => {
                 let environment = self.map_reading(environment, reads, &first_half)?;
-                (generate::bright_areas(&environment.map, areas, &second_half)?, made("derived, float"))
+                (
+                    generate::bright_areas(&environment.map, areas, &second_half)?,
+                    made("derived, float"),
+                )
             }
             Request::Bake { preset, samples } => {
                 let scene = self.scene_reading(preset, reads, &progress.span(0.0, 0.1))?;
-                (self.baker.bake(&scene, *samples, &progress.span(0.1, 1.0))?, made("baked, float"))
+                (
+                    self.baker
+                        .bake(&scene, *samples, &progress.span(0.1, 1.0))?,
+                    made("baked, float"),
+                )
             }
-            Request::Rearranged { map, edits, color_space } => {
+            Request::Rearranged {
+                map,
+                edits,
+                color_space,
+            } => {
                 let source = self.map_reading(map, reads, &first_half)?;
                 let replacement = |path: &Path| {
                     reads.note(path);
                     read::read_face(path, *color_space, &second_half)
                 };
                 (
-                    Map::Cube(grade::with_face_edits(&source.map, edits, replacement, &second_half)?),
+                    Map::Cube(grade::with_face_edits(
+                        &source.map,
+                        edits,
+                        replacement,
+                        &second_half,
+                    )?),
                     source.origin.clone(),
                 )
             }
             Request::Blurred { map, radius_deg } => {
                 let source = self.map_reading(map, reads, &first_half)?;
-                (Map::Cube(filter::blurred(&source.map, *radius_deg, &second_half)?), source.origin.clone())
+                (
+                    Map::Cube(filter::blurred(&source.map, *radius_deg, &second_half)?),
+                    source.origin.clone(),
+                )
             }
             Request::Mip { map, level } => {
                 let source = self.map_reading(map, reads, &first_half)?;
-                let top = source.map.to_cube(source.map.face_size(), 0.0, &second_half)?;
-                (Map::Cube((0..*level).fold(top, |cube, _| filter::halved(&cube))), source.origin.clone())
+                let top = source
+                    .map
+                    .to_cube(source.map.face_size(), 0.0, &second_half)?;
+                (
+                    Map::Cube((0..*level).fold(top, |cube, _| filter::halved(&cube))),
+                    source.origin.clone(),
+                )
             }
-            Request::Image { role, source, is_data } => {
-                return Ok(Asset::Bitmap(bitmap(*role, source, *is_data, reads, progress)?.into()));
+            Request::Image {
+                role,
+                source,
+                is_data,
+            } => {
+                return Ok(Asset::Bitmap(
+                    bitmap(*role, source, *is_data, reads, progress)?.into(),
+                ));
             }
-            Request::Stone { source: StoneSource::Cut(cut), .. } => {
-                return Ok(Asset::Stone(Stone::from_cut(cut).context("the cut")?.into()));
+            Request::Stone {
+                source: StoneSource::Cut(cut),
+                ..
+            } => {
+                return Ok(Asset::Stone(
+                    Stone::from_cut(cut).context("the cut")?.into(),
+                ));
             }
-            Request::Stone { source: StoneSource::File(path), import } => {
+            Request::Stone {
+                source: StoneSource::File(path),
+                import,
+            } => {
                 let stone = Stone::read(&path.0, import, &mut |path| reads.note(path))?;
                 if stone.is_open {
-                    progress
-                        .notice(format!("{}: the mesh is open, so light leaks through its holes", path.0.display()));
+                    progress.notice(format!(
+                        "{}: the mesh is open, so light leaks through its holes",
+                        path.0.display()
+                    ));
                 }
                 return Ok(Asset::Stone(stone.into()));
             }
             Request::ContactShadow { stone, pose } => {
-                let shadow = contact_shadow(&*self.stone(stone, reads, progress)?, pose.world_from_stone());
+                let shadow = contact_shadow(
+                    &*self.stone(stone, reads, progress)?,
+                    pose.world_from_stone(),
+                );
                 return Ok(Asset::Bitmap(Bitmap::new(&shadow, Texels::Half).into()));
             }
         };
@@ -253,9 +344,20 @@ fn bitmap(
         (false, true) => Texels::Srgb8,
         (false, false) => Texels::Half,
     };
-    let mut image = raw.into_linear(if is_data { ColorSpace::Linear } else { ColorSpace::Auto }, true, path, progress);
+    let mut image = raw.into_linear(
+        if is_data {
+            ColorSpace::Linear
+        } else {
+            ColorSpace::Auto
+        },
+        true,
+        path,
+        progress,
+    );
     if role == ImageRole::Shadow && image.is_opaque() {
-        image.pixels.iter_mut().for_each(|pixel| *pixel = glam::Vec4::W * (1.0 - luminance(pixel.truncate())).max(0.0));
+        image.pixels.iter_mut().for_each(|pixel| {
+            *pixel = glam::Vec4::W * (1.0 - luminance(pixel.truncate())).max(0.0)
+        });
     }
     Ok(Bitmap::new(&image, texels))
 }

@@ -20,28 +20,49 @@ impl Bvh {
         } else {
             BvhBuildParams::fastest_build()
         };
-        let boxes = stone.corners().map(|corners| Aabb::from_points(&corners.map(Vec3A::from)));
-        let tree = build_bvh2(&boxes.collect::<Vec<_>>(), effort, &mut std::time::Duration::default());
+        let boxes = stone
+            .corners()
+            .map(|corners| Aabb::from_points(&corners.map(Vec3A::from)));
+        let tree = build_bvh2(
+            &boxes.collect::<Vec<_>>(),
+            effort,
+            &mut std::time::Duration::default(),
+        );
         let node = |node: &obvhs::bvh2::node::Bvh2Node| {
-            [(node.min - 1e-5).extend(node.prim_count as f32), (node.max + 1e-5).extend(node.first_index as f32)]
+            [
+                (node.min - 1e-5).extend(node.prim_count as f32),
+                (node.max + 1e-5).extend(node.first_index as f32),
+            ]
         };
         let corners = |&index: &u32| {
             let normal = |corner: usize| {
-                stone.file_normals.as_ref().map_or(0.0, |normals| packed(normals[index as usize][corner]))
+                stone
+                    .file_normals
+                    .as_ref()
+                    .map_or(0.0, |normals| packed(normals[index as usize][corner]))
             };
-            [0, 1, 2]
-                .map(|corner| stone.positions[stone.triangles[index as usize][corner] as usize].extend(normal(corner)))
+            [0, 1, 2].map(|corner| {
+                stone.positions[stone.triangles[index as usize][corner] as usize]
+                    .extend(normal(corner))
+            })
         };
         let nodes = tree.nodes.iter().flat_map(node).collect();
         drop(tree.nodes);
-        Self { nodes, corners: tree.primitive_indices.iter().flat_map(corners).collect() }
+        Self {
+            nodes,
+            corners: tree.primitive_indices.iter().flat_map(corners).collect(),
+        }
     }
 }
 
 /// An octahedral encoding of 12 bits each way, which a float holds exactly.
 fn packed(normal: glam::Vec3) -> f32 {
     let n = normal / normal.abs().element_sum();
-    let folded = if n.z >= 0.0 { n.truncate() } else { (1.0 - glam::vec2(n.y, n.x).abs()) * n.truncate().signum() };
+    let folded = if n.z >= 0.0 {
+        n.truncate()
+    } else {
+        (1.0 - glam::vec2(n.y, n.x).abs()) * n.truncate().signum()
+    };
     let steps = ((folded + 1.0) * 2047.0).round();
     steps.x * 4096.0 + steps.y
 }

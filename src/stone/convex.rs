@@ -37,9 +37,15 @@ impl Convex {
         triangles.sort_by(|a, b| area(b).total_cmp(&area(a)));
         let mut facets = Vec::<(Vec4, Vec<Vec3>)>::new();
         for &corners in &triangles {
-            let distance =
-                |plane: Vec4| corners.map(|corner| height(plane, corner).abs()).into_iter().fold(0.0, f32::max);
-            let nearest = facets.iter_mut().min_by(|a, b| distance(a.0).total_cmp(&distance(b.0)));
+            let distance = |plane: Vec4| {
+                corners
+                    .map(|corner| height(plane, corner).abs())
+                    .into_iter()
+                    .fold(0.0, f32::max)
+            };
+            let nearest = facets
+                .iter_mut()
+                .min_by(|a, b| distance(a.0).total_cmp(&distance(b.0)));
             match nearest.filter(|(plane, _)| distance(*plane) < TOLERANCE / 2.0) {
                 Some((_, points)) => points.extend(corners),
                 None => {
@@ -66,13 +72,21 @@ impl Convex {
     #[cfg(test)]
     pub fn candidates(&self, from: usize, d: Vec3) -> Vec<usize> {
         let axis = d.abs().max_position();
-        let bin =
-            |other: usize| (((d[(axis + other) % 3] / d[axis].abs() + 1.0) * GRID as f32 / 2.0) as usize).min(GRID - 1);
-        let entry = self.exits[from * CELLS + ((2 * axis + usize::from(d[axis] < 0.0)) * GRID + bin(2)) * GRID + bin(1)]
-            as usize;
+        let bin = |other: usize| {
+            (((d[(axis + other) % 3] / d[axis].abs() + 1.0) * GRID as f32 / 2.0) as usize)
+                .min(GRID - 1)
+        };
+        let entry = self.exits[from * CELLS
+            + ((2 * axis + usize::from(d[axis] < 0.0)) * GRID + bin(2)) * GRID
+            + bin(1)] as usize;
         let bits = self.candidate_bits();
-        let unpack = |&word: &u32| (0..32 / bits).map(move |place| (word as usize >> (place * bits)) % (1 << bits));
-        self.exits[entry >> COUNT_BITS..][..entry % (1 << COUNT_BITS)].iter().flat_map(unpack).collect()
+        let unpack = |&word: &u32| {
+            (0..32 / bits).map(move |place| (word as usize >> (place * bits)) % (1 << bits))
+        };
+        self.exits[entry >> COUNT_BITS..][..entry % (1 << COUNT_BITS)]
+            .iter()
+            .flat_map(unpack)
+            .collect()
     }
 }
 
@@ -87,7 +101,11 @@ fn why_unfit(stone: &Stone, triangles: &[[Vec3; 3]]) -> Unfit {
         .chunks(triangles.len().div_ceil(256))
         .filter_map(|run| run.iter().max_by(|a, b| area(a).total_cmp(&area(b))));
     let planes: Vec<_> = largest.copied().map(plane_of).collect();
-    if any_cuts_through(stone, &planes) { Unfit::NotConvex } else { Unfit::TooManyFacets }
+    if any_cuts_through(stone, &planes) {
+        Unfit::NotConvex
+    } else {
+        Unfit::TooManyFacets
+    }
 }
 
 fn area([a, b, c]: &[Vec3; 3]) -> f32 {
@@ -100,7 +118,11 @@ fn plane_of(corners: [Vec3; 3]) -> Vec4 {
 }
 
 fn any_cuts_through(stone: &Stone, planes: &[Vec4]) -> bool {
-    stone.positions.iter().any(|point| planes.iter().any(|plane| height(*plane, *point) > 5.0 * TOLERANCE))
+    stone.positions.iter().any(|point| {
+        planes
+            .iter()
+            .any(|plane| height(*plane, *point) > 5.0 * TOLERANCE)
+    })
 }
 
 fn height(plane: Vec4, point: Vec3) -> f32 {
@@ -120,9 +142,13 @@ fn grid_direction(face: usize, u: usize, v: usize) -> Vec3 {
 fn cells_along(face: usize, normal: Vec3) -> u64 {
     let is_along = |cell: usize| {
         let corners = [(0, 0), (1, 0), (0, 1), (1, 1)];
-        corners.iter().any(|(u, v)| grid_direction(face, cell % GRID + u, cell / GRID + v).dot(normal) > -TOLERANCE)
+        corners.iter().any(|(u, v)| {
+            grid_direction(face, cell % GRID + u, cell / GRID + v).dot(normal) > -TOLERANCE
+        })
     };
-    (0..GRID * GRID).map(|cell| u64::from(is_along(cell)) << cell).sum()
+    (0..GRID * GRID)
+        .map(|cell| u64::from(is_along(cell)) << cell)
+        .sum()
 }
 
 /// The lists are conservative. A facet is left out only where it faces away from the whole cell, or where one of the
@@ -137,25 +163,39 @@ fn exit_lists(facets: &[(Vec4, Vec<Vec3>)]) -> Vec<Vec<u16>> {
                 std::array::from_fn(|wall| {
                     let (axis, slope) = (face / 2, grid_direction(face, wall, wall));
                     let across = (axis + other) % 3;
-                    let heights = points.iter().map(|point| point[across] - slope[across] * slope[axis] * point[axis]);
-                    heights.fold((f32::MAX, f32::MIN), |(low, high), height| (low.min(height), high.max(height)))
+                    let heights = points
+                        .iter()
+                        .map(|point| point[across] - slope[across] * slope[axis] * point[axis]);
+                    heights.fold((f32::MAX, f32::MIN), |(low, high), height| {
+                        (low.min(height), high.max(height))
+                    })
                 })
             })
         };
         let spans: Vec<_> = facets.iter().map(|(_, points)| spans(points)).collect();
-        let leaving: Vec<_> = facets.iter().map(|(plane, _)| cells_along(face, plane.truncate())).collect();
+        let leaving: Vec<_> = facets
+            .iter()
+            .map(|(plane, _)| cells_along(face, plane.truncate()))
+            .collect();
         for from in 0..count {
             let entering = cells_along(face, -facets[from].0.truncate());
             for to in (0..count).filter(|to| *to != from) {
                 let reaches = |axis: usize, bin: usize| {
                     let (start, end) = (&spans[from][axis], &spans[to][axis]);
-                    u64::from(end[bin].1 > start[bin].0 - TOLERANCE && end[bin + 1].0 < start[bin + 1].1 + TOLERANCE)
+                    u64::from(
+                        end[bin].1 > start[bin].0 - TOLERANCE
+                            && end[bin + 1].0 < start[bin + 1].1 + TOLERANCE,
+                    )
                 };
                 let row: u64 = (0..GRID).map(|u| reaches(0, u) << u).sum();
-                let mut cells =
-                    (0..GRID).map(|v| (reaches(1, v) * row) << (v * GRID)).sum::<u64>() & entering & leaving[to];
+                let mut cells = (0..GRID)
+                    .map(|v| (reaches(1, v) * row) << (v * GRID))
+                    .sum::<u64>()
+                    & entering
+                    & leaving[to];
                 while cells != 0 {
-                    lists[from * CELLS + face * GRID * GRID + cells.trailing_zeros() as usize].push(to as u16);
+                    lists[from * CELLS + face * GRID * GRID + cells.trailing_zeros() as usize]
+                        .push(to as u16);
                     cells &= cells - 1;
                 }
             }
@@ -168,7 +208,11 @@ fn exit_lists(facets: &[(Vec4, Vec<Vec3>)]) -> Vec<Vec<u16>> {
 fn exit_table(lists: &[Vec<u16>], plane_count: usize) -> Option<Vec<u32>> {
     let (bits, entry_count) = (candidate_bits(plane_count), (plane_count + 1) * CELLS);
     // A short word repeats its last candidate.
-    let pack = |some: &[u16]| (0..32 / bits).map(|i| u32::from(some[i.min(some.len() - 1)]) << (i * bits)).sum::<u32>();
+    let pack = |some: &[u16]| {
+        (0..32 / bits)
+            .map(|i| u32::from(some[i.min(some.len() - 1)]) << (i * bits))
+            .sum::<u32>()
+    };
     let append = |table: &mut Vec<u32>, list: &[u16]| {
         let start = table.len();
         table.extend(list.chunks(32 / bits).map(pack));
@@ -177,7 +221,11 @@ fn exit_table(lists: &[Vec<u16>], plane_count: usize) -> Option<Vec<u32>> {
     let mut table = vec![0; entry_count];
     let every_plane = append(&mut table, &(0..plane_count as u16).collect::<Vec<_>>())?;
     table[..entry_count].fill(every_plane);
-    for (entry, list) in lists.iter().enumerate().filter(|(_, list)| !list.is_empty()) {
+    for (entry, list) in lists
+        .iter()
+        .enumerate()
+        .filter(|(_, list)| !list.is_empty())
+    {
         table[entry] = append(&mut table, list)?;
     }
     Some(table)

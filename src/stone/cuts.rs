@@ -42,12 +42,19 @@ impl Proportions {
     fn caps(&self, pavilion_depth: f64) -> Vec<Plane> {
         vec![
             Plane::at(self.above(DVec2::ZERO, self.crown_height()), DVec3::Y),
-            Plane::at(self.below(DVec2::ZERO, pavilion_depth * (1.0 - self.culet)), DVec3::NEG_Y),
+            Plane::at(
+                self.below(DVec2::ZERO, pavilion_depth * (1.0 - self.culet)),
+                DVec3::NEG_Y,
+            ),
         ]
     }
 
     fn girdle(&self, from: DVec2, to: DVec2) -> Plane {
-        Plane::through(self.above(from, 0.0), self.above(to, 0.0), self.below(to, 1.0))
+        Plane::through(
+            self.above(from, 0.0),
+            self.above(to, 0.0),
+            self.below(to, 1.0),
+        )
     }
 }
 
@@ -64,7 +71,9 @@ pub fn soup(cut: &Cut) -> Result<Soup> {
     };
     let ratio = f64::from(cut.length_to_width);
     let (planes, length) = match cut.shape {
-        CutShape::Round | CutShape::Oval => (brilliant(&proportions, &DVec2::from_angle, 8, TAU), 2.0),
+        CutShape::Round | CutShape::Oval => {
+            (brilliant(&proportions, &DVec2::from_angle, 8, TAU), 2.0)
+        }
         CutShape::Cushion => (brilliant(&proportions, &cushion, 8, TAU), 2.0),
         CutShape::Marquise => (brilliant(&proportions, &marquise, 8, TAU), 2.0),
         CutShape::Pear => (brilliant(&proportions, &pear, 8, TAU), PEAR_TIP + 1.0),
@@ -72,15 +81,27 @@ pub fn soup(cut: &Cut) -> Result<Soup> {
         CutShape::Princess => (princess(&proportions), 2.0),
         CutShape::Emerald => (emerald(&proportions, ratio), 2.0 * ratio),
     };
-    let mut faces = if cut.shape == CutShape::Heart { mirrored(planes)? } else { halfspaces::faces(&planes)? };
-    faces.iter_mut().flatten().for_each(|corner| corner.x *= 2.0 * ratio / length);
+    let mut faces = if cut.shape == CutShape::Heart {
+        mirrored(planes)?
+    } else {
+        halfspaces::faces(&planes)?
+    };
+    faces
+        .iter_mut()
+        .flatten()
+        .for_each(|corner| corner.x *= 2.0 * ratio / length);
     halfspaces::soup(&faces)
 }
 
 fn cushion(angle: f64) -> DVec2 {
     const SQUARENESS: f64 = 3.4;
     let toward = DVec2::from_angle(angle);
-    toward / toward.abs().powf(SQUARENESS).element_sum().powf(1.0 / SQUARENESS)
+    toward
+        / toward
+            .abs()
+            .powf(SQUARENESS)
+            .element_sum()
+            .powf(1.0 / SQUARENESS)
 }
 
 /// Two parabolas that meet in points.
@@ -110,7 +131,12 @@ fn half_heart(angle: f64) -> DVec2 {
     let (center, radius) = (dvec2(-0.29, 0.44), 0.56);
     let (share, flank) = (angle.clamp(0.0, PI) / PI, 0.4);
     if share < flank {
-        let (tip, control, end, t) = (dvec2(1.1, 0.0), dvec2(0.42, 1.0), center + DVec2::Y * radius, share / flank);
+        let (tip, control, end, t) = (
+            dvec2(1.1, 0.0),
+            dvec2(0.42, 1.0),
+            center + DVec2::Y * radius,
+            share / flank,
+        );
         return tip.lerp(control, t).lerp(control.lerp(end, t), t);
     }
     let sweep = PI / 2.0 + (center.y / radius).asin();
@@ -119,33 +145,68 @@ fn half_heart(angle: f64) -> DVec2 {
 
 /// The brilliant pattern on a convex outline, with `sectors` main facets over `sweep` radians of it.
 /// Bezels lie on one cone over the outline's tangents and mains on another; stars and halves trim the ridges.
-fn brilliant(p: &Proportions, outline: &dyn Fn(f64) -> DVec2, sectors: usize, sweep: f64) -> Vec<Plane> {
+fn brilliant(
+    p: &Proportions,
+    outline: &dyn Fn(f64) -> DVec2,
+    sectors: usize,
+    sweep: f64,
+) -> Vec<Plane> {
     let at = |sector: f64| outline(sector * sweep / sectors as f64);
     let tangent = |sector: f64| (at(sector + 1e-5) - at(sector - 1e-5)).normalize();
     let on_crown = |plan: DVec2, reach: f64| p.above(plan * reach, (1.0 - reach) * p.crown_slope);
-    let on_pavilion = |plan: DVec2, reach: f64| p.below(plan * reach, (1.0 - reach) * p.pavilion_slope);
+    let on_pavilion =
+        |plan: DVec2, reach: f64| p.below(plan * reach, (1.0 - reach) * p.pavilion_slope);
     let mut planes = p.caps(p.pavilion_slope);
     for sector in (0..sectors + usize::from(sweep < TAU)).map(|sector| sector as f64) {
         let (main, beside) = (at(sector), at(sector) + tangent(sector));
-        planes.push(Plane::through(on_crown(main, 1.0), on_crown(beside, 1.0), on_crown(main, 0.0)));
-        planes.push(Plane::through(on_pavilion(main, 1.0), on_pavilion(beside, 1.0), on_pavilion(main, 0.0)));
+        planes.push(Plane::through(
+            on_crown(main, 1.0),
+            on_crown(beside, 1.0),
+            on_crown(main, 0.0),
+        ));
+        planes.push(Plane::through(
+            on_pavilion(main, 1.0),
+            on_pavilion(beside, 1.0),
+            on_pavilion(main, 0.0),
+        ));
     }
     for sector in (0..sectors).map(|sector| sector as f64) {
         let (first, half, second) = (at(sector), at(sector + 0.5), at(sector + 1.0));
         let (leaving, arriving) = (tangent(sector), tangent(sector + 1.0));
-        let ridge = first + leaving * (second - first).perp_dot(arriving) / leaving.perp_dot(arriving);
+        let ridge =
+            first + leaving * (second - first).perp_dot(arriving) / leaving.perp_dot(arriving);
         // How far out along the ridge the table's edge and the girdle lie.
         let across = (second - first).perp();
-        let (table_edge, girdle) =
-            (p.table * first.dot(across) / ridge.dot(across), half.dot(across) / ridge.dot(across));
-        let star = on_crown(ridge, table_edge.lerp(girdle, p.star).max(p.table.lerp(1.0, 0.1)));
+        let (table_edge, girdle) = (
+            p.table * first.dot(across) / ridge.dot(across),
+            half.dot(across) / ridge.dot(across),
+        );
+        let star = on_crown(
+            ridge,
+            table_edge.lerp(girdle, p.star).max(p.table.lerp(1.0, 0.1)),
+        );
         let lower = on_pavilion(ridge, (1.0 - p.lower_halves) * girdle);
-        planes.push(Plane::through(on_crown(first, p.table), on_crown(second, p.table), star));
+        planes.push(Plane::through(
+            on_crown(first, p.table),
+            on_crown(second, p.table),
+            star,
+        ));
         for main in [first, second] {
-            planes.push(Plane::through(on_crown(main, 1.0), on_crown(half, 1.0), star));
-            planes.push(Plane::through(on_pavilion(main, 1.0), on_pavilion(half, 1.0), lower));
+            planes.push(Plane::through(
+                on_crown(main, 1.0),
+                on_crown(half, 1.0),
+                star,
+            ));
+            planes.push(Plane::through(
+                on_pavilion(main, 1.0),
+                on_pavilion(half, 1.0),
+                lower,
+            ));
         }
-        planes.extend([0.0, 0.25, 0.5, 0.75].map(|step| p.girdle(at(sector + step), at(sector + step + 0.25))));
+        planes.extend(
+            [0.0, 0.25, 0.5, 0.75]
+                .map(|step| p.girdle(at(sector + step), at(sector + step + 0.25))),
+        );
     }
     planes
 }
@@ -155,8 +216,17 @@ fn mirrored(mut planes: Vec<Plane>) -> Result<Vec<Vec<DVec3>>> {
     planes.push(Plane::at(DVec3::ZERO, DVec3::NEG_Z));
     let mut half = halfspaces::faces(&planes)?;
     half.retain(|face| face.iter().any(|corner| corner.z > 1e-9));
-    let reflect = |face: &Vec<DVec3>| face.iter().rev().map(|corner| corner.with_z(-corner.z)).collect();
-    Ok(half.iter().map(reflect).chain(half.iter().cloned()).collect())
+    let reflect = |face: &Vec<DVec3>| {
+        face.iter()
+            .rev()
+            .map(|corner| corner.with_z(-corner.z))
+            .collect()
+    };
+    Ok(half
+        .iter()
+        .map(reflect)
+        .chain(half.iter().cloned())
+        .collect())
 }
 
 /// A square whose mains run from the corners to the culet, with chevrons between them.
@@ -166,23 +236,39 @@ fn princess(p: &Proportions) -> Vec<Plane> {
     let on_mains = |reach: f64| dvec2(reach, depth * (1.0 - reach / 2.0));
     let inner = (1.0 - p.lower_halves) * 0.8;
     let (control, end) = (on_mains(inner.lerp(1.0, 0.5)), on_mains(inner));
-    let profile = [0.45, 0.75, 1.0].map(|t| DVec2::X.lerp(control, t).lerp(control.lerp(end, t), t));
+    let profile =
+        [0.45, 0.75, 1.0].map(|t| DVec2::X.lerp(control, t).lerp(control.lerp(end, t), t));
     let mut planes = p.caps(depth);
     for side in [DVec2::X, DVec2::Y, DVec2::NEG_X, DVec2::NEG_Y] {
         let corners = [side + side.perp(), side - side.perp()];
         let chevron = profile.map(|point| p.below(side * point.x, point.y));
-        let star = p.above(side * p.table.lerp(1.0, p.star), p.crown_height() * (1.0 - p.star).powf(0.6));
+        let star = p.above(
+            side * p.table.lerp(1.0, p.star),
+            p.crown_height() * (1.0 - p.star).powf(0.6),
+        );
         let table = corners.map(|corner| p.above(corner * p.table, p.crown_height()));
         planes.extend([
             p.girdle(corners[0], corners[1]),
             Plane::through(table[0], table[1], star),
             Plane::through(p.above(corners[0], 0.0), p.above(corners[1], 0.0), star),
-            Plane::through(p.below(corners[0], 0.0), p.below(corners[1], 0.0), chevron[0]),
-            Plane::through(p.below(corners[0], 0.0), p.below(DVec2::ZERO, depth), chevron[2]),
+            Plane::through(
+                p.below(corners[0], 0.0),
+                p.below(corners[1], 0.0),
+                chevron[0],
+            ),
+            Plane::through(
+                p.below(corners[0], 0.0),
+                p.below(DVec2::ZERO, depth),
+                chevron[2],
+            ),
         ]);
         for (corner, table) in corners.into_iter().zip(table) {
             planes.push(Plane::through(p.above(corner, 0.0), table, star));
-            planes.extend(chevron.windows(2).map(|pair| Plane::through(p.below(corner, 0.0), pair[0], pair[1])));
+            planes.extend(
+                chevron
+                    .windows(2)
+                    .map(|pair| Plane::through(p.below(corner, 0.0), pair[0], pair[1])),
+            );
         }
     }
     planes
@@ -201,14 +287,25 @@ fn emerald(p: &Proportions, length: f64) -> Vec<Plane> {
         // Corner steps move in more slowly, so that they last as far as the table.
         let pace = if side % 2 == 1 { 1.14 } else { 1.0 };
         planes.push(p.girdle(edge, edge + outward.perp()));
-        for (sign, run, slope) in [(1.0, 1.0 - p.table, p.crown_slope), (-1.0, 1.0, p.pavilion_slope)] {
+        for (sign, run, slope) in [
+            (1.0, 1.0 - p.table, p.crown_slope),
+            (-1.0, 1.0, p.pavilion_slope),
+        ] {
             let step = |(inset, rise): (f64, f64)| {
                 let plan = edge - outward * inset * run * half_width * pace;
-                dvec3(plan.x, sign * (p.half_girdle + rise * run * half_width * slope), plan.y)
+                dvec3(
+                    plan.x,
+                    sign * (p.half_girdle + rise * run * half_width * slope),
+                    plan.y,
+                )
             };
             let steps = [(0.0, 0.0), (0.3, 0.39), (0.63, 0.72), (1.0, 1.0)].map(step);
             let along = dvec3(-outward.y, 0.0, outward.x);
-            planes.extend(steps.windows(2).map(|pair| Plane::through(pair[0], pair[1], pair[0] + along)));
+            planes.extend(
+                steps
+                    .windows(2)
+                    .map(|pair| Plane::through(pair[0], pair[1], pair[0] + along)),
+            );
         }
     }
     planes

@@ -24,8 +24,13 @@ impl Design {
             "the design is past the limit of {} facets",
             limits::DESIGN_FACETS
         );
-        let normal = dvec3(normal.x, normal.z, -normal.y).try_normalize().filter(|_| offset.is_finite());
-        self.planes.push(Plane { normal: normal.context("a facet has no direction or distance")?, offset });
+        let normal = dvec3(normal.x, normal.z, -normal.y)
+            .try_normalize()
+            .filter(|_| offset.is_finite());
+        self.planes.push(Plane {
+            normal: normal.context("a facet has no direction or distance")?,
+            offset,
+        });
         Ok(())
     }
 
@@ -34,7 +39,10 @@ impl Design {
         let mut soup = halfspaces::soup(&halfspaces::faces(&self.planes)?)?;
         // Files hold absurd indices, which are not worth offering.
         soup.optics.ior = self.optics.ior.filter(|ior| (1.0..=4.0).contains(ior));
-        soup.optics.dispersion = self.optics.dispersion.filter(|dispersion| *dispersion > 0.0 && *dispersion <= 1.0);
+        soup.optics.dispersion = self
+            .optics
+            .dispersion
+            .filter(|dispersion| *dispersion > 0.0 && *dispersion <= 1.0);
         Ok(soup)
     }
 }
@@ -82,14 +90,27 @@ pub fn asc(bytes: &[u8]) -> Result<Soup> {
                     ensure!(teeth != 0.0, "the gear has no teeth");
                     gear = Some((teeth, number(words.next().or(Some("0")), "gear's offset")?));
                 }
-                (Some("I"), _) => design.optics.ior = words.next().and_then(|word| word.parse().ok()),
+                (Some("I"), _) => {
+                    design.optics.ior = words.next().and_then(|word| word.parse().ok())
+                }
                 (Some("a"), _) => {
-                    let (angle_deg, distance) = (number(words.next(), "angle")?, number(words.next(), "distance")?);
-                    let mut tier = Tier { line: at, angle_deg, distance, indices: Vec::new(), expects_name: false };
+                    let (angle_deg, distance) = (
+                        number(words.next(), "angle")?,
+                        number(words.next(), "distance")?,
+                    );
+                    let mut tier = Tier {
+                        line: at,
+                        angle_deg,
+                        distance,
+                        indices: Vec::new(),
+                        expects_name: false,
+                    };
                     tier.extend(words.by_ref())?;
                     tiers.push(tier);
                 }
-                (Some(first), Some(tier)) if matches!(first, "n" | "G") || first.parse::<f64>().is_ok() => {
+                (Some(first), Some(tier))
+                    if matches!(first, "n" | "G") || first.parse::<f64>().is_ok() =>
+                {
                     tier.extend(line.split_whitespace())?;
                 }
                 _ => {}
@@ -98,19 +119,38 @@ pub fn asc(bytes: &[u8]) -> Result<Soup> {
         };
         read_line().with_context(|| format!("line {at}"))?;
     }
-    ensure!(!tiers.is_empty(), "the design has no facets: no line starts with `a`");
+    ensure!(
+        !tiers.is_empty(),
+        "the design has no facets: no line starts with `a`"
+    );
     let (teeth, offset) = gear.context("the design has no `g` line, which gives its index gear")?;
-    for Tier { line, angle_deg, distance, mut indices, .. } in tiers {
+    for Tier {
+        line,
+        angle_deg,
+        distance,
+        mut indices,
+        ..
+    } in tiers
+    {
         if indices.is_empty() {
-            ensure!(angle_deg == 0.0, "line {line}: the tier has no index; the file may be cut short");
+            ensure!(
+                angle_deg == 0.0,
+                "line {line}: the tier has no index; the file may be cut short"
+            );
             indices.push(0.0);
         }
         let is_below = angle_deg.is_sign_negative() || (angle_deg == 0.0 && distance < 0.0);
         let (sin, cos) = angle_deg.abs().to_radians().sin_cos();
         for index in indices {
             let azimuth = std::f64::consts::TAU * (index - offset) / teeth;
-            let normal = dvec3(sin * azimuth.sin(), sin * azimuth.cos(), if is_below { -cos } else { cos });
-            design.add(normal, distance.abs()).with_context(|| format!("line {line}"))?;
+            let normal = dvec3(
+                sin * azimuth.sin(),
+                sin * azimuth.cos(),
+                if is_below { -cos } else { cos },
+            );
+            design
+                .add(normal, distance.abs())
+                .with_context(|| format!("line {line}"))?;
         }
     }
     design.into_soup()
@@ -119,7 +159,9 @@ pub fn asc(bytes: &[u8]) -> Result<Soup> {
 pub fn gem(mut bytes: &[u8]) -> Result<Soup> {
     const END_MARK: f64 = -99999.0;
     fn take<const N: usize>(bytes: &mut &[u8]) -> Result<[u8; N]> {
-        let (first, rest) = bytes.split_first_chunk().context("the file is cut short, or is not a GemCad file")?;
+        let (first, rest) = bytes
+            .split_first_chunk()
+            .context("the file is cut short, or is not a GemCad file")?;
         *bytes = rest;
         Ok(*first)
     }
@@ -129,40 +171,66 @@ pub fn gem(mut bytes: &[u8]) -> Result<Soup> {
         if x == END_MARK {
             break;
         }
-        let pole = dvec3(x, f64::from_le_bytes(take(bytes)?), f64::from_le_bytes(take(bytes)?));
-        design.add(pole, pole.length_recip()).with_context(|| format!("facet {}", design.planes.len() + 1))?;
+        let pole = dvec3(
+            x,
+            f64::from_le_bytes(take(bytes)?),
+            f64::from_le_bytes(take(bytes)?),
+        );
+        design
+            .add(pole, pole.length_recip())
+            .with_context(|| format!("facet {}", design.planes.len() + 1))?;
         let [.., label_length] = take::<5>(bytes)?;
         (0..label_length).try_for_each(|_| take::<1>(bytes).map(drop))?;
         loop {
             match i32::from_le_bytes(take(bytes)?) {
                 0 => break,
                 1 => drop(take::<24>(bytes)?),
-                _ => bail!("facet {} is damaged, or this is not a GemCad file", design.planes.len()),
+                _ => bail!(
+                    "facet {} is damaged, or this is not a GemCad file",
+                    design.planes.len()
+                ),
             }
         }
     }
     // After the mark come the symmetry, the mirror flag and the gear, and then the index.
-    design.optics.ior = take::<12>(bytes).and_then(|_| take(bytes)).ok().map(|ior| f64::from_le_bytes(ior) as f32);
+    design.optics.ior = take::<12>(bytes)
+        .and_then(|_| take(bytes))
+        .ok()
+        .map(|ior| f64::from_le_bytes(ior) as f32);
     design.into_soup()
 }
 
 pub fn gcs(bytes: &[u8]) -> Result<Soup> {
     let text = files::text(bytes);
-    let document = roxmltree::Document::parse(text.trim()).context("the XML is damaged or cut short")?;
+    let document =
+        roxmltree::Document::parse(text.trim()).context("the XML is damaged or cut short")?;
     let mut design = Design::default();
-    let is_cut = |tier: &roxmltree::Node| tier.has_tag_name("tier") && tier.attribute("guide") != Some("true");
+    let is_cut = |tier: &roxmltree::Node| {
+        tier.has_tag_name("tier") && tier.attribute("guide") != Some("true")
+    };
     for tier in document.descendants().filter(is_cut) {
         for facet in tier.children().filter(|node| node.has_tag_name("facet")) {
             let mut add = || {
                 let [x, y, z] = ["nx", "ny", "nz"].map(|name| number(facet.attribute(name), name));
-                design.add(dvec3(x?, y?, z?), number(tier.attribute("depth"), "tier's depth")?)
+                design.add(
+                    dvec3(x?, y?, z?),
+                    number(tier.attribute("depth"), "tier's depth")?,
+                )
             };
-            add().with_context(|| format!("line {}", document.text_pos_at(facet.range().start).row))?;
+            add().with_context(|| {
+                format!("line {}", document.text_pos_at(facet.range().start).row)
+            })?;
         }
     }
-    if let Some(render) = document.descendants().find(|node| node.has_tag_name("render")) {
+    if let Some(render) = document
+        .descendants()
+        .find(|node| node.has_tag_name("render"))
+    {
         let value = |name| render.attribute(name)?.parse().ok();
-        design.optics = Optics { ior: value("refractive_index"), dispersion: value("dispersion") };
+        design.optics = Optics {
+            ior: value("refractive_index"),
+            dispersion: value("dispersion"),
+        };
     }
     design.into_soup()
 }

@@ -15,7 +15,10 @@ pub struct Plane {
 impl Plane {
     pub fn at(point: DVec3, normal: DVec3) -> Self {
         let normal = normal.normalize();
-        Self { normal, offset: normal.dot(point) }
+        Self {
+            normal,
+            offset: normal.dot(point),
+        }
     }
 
     /// Through three points, with the origin inside.
@@ -30,7 +33,10 @@ impl Plane {
 
     /// What remains of a convex polygon inside the plane.
     pub fn clip(&self, polygon: Vec<DVec3>, tolerance: f64) -> Vec<DVec3> {
-        if polygon.iter().all(|corner| self.height(*corner) <= tolerance) {
+        if polygon
+            .iter()
+            .all(|corner| self.height(*corner) <= tolerance)
+        {
             return polygon;
         }
         let mut kept = Vec::new();
@@ -49,19 +55,25 @@ impl Plane {
 
 /// The polygon of each plane that touches the solid, wound outward.
 pub fn faces(planes: &[Plane]) -> Result<Vec<Vec<DVec3>>> {
-    let size = planes.iter().map(|plane| plane.offset.abs()).fold(0.0, f64::max);
+    let size = planes
+        .iter()
+        .map(|plane| plane.offset.abs())
+        .fold(0.0, f64::max);
     let (far, tolerance) = (size * 1e3, size * 1e-10);
     let mut faces = Vec::new();
     for (index, plane) in planes.iter().enumerate() {
         let repeats = |other: &Plane| {
-            other.normal.abs_diff_eq(plane.normal, 1e-9) && (other.offset - plane.offset).abs() <= tolerance
+            other.normal.abs_diff_eq(plane.normal, 1e-9)
+                && (other.offset - plane.offset).abs() <= tolerance
         };
         if planes[..index].iter().any(repeats) {
             continue;
         }
         let u = plane.normal.any_orthonormal_vector() * far;
         let v = plane.normal.cross(u);
-        let square = [u, v, -u, -v].map(|corner| corner + plane.normal * plane.offset).to_vec();
+        let square = [u, v, -u, -v]
+            .map(|corner| corner + plane.normal * plane.offset)
+            .to_vec();
         let others = planes.iter().filter(|other| !repeats(other));
         let face = others.fold(square, |face, other| other.clip(face, tolerance));
         ensure!(
@@ -72,7 +84,10 @@ pub fn faces(planes: &[Plane]) -> Result<Vec<Vec<DVec3>>> {
             faces.push(face);
         }
     }
-    ensure!(faces.len() >= 4, "the design does not close: its facets enclose nothing");
+    ensure!(
+        faces.len() >= 4,
+        "the design does not close: its facets enclose nothing"
+    );
     Ok(faces)
 }
 
@@ -80,7 +95,8 @@ pub fn soup(faces: &[Vec<DVec3>]) -> Result<Soup> {
     let mut soup = Soup::default();
     for face in faces {
         let mut object = soup.object("", face.iter().copied(), DAffine3::IDENTITY);
-        (2..face.len() as u32).try_for_each(|corner| object.polygon(&[0, corner - 1, corner], &[]))?;
+        (2..face.len() as u32)
+            .try_for_each(|corner| object.polygon(&[0, corner - 1, corner], &[]))?;
     }
     Ok(soup)
 }

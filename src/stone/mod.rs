@@ -83,7 +83,11 @@ impl Stone {
             }
             let bytes = files::read(path, limits::STONE_BYTES)?;
             anyhow::ensure!(!bytes.is_empty(), "the file is empty");
-            let as_design = Import { up_axis: UpAxis::Y, piece: 0, ..import.clone() };
+            let as_design = Import {
+                up_axis: UpAxis::Y,
+                piece: 0,
+                ..import.clone()
+            };
             let (soup, import) = match extension.as_str() {
                 "obj" => (meshes::obj(&bytes)?, import),
                 "stl" => (meshes::stl(&bytes)?, import),
@@ -91,7 +95,10 @@ impl Stone {
                 "asc" => (designs::asc(&bytes)?, &as_design),
                 "gem" => (designs::gem(&bytes)?, &as_design),
                 "gcs" => (designs::gcs(&bytes)?, &as_design),
-                _ => (gltf_file::read(&bytes, &files::folder_of(path), watch)?, import),
+                _ => (
+                    gltf_file::read(&bytes, &files::folder_of(path), watch)?,
+                    import,
+                ),
             };
             drop(bytes);
             Ok(clean::stone_from(soup, import)?.with_tracer(import.keep_normals))
@@ -107,14 +114,18 @@ impl Stone {
     }
 
     pub fn corners(&self) -> impl ExactSizeIterator<Item = [Vec3; 3]> + '_ {
-        self.triangles.iter().map(|triangle| triangle.map(|index| self.positions[index as usize]))
+        self.triangles
+            .iter()
+            .map(|triangle| triangle.map(|index| self.positions[index as usize]))
     }
 
     pub fn contains(&self, point: Vec3) -> bool {
         // The solid angles of a closed surface add up to the whole sphere only from inside.
         let solid_angle = |corners: [Vec3; 3]| {
             let [a, b, c] = corners.map(|corner| (corner - point).normalize_or_zero());
-            2.0 * a.dot(b.cross(c)).atan2(1.0 + a.dot(b) + b.dot(c) + c.dot(a))
+            2.0 * a
+                .dot(b.cross(c))
+                .atan2(1.0 + a.dot(b) + b.dot(c) + c.dot(a))
         };
         self.corners().map(solid_angle).sum::<f32>() > std::f32::consts::TAU
     }

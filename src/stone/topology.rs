@@ -18,7 +18,11 @@ pub struct Triangle {
 impl Triangle {
     pub fn wound(&self) -> [u32; 3] {
         let [a, b, c] = self.corners;
-        if self.is_flipped { [a, c, b] } else { [a, b, c] }
+        if self.is_flipped {
+            [a, c, b]
+        } else {
+            [a, b, c]
+        }
     }
 }
 
@@ -74,9 +78,13 @@ pub fn remove_repeats(triangles: &mut Vec<Triangle>, vertex_count: usize) {
         })
     };
     let mut sorted = sorted_by_vertex(keys, vertex_count, |key| key.0[0]);
-    sorted.chunk_by_mut(|a, b| a.0[0] == b.0[0]).for_each(<[_]>::sort_unstable);
+    sorted
+        .chunk_by_mut(|a, b| a.0[0] == b.0[0])
+        .for_each(<[_]>::sort_unstable);
     let mut is_first = vec![false; triangles.len()];
-    sorted.chunk_by(|a, b| a.0 == b.0).for_each(|same| is_first[same[0].1 as usize] = true);
+    sorted
+        .chunk_by(|a, b| a.0 == b.0)
+        .for_each(|same| is_first[same[0].1 as usize] = true);
     let mut is_first = is_first.into_iter();
     triangles.retain(|_| is_first.next() == Some(true));
 }
@@ -96,17 +104,26 @@ pub struct Edges(Vec<Side>);
 impl Edges {
     pub fn new(triangles: &[Triangle], vertex_count: usize) -> Self {
         let sides = || {
-            triangles.iter().zip(0..).flat_map(|(&Triangle { corners: [a, b, c], .. }, triangle)| {
-                [(a, b), (b, c), (c, a)].map(|(from, to)| Side {
-                    low: from.min(to),
-                    high: from.max(to),
+            triangles.iter().zip(0..).flat_map(
+                |(
+                    &Triangle {
+                        corners: [a, b, c], ..
+                    },
                     triangle,
-                    rises: from < to,
-                })
-            })
+                )| {
+                    [(a, b), (b, c), (c, a)].map(|(from, to)| Side {
+                        low: from.min(to),
+                        high: from.max(to),
+                        triangle,
+                        rises: from < to,
+                    })
+                },
+            )
         };
         let mut sorted = sorted_by_vertex(sides, vertex_count, |side| side.low);
-        sorted.chunk_by_mut(|a, b| a.low == b.low).for_each(|run| run.sort_unstable_by_key(|side| side.high));
+        sorted
+            .chunk_by_mut(|a, b| a.low == b.low)
+            .for_each(|run| run.sort_unstable_by_key(|side| side.high));
         Self(sorted)
     }
 
@@ -125,8 +142,10 @@ pub fn wind_outward(triangles: &mut [Triangle], positions: &[Vec3], edges: &Edge
     // Node `2t` stands for triangle `t` as it is, and `2t + 1` for it flipped.
     let mut groups = Groups::new(2 * triangles.len());
     for [a, b] in edges.pairs() {
-        let (same, other) =
-            (2 * b.triangle + u32::from(a.rises == b.rises), 2 * b.triangle + u32::from(a.rises != b.rises));
+        let (same, other) = (
+            2 * b.triangle + u32::from(a.rises == b.rises),
+            2 * b.triangle + u32::from(a.rises != b.rises),
+        );
         if groups.root(2 * a.triangle) != groups.root(other) {
             groups.join(2 * a.triangle, same);
             groups.join(2 * a.triangle + 1, other);
@@ -138,22 +157,39 @@ pub fn wind_outward(triangles: &mut [Triangle], positions: &[Vec3], edges: &Edge
     for (triangle, index) in triangles.iter_mut().zip(0..) {
         let root = groups.root(2 * index);
         triangle.is_flipped = root % 2 == 1;
-        let [a, b, c] = triangle.wound().map(|corner| positions[corner as usize].as_dvec3());
+        let [a, b, c] = triangle
+            .wound()
+            .map(|corner| positions[corner as usize].as_dvec3());
         let (sum, area) = (sums.entry(root / 2).or_default(), (b - a).cross(c - a));
-        *sum = (sum.0 + a.dot(area), sum.1 + area, sum.2 + (a + b + c) * area.length(), sum.3 + 3.0 * area.length());
+        *sum = (
+            sum.0 + a.dot(area),
+            sum.1 + area,
+            sum.2 + (a + b + c) * area.length(),
+            sum.3 + 3.0 * area.length(),
+        );
         patches.push(root / 2);
     }
     for (triangle, patch) in triangles.iter_mut().zip(patches) {
         let (moment, area, corners, weight) = sums[&patch];
         // A curved patch is judged from its own middle; a flat one has no inside, so from the stone's.
         let volume = moment - area.dot(corners / weight);
-        triangle.is_flipped ^= if volume.abs() > 1e-6 * weight { volume } else { moment } < 0.0;
+        triangle.is_flipped ^= if volume.abs() > 1e-6 * weight {
+            volume
+        } else {
+            moment
+        } < 0.0;
     }
 }
 
 /// Whether any loop of unshared edges encloses an area. T-junctions leave loops that do not.
 pub fn is_open(triangles: &[Triangle], positions: &[Vec3], edges: &Edges) -> bool {
-    let sign = |side: &Side| if side.rises != triangles[side.triangle as usize].is_flipped { 1.0 } else { -1.0 };
+    let sign = |side: &Side| {
+        if side.rises != triangles[side.triangle as usize].is_flipped {
+            1.0
+        } else {
+            -1.0
+        }
+    };
     let loose: Vec<_> = edges
         .iter()
         .map(|sides| (sides[0], sides.iter().map(sign).sum::<f64>()))
@@ -183,17 +219,24 @@ pub fn find_facets(stone: &mut Stone, triangles: &[Triangle], edges: &Edges) -> 
         // How far each triangle's far corner stands above the other's plane.
         let rise = |side: Side, normal: Vec3| {
             let corners = triangles[side.triangle as usize].corners;
-            let far = corners.into_iter().find(|corner| *corner != a.low && *corner != a.high).unwrap_or(a.low);
+            let far = corners
+                .into_iter()
+                .find(|corner| *corner != a.low && *corner != a.high)
+                .unwrap_or(a.low);
             normal.dot(stone.positions[far as usize] - ends[0])
         };
         let rises = [rise(b, first), rise(a, second)];
         has_dent |= rises[0].min(rises[1]) > TOLERANCE;
         if first.dot(second) > 0.0
-            && (first.cross(second).length() < FLAT_SIN || rises[0].abs().min(rises[1].abs()) < 3e-7)
+            && (first.cross(second).length() < FLAT_SIN
+                || rises[0].abs().min(rises[1].abs()) < 3e-7)
         {
             stone.facet_count -= usize::from(facets.join(a.triangle, b.triangle));
         } else {
-            stone.creases.push(Crease { ends, normals: [first, second] });
+            stone.creases.push(Crease {
+                ends,
+                normals: [first, second],
+            });
         }
     }
     has_dent

@@ -8,14 +8,21 @@ use super::Desk;
 fn failures_name_their_cause_and_leave_the_output_alone() {
     let desk = Desk::new();
     fs::write(desk.path("out.png"), "old").unwrap();
-    fs::write(desk.path("lost.ron"), r#"(version: 1, environment: (source: File("gone.hdr")), material: Diamond(()))"#)
-        .unwrap();
+    fs::write(
+        desk.path("lost.ron"),
+        r#"(version: 1, environment: (source: File("gone.hdr")), material: Diamond(()))"#,
+    )
+    .unwrap();
     desk.fails("render lost.ron -o out.png", 1, "gone.hdr");
     desk.fails("check diamond lost.ron", 1, "lost.ron");
     desk.fails("render nobody -o out.png", 1, "traced-ruby");
     desk.fails("render kirby -o out.png --term fire", 1, "env-specular");
     desk.fails("render kirby -o out.png --size 16385x2", 2, "16384");
-    desk.fails("render kirby -o out.png --set material.blend=-1", 1, "material.blend");
+    desk.fails(
+        "render kirby -o out.png --set material.blend=-1",
+        1,
+        "material.blend",
+    );
     desk.fails("bake kirby -o out.png", 1, "diamond");
     desk.fails("convert out.png -o out.png", 1, "out.png");
     assert_eq!(desk.text("out.png"), "old");
@@ -32,7 +39,10 @@ fn a_missing_display_or_adapter_says_what_to_do() {
         .env("VK_DRIVER_FILES", "none")
         .output()
         .unwrap();
-    assert!(output.status.code() == Some(1) && String::from_utf8_lossy(&output.stderr).contains("mesa-vulkan-drivers"));
+    assert!(
+        output.status.code() == Some(1)
+            && String::from_utf8_lossy(&output.stderr).contains("mesa-vulkan-drivers")
+    );
 }
 
 /// A limit on file size ends the process in the middle of its write, as a kill would.
@@ -41,28 +51,49 @@ fn a_missing_display_or_adapter_says_what_to_do() {
 fn dying_during_a_save_leaves_the_old_preset_whole() {
     let desk = Desk::new();
     desk.run("collect diamond -o a.ron");
-    let (old, limited) =
-        (desk.text("a.ron"), format!("ulimit -f 2; exec '{}' collect kirby -o a.ron", env!("CARGO_BIN_EXE_glisten")));
+    let (old, limited) = (
+        desk.text("a.ron"),
+        format!(
+            "ulimit -f 2; exec '{}' collect kirby -o a.ron",
+            env!("CARGO_BIN_EXE_glisten")
+        ),
+    );
     assert!(
-        !std::process::Command::new("sh").args(["-c", &limited]).current_dir(desk.path("")).status().unwrap().success()
+        !std::process::Command::new("sh")
+            .args(["-c", &limited])
+            .current_dir(desk.path(""))
+            .status()
+            .unwrap()
+            .success()
     );
     assert_eq!(desk.text("a.ron"), old);
 }
 
 #[test]
 fn a_frame_range_a_moment_and_a_sheet_show_the_same_frames() {
-    let (desk, walk) =
-        (Desk::new(), "render kirby --size 32x32 --samples 2 --fps 10 --transparent --set material.clip=\"walk\"");
+    let (desk, walk) = (
+        Desk::new(),
+        "render kirby --size 32x32 --samples 2 --fps 10 --transparent --set material.clip=\"walk\"",
+    );
     desk.run(&format!("{walk} -o f.png --frames 2-3"));
     desk.run(&format!("{walk} -o moment.png --time 0.3"));
     desk.run(&format!("{walk} -o sheet.png --frames 0-3 --animate sheet"));
     desk.run(&format!("{walk} -o loop.apng"));
     assert_ne!(desk.picture("f_0002.png"), desk.picture("f_0003.png"));
     assert_eq!(desk.picture("f_0003.png"), desk.picture("moment.png"));
-    assert_eq!(desk.picture("sheet.png").view(32, 32, 32, 32).to_image(), desk.picture("moment.png"));
-    let reader =
-        png::Decoder::new(std::io::Cursor::new(fs::read(desk.path("loop.apng")).unwrap())).read_info().unwrap();
-    assert!(reader.info().animation_control.unwrap().num_frames > 3 && !desk.path("f_0001.png").exists());
+    assert_eq!(
+        desk.picture("sheet.png").view(32, 32, 32, 32).to_image(),
+        desk.picture("moment.png")
+    );
+    let reader = png::Decoder::new(std::io::Cursor::new(
+        fs::read(desk.path("loop.apng")).unwrap(),
+    ))
+    .read_info()
+    .unwrap();
+    assert!(
+        reader.info().animation_control.unwrap().num_frames > 3
+            && !desk.path("f_0001.png").exists()
+    );
 }
 
 #[test]

@@ -6,10 +6,16 @@ const SMALL: &str = "--set environment.export_size=8";
 
 #[test]
 fn exporting_again_keeps_guids_and_spares_foreign_files() {
-    let (desk, export) = (Desk::new(), format!("export traced-ruby --to unity -o out {SMALL}"));
+    let (desk, export) = (
+        Desk::new(),
+        format!("export traced-ruby --to unity -o out {SMALL}"),
+    );
     let notes = desk.run(&export).stderr;
     assert!(String::from_utf8_lossy(&notes).contains("the flare"));
-    let (material, meta) = ("out/URP/traced-ruby.mat", desk.text("out/URP/traced-ruby.mat.meta"));
+    let (material, meta) = (
+        "out/URP/traced-ruby.mat",
+        desk.text("out/URP/traced-ruby.mat.meta"),
+    );
     desk.run(&format!("{export} --set material.ior=1.25"));
     assert!(desk.text(material).contains("_Ior: 1.25"));
 
@@ -25,21 +31,42 @@ fn exporting_again_keeps_guids_and_spares_foreign_files() {
 fn names_and_notes_stay_text() {
     const TEXT: &str = r#""../../a\"b'\n</script>*/ {{ 7 }}: #\\ INJECTED""#;
     let desk = Desk::new();
-    let motion = format!("expressions: [(name: {TEXT})], clips: [(name: {TEXT}, keys: [()])], balls: [(name: {TEXT})]");
+    let motion = format!(
+        "expressions: [(name: {TEXT})], clips: [(name: {TEXT}, keys: [()])], balls: [(name: {TEXT})]"
+    );
     let preset = format!(
         "(version: 1, name: {TEXT}, notes: {TEXT}, engine: (variants: [(name: {TEXT})]), material: Kirby(({motion})))"
     );
     fs::write(desk.path("a.ron"), preset).unwrap();
     for engine in ["unity", "godot", "three", "gltf"] {
-        let listing = String::from_utf8(desk.run(&format!("export a.ron --to {engine} -o {engine}")).stdout).unwrap();
-        for path in listing.lines().map(|line| desk.path(line.trim_start_matches("wrote "))) {
-            assert!(path.canonicalize().unwrap().starts_with(desk.path(engine).canonicalize().unwrap()), "{path:?}");
+        let listing = String::from_utf8(
+            desk.run(&format!("export a.ron --to {engine} -o {engine}"))
+                .stdout,
+        )
+        .unwrap();
+        for path in listing
+            .lines()
+            .map(|line| desk.path(line.trim_start_matches("wrote ")))
+        {
+            assert!(
+                path.canonicalize()
+                    .unwrap()
+                    .starts_with(desk.path(engine).canonicalize().unwrap()),
+                "{path:?}"
+            );
             let text = String::from_utf8_lossy(&fs::read(&path).unwrap()).into_owned();
             match path.file_name().unwrap().to_str().unwrap() {
                 "README.txt" => assert!(text.contains("</script>*/ {{ 7 }}")),
                 name @ ("data.js" | "motion.json") => {
-                    let json = text.trim_start_matches("export default").trim_end_matches(['\n', ';']);
-                    assert!(serde_json::from_str::<serde_json::Value>(json).unwrap().to_string().contains(TEXT));
+                    let json = text
+                        .trim_start_matches("export default")
+                        .trim_end_matches(['\n', ';']);
+                    assert!(
+                        serde_json::from_str::<serde_json::Value>(json)
+                            .unwrap()
+                            .to_string()
+                            .contains(TEXT)
+                    );
                     assert!(name != "data.js" || !text.contains("</script>"));
                 }
                 name if name.ends_with(".glb") => assert!(text.contains(TEXT)),
@@ -53,9 +80,14 @@ fn names_and_notes_stay_text() {
 #[test]
 fn the_artists_mesh_keeps_its_scale_and_pivot() {
     let desk = Desk::new();
-    fs::write(desk.path("gem.obj"), "v 10 0 0\nv 14 0 0\nv 10 4 0\nv 10 0 4\nf 1 3 2\nf 1 2 4\nf 1 4 3\nf 2 3 4\n")
-        .unwrap();
-    desk.run(&format!("export traced-ruby --to godot -o out {SMALL} --set material.stone=File(\"gem.obj\")"));
+    fs::write(
+        desk.path("gem.obj"),
+        "v 10 0 0\nv 14 0 0\nv 10 4 0\nv 10 0 4\nf 1 3 2\nf 1 2 4\nf 1 4 3\nf 2 3 4\n",
+    )
+    .unwrap();
+    desk.run(&format!(
+        "export traced-ruby --to godot -o out {SMALL} --set material.stone=File(\"gem.obj\")"
+    ));
     let mesh = desk.text("out/traced-ruby.obj");
     let sum: f32 = mesh
         .lines()

@@ -45,7 +45,11 @@ impl Desk {
     #[track_caller]
     fn run(&self, arguments: &str) -> Output {
         let output = self.command(arguments).output().unwrap();
-        assert!(output.status.success(), "{arguments}: {}", String::from_utf8_lossy(&output.stderr));
+        assert!(
+            output.status.success(),
+            "{arguments}: {}",
+            String::from_utf8_lossy(&output.stderr)
+        );
         output
     }
 
@@ -53,6 +57,9 @@ impl Desk {
     fn fails(&self, arguments: &str, code: i32, mention: &str) {
         let Output { status, stderr, .. } = self.command(arguments).output().unwrap();
         let message = String::from_utf8_lossy(&stderr);
-        assert!(status.code() == Some(code) && message.contains(mention), "{arguments}: {status}, {message}");
+        assert!(
+            status.code() == Some(code) && message.contains(mention),
+            "{arguments}: {status}, {message}"
+        );
     }
 }

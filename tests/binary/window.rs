@@ -26,10 +26,33 @@ struct Screen {
 
 impl Screen {
     fn new() -> Self {
-        let arguments = ["-displayfd", "1", "-screen", "0", "1280x800x24", "-noreset", "-nolisten", "tcp"];
-        let mut server = Running(Command::new("Xvfb").args(arguments).stdout(Stdio::piped()).spawn().expect("Xvfb"));
-        let number = BufReader::new(server.0.stdout.take().unwrap()).lines().next().unwrap().unwrap();
-        Self { desk: Desk::new(), display: format!(":{number}"), _server: server }
+        let arguments = [
+            "-displayfd",
+            "1",
+            "-screen",
+            "0",
+            "1280x800x24",
+            "-noreset",
+            "-nolisten",
+            "tcp",
+        ];
+        let mut server = Running(
+            Command::new("Xvfb")
+                .args(arguments)
+                .stdout(Stdio::piped())
+                .spawn()
+                .expect("Xvfb"),
+        );
+        let number = BufReader::new(server.0.stdout.take().unwrap())
+            .lines()
+            .next()
+            .unwrap()
+            .unwrap();
+        Self {
+            desk: Desk::new(),
+            display: format!(":{number}"),
+            _server: server,
+        }
     }
 
     fn open(&self, arguments: &str) -> Running {
@@ -65,7 +88,9 @@ impl Screen {
 
     fn wait_for_title(&self, title: &str) {
         self.wait_for(title, || {
-            self.shell(&format!("xdotool search --onlyvisible --name '^{title} - Glisten' windowfocus"))
+            self.shell(&format!(
+                "xdotool search --onlyvisible --name '^{title} - Glisten' windowfocus"
+            ))
         });
     }
 
@@ -92,18 +117,27 @@ fn the_window_draws_takes_a_drag_and_recovers_it_after_a_kill() {
     screen.wait_for_pink();
     assert!(screen.shell("xdotool mousemove 400 120 sleep 0.5 mousedown 1 sleep 0.5 mousemove 430 130 sleep 0.5 mousemove 460 130 sleep 0.5 mouseup 1"));
     screen.wait_for_title("a.ron \\*");
-    screen.wait_for("recovery file", || screen.shell("ls home/glisten/recovery/*/work.ron"));
+    screen.wait_for("recovery file", || {
+        screen.shell("ls home/glisten/recovery/*/work.ron")
+    });
     drop(editor);
     assert_eq!(screen.desk.text("a.ron"), saved);
 
     let mut editor = screen.open("");
     screen.wait_for_title("Diamond");
-    screen.wait_for("recovery", || screen.shell("xdotool key Return sleep 1 search --name '^a.ron \\* - Glisten'"));
+    screen.wait_for("recovery", || {
+        screen.shell("xdotool key Return sleep 1 search --name '^a.ron \\* - Glisten'")
+    });
     screen.wait_for_pink();
     assert!(screen.shell("xdotool key ctrl+s"));
     screen.wait_for_title("a.ron");
     assert!(screen.shell("xdotool key ctrl+q"));
     assert!(editor.0.wait().unwrap().success());
     assert_ne!(screen.desk.text("a.ron"), saved);
-    assert_eq!(fs::read_dir(screen.desk.path("home/glisten/recovery")).unwrap().count(), 0);
+    assert_eq!(
+        fs::read_dir(screen.desk.path("home/glisten/recovery"))
+            .unwrap()
+            .count(),
+        0
+    );
 }

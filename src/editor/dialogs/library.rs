@@ -40,26 +40,52 @@ pub struct Library {
 }
 
 fn list(folder: &Path) -> Result<Vec<Key>, String> {
-    let entries = std::fs::read_dir(folder).map_err(|error| format!("{}: {error}", folder.display()))?;
-    let presets = entries.flatten().map(|entry| entry.path()).filter(|path| files::extension(path) == "ron");
-    let mut keys: Vec<_> = presets.map(|path| (path.clone(), files::stamp(&path))).collect();
+    let entries =
+        std::fs::read_dir(folder).map_err(|error| format!("{}: {error}", folder.display()))?;
+    let presets = entries
+        .flatten()
+        .map(|entry| entry.path())
+        .filter(|path| files::extension(path) == "ron");
+    let mut keys: Vec<_> = presets
+        .map(|path| (path.clone(), files::stamp(&path)))
+        .collect();
     keys.sort();
     Ok(keys)
 }
 
-fn thumbnail(workshop: &mut Workshop, path: &Path, size: glam::UVec2, progress: &Progress) -> Result<ColorImage> {
+fn thumbnail(
+    workshop: &mut Workshop,
+    path: &Path,
+    size: glam::UVec2,
+    progress: &Progress,
+) -> Result<ColorImage> {
     let mut preset = if path.is_absolute() {
         Preset::load(path)?
     } else {
-        path.to_str().and_then(shipped::preset).context("not shipped")?
+        path.to_str()
+            .and_then(shipped::preset)
+            .context("not shipped")?
     };
     // A full bake would hold up every picture behind this one.
-    preset.diamond_mut().into_iter().for_each(|diamond| diamond.bake.size = diamond.bake.size.min(48));
+    preset
+        .diamond_mut()
+        .into_iter()
+        .for_each(|diamond| diamond.bake.size = diamond.bake.size.min(48));
     let scene = workshop.scene(&preset, progress)?;
     let renderer = workshop.renderer()?;
     let staged = renderer.stage(&scene)?;
-    let image = renderer.encoded(&staged, &Shot { samples: 8, ..Shot::of(&preset, size) }, progress)?;
-    Ok(ColorImage::from_rgba_unmultiplied([size.x as usize, size.y as usize], &image))
+    let image = renderer.encoded(
+        &staged,
+        &Shot {
+            samples: 8,
+            ..Shot::of(&preset, size)
+        },
+        progress,
+    )?;
+    Ok(ColorImage::from_rgba_unmultiplied(
+        [size.x as usize, size.y as usize],
+        &image,
+    ))
 }
 
 impl Library {
@@ -82,37 +108,48 @@ impl Library {
             self.listing = folder.map(|folder| (folder.clone(), list(&folder)));
         }
         let mut unpainted = Vec::new();
-        let is_open = super::window(ctx, "Preset library", (TILE.x + 6.0) * COLUMNS as f32, |ui| {
-            ui.horizontal(|ui| {
-                if ui.button("Choose a folder…").clicked() {
-                    bench.actions.push(Action::Ask(Purpose::LibraryFolder));
+        let is_open = super::window(
+            ctx,
+            "Preset library",
+            (TILE.x + 6.0) * COLUMNS as f32,
+            |ui| {
+                ui.horizontal(|ui| {
+                    if ui.button("Choose a folder…").clicked() {
+                        bench.actions.push(Action::Ask(Purpose::LibraryFolder));
+                    }
+                    let shown = self
+                        .listing
+                        .as_ref()
+                        .map_or("to see your own presets here".into(), |(folder, _)| {
+                            folder.display().to_string()
+                        });
+                    ui.add(egui::Label::new(egui::RichText::new(shown).weak()).truncate());
+                });
+                match self.listing.as_ref().map(|(_, presets)| presets.clone()) {
+                    Some(Ok(presets)) if presets.is_empty() => {
+                        widgets::hint(ui, "There are no presets in this folder.")
+                    }
+                    Some(Ok(presets)) => self.shelf(
+                        ui,
+                        bench,
+                        presets
+                            .into_iter()
+                            .map(|key| (Successor::File(key.0.clone()), key)),
+                        &mut unpainted,
+                    ),
+                    Some(Err(fault)) => widgets::warning(ui, fault),
+                    None => {}
                 }
-                let shown = self
-                    .listing
-                    .as_ref()
-                    .map_or("to see your own presets here".into(), |(folder, _)| folder.display().to_string());
-                ui.add(egui::Label::new(egui::RichText::new(shown).weak()).truncate());
-            });
-            match self.listing.as_ref().map(|(_, presets)| presets.clone()) {
-                Some(Ok(presets)) if presets.is_empty() => widgets::hint(ui, "There are no presets in this folder."),
-                Some(Ok(presets)) => self.shelf(
+                ui.separator();
+                ui.strong("Shipped with Glisten");
+                self.shelf(
                     ui,
                     bench,
-                    presets.into_iter().map(|key| (Successor::File(key.0.clone()), key)),
+                    shipped::names().map(|name| (Successor::Shipped(name), (name.into(), None))),
                     &mut unpainted,
-                ),
-                Some(Err(fault)) => widgets::warning(ui, fault),
-                None => {}
-            }
-            ui.separator();
-            ui.strong("Shipped with Glisten");
-            self.shelf(
-                ui,
-                bench,
-                shipped::names().map(|name| (Successor::Shipped(name), (name.into(), None))),
-                &mut unpainted,
-            );
-        });
+                );
+            },
+        );
         self.is_open &= is_open;
         self.paint(ctx, bench, unpainted);
     }
@@ -131,7 +168,12 @@ impl Library {
                     match picture {
                         Some(Ok(texture)) => widgets::paint_texture(painter, texture.id(), rect),
                         Some(Err(_)) => {
-                            _ = widgets::caption(painter, rect.center(), Align2::CENTER_CENTER, "Cannot be shown")
+                            _ = widgets::caption(
+                                painter,
+                                rect.center(),
+                                Align2::CENTER_CENTER,
+                                "Cannot be shown",
+                            )
                         }
                         None => {
                             widgets::caption(painter, rect.center(), Align2::CENTER_CENTER, "…");
@@ -140,8 +182,16 @@ impl Library {
                     }
                     widgets::caption(painter, rect.center_bottom(), Align2::CENTER_BOTTOM, &name);
                 };
-                let button = widgets::picture_button(ui, &format!("Open {name}"), TILE, false, paint);
-                if button.on_hover_text(picture.and_then(|picture| picture.as_ref().err()).unwrap_or(&name)).clicked() {
+                let button =
+                    widgets::picture_button(ui, &format!("Open {name}"), TILE, false, paint);
+                if button
+                    .on_hover_text(
+                        picture
+                            .and_then(|picture| picture.as_ref().err())
+                            .unwrap_or(&name),
+                    )
+                    .clicked()
+                {
                     bench.actions.push(Action::Leave(successor));
                     self.is_open = false;
                 }
@@ -154,14 +204,17 @@ impl Library {
         if let Some((job, arrivals)) = &self.painter {
             let has_ended = job.poll().is_some();
             for (key, image) in arrivals.try_iter() {
-                let texture = image.map(|image| ctx.load_texture("preset", image, egui::TextureOptions::LINEAR));
-                self.pictures.insert(key, texture.map_err(|error| format!("{error:#}")));
+                let texture = image
+                    .map(|image| ctx.load_texture("preset", image, egui::TextureOptions::LINEAR));
+                self.pictures
+                    .insert(key, texture.map_err(|error| format!("{error:#}")));
                 ctx.request_repaint();
             }
             self.painter.take_if(|_| has_ended);
         } else if !unpainted.is_empty() {
             let size = (glam::vec2(TILE.x, TILE.y) * ctx.pixels_per_point()).as_uvec2();
-            let ((sender, arrivals), store, wake) = (mpsc::channel(), bench.store.clone(), bench.wake.clone());
+            let ((sender, arrivals), store, wake) =
+                (mpsc::channel(), bench.store.clone(), bench.wake.clone());
             let work = move |progress: &Progress| {
                 let mut workshop = Workshop::new(store);
                 for key in unpainted {

@@ -24,16 +24,30 @@ pub struct Dialogs {
 }
 
 /// A window of ours: it opens in the middle, sizes itself, and closes on Esc.
-fn window(ctx: &egui::Context, title: &str, width: f32, contents: impl FnOnce(&mut egui::Ui)) -> bool {
+fn window(
+    ctx: &egui::Context,
+    title: &str,
+    width: f32,
+    contents: impl FnOnce(&mut egui::Ui),
+) -> bool {
     let (mut is_open, screen) = (true, ctx.content_rect());
-    let had_focus = ctx.memory(|memory| memory.focused().is_some() || memory.top_modal_layer().is_some())
+    let had_focus = ctx
+        .memory(|memory| memory.focused().is_some() || memory.top_modal_layer().is_some())
         || egui::Popup::is_any_open(ctx);
-    let window = egui::Window::new(title).open(&mut is_open).collapsible(false).resizable(false);
-    let shown = window.default_pos([screen.center().x - width / 2.0, 58.0]).show(ctx, |ui| {
-        ui.set_width(width);
-        let most_height = screen.height() - 128.0;
-        egui::ScrollArea::vertical().max_height(most_height).min_scrolled_height(most_height).show(ui, contents);
-    });
+    let window = egui::Window::new(title)
+        .open(&mut is_open)
+        .collapsible(false)
+        .resizable(false);
+    let shown = window
+        .default_pos([screen.center().x - width / 2.0, 58.0])
+        .show(ctx, |ui| {
+            ui.set_width(width);
+            let most_height = screen.height() - 128.0;
+            egui::ScrollArea::vertical()
+                .max_height(most_height)
+                .min_scrolled_height(most_height)
+                .show(ui, contents);
+        });
     let is_on_top = shown.is_some_and(|shown| ctx.top_layer_id() == Some(shown.response.layer_id));
     is_open
         && !(is_on_top
@@ -43,7 +57,10 @@ fn window(ctx: &egui::Context, title: &str, width: f32, contents: impl FnOnce(&m
 
 impl Dialogs {
     pub fn new(has_native_dialogs: bool) -> Self {
-        Self { has_native_dialogs, ..Self::default() }
+        Self {
+            has_native_dialogs,
+            ..Self::default()
+        }
     }
 
     pub fn is_modal(&self) -> bool {
@@ -52,7 +69,9 @@ impl Dialogs {
 
     #[cfg(test)]
     pub fn is_busy(&self) -> bool {
-        self.library.is_busy() || self.export.is_busy() || self.inspector.as_ref().is_some_and(Inspector::is_busy)
+        self.library.is_busy()
+            || self.export.is_busy()
+            || self.inspector.as_ref().is_some_and(Inspector::is_busy)
     }
 
     pub fn inspected(&self) -> Option<MapRole> {
@@ -68,7 +87,11 @@ impl Dialogs {
     }
 
     pub fn ask_for_path(&mut self, purpose: Purpose, document: &Document, wake: &Wake) {
-        self.prompt = Some(PathPrompt::new(purpose, document, self.has_native_dialogs.then_some(wake)));
+        self.prompt = Some(PathPrompt::new(
+            purpose,
+            document,
+            self.has_native_dialogs.then_some(wake),
+        ));
     }
 
     /// For another document.
@@ -79,12 +102,16 @@ impl Dialogs {
 
     pub fn show(&mut self, ctx: &egui::Context, bench: &mut Bench) {
         self.shows_help = self.shows_help && window(ctx, "Shortcuts", 640.0, help::show);
-        self.inspector.take_if(|inspector| !inspector.show(ctx, bench));
+        self.inspector
+            .take_if(|inspector| !inspector.show(ctx, bench));
         self.library.show(ctx, bench);
         self.export.show(ctx, bench);
         match self.question.take() {
             Some(question) => self.question = question.show(ctx, bench.actions),
-            None => drop(self.prompt.take_if(|prompt| !prompt.show(ctx, bench.actions))),
+            None => drop(
+                self.prompt
+                    .take_if(|prompt| !prompt.show(ctx, bench.actions)),
+            ),
         }
     }
 }

@@ -57,7 +57,10 @@ impl Purpose {
         match self {
             Self::Open => ("Open a preset".into(), Kind::Read(vec!["ron"])),
             Self::SaveAs(_) => ("Save the preset as".into(), named(".ron")),
-            Self::Collect => ("Collect the preset and its files as".into(), named("-collected.ron")),
+            Self::Collect => (
+                "Collect the preset and its files as".into(),
+                named("-collected.ron"),
+            ),
             Self::Load(part) | Self::Locate(part) => (
                 format!("Choose a file: {}", part.label()),
                 match part {
@@ -66,13 +69,20 @@ impl Purpose {
                     Part::Stone | Part::ContactShadow => Kind::Read(stone::EXTENSIONS.to_vec()),
                 },
             ),
-            Self::ReplaceFace(_, face) => (format!("Choose a square image for {}", face.label()), images()),
+            Self::ReplaceFace(_, face) => (
+                format!("Choose a square image for {}", face.label()),
+                images(),
+            ),
             Self::Freeze => ("Freeze the bake as".into(), named("-interior.exr")),
             Self::WriteStone => ("Write the stone as .obj or .glb".into(), named(".obj")),
-            Self::Template(ImageRole::Eyes) => ("Write the eye template as".into(), named("-eyes.png")),
+            Self::Template(ImageRole::Eyes) => {
+                ("Write the eye template as".into(), named("-eyes.png"))
+            }
             Self::Template(_) => ("Write the mouth template as".into(), named("-mouths.png")),
             Self::LibraryFolder => ("Choose a folder of presets".into(), Kind::Folder),
-            Self::ExportPath { is_folder: true, .. } => ("Export into".into(), Kind::Folder),
+            Self::ExportPath {
+                is_folder: true, ..
+            } => ("Export into".into(), Kind::Folder),
             Self::ExportPath { present, .. } => ("Export as".into(), Kind::Write(present.clone())),
         }
     }
@@ -91,12 +101,23 @@ impl PathPrompt {
     /// With `wake`, the system's dialog opens too.
     pub fn new(purpose: Purpose, document: &Document, wake: Option<&Wake>) -> Self {
         let ((title, kind), folder) = (purpose.describe(document), document.folder());
-        let dialog = rfd::AsyncFileDialog::new().set_title(&title).set_directory(&folder);
+        let dialog = rfd::AsyncFileDialog::new()
+            .set_title(&title)
+            .set_directory(&folder);
         let open = |wake| match &kind {
             Kind::Read(extensions) => {
                 // Filters mind the letter case on Linux.
-                let both: Vec<_> = extensions.iter().flat_map(|name| [name.to_string(), name.to_uppercase()]).collect();
-                await_path(wake, dialog.add_filter("Files that fit", &both).add_filter("All files", &["*"]).pick_file())
+                let both: Vec<_> = extensions
+                    .iter()
+                    .flat_map(|name| [name.to_string(), name.to_uppercase()])
+                    .collect();
+                await_path(
+                    wake,
+                    dialog
+                        .add_filter("Files that fit", &both)
+                        .add_filter("All files", &["*"])
+                        .pick_file(),
+                )
             }
             Kind::Write(offer) => await_path(
                 wake,
@@ -108,15 +129,27 @@ impl PathPrompt {
             Kind::Folder => await_path(wake, dialog.pick_folder()),
         };
         let native = wake.map(open).map(|job| (job, Instant::now()));
-        let text =
-            if let Kind::Write(offer) = &kind { folder.join(offer).display().to_string() } else { String::new() };
-        Self { purpose, title, kind, folder, text, native }
+        let text = if let Kind::Write(offer) = &kind {
+            folder.join(offer).display().to_string()
+        } else {
+            String::new()
+        };
+        Self {
+            purpose,
+            title,
+            kind,
+            folder,
+            text,
+            native,
+        }
     }
 
     /// `is_confirmed` where the system's dialog has already asked about replacing that file.
     fn choose(&self, chosen: &Path, is_confirmed: bool) -> Action {
         let mut path = self.folder.join(chosen);
-        let Kind::Write(offer) = &self.kind else { return Action::Chosen(self.purpose.clone(), path) };
+        let Kind::Write(offer) = &self.kind else {
+            return Action::Chosen(self.purpose.clone(), path);
+        };
         if path.is_dir() {
             path.push(files::name(offer));
         } else if path.extension().is_none() {
@@ -132,7 +165,11 @@ impl PathPrompt {
 
     /// Returns whether it stays open.
     pub fn show(&mut self, ctx: &egui::Context, actions: &mut Vec<Action>) -> bool {
-        match self.native.as_ref().and_then(|(job, start)| Some((job.poll()?.ok().flatten(), start.elapsed()))) {
+        match self
+            .native
+            .as_ref()
+            .and_then(|(job, start)| Some((job.poll()?.ok().flatten(), start.elapsed())))
+        {
             Some((Some(path), _)) => {
                 actions.push(self.choose(&path, true));
                 return false;
@@ -152,15 +189,20 @@ impl PathPrompt {
                     "Type or paste a path."
                 },
             );
-            let field =
-                ui.add(egui::TextEdit::singleline(&mut self.text).desired_width(f32::INFINITY)).accessible_name("Path");
-            let is_entered = field.lost_focus() && ui.input(|input| input.key_pressed(egui::Key::Enter));
+            let field = ui
+                .add(egui::TextEdit::singleline(&mut self.text).desired_width(f32::INFINITY))
+                .accessible_name("Path");
+            let is_entered =
+                field.lost_focus() && ui.input(|input| input.key_pressed(egui::Key::Enter));
             if ui.memory(|memory| memory.focused().is_none()) {
                 field.request_focus();
             }
             ui.add_space(4.0);
             let buttons = |ui: &mut egui::Ui| {
-                ["OK", "Cancel"].map(|label| ui.add_sized([80.0, 24.0], egui::Button::new(label)).clicked())
+                ["OK", "Cancel"].map(|label| {
+                    ui.add_sized([80.0, 24.0], egui::Button::new(label))
+                        .clicked()
+                })
             };
             let [is_accepted, is_cancelled] = ui.horizontal(buttons).inner;
             let is_chosen = (is_accepted || is_entered) && !self.text.trim().is_empty();

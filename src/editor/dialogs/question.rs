@@ -64,9 +64,9 @@ impl Question {
                 None
             }
             (Self::Overwrite(_, action), 0) => Some(*action),
-            (Self::Destination(path, parts), _) => {
-                parts.get(index).map(|part| Action::Chosen(Purpose::Load(*part), path))
-            }
+            (Self::Destination(path, parts), _) => parts
+                .get(index)
+                .map(|part| Action::Chosen(Purpose::Load(*part), path)),
             _ => None,
         }
     }
@@ -95,8 +95,11 @@ impl Question {
             }
             buttons.iter().position(egui::Response::clicked)
         });
-        let is_escaped = ctx.input_mut(|input| input.consume_key(egui::Modifiers::NONE, egui::Key::Escape));
-        let Some(index) = modal.inner.or(is_escaped.then_some(answers.len() - 1)) else { return Some(self) };
+        let is_escaped =
+            ctx.input_mut(|input| input.consume_key(egui::Modifiers::NONE, egui::Key::Escape));
+        let Some(index) = modal.inner.or(is_escaped.then_some(answers.len() - 1)) else {
+            return Some(self);
+        };
         actions.extend(self.answer(index));
         None
     }

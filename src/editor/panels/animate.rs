@@ -12,21 +12,36 @@ use crate::{
 const REST: &str = "Rest pose";
 
 pub fn show(ui: &mut Ui, bench: &mut Bench) {
-    let selected = bench.selection.ball(bench.preset).zip(bench.selection.shape);
-    let Some(character) = bench.preset.character_mut() else { return };
+    let selected = bench
+        .selection
+        .ball(bench.preset)
+        .zip(bench.selection.shape);
+    let Some(character) = bench.preset.character_mut() else {
+        return;
+    };
     ui.separator();
     if clips(ui, character) {
-        (bench.selection.time_s, bench.selection.is_playing) =
-            (0.0, character.active_clip().is_some_and(|clip| clip.keys.len() > 1));
+        (bench.selection.time_s, bench.selection.is_playing) = (
+            0.0,
+            character
+                .active_clip()
+                .is_some_and(|clip| clip.keys.len() > 1),
+        );
     }
     ui.separator();
     if character.active_clip().is_some() {
         clip_settings(ui, character);
         ui.separator();
-        let shape = selected.map(|(index, (_, is_mirror))| pose_name(&character.balls[index], is_mirror));
-        ui.add_enabled_ui(!bench.selection.is_playing, |ui| pose(ui, character, bench.selection.time_s, shape));
+        let shape =
+            selected.map(|(index, (_, is_mirror))| pose_name(&character.balls[index], is_mirror));
+        ui.add_enabled_ui(!bench.selection.is_playing, |ui| {
+            pose(ui, character, bench.selection.time_s, shape)
+        });
     } else {
-        widgets::hint(ui, "Pick a clip to play or edit it. The standard clips move shapes named body, arm and foot.");
+        widgets::hint(
+            ui,
+            "Pick a clip to play or edit it. The standard clips move shapes named body, arm and foot.",
+        );
     }
     bench.plain_section(ui, "turntable", false);
 }
@@ -35,9 +50,16 @@ pub fn show(ui: &mut Ui, bench: &mut Bench) {
 fn clips(ui: &mut Ui, character: &mut Character) -> bool {
     let before = character.clip.clone();
     ui.horizontal_wrapped(|ui| {
-        for name in [""].into_iter().chain(character.clips.iter().map(|clip| clip.name.as_str())) {
-            let button = egui::Button::new(if name.is_empty() { REST } else { name }).selected(character.clip == name);
-            if ui.add(button.wrap_mode(egui::TextWrapMode::Extend)).clicked() {
+        for name in [""]
+            .into_iter()
+            .chain(character.clips.iter().map(|clip| clip.name.as_str()))
+        {
+            let button = egui::Button::new(if name.is_empty() { REST } else { name })
+                .selected(character.clip == name);
+            if ui
+                .add(button.wrap_mode(egui::TextWrapMode::Extend))
+                .clicked()
+            {
                 character.clip = name.into();
             }
         }
@@ -45,13 +67,27 @@ fn clips(ui: &mut Ui, character: &mut Character) -> bool {
     ui.horizontal(|ui| {
         if ui.button("New clip").clicked() {
             character.clip = unique_name("clip", character.clips.iter().map(|clip| &clip.name));
-            character.clips.push(Clip { name: character.clip.clone(), keys: vec![Key::default()], ..Clip::default() });
+            character.clips.push(Clip {
+                name: character.clip.clone(),
+                keys: vec![Key::default()],
+                ..Clip::default()
+            });
         }
-        if ui.add_enabled(character.active_clip().is_some(), egui::Button::new("Delete clip")).clicked() {
+        if ui
+            .add_enabled(
+                character.active_clip().is_some(),
+                egui::Button::new("Delete clip"),
+            )
+            .clicked()
+        {
             let name = std::mem::take(&mut character.clip);
             character.clips.retain(|clip| clip.name != name);
         }
-        if ui.button("Add standard").on_hover_text("Idle, walk, jump and inflate, with their expressions.").clicked() {
+        if ui
+            .button("Add standard")
+            .on_hover_text("Idle, walk, jump and inflate, with their expressions.")
+            .clicked()
+        {
             shipped::add_standard_motion(character);
         }
     });
@@ -59,13 +95,18 @@ fn clips(ui: &mut Ui, character: &mut Character) -> bool {
 }
 
 fn clip_settings(ui: &mut Ui, character: &mut Character) {
-    let typed = widgets::labelled(ui, "Name", "Game scripts find the clip by it.", |ui, width| {
-        widgets::draft_field(ui, "Clip name", &character.clip, "", width)
-    });
+    let typed = widgets::labelled(
+        ui,
+        "Name",
+        "Game scripts find the clip by it.",
+        |ui, width| widgets::draft_field(ui, "Clip name", &character.clip, "", width),
+    );
     let renamed = typed
         .filter(|name| !name.trim().is_empty())
         .map(|name| unique_name(name.trim(), character.clips.iter().map(|clip| &clip.name)));
-    let Some(clip) = character.active_clip_mut() else { return };
+    let Some(clip) = character.active_clip_mut() else {
+        return;
+    };
     let old_length_s = clip.length_s;
     widgets::fields(ui, clip, &mut Clip::default(), &["length_s", "looped"]);
     if clip.length_s != old_length_s {
@@ -82,34 +123,73 @@ fn clip_settings(ui: &mut Ui, character: &mut Character) {
 /// Shows the pose at the playhead. Changing it makes a key there.
 fn pose(ui: &mut Ui, character: &mut Character, time_s: f32, shape: Option<String>) {
     const REST_FACE: &str = "(rest face)";
-    let faces: Vec<_> =
-        [REST_FACE.into()].into_iter().chain(character.expressions.iter().map(|face| face.name.clone())).collect();
-    let Some(clip) = character.active_clip_mut() else { return };
+    let faces: Vec<_> = [REST_FACE.into()]
+        .into_iter()
+        .chain(character.expressions.iter().map(|face| face.name.clone()))
+        .collect();
+    let Some(clip) = character.active_clip_mut() else {
+        return;
+    };
     let mut key = clip.pose_at(time_s);
     let (before, is_key) = (key.clone(), clip.key_index_at(key.time_s).is_some());
-    ui.strong(format!("{} at {:.2} s", if is_key { "Key" } else { "Pose" }, key.time_s));
-    widgets::labelled(ui, "Expression", "Shown from this key to the next.", |ui, width| {
-        let shown = if key.expression.is_empty() { REST_FACE } else { &key.expression };
-        if let Some(index) = widgets::combo(ui, "Expression", shown, &faces, width) {
-            key.expression = if index == 0 { String::new() } else { faces[index].clone() };
-        }
-    });
-    widgets::fields(ui, &mut key.body, &mut Transform::default(), &["position", "rotation_deg", "scale"]);
+    ui.strong(format!(
+        "{} at {:.2} s",
+        if is_key { "Key" } else { "Pose" },
+        key.time_s
+    ));
+    widgets::labelled(
+        ui,
+        "Expression",
+        "Shown from this key to the next.",
+        |ui, width| {
+            let shown = if key.expression.is_empty() {
+                REST_FACE
+            } else {
+                &key.expression
+            };
+            if let Some(index) = widgets::combo(ui, "Expression", shown, &faces, width) {
+                key.expression = if index == 0 {
+                    String::new()
+                } else {
+                    faces[index].clone()
+                };
+            }
+        },
+    );
+    widgets::fields(
+        ui,
+        &mut key.body,
+        &mut Transform::default(),
+        &["position", "rotation_deg", "scale"],
+    );
     match shape {
         Some(name) => {
             ui.strong(&name);
             let mut pose = key.ball(&name);
             if ui
-                .push_id("shape", |ui| widgets::fields(ui, &mut pose, &mut BallPose::default(), &["offset", "scale"]))
+                .push_id("shape", |ui| {
+                    widgets::fields(
+                        ui,
+                        &mut pose,
+                        &mut BallPose::default(),
+                        &["offset", "scale"],
+                    )
+                })
                 .inner
             {
                 key.set_ball(pose);
             }
         }
-        None => widgets::hint(ui, "Click a shape in the viewport and drag it to pose it. Any change makes a key."),
+        None => widgets::hint(
+            ui,
+            "Click a shape in the viewport and drag it to pose it. Any change makes a key.",
+        ),
     }
     if key != before {
         let kept = clip.key_at(key.time_s);
-        *kept = Key { time_s: kept.time_s, ..key };
+        *kept = Key {
+            time_s: kept.time_s,
+            ..key
+        };
     }
 }

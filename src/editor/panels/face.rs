@@ -15,11 +15,19 @@ const MOST_PICTURES: u32 = 64;
 
 pub fn show(ui: &mut Ui, bench: &mut Bench) {
     ui.separator();
-    widgets::hint(ui, "Drag the rings in the viewport to place the eyes and mouth, and their dots to size them.");
-    ui.checkbox(&mut bench.selection.shows_face_guides, "Show masks and stretched zone");
-    for (pick, title, role) in
-        [(0, "Left eye", ImageRole::Eyes), (1, "Right eye", ImageRole::Eyes), (2, "Mouth", ImageRole::Mouth)]
-    {
+    widgets::hint(
+        ui,
+        "Drag the rings in the viewport to place the eyes and mouth, and their dots to size them.",
+    );
+    ui.checkbox(
+        &mut bench.selection.shows_face_guides,
+        "Show masks and stretched zone",
+    );
+    for (pick, title, role) in [
+        (0, "Left eye", ImageRole::Eyes),
+        (1, "Right eye", ImageRole::Eyes),
+        (2, "Mouth", ImageRole::Mouth),
+    ] {
         ui.label(title);
         picker(ui, bench, pick, title, role);
     }
@@ -30,33 +38,50 @@ pub fn show(ui: &mut Ui, bench: &mut Bench) {
         true,
         expressions,
     );
-    for (path, role) in [("material.eyes", ImageRole::Eyes), ("material.mouth", ImageRole::Mouth)] {
+    for (path, role) in [
+        ("material.eyes", ImageRole::Eyes),
+        ("material.mouth", ImageRole::Mouth),
+    ] {
         bench.section(ui, path, false, |ui, bench| atlas(ui, bench, path, role));
     }
     bench.plain_section(ui, "material.face", false);
 }
 
 fn picker(ui: &mut Ui, bench: &mut Bench, pick: usize, title: &str, role: ImageRole) {
-    let (Some(character), Some(Asset::Bitmap(atlas))) =
-        (bench.preset.character_mut(), bench.feed.loader.asset(Part::Image(role)))
-    else {
+    let (Some(character), Some(Asset::Bitmap(atlas))) = (
+        bench.preset.character_mut(),
+        bench.feed.loader.asset(Part::Image(role)),
+    ) else {
         return;
     };
-    let (cells, mut picks) = (face_map::grid(character, role).iter().product::<u32>(), character.picks());
+    let (cells, mut picks) = (
+        face_map::grid(character, role).iter().product::<u32>(),
+        character.picks(),
+    );
     if cells > MOST_PICTURES {
-        bench.rows(ui, "material", &[["eyes.left", "eyes.right", "mouth.index"][pick]]);
+        bench.rows(
+            ui,
+            "material",
+            &[["eyes.left", "eyes.right", "mouth.index"][pick]],
+        );
         return;
     }
     let side = ((ui.available_width() - 14.0) / 8.0).floor().min(44.0);
-    let skin = character.balls.first().map_or(Vec3::splat(0.5), |ball| ball.color * character.tint);
+    let skin = character
+        .balls
+        .first()
+        .map_or(Vec3::splat(0.5), |ball| ball.color * character.tint);
     let (center, reach) = face_map::feature(character, role);
-    let stamp =
-        format!("{}{skin}{}{}{}", bench.feed.loader.arrivals, character.eyes.color1, character.eyes.color2, cells);
+    let stamp = format!(
+        "{}{skin}{}{}{}",
+        bench.feed.loader.arrivals, character.eyes.color1, character.eyes.color2, cells
+    );
     ui.horizontal_wrapped(|ui| {
         ui.spacing_mut().item_spacing.x = 2.0;
         for cell in 0..cells {
             let color = |uv: Vec2| {
-                let offset = (uv * 2.0 - 1.0) * Vec2::new(if pick == 1 { -reach } else { reach }, -reach);
+                let offset =
+                    (uv * 2.0 - 1.0) * Vec2::new(if pick == 1 { -reach } else { reach }, -reach);
                 let paint = face_map::paint(character, role, atlas, cell, 1.0, center + offset);
                 paint.truncate() + skin * (1.0 - paint.w)
             };
@@ -68,9 +93,18 @@ fn picker(ui: &mut Ui, bench: &mut Bench, pick: usize, title: &str, role: ImageR
                 vec2(side, side),
                 color,
             );
-            let paint = |painter: &egui::Painter, rect| widgets::paint_texture(painter, texture, rect);
-            let button = widgets::picture_button(ui, &name, vec2(side, side), picks[pick] == cell, paint);
-            if button.on_hover_text(if pick < 2 { "Shift+click sets both eyes" } else { &name }).clicked() {
+            let paint =
+                |painter: &egui::Painter, rect| widgets::paint_texture(painter, texture, rect);
+            let button =
+                widgets::picture_button(ui, &name, vec2(side, side), picks[pick] == cell, paint);
+            if button
+                .on_hover_text(if pick < 2 {
+                    "Shift+click sets both eyes"
+                } else {
+                    &name
+                })
+                .clicked()
+            {
                 picks[pick] = cell;
                 if pick < 2 && ui.input(|input| input.modifiers.shift) {
                     picks[1 - pick] = cell;
@@ -82,7 +116,9 @@ fn picker(ui: &mut Ui, bench: &mut Bench, pick: usize, title: &str, role: ImageR
 }
 
 fn expressions(ui: &mut Ui, bench: &mut Bench) {
-    let Some(character) = bench.preset.character_mut() else { return };
+    let Some(character) = bench.preset.character_mut() else {
+        return;
+    };
     let (picks, mut chosen, mut removed) = (character.picks(), None, None);
     ui.horizontal_wrapped(|ui| {
         for (index, expression) in character.expressions.iter().enumerate() {
@@ -95,18 +131,42 @@ fn expressions(ui: &mut Ui, bench: &mut Bench) {
             removed = removed.or((expression.picks() == picks).then_some(index));
         }
     });
-    chosen.into_iter().for_each(|picks| character.set_picks(picks));
+    chosen
+        .into_iter()
+        .for_each(|picks| character.set_picks(picks));
     ui.horizontal(|ui| {
-        let typed =
-            widgets::draft_field(ui, "New expression", "", "Name the present face", ui.available_width() - 80.0);
+        let typed = widgets::draft_field(
+            ui,
+            "New expression",
+            "",
+            "Name the present face",
+            ui.available_width() - 80.0,
+        );
         if let Some(name) = typed.filter(|name| !name.trim().is_empty()) {
-            let ([left, right, mouth], name) =
-                (picks, unique_name(name.trim(), character.expressions.iter().map(|other| &other.name)));
-            character.expressions.push(Expression { name, left, right, mouth });
+            let ([left, right, mouth], name) = (
+                picks,
+                unique_name(
+                    name.trim(),
+                    character.expressions.iter().map(|other| &other.name),
+                ),
+            );
+            character.expressions.push(Expression {
+                name,
+                left,
+                right,
+                mouth,
+            });
         }
-        let remove = ui.add_enabled(removed.is_some(), egui::Button::new("Remove").min_size(vec2(66.0, 0.0)));
-        if let (true, Some(index)) = (remove.on_hover_text("Remove the expression that is showing.").clicked(), removed)
-        {
+        let remove = ui.add_enabled(
+            removed.is_some(),
+            egui::Button::new("Remove").min_size(vec2(66.0, 0.0)),
+        );
+        if let (true, Some(index)) = (
+            remove
+                .on_hover_text("Remove the expression that is showing.")
+                .clicked(),
+            removed,
+        ) {
             character.expressions.remove(index);
         }
     });
@@ -123,7 +183,9 @@ fn atlas(ui: &mut Ui, bench: &mut Bench, path: &str, role: ImageRole) {
     {
         bench.actions.push(Action::Ask(Purpose::Template(role)));
     }
-    let Some(character) = bench.preset.character() else { return };
+    let Some(character) = bench.preset.character() else {
+        return;
+    };
     let names: &[_] = match (face_map::kind(character, role), role) {
         (FaceKind::Grid, _) => &["kind", "columns", "rows", "position", "size"],
         (_, ImageRole::Eyes) => &["kind", "color1", "color2", "tiling", "offset"],

@@ -16,21 +16,36 @@ pub fn search_id() -> egui::Id {
 }
 
 pub fn field(ui: &mut Ui, bench: &mut Bench) {
-    let search = egui::TextEdit::singleline(&mut bench.selection.search).id(search_id()).hint_text("Find a parameter");
-    let response = ui.add(search.desired_width(f32::INFINITY)).accessible_name("Find a parameter");
+    let search = egui::TextEdit::singleline(&mut bench.selection.search)
+        .id(search_id())
+        .hint_text("Find a parameter");
+    let response = ui
+        .add(search.desired_width(f32::INFINITY))
+        .accessible_name("Find a parameter");
     if response.lost_focus() && ui.input(|input| input.key_pressed(egui::Key::Escape)) {
         bench.selection.search.clear();
     }
 }
 
 pub fn results(ui: &mut Ui, bench: &mut Bench) {
-    let query = bench.selection.search.to_lowercase().replace("colour", "color");
-    let (mut titles, mut found) = (std::collections::HashMap::<String, String>::new(), Vec::new());
+    let query = bench
+        .selection
+        .search
+        .to_lowercase()
+        .replace("colour", "color");
+    let (mut titles, mut found) = (
+        std::collections::HashMap::<String, String>::new(),
+        Vec::new(),
+    );
     table::walk(bench.preset, &mut |path, field| {
-        let parent = titles.get(path.rsplit_once('.').map_or("", |(parent, _)| parent)).cloned().unwrap_or_default();
+        let parent = titles
+            .get(path.rsplit_once('.').map_or("", |(parent, _)| parent))
+            .cloned()
+            .unwrap_or_default();
         if let Node::Group(_) = field.value.node() {
             // An item of a list goes by its name.
-            let name = table::find(field.value, "name").map(|name| name.value.to_ron().trim_matches('"').to_owned());
+            let name = table::find(field.value, "name")
+                .map(|name| name.value.to_ron().trim_matches('"').to_owned());
             let own = if field.meta.label.is_empty() {
                 name.unwrap_or(field.name.to_string())
             } else {
@@ -38,7 +53,11 @@ pub fn results(ui: &mut Ui, bench: &mut Bench) {
             };
             titles.insert(
                 path.into(),
-                if parent.is_empty() || parent == "Material" { own } else { format!("{parent} / {own}") },
+                if parent.is_empty() || parent == "Material" {
+                    own
+                } else {
+                    format!("{parent} / {own}")
+                },
             );
             return;
         }
@@ -49,8 +68,9 @@ pub fn results(ui: &mut Ui, bench: &mut Bench) {
             field.meta.unity_name.unwrap_or_default()
         );
         let text = text.to_lowercase().replace("colour", "color");
-        let is_listed =
-            path != "version" && !path.starts_with("material.clip") && !matches!(field.value.node(), Node::Path(_));
+        let is_listed = path != "version"
+            && !path.starts_with("material.clip")
+            && !matches!(field.value.node(), Node::Path(_));
         if is_listed && query.split_whitespace().all(|word| text.contains(word)) {
             found.push((parent, path.to_owned()));
         }
@@ -60,12 +80,24 @@ pub fn results(ui: &mut Ui, bench: &mut Bench) {
     }
     for group in found[..found.len().min(MOST_RESULTS)].chunk_by(|a, b| a.0 == b.0) {
         ui.separator();
-        ui.strong(if group[0].0.is_empty() { "Preset" } else { &group[0].0 });
+        ui.strong(if group[0].0.is_empty() {
+            "Preset"
+        } else {
+            &group[0].0
+        });
         for (_, path) in group {
-            ui.push_id(path, |ui| widgets::fields(ui, bench.preset, &mut bench.defaults, &[path]));
+            ui.push_id(path, |ui| {
+                widgets::fields(ui, bench.preset, &mut bench.defaults, &[path])
+            });
         }
     }
     if found.len() > MOST_RESULTS {
-        widgets::hint(ui, format!("And {} more; type another word.", found.len() - MOST_RESULTS));
+        widgets::hint(
+            ui,
+            format!(
+                "And {} more; type another word.",
+                found.len() - MOST_RESULTS
+            ),
+        );
     }
 }

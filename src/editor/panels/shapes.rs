@@ -13,9 +13,15 @@ use crate::{
 
 /// `name`, or `name 2` and so on where it is taken.
 pub fn unique_name<'a>(name: &str, taken: impl Iterator<Item = &'a String> + Clone) -> String {
-    let stem = name.trim_end_matches(|c: char| c.is_ascii_digit()).trim_end();
-    let candidates = std::iter::once(name.to_owned()).chain((2..).map(|number| format!("{stem} {number}")));
-    candidates.into_iter().find(|candidate| taken.clone().all(|other| other != candidate)).unwrap_or_default()
+    let stem = name
+        .trim_end_matches(|c: char| c.is_ascii_digit())
+        .trim_end();
+    let candidates =
+        std::iter::once(name.to_owned()).chain((2..).map(|number| format!("{stem} {number}")));
+    candidates
+        .into_iter()
+        .find(|candidate| taken.clone().all(|other| other != candidate))
+        .unwrap_or_default()
 }
 
 fn add(character: &mut Character, selection: &mut Selection, ball: Ball) {
@@ -27,7 +33,14 @@ fn add(character: &mut Character, selection: &mut Selection, ball: Ball) {
 pub fn duplicate_shape(preset: &mut Preset, selection: &mut Selection) {
     if let (Some(index), Some(character)) = (selection.ball(preset), preset.character_mut()) {
         let ball = character.balls[index].clone();
-        add(character, selection, Ball { center: ball.center + Vec3::Y * ball.radius, ..ball });
+        add(
+            character,
+            selection,
+            Ball {
+                center: ball.center + Vec3::Y * ball.radius,
+                ..ball
+            },
+        );
     }
 }
 
@@ -42,19 +55,44 @@ pub fn delete_shape(preset: &mut Preset, selection: &mut Selection) {
 /// the names that clips look for.
 fn starters(character: &Character) -> [(&'static str, Ball); 7] {
     let figure = Figure::posed(character, &Default::default());
-    let (heart, color) = (figure.heart(), character.balls.first().map_or(Ball::default().color, |ball| ball.color));
+    let (heart, color) = (
+        figure.heart(),
+        character
+            .balls
+            .first()
+            .map_or(Ball::default().color, |ball| ball.color),
+    );
     let on_skin = |name: &str, toward: Vec3, radius: f32| {
-        let center = figure.cast(heart + toward.normalize() * 20.0, -toward.normalize()).unwrap_or(heart);
-        Ball { name: name.into(), center, radius, color, ..Ball::default() }
+        let center = figure
+            .cast(heart + toward.normalize() * 20.0, -toward.normalize())
+            .unwrap_or(heart);
+        Ball {
+            name: name.into(),
+            center,
+            radius,
+            color,
+            ..Ball::default()
+        }
     };
     let (ellipsoid, capsule) = (ShapeKind::Ellipsoid, ShapeKind::Capsule);
     [
         ("Sphere", on_skin("sphere", vec3(0.6, 1.0, 0.0), 0.2)),
         (
             "Ellipsoid",
-            Ball { shape: ellipsoid, stretch: vec3(0.8, 1.6, 0.6), ..on_skin("ellipsoid", vec3(0.5, 1.0, 0.0), 0.18) },
+            Ball {
+                shape: ellipsoid,
+                stretch: vec3(0.8, 1.6, 0.6),
+                ..on_skin("ellipsoid", vec3(0.5, 1.0, 0.0), 0.18)
+            },
         ),
-        ("Capsule", Ball { shape: capsule, taper: 0.5, ..on_skin("capsule", Vec3::Y, 0.12) }),
+        (
+            "Capsule",
+            Ball {
+                shape: capsule,
+                taper: 0.5,
+                ..on_skin("capsule", Vec3::Y, 0.12)
+            },
+        ),
         (
             "Pair of arms",
             Ball {
@@ -74,10 +112,21 @@ fn starters(character: &Character) -> [(&'static str, Ball); 7] {
                 ..on_skin("foot", vec3(0.45, -1.0, 0.2), 0.17)
             },
         ),
-        ("Hollow", Ball { role: ShapeRole::Carve, color: color * 0.4, ..on_skin("hollow", vec3(0.7, 0.6, 0.6), 0.14) }),
+        (
+            "Hollow",
+            Ball {
+                role: ShapeRole::Carve,
+                color: color * 0.4,
+                ..on_skin("hollow", vec3(0.7, 0.6, 0.6), 0.14)
+            },
+        ),
         (
             "Patch of paint",
-            Ball { role: ShapeRole::Paint, color: vec3(1.0, 0.9, 0.75), ..on_skin("paint", vec3(0.0, -0.7, 0.8), 0.2) },
+            Ball {
+                role: ShapeRole::Paint,
+                color: vec3(1.0, 0.9, 0.75),
+                ..on_skin("paint", vec3(0.0, -0.7, 0.8), 0.2)
+            },
         ),
     ]
 }
@@ -87,7 +136,9 @@ pub fn show(ui: &mut Ui, bench: &mut Bench) {
     let selected = bench.selection.ball(bench.preset);
     ui.horizontal(|ui| {
         ui.menu_button("Add shape", |ui| {
-            let Some(character) = bench.preset.character_mut() else { return };
+            let Some(character) = bench.preset.character_mut() else {
+                return;
+            };
             for (label, ball) in starters(character) {
                 if ui.button(label).clicked() {
                     add(character, bench.selection, ball);
@@ -99,7 +150,9 @@ pub fn show(ui: &mut Ui, bench: &mut Bench) {
             bench.command_button(ui, Command::DeleteShape, "Delete");
         });
     });
-    let Some(character) = bench.preset.character_mut() else { return };
+    let Some(character) = bench.preset.character_mut() else {
+        return;
+    };
     egui::ScrollArea::vertical()
         .id_salt("shapes")
         .max_height(150.0)
@@ -107,7 +160,10 @@ pub fn show(ui: &mut Ui, bench: &mut Bench) {
     ui.separator();
     match selected {
         Some(index) => details(ui, character, index),
-        None => widgets::hint(ui, "Click a shape here or in the viewport, then drag it or its handles."),
+        None => widgets::hint(
+            ui,
+            "Click a shape here or in the viewport, then drag it or its handles.",
+        ),
     }
     bench.heading(ui, "Melting", "How the shapes join.", true, |ui, bench| {
         _ = bench.rows(ui, "material", &["blend", "color_sharpness"]);
@@ -119,17 +175,28 @@ fn list(ui: &mut Ui, character: &mut Character, selection: &mut Selection) {
     for (index, ball) in character.balls.iter_mut().enumerate() {
         ui.horizontal(|ui| {
             let mut is_shown = !ball.hidden;
-            ui.checkbox(&mut is_shown, "").accessible_name(format!("Show {}", ball.name)).on_hover_text("Show or hide");
+            ui.checkbox(&mut is_shown, "")
+                .accessible_name(format!("Show {}", ball.name))
+                .on_hover_text("Show or hide");
             ball.hidden = !is_shown;
             let [r, g, b] = srgb_bytes(ball.color);
             let (swatch, _) = ui.allocate_exact_size(egui::vec2(12.0, 12.0), egui::Sense::hover());
-            ui.painter().circle_filled(swatch.center(), 6.0, egui::Color32::from_rgb(r, g, b));
-            let kind = if ball.role == ShapeRole::Add { ball.shape.label() } else { ball.role.label() };
-            let note = egui::RichText::new(format!("{kind}{}", if ball.mirror { " × 2" } else { "" })).weak();
-            let row =
-                egui::Button::selectable(selection.shape.is_some_and(|shape| shape.0 == index), ball.name.as_str())
-                    .right_text(note)
-                    .truncate();
+            ui.painter()
+                .circle_filled(swatch.center(), 6.0, egui::Color32::from_rgb(r, g, b));
+            let kind = if ball.role == ShapeRole::Add {
+                ball.shape.label()
+            } else {
+                ball.role.label()
+            };
+            let note =
+                egui::RichText::new(format!("{kind}{}", if ball.mirror { " × 2" } else { "" }))
+                    .weak();
+            let row = egui::Button::selectable(
+                selection.shape.is_some_and(|shape| shape.0 == index),
+                ball.name.as_str(),
+            )
+            .right_text(note)
+            .truncate();
             if ui
                 .add_sized([ui.available_width(), widgets::style::ROW], row)
                 .accessible_name(format!("Select {}", ball.name))
@@ -147,7 +214,11 @@ fn details(ui: &mut Ui, character: &mut Character, index: usize) {
         widgets::draft_field(ui, "Shape name", &name, "", width)
     });
     if let Some(typed) = typed.filter(|typed| !typed.trim().is_empty()) {
-        let others = character.balls.iter().map(|ball| &ball.name).filter(|other| **other != name);
+        let others = character
+            .balls
+            .iter()
+            .map(|ball| &ball.name)
+            .filter(|other| **other != name);
         character.rename_ball(index, unique_name(typed.trim(), others));
     }
     let ball = &mut character.balls[index];
@@ -157,6 +228,11 @@ fn details(ui: &mut Ui, character: &mut Character, index: usize) {
         ShapeKind::Ellipsoid => &["stretch", "rotation_deg"],
         ShapeKind::Capsule => &["tip", "taper", "rotation_deg"],
     });
-    names.extend((ball.role == ShapeRole::Paint).then_some("softness").into_iter().chain(["mirror"]));
+    names.extend(
+        (ball.role == ShapeRole::Paint)
+            .then_some("softness")
+            .into_iter()
+            .chain(["mirror"]),
+    );
     widgets::fields(ui, ball, &mut Ball::default(), &names);
 }

@@ -13,7 +13,8 @@ use crate::{
     export::maps::MapContent,
     files,
     preset::{
-        BrightAreas, DiamondMode, ImageRole, ImageSource, Lights, MapRole, MapSource, Rainbow, Slot, table::Param,
+        BrightAreas, DiamondMode, ImageRole, ImageSource, Lights, MapRole, MapSource, Rainbow,
+        Slot, table::Param,
     },
     scene::{self, Asset, Part, Status},
 };
@@ -21,19 +22,30 @@ use crate::{
 const THUMBNAIL: egui::Vec2 = vec2(96.0, 48.0);
 
 pub fn maps(ui: &mut Ui, bench: &mut Bench) {
-    let is_traced = bench.preset.diamond().is_some_and(|diamond| diamond.mode == DiamondMode::Traced);
-    for role in MapRole::SHADED.into_iter().take(if is_traced { 1 } else { 4 }) {
+    let is_traced = bench
+        .preset
+        .diamond()
+        .is_some_and(|diamond| diamond.mode == DiamondMode::Traced);
+    for role in MapRole::SHADED
+        .into_iter()
+        .take(if is_traced { 1 } else { 4 })
+    {
         ui.separator();
         map_card(ui, bench, role);
     }
     if is_traced {
         ui.separator();
-        widgets::hint(ui, "A traced stone needs only its environment. The other three maps belong to Cubemap mode.");
+        widgets::hint(
+            ui,
+            "A traced stone needs only its environment. The other three maps belong to Cubemap mode.",
+        );
     }
 }
 
 pub fn map_card(ui: &mut Ui, bench: &mut Bench, role: MapRole) {
-    let (part, Some(slot)) = (Part::Map(role), scene::looked_up(bench.preset, role)) else { return };
+    let (part, Some(slot)) = (Part::Map(role), scene::looked_up(bench.preset, role)) else {
+        return;
+    };
     ui.push_id(role, |ui| {
         ui.horizontal(|ui| {
             let texture = if let Some(Asset::Map(loaded)) = bench.feed.loader.asset(part) {
@@ -41,12 +53,20 @@ pub fn map_card(ui: &mut Ui, bench: &mut Bench, role: MapRole) {
                     Thumbnails::slot_view(&loaded.map, &slot, slot.rotation_deg),
                     format!("{slot:?}{}", bench.feed.loader.arrivals),
                 );
-                Some(bench.thumbnails.get(ui.ctx(), role.label(), stamp, THUMBNAIL, |uv| view(panorama_direction(uv))))
+                Some(
+                    bench
+                        .thumbnails
+                        .get(ui.ctx(), role.label(), stamp, THUMBNAIL, |uv| {
+                            view(panorama_direction(uv))
+                        }),
+                )
             } else {
                 None
             };
             let paint = |painter: &egui::Painter, rect| {
-                texture.into_iter().for_each(|texture| widgets::paint_texture(painter, texture, rect))
+                texture
+                    .into_iter()
+                    .for_each(|texture| widgets::paint_texture(painter, texture, rect))
             };
             let picture = widgets::picture_button(
                 ui,
@@ -60,20 +80,24 @@ pub fn map_card(ui: &mut Ui, bench: &mut Bench, role: MapRole) {
             }
             ui.vertical(|ui| {
                 let title = |ui: &mut Ui| {
-                    ui.strong(role.label()).on_hover_text(format!("{} in Unity", role.unity_name()));
+                    ui.strong(role.label())
+                        .on_hover_text(format!("{} in Unity", role.unity_name()));
                     if ui.available_width() > 6.5 * role.unity_name().len() as f32 {
                         ui.weak(role.unity_name());
                     }
                 };
-                egui::Sides::new().shrink_left().truncate().show(ui, title, |ui| {
-                    bench.section_menu(ui, role.path(), role.label(), |ui, bench| {
-                        ui.separator();
-                        if ui.button("Inspect…").clicked() {
-                            bench.actions.push(Action::Inspect(role));
-                        }
-                        slot_menu(ui, bench, role);
+                egui::Sides::new()
+                    .shrink_left()
+                    .truncate()
+                    .show(ui, title, |ui| {
+                        bench.section_menu(ui, role.path(), role.label(), |ui, bench| {
+                            ui.separator();
+                            if ui.button("Inspect…").clicked() {
+                                bench.actions.push(Action::Inspect(role));
+                            }
+                            slot_menu(ui, bench, role);
+                        });
                     });
-                });
                 let sources = role.built_ins();
                 let labels: Vec<_> = sources.iter().map(MapSource::label).collect();
                 let picked = widgets::combo(
@@ -89,8 +113,15 @@ pub fn map_card(ui: &mut Ui, bench: &mut Bench, role: MapRole) {
             });
         });
         file_row(ui, bench, part);
-        let Some(slot) = bench.preset.slot_mut(role) else { return };
-        widgets::fields(ui, slot, &mut Slot::default(), &["intensity", "rotation_deg"]);
+        let Some(slot) = bench.preset.slot_mut(role) else {
+            return;
+        };
+        widgets::fields(
+            ui,
+            slot,
+            &mut Slot::default(),
+            &["intensity", "rotation_deg"],
+        );
         match &mut slot.source {
             MapSource::Lights(lights) => generator(ui, lights, &mut Lights::default()),
             MapSource::Rainbow(rainbow) => generator(ui, rainbow, &mut Rainbow::default()),
@@ -110,18 +141,32 @@ fn generator(ui: &mut Ui, settings: &mut dyn Param, defaults: &mut dyn Param) {
 
 fn bake(ui: &mut Ui, bench: &mut Bench) {
     bench.rows(ui, "material.bake", &["size", "point"]);
-    let (environment, stone) =
-        (bench.preset.environment.clone(), bench.feed.scene().and_then(|scene| scene.stone.as_ref()));
-    let Some(diamond) = bench.preset.diamond_mut() else { return };
-    if stone.is_some_and(|stone| stone.triangles.len() < 20_000 && !stone.contains(diamond.bake.point)) {
+    let (environment, stone) = (
+        bench.preset.environment.clone(),
+        bench.feed.scene().and_then(|scene| scene.stone.as_ref()),
+    );
+    let Some(diamond) = bench.preset.diamond_mut() else {
+        return;
+    };
+    if stone
+        .is_some_and(|stone| stone.triangles.len() < 20_000 && !stone.contains(diamond.bake.point))
+    {
         widgets::warning(ui, "This point lies outside the stone.");
     }
     let mut has_own = diamond.bake.environment.is_some();
     ui.horizontal(|ui| {
-        if ui.button("Freeze…").on_hover_text("Write the bake to a file, and use that from now on.").clicked() {
+        if ui
+            .button("Freeze…")
+            .on_hover_text("Write the bake to a file, and use that from now on.")
+            .clicked()
+        {
             bench.actions.push(Action::Ask(Purpose::Freeze));
         }
-        if ui.checkbox(&mut has_own, "Own environment").on_hover_text("Light the bake with another map.").changed() {
+        if ui
+            .checkbox(&mut has_own, "Own environment")
+            .on_hover_text("Light the bake with another map.")
+            .changed()
+        {
             diamond.bake.environment = has_own.then_some(environment);
         }
     });
@@ -143,48 +188,87 @@ pub fn slot_menu(ui: &mut Ui, bench: &mut Bench, role: MapRole) {
     if bench.preset.diamond().is_some() {
         ui.menu_button("Copy to", |ui| {
             for other in MapRole::SHADED.into_iter().filter(|other| *other != role) {
-                if let (true, Some(slot)) = (ui.button(other.label()).clicked(), bench.preset.slot(role).cloned()) {
-                    bench.preset.slot_mut(other).into_iter().for_each(|place| *place = slot.clone());
+                if let (true, Some(slot)) = (
+                    ui.button(other.label()).clicked(),
+                    bench.preset.slot(role).cloned(),
+                ) {
+                    bench
+                        .preset
+                        .slot_mut(other)
+                        .into_iter()
+                        .for_each(|place| *place = slot.clone());
                 }
             }
         });
     }
-    if ui.button("Capture scene").on_hover_text("Fill this slot with six views from the camera's eye.").clicked() {
+    if ui
+        .button("Capture scene")
+        .on_hover_text("Fill this slot with six views from the camera's eye.")
+        .clicked()
+    {
         bench.actions.push(Action::CaptureInto(role));
     }
-    if let (MapRole::Environment | MapRole::EnvLight, Some(lights)) = (role, bench.preset.slot_mut(MapRole::EnvLight))
+    if let (MapRole::Environment | MapRole::EnvLight, Some(lights)) =
+        (role, bench.preset.slot_mut(MapRole::EnvLight))
         && ui
             .button("Derive light map")
             .on_hover_text("Make the light map from the environment's bright areas.")
             .clicked()
     {
-        *lights = Slot { source: MapSource::BrightAreas(BrightAreas::default()), ..Slot::default() };
+        *lights = Slot {
+            source: MapSource::BrightAreas(BrightAreas::default()),
+            ..Slot::default()
+        };
     }
-    if ui.button("Export map…").on_hover_text("Write this slot, with its edits, in any layout.").clicked() {
-        bench.actions.push(Action::ExportMap(MapContent::Slot(role)));
+    if ui
+        .button("Export map…")
+        .on_hover_text("Write this slot, with its edits, in any layout.")
+        .clicked()
+    {
+        bench
+            .actions
+            .push(Action::ExportMap(MapContent::Slot(role)));
     }
 }
 
 /// A typed path and Browse, and under them how the load is going.
 pub fn file_row(ui: &mut Ui, bench: &mut Bench, part: Part) {
     let (file, status) = (part.file(bench.preset), bench.feed.loader.status(part));
-    let is_missing = matches!(status, Status::Failed(_)) && file.as_ref().is_some_and(|file| !file.0.exists());
+    let is_missing =
+        matches!(status, Status::Failed(_)) && file.as_ref().is_some_and(|file| !file.0.exists());
     ui.horizontal(|ui| {
         const BUTTON_WIDTH: f32 = 72.0;
-        let (shown, width) =
-            (file.clone().map(String::from).unwrap_or_default(), ui.available_width() - BUTTON_WIDTH - 6.0);
-        let typed =
-            widgets::draft_field(ui, &format!("{} path", part.label()), &shown, "Type a path, or drop a file", width);
+        let (shown, width) = (
+            file.clone().map(String::from).unwrap_or_default(),
+            ui.available_width() - BUTTON_WIDTH - 6.0,
+        );
+        let typed = widgets::draft_field(
+            ui,
+            &format!("{} path", part.label()),
+            &shown,
+            "Type a path, or drop a file",
+            width,
+        );
         if let Some(typed) = typed.filter(|typed| !typed.trim().is_empty()) {
-            bench.actions.push(Action::Chosen(Purpose::Load(part), widgets::typed_path(&typed)));
+            bench.actions.push(Action::Chosen(
+                Purpose::Load(part),
+                widgets::typed_path(&typed),
+            ));
         }
         let verb = if is_missing { "Locate" } else { "Browse" };
         if ui
-            .add_sized([BUTTON_WIDTH, widgets::style::ROW], egui::Button::new(format!("{verb}…")))
+            .add_sized(
+                [BUTTON_WIDTH, widgets::style::ROW],
+                egui::Button::new(format!("{verb}…")),
+            )
             .accessible_name(format!("{verb} {}", part.label()))
             .clicked()
         {
-            bench.actions.push(Action::Ask(if is_missing { Purpose::Locate(part) } else { Purpose::Load(part) }));
+            bench.actions.push(Action::Ask(if is_missing {
+                Purpose::Locate(part)
+            } else {
+                Purpose::Load(part)
+            }));
         }
     });
     match (status, file) {
@@ -207,7 +291,9 @@ pub fn file_row(ui: &mut Ui, bench: &mut Bench, part: Part) {
 }
 
 pub fn image_card(ui: &mut Ui, bench: &mut Bench, role: ImageRole) {
-    let (part, Some(slot)) = (Part::Image(role), bench.preset.image(role)) else { return };
+    let (part, Some(slot)) = (Part::Image(role), bench.preset.image(role)) else {
+        return;
+    };
     let (built_ins, source) = (slot.built_ins(), slot.get());
     let shown = match &source {
         ImageSource::File(path) => files::name(&path.0),
@@ -216,8 +302,9 @@ pub fn image_card(ui: &mut Ui, bench: &mut Bench, role: ImageRole) {
     ui.push_id(role, |ui| {
         ui.horizontal(|ui| {
             let (rect, _) = ui.allocate_exact_size(vec2(44.0, 44.0), egui::Sense::hover());
-            let contact_shadow =
-                (role == ImageRole::Shadow).then(|| bench.feed.loader.asset(Part::ContactShadow)).flatten();
+            let contact_shadow = (role == ImageRole::Shadow)
+                .then(|| bench.feed.loader.asset(Part::ContactShadow))
+                .flatten();
             if let Some(Asset::Bitmap(bitmap)) = bench.feed.loader.asset(part).or(contact_shadow) {
                 let over_grey = |uv: glam::Vec2| {
                     let texel = bitmap.lookup(uv.with_y(1.0 - uv.y));
@@ -249,7 +336,9 @@ pub fn image_card(ui: &mut Ui, bench: &mut Bench, role: ImageRole) {
                     {
                         picked = Some(0);
                     }
-                    picked.into_iter().for_each(|index| bench.preset.set_image(role, ImageSource::BuiltIn(index)));
+                    picked.into_iter().for_each(|index| {
+                        bench.preset.set_image(role, ImageSource::BuiltIn(index))
+                    });
                 });
                 file_row(ui, bench, part);
             });

@@ -20,11 +20,15 @@ const SIDE: [Vec3; 3] = [Vec3::X, Vec3::Y, Vec3::Z];
 
 pub fn show(ui: &mut Ui, bench: &mut Bench) {
     let stone = bench.feed.scene().and_then(|scene| scene.stone.clone());
-    let Some(diamond) = bench.preset.diamond_mut() else { return };
+    let Some(diamond) = bench.preset.diamond_mut() else {
+        return;
+    };
     ui.separator();
     cut_picker(ui, diamond);
     slots::file_row(ui, bench, Part::Stone);
-    let (Some(stone), Some(diamond)) = (stone, bench.preset.diamond_mut()) else { return };
+    let (Some(stone), Some(diamond)) = (stone, bench.preset.diamond_mut()) else {
+        return;
+    };
     ui.separator();
     let (rect, _) = ui.allocate_exact_size(vec2(ui.available_width(), 116.0), egui::Sense::hover());
     let (left, right) = rect.split_left_right_at_fraction(0.5);
@@ -34,34 +38,62 @@ pub fn show(ui: &mut Ui, bench: &mut Bench) {
     describe(ui, &stone, diamond);
     ui.horizontal(|ui| {
         bench.command_button(ui, Command::Wireframe, "Wireframe");
-        if ui.button("Write stone…").on_hover_text("As OBJ or GLB, with flat normals.").clicked() {
+        if ui
+            .button("Write stone…")
+            .on_hover_text("As OBJ or GLB, with flat normals.")
+            .clicked()
+        {
             bench.actions.push(Action::Ask(Purpose::WriteStone));
         }
     });
-    bench.heading(ui, "Proportions", "How the stone is cut, or how its file is read.", true, |ui, bench| {
-        let Some(diamond) = bench.preset.diamond_mut() else { return };
-        let StoneSource::Cut(cut) = &mut diamond.stone else { return import(ui, bench, &stone) };
-        let mut names = widgets::leaf_names(cut, false);
-        names.retain(|name| {
-            name != "shape" && (cut.shape != CutShape::Emerald || !matches!(name.as_str(), "star" | "lower_halves"))
-        });
-        let mut usual = cut.shape.usual();
-        widgets::fields(ui, cut, &mut usual, &names);
-    });
+    bench.heading(
+        ui,
+        "Proportions",
+        "How the stone is cut, or how its file is read.",
+        true,
+        |ui, bench| {
+            let Some(diamond) = bench.preset.diamond_mut() else {
+                return;
+            };
+            let StoneSource::Cut(cut) = &mut diamond.stone else {
+                return import(ui, bench, &stone);
+            };
+            let mut names = widgets::leaf_names(cut, false);
+            names.retain(|name| {
+                name != "shape"
+                    && (cut.shape != CutShape::Emerald
+                        || !matches!(name.as_str(), "star" | "lower_halves"))
+            });
+            let mut usual = cut.shape.usual();
+            widgets::fields(ui, cut, &mut usual, &names);
+        },
+    );
     bench.plain_section(ui, "material.pose", true);
 }
 
 fn cut_picker(ui: &mut Ui, diamond: &mut Diamond) {
-    static SAMPLES: LazyLock<Vec<Stone>> =
-        LazyLock::new(|| CutShape::ALL.iter().filter_map(|shape| Stone::from_cut(&shape.usual()).ok()).collect());
+    static SAMPLES: LazyLock<Vec<Stone>> = LazyLock::new(|| {
+        CutShape::ALL
+            .iter()
+            .filter_map(|shape| Stone::from_cut(&shape.usual()).ok())
+            .collect()
+    });
     let size = vec2(((ui.available_width() - 18.0) / 4.0).floor(), 64.0);
     for (shapes, samples) in CutShape::ALL.chunks(4).zip(SAMPLES.chunks(4)) {
         ui.horizontal(|ui| {
             for (shape, sample) in shapes.iter().zip(samples) {
-                let (is_current, visuals) =
-                    (matches!(&diamond.stone, StoneSource::Cut(cut) if cut.shape == *shape), ui.visuals().clone());
+                let (is_current, visuals) = (
+                    matches!(&diamond.stone, StoneSource::Cut(cut) if cut.shape == *shape),
+                    ui.visuals().clone(),
+                );
                 let paint = |painter: &Painter, rect: Rect| {
-                    diagram(painter, rect.with_max_y(rect.bottom() - 14.0).shrink(2.0), sample, TOP, &visuals);
+                    diagram(
+                        painter,
+                        rect.with_max_y(rect.bottom() - 14.0).shrink(2.0),
+                        sample,
+                        TOP,
+                        &visuals,
+                    );
                     let font = egui::FontId::proportional(11.0);
                     painter.text(
                         rect.center_bottom() - vec2(0.0, 3.0),
@@ -71,7 +103,9 @@ fn cut_picker(ui: &mut Ui, diamond: &mut Diamond) {
                         visuals.text_color(),
                     );
                 };
-                if widgets::picture_button(ui, shape.label(), size, is_current, paint).clicked() && !is_current {
+                if widgets::picture_button(ui, shape.label(), size, is_current, paint).clicked()
+                    && !is_current
+                {
                     diamond.stone = StoneSource::Cut(shape.usual());
                 }
             }
@@ -80,35 +114,70 @@ fn cut_picker(ui: &mut Ui, diamond: &mut Diamond) {
 }
 
 /// The facets that face along the third axis, with the first pointing right and the second up.
-fn diagram(painter: &Painter, rect: Rect, stone: &Stone, [right, up, toward]: [Vec3; 3], visuals: &egui::Visuals) {
+fn diagram(
+    painter: &Painter,
+    rect: Rect,
+    stone: &Stone,
+    [right, up, toward]: [Vec3; 3],
+    visuals: &egui::Visuals,
+) {
     let reach = stone
         .positions
         .iter()
-        .fold(vec2(1e-3, 1e-3), |reach, point| reach.max(vec2(point.dot(right), point.dot(up)).abs()));
+        .fold(vec2(1e-3, 1e-3), |reach, point| {
+            reach.max(vec2(point.dot(right), point.dot(up)).abs())
+        });
     let scale = ((rect.width() / 2.0 - 3.0) / reach.x)
         .min((rect.height() / 2.0 - 3.0) / if up == Vec3::Y { 1.0 } else { reach.y });
     let place = |point: Vec3| rect.center() + vec2(point.dot(right), -point.dot(up)) * scale;
     let mut mesh = egui::Mesh::default();
-    let facing =
-        stone.corners().map(|corners| (corners, flat_normal(corners))).filter(|(_, normal)| normal.dot(toward) > 0.0);
+    let facing = stone
+        .corners()
+        .map(|corners| (corners, flat_normal(corners)))
+        .filter(|(_, normal)| normal.dot(toward) > 0.0);
     for (corners, normal) in facing.take(10 * MOST_LINES) {
         let shade = 0.3 + 0.35 * normal.dot((up - right).normalize());
-        let color = visuals.extreme_bg_color.lerp_to_gamma(widgets::style::ACCENT, shade.clamp(0.0, 1.0));
-        mesh.add_triangle(mesh.vertices.len() as u32, mesh.vertices.len() as u32 + 1, mesh.vertices.len() as u32 + 2);
-        corners.into_iter().for_each(|corner| mesh.colored_vertex(place(corner), color));
+        let color = visuals
+            .extreme_bg_color
+            .lerp_to_gamma(widgets::style::ACCENT, shade.clamp(0.0, 1.0));
+        mesh.add_triangle(
+            mesh.vertices.len() as u32,
+            mesh.vertices.len() as u32 + 1,
+            mesh.vertices.len() as u32 + 2,
+        );
+        corners
+            .into_iter()
+            .for_each(|corner| mesh.colored_vertex(place(corner), color));
     }
     painter.add(mesh);
-    let seen = stone.creases.iter().filter(|crease| crease.normals.iter().any(|normal| normal.dot(toward) > 1e-3));
-    for crease in seen.take(if stone.creases.len() > MOST_LINES { 0 } else { MOST_LINES }) {
+    let seen = stone.creases.iter().filter(|crease| {
+        crease
+            .normals
+            .iter()
+            .any(|normal| normal.dot(toward) > 1e-3)
+    });
+    for crease in seen.take(if stone.creases.len() > MOST_LINES {
+        0
+    } else {
+        MOST_LINES
+    }) {
         painter.line_segment(crease.ends.map(place), (0.6, visuals.text_color()));
     }
 }
 
 fn describe(ui: &mut Ui, stone: &Stone, diamond: &mut Diamond) {
-    let girdle = stone.convex.iter().flat_map(|convex| &convex.planes).filter(|plane| plane.y.abs() < 1e-3).count();
+    let girdle = stone
+        .convex
+        .iter()
+        .flat_map(|convex| &convex.planes)
+        .filter(|plane| plane.y.abs() < 1e-3)
+        .count();
     ui.label(match girdle {
         0 => format!("{} facets", stone.facet_count),
-        _ => format!("{} facets, and {girdle} on the girdle", stone.facet_count.saturating_sub(girdle)),
+        _ => format!(
+            "{} facets, and {girdle} on the girdle",
+            stone.facet_count.saturating_sub(girdle)
+        ),
     });
     if stone.is_open {
         widgets::warning(ui, "The mesh is open, so light leaks through its holes.");
@@ -122,29 +191,44 @@ fn describe(ui: &mut Ui, stone: &Stone, diamond: &mut Diamond) {
     if stone.normal_deviation_deg > 1.0 && !keeps_normals {
         widgets::hint(
             ui,
-            format!("The file's normals, up to {:.0}° off its faces, are ignored.", stone.normal_deviation_deg),
+            format!(
+                "The file's normals, up to {:.0}° off its faces, are ignored.",
+                stone.normal_deviation_deg
+            ),
         );
     }
-    let (ior, dispersion) =
-        (stone.optics.ior.unwrap_or(diamond.ior), stone.optics.dispersion.unwrap_or(diamond.traced.dispersion));
+    let (ior, dispersion) = (
+        stone.optics.ior.unwrap_or(diamond.ior),
+        stone.optics.dispersion.unwrap_or(diamond.traced.dispersion),
+    );
     if (ior, dispersion) != (diamond.ior, diamond.traced.dispersion) {
-        let and_dispersion =
-            stone.optics.dispersion.map_or(String::new(), |dispersion| format!(" and dispersion {dispersion}"));
-        if ui.button(format!("Use the design's index {ior}{and_dispersion}")).clicked() {
+        let and_dispersion = stone.optics.dispersion.map_or(String::new(), |dispersion| {
+            format!(" and dispersion {dispersion}")
+        });
+        if ui
+            .button(format!("Use the design's index {ior}{and_dispersion}"))
+            .clicked()
+        {
             (diamond.ior, diamond.traced.dispersion) = (ior, dispersion);
         }
     }
 }
 
 fn import(ui: &mut Ui, bench: &mut Bench, stone: &Stone) {
-    let is_design = Part::Stone
-        .file(bench.preset)
-        .is_some_and(|file| matches!(crate::files::extension(&file.0).as_str(), "asc" | "gem" | "gcs"));
+    let is_design = Part::Stone.file(bench.preset).is_some_and(|file| {
+        matches!(
+            crate::files::extension(&file.0).as_str(),
+            "asc" | "gem" | "gcs"
+        )
+    });
     if is_design {
         return widgets::hint(ui, "A faceting design fixes its own proportions.");
     }
     bench.rows(ui, "material.import", &["up_axis", "keep_normals"]);
-    let Some(diamond) = bench.preset.diamond_mut().filter(|diamond| stone.pieces.len() > 1 || diamond.import.piece > 0)
+    let Some(diamond) = bench
+        .preset
+        .diamond_mut()
+        .filter(|diamond| stone.pieces.len() > 1 || diamond.import.piece > 0)
     else {
         return;
     };
@@ -153,12 +237,28 @@ fn import(ui: &mut Ui, bench: &mut Bench, stone: &Stone) {
         .iter()
         .zip(1..)
         .take(500)
-        .map(|(piece, number)| format!("{number}. {} ({} triangles)", piece.name, piece.triangle_count));
-    let options: Vec<_> = [format!("All {} pieces", stone.pieces.len())].into_iter().chain(named).collect();
-    widgets::labelled(ui, "Piece", "Which connected piece of the file is the stone.", |ui, width| {
-        let shown = options.get(diamond.import.piece as usize).cloned().unwrap_or_default();
-        if let Some(index) = widgets::combo(ui, "Piece", &shown, &options, width) {
-            diamond.import.piece = index as u32;
-        }
-    });
+        .map(|(piece, number)| {
+            format!(
+                "{number}. {} ({} triangles)",
+                piece.name, piece.triangle_count
+            )
+        });
+    let options: Vec<_> = [format!("All {} pieces", stone.pieces.len())]
+        .into_iter()
+        .chain(named)
+        .collect();
+    widgets::labelled(
+        ui,
+        "Piece",
+        "Which connected piece of the file is the stone.",
+        |ui, width| {
+            let shown = options
+                .get(diamond.import.piece as usize)
+                .cloned()
+                .unwrap_or_default();
+            if let Some(index) = widgets::combo(ui, "Piece", &shown, &options, width) {
+                diamond.import.piece = index as u32;
+            }
+        },
+    );
 }

@@ -48,14 +48,26 @@ impl Driver {
     }
 
     pub fn with(name: &str, assignments: &[&str]) -> Self {
-        Self::start(Document::new(crate::testing::preset(name, assignments), None), tempfile::tempdir().unwrap().into())
+        Self::start(
+            Document::new(crate::testing::preset(name, assignments), None),
+            tempfile::tempdir().unwrap().into(),
+        )
     }
 
     /// Editors that share a folder share their settings and recovery files.
     pub fn start(document: Document, folder: Arc<TempDir>) -> Self {
         let home = folder.path().join("home");
-        let (settings, recovery) = (Settings::load(&home), Arc::new(Mutex::new(Recovery::new(&home))));
-        let startup = Startup { document, settings, home, recovery, native_dialogs: false };
+        let (settings, recovery) = (
+            Settings::load(&home),
+            Arc::new(Mutex::new(Recovery::new(&home))),
+        );
+        let startup = Startup {
+            document,
+            settings,
+            home,
+            recovery,
+            native_dialogs: false,
+        };
         let builder = Harness::builder()
             .with_size([1280.0, 720.0])
             .with_pixels_per_point(0.5)
@@ -114,7 +126,9 @@ impl Driver {
     /// Until what was asked for is done, though the picture may still be refining.
     #[track_caller]
     fn react(&mut self) -> &mut Self {
-        self.wait_until(|driver| driver.editor().tasks.is_empty() && driver.editor().actions.is_empty());
+        self.wait_until(|driver| {
+            driver.editor().tasks.is_empty() && driver.editor().actions.is_empty()
+        });
         self
     }
 
@@ -133,8 +147,10 @@ impl Driver {
     /// The topmost control of that name, or else the text.
     #[track_caller]
     pub fn find<'a>(&'a self, label: &'a str) -> Node<'a> {
-        let found =
-            self.harness.query_all_by_label(label).max_by_key(|node| node.accesskit_node().role() != Role::Label);
+        let found = self
+            .harness
+            .query_all_by_label(label)
+            .max_by_key(|node| node.accesskit_node().role() != Role::Label);
         found.unwrap_or_else(|| panic!("there is no {label:?} among {:?}", self.texts()))
     }
 
@@ -157,7 +173,8 @@ impl Driver {
         self.find(label).focus();
         self.harness.run_steps(2);
         self.harness.key_press_modifiers(Modifiers::COMMAND, Key::A);
-        self.harness.event(Event::Text(text.as_ref().display().to_string()));
+        self.harness
+            .event(Event::Text(text.as_ref().display().to_string()));
         self.press(Key::Enter)
     }
 
@@ -175,29 +192,54 @@ impl Driver {
     /// By its shortcut.
     pub fn command(&mut self, command: Command) -> &mut Self {
         let shortcut = command.shortcut().unwrap();
-        self.harness.key_press_modifiers(shortcut.modifiers, shortcut.logical_key);
+        self.harness
+            .key_press_modifiers(shortcut.modifiers, shortcut.logical_key);
         self.react()
     }
 
     pub fn drop_file(&mut self, path: PathBuf) -> &mut Self {
-        self.harness.input_mut().dropped_files.push(Arc::new(Dropped(path)));
+        self.harness
+            .input_mut()
+            .dropped_files
+            .push(Arc::new(Dropped(path)));
         self.react()
     }
 
     /// With no distance, it is a click.
-    pub fn drag_from(&mut self, from: Pos2, by: Vec2, button: PointerButton, modifiers: Modifiers) -> &mut Self {
+    pub fn drag_from(
+        &mut self,
+        from: Pos2,
+        by: Vec2,
+        button: PointerButton,
+        modifiers: Modifiers,
+    ) -> &mut Self {
         self.harness.hover_at(from);
         self.harness.event(Event::ModifiersChanged(modifiers));
-        self.harness.event(Event::PointerButton { pos: from, button, pressed: true, modifiers });
+        self.harness.event(Event::PointerButton {
+            pos: from,
+            button,
+            pressed: true,
+            modifiers,
+        });
         (1..=4).for_each(|step| self.harness.hover_at(from + by * step as f32 / 4.0));
-        self.harness.event(Event::PointerButton { pos: from + by, button, pressed: false, modifiers });
+        self.harness.event(Event::PointerButton {
+            pos: from + by,
+            button,
+            pressed: false,
+            modifiers,
+        });
         self.harness.event(Event::ModifiersChanged(Modifiers::NONE));
         self.react()
     }
 
     #[track_caller]
     pub fn drag(&mut self, label: &str, by: [f32; 2]) -> &mut Self {
-        self.drag_from(self.center_of(label), by.into(), PointerButton::Primary, Modifiers::NONE)
+        self.drag_from(
+            self.center_of(label),
+            by.into(),
+            PointerButton::Primary,
+            Modifiers::NONE,
+        )
     }
 
     #[track_caller]
@@ -209,7 +251,8 @@ impl Driver {
     pub fn look(&mut self) -> image::RgbaImage {
         self.harness.remove_cursor();
         self.settle();
-        let rect = self.find("Viewport").rect().shrink2(egui::vec2(8.0, 40.0)) * self.harness.ctx.pixels_per_point();
+        let rect = self.find("Viewport").rect().shrink2(egui::vec2(8.0, 40.0))
+            * self.harness.ctx.pixels_per_point();
         let window = self.harness.render().unwrap();
         image::imageops::crop_imm(
             &window,
@@ -224,6 +267,9 @@ impl Driver {
 
 /// The mean of red, green and blue, from 0 to 255.
 pub fn mean(picture: &image::RgbaImage) -> glam::Vec3 {
-    picture.pixels().map(|pixel| glam::vec3(pixel[0].into(), pixel[1].into(), pixel[2].into())).sum::<glam::Vec3>()
+    picture
+        .pixels()
+        .map(|pixel| glam::vec3(pixel[0].into(), pixel[1].into(), pixel[2].into()))
+        .sum::<glam::Vec3>()
         / picture.pixels().len() as f32
 }

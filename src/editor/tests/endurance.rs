@@ -18,10 +18,13 @@ fn edit(preset: &mut Preset, random: &mut fastrand::Rng) {
         paths.extend((!field.value.node().numbers().is_empty()).then(|| path.to_owned()))
     });
     // Clips would crowd out all else, and the largest bake is only slow.
-    paths.retain(|path| !path.ends_with("bake.size") && (!path.contains("clips") || random.u8(..20) == 0));
+    paths.retain(|path| {
+        !path.ends_with("bake.size") && (!path.contains("clips") || random.u8(..20) == 0)
+    });
     let field = table::find(preset, &paths[random.usize(..paths.len())]).unwrap();
     let (soft, hard) = (field.meta.soft, field.meta.hard);
-    let mut number = || [hard.0, hard.1, soft.0 + (soft.1 - soft.0) * random.f32()][random.usize(..24).min(2)];
+    let mut number =
+        || [hard.0, hard.1, soft.0 + (soft.1 - soft.0) * random.f32()][random.usize(..24).min(2)];
     match field.value.node() {
         Node::Number(value) => *value = number(),
         Node::Count(value) => *value = number() as u32,
@@ -38,7 +41,9 @@ fn gpu_bytes(user: &mut Driver) -> Option<u64> {
     user.settle();
     let gpu = &user.editor().graphics.renderer.gpu;
     gpu.wait().unwrap();
-    gpu.device.generate_allocator_report().map(|report| report.total_allocated_bytes)
+    gpu.device
+        .generate_allocator_report()
+        .map(|report| report.total_allocated_bytes)
 }
 
 #[test]
@@ -47,25 +52,39 @@ fn two_thousand_random_steps_lose_nothing_and_leak_nothing() {
         let (mut user, mut random) = (Driver::new(name), fastrand::Rng::with_seed(seed));
         let start = user.preset().clone();
         let skies = ["a.exr", "b.png", "c.ktx2"].map(|file| user.path(file));
-        skies.iter().for_each(|path| drop(write_sky(path, 16, compass)));
+        skies
+            .iter()
+            .for_each(|path| drop(write_sky(path, 16, compass)));
         let bytes_before = gpu_bytes(&mut user);
         for step in 1..=1000 {
             let sky = skies[random.usize(..skies.len())].clone();
             match random.u8(..20) {
                 0..=2 => user.editor().actions.push(Action::Command(Command::Undo)),
                 3 => user.editor().actions.push(Action::Command(Command::Redo)),
-                4 => user
-                    .editor()
-                    .actions
-                    .push(Action::Chosen(Purpose::Load(Part::Map(MapRole::SHADED[random.usize(..4)])), sky)),
-                5 => _ = user.harness.set_size(egui::vec2(random.u32(400..1500) as f32, random.u32(150..900) as f32)),
+                4 => user.editor().actions.push(Action::Chosen(
+                    Purpose::Load(Part::Map(MapRole::SHADED[random.usize(..4)])),
+                    sky,
+                )),
+                5 => {
+                    _ = user.harness.set_size(egui::vec2(
+                        random.u32(400..1500) as f32,
+                        random.u32(150..900) as f32,
+                    ))
+                }
                 _ => edit(&mut user.editor().document.preset, &mut random),
             }
             user.harness.step();
             if step % 100 == 0 {
                 user.preset().save(&user.path("saved.ron")).unwrap();
-                assert_eq!(&Preset::load(&user.path("saved.ron")).unwrap(), user.preset(), "{name}, step {step}");
-                assert!(user.editor().store.bytes() < 256 << 20, "{name}, step {step}");
+                assert_eq!(
+                    &Preset::load(&user.path("saved.ron")).unwrap(),
+                    user.preset(),
+                    "{name}, step {step}"
+                );
+                assert!(
+                    user.editor().store.bytes() < 256 << 20,
+                    "{name}, step {step}"
+                );
             }
         }
         user.wait_until(|user| user.editor().tasks.is_empty());

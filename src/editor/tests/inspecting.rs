@@ -9,7 +9,8 @@ use crate::editor::commands::Command;
 fn nothing_is_drawn_at_rest() {
     let mut user = Driver::new("kirby");
     user.wait_until(|user| {
-        user.harness.output().viewport_output[&egui::ViewportId::ROOT].repaint_delay == std::time::Duration::MAX
+        user.harness.output().viewport_output[&egui::ViewportId::ROOT].repaint_delay
+            == std::time::Duration::MAX
     });
     assert!(user.shows("16 samples"));
 }
@@ -19,7 +20,10 @@ fn a_term_is_shown_large_with_its_own_exposure_or_in_a_grid() {
     let mut user = Driver::new("kirby");
     let whole = mean(&user.look());
     let alone = mean(&user.click("Diffuse term").look());
-    assert!(alone.z < 0.6 * whole.z, "the blue background is still there");
+    assert!(
+        alone.z < 0.6 * whole.z,
+        "the blue background is still there"
+    );
     assert!(mean(&user.enter("Term exposure", "-3").look()).x < 0.6 * alone.x);
     assert!(!user.command(Command::Grid).shows("Viewport"));
     assert!(user.click("Normal term").shows("Viewport"));
@@ -47,10 +51,25 @@ fn the_probe_gives_linear_values_and_the_overlay_marks_clipping() {
     let on_body = user.center_of("Viewport") - egui::vec2(0.0, 90.0);
     user.command(Command::Probe).harness.hover_at(on_body);
     user.wait_until(|user| user.shows("linear RGB"));
-    let color = user.character().balls[0].color.to_array().map(|value| format!("{value:7.3}")).concat();
-    assert!(user.shows(&color), "{color} is not among {:?}", user.texts());
-    let hatched = |user: &mut Driver| user.look().pixels().filter(|pixel| pixel[0] == 255 && pixel[1] == 0).count();
-    user.command(Command::Probe).click("Scene").enter("Exposure", "2");
+    let color = user.character().balls[0]
+        .color
+        .to_array()
+        .map(|value| format!("{value:7.3}"))
+        .concat();
+    assert!(
+        user.shows(&color),
+        "{color} is not among {:?}",
+        user.texts()
+    );
+    let hatched = |user: &mut Driver| {
+        user.look()
+            .pixels()
+            .filter(|pixel| pixel[0] == 255 && pixel[1] == 0)
+            .count()
+    };
+    user.command(Command::Probe)
+        .click("Scene")
+        .enter("Exposure", "2");
     assert_eq!(hatched(&mut user), 0);
     assert!(hatched(user.command(Command::Clipping)) > 1000);
 }
@@ -64,14 +83,19 @@ fn a_pinned_look_is_compared_by_flip_wipe_and_difference() {
     let [a, b] = [(); 2].map(|()| mean(&user.command(Command::Flip).look()).x);
     let half = mean(&user.click("Wipe").look()).x;
     let mostly_a = mean(&user.drag("Wipe line", [90.0, 0.0]).look()).x;
-    assert!(b < half && half < mostly_a && mostly_a < a, "{b} {half} {mostly_a} {a}");
+    assert!(
+        b < half && half < mostly_a && mostly_a < a,
+        "{b} {half} {mostly_a} {a}"
+    );
 }
 
 #[test]
 fn search_finds_a_parameter_and_reset_marks_and_restores_it() {
     let mut user = Driver::new("diamond");
     user.enter("Find a parameter", "gamma");
-    assert!(user.shows("Back gamma") && !user.shows("Fresnel mix") && !user.shows("Reset Back gamma"));
+    assert!(
+        user.shows("Back gamma") && !user.shows("Fresnel mix") && !user.shows("Reset Back gamma")
+    );
     assert_eq!(user.enter("Back gamma", "3").diamond().back_gamma, 3.0);
     assert_eq!(user.click("Reset Back gamma").diamond().back_gamma, 2.2);
 }
@@ -79,7 +103,13 @@ fn search_finds_a_parameter_and_reset_marks_and_restores_it() {
 fn next_output(user: &mut Driver, mut take: impl FnMut(&OutputCommand) -> bool) {
     let mut has_come = false;
     user.wait_until(|user| {
-        has_come |= user.harness.output().platform_output.commands.iter().any(&mut take);
+        has_come |= user
+            .harness
+            .output()
+            .platform_output
+            .commands
+            .iter()
+            .any(&mut take);
         has_come
     });
 }
@@ -93,7 +123,10 @@ fn a_section_and_the_picture_go_to_the_clipboard() {
         &mut user,
         |output| matches!(output, OutputCommand::CopyText(text) if { copied.clone_from(text); true }),
     );
-    user.press(Key::Escape).command(Command::NewCharacter).harness.event(egui::Event::Paste(copied));
+    user.press(Key::Escape)
+        .command(Command::NewCharacter)
+        .harness
+        .event(egui::Event::Paste(copied));
     user.settle();
     assert_eq!(user.preset().flare, flare);
     user.harness.key_press(Key::C);

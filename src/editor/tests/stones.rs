@@ -36,24 +36,46 @@ fn a_bad_file_is_named_and_changes_nothing() {
     let mut user = Driver::new("diamond");
     fs::write(user.path("sky.hdr"), "not a picture").unwrap();
     fs::write(user.path("gem.obj"), "v 0 0 0\nf 1 2 3").unwrap();
-    assert!(user.click("Browse Environment").give_path("sky.hdr").shows("sky.hdr: "));
-    assert!(user.drop_file(user.path("gem.obj")).shows("gem.obj: line 2"));
+    assert!(
+        user.click("Browse Environment")
+            .give_path("sky.hdr")
+            .shows("sky.hdr: ")
+    );
+    assert!(
+        user.drop_file(user.path("gem.obj"))
+            .shows("gem.obj: line 2")
+    );
     assert!(!user.editor().document.is_modified());
 }
 
 #[test]
 fn the_inspector_edits_faces_and_offers_the_better_order() {
     let mut user = Driver::new("diamond");
-    write_sky(&user.path("sky.exr"), 128, |d| compass((d * 4.0).map(f32::sin) + Vec3::new(d.y * d.z, d.x, 0.3)));
-    user.enter("Environment path", user.path("sky.exr")).click("Inspect Environment").settle();
+    write_sky(&user.path("sky.exr"), 128, |d| {
+        compass((d * 4.0).map(f32::sin) + Vec3::new(d.y * d.z, d.x, 0.3))
+    });
+    user.enter("Environment path", user.path("sky.exr"))
+        .click("Inspect Environment")
+        .settle();
     assert!(user.shows("6 faces of 128 × 128") && user.shows("All 12 edges meet"));
     user.click("Face py").click("Turn").settle();
     assert_eq!(user.preset().environment.faces[0].turns, 1);
-    let offer = user.texts().into_iter().find(|text| text.starts_with("Use a better order")).unwrap();
+    let offer = user
+        .texts()
+        .into_iter()
+        .find(|text| text.starts_with("Use a better order"))
+        .unwrap();
     assert!(user.click(&offer).preset().environment.faces.is_empty());
-    assert!(user.choose("Layout", Layout::Vstrip.label()).shows("does not fit"));
+    assert!(
+        user.choose("Layout", Layout::Vstrip.label())
+            .shows("does not fit")
+    );
     assert!(matches!(
-        user.click("Dismiss").click("Derive light map").diamond().env_light_map.source,
+        user.click("Dismiss")
+            .click("Derive light map")
+            .diamond()
+            .env_light_map
+            .source,
         MapSource::BrightAreas(_)
     ));
 }
@@ -61,47 +83,99 @@ fn the_inspector_edits_faces_and_offers_the_better_order() {
 #[test]
 fn a_cut_is_picked_and_written_and_a_design_offers_its_index() {
     let mut user = Driver::new("diamond");
-    user.click("Stone").click("Heart").enter("Table", "70").settle();
+    user.click("Stone")
+        .click("Heart")
+        .enter("Table", "70")
+        .settle();
     assert!(
         matches!(&user.diamond().stone, StoneSource::Cut(cut) if cut.shape == CutShape::Heart && cut.table == 70.0)
     );
     assert!(user.shows("Not convex"));
     user.click("Write stone…").give_path("heart.glb");
-    assert!(fs::read(user.path("heart.glb")).unwrap().starts_with(b"glTF"));
-    fs::write(user.path("a.asc"), "g 4\nI 1.54\na 45 1 0 1 2 3\na -45 1 0 1 2 3").unwrap();
+    assert!(
+        fs::read(user.path("heart.glb"))
+            .unwrap()
+            .starts_with(b"glTF")
+    );
+    fs::write(
+        user.path("a.asc"),
+        "g 4\nI 1.54\na 45 1 0 1 2 3\na -45 1 0 1 2 3",
+    )
+    .unwrap();
     user.drop_file(user.path("a.asc")).settle();
     assert!(user.shows("8 facets") && user.diamond().ior == 2.4);
-    assert_eq!(user.click("Use the design's index 1.54").diamond().ior, 1.54);
+    assert_eq!(
+        user.click("Use the design's index 1.54").diamond().ior,
+        1.54
+    );
 }
 
 #[test]
 fn a_match_is_one_step_and_its_bake_can_be_frozen() {
-    let mut user = Driver::with("traced-ruby", &["material.bake.size=32", "material.traced=(max_hits:4,dispersion:0)"]);
-    user.click("ASET term").wait_until(|user| user.shows("Leakage"));
+    let mut user = Driver::with(
+        "traced-ruby",
+        &[
+            "material.bake.size=32",
+            "material.traced=(max_hits:4,dispersion:0)",
+        ],
+    );
+    user.click("ASET term")
+        .wait_until(|user| user.shows("Leakage"));
     let traced = user.preset().clone();
     user.click("Match to traced");
-    assert_eq!((user.diamond().mode, &user.diamond().refract_map.source), (DiamondMode::Cubemap, &MapSource::Baked));
+    assert_eq!(
+        (user.diamond().mode, &user.diamond().refract_map.source),
+        (DiamondMode::Cubemap, &MapSource::Baked)
+    );
     assert_eq!(user.command(Command::Undo).preset(), &traced);
-    user.command(Command::Redo).click("Freeze…").give_path("inside");
+    user.command(Command::Redo)
+        .click("Freeze…")
+        .give_path("inside");
     assert_eq!(user.diamond().refract_map.source.label(), "inside.exr");
 }
 
 #[test]
 fn exports_write_what_was_asked_and_ask_before_replacing() {
     let mut user = Driver::with("diamond", &["material.bake.size=32"]);
-    user.command(Command::Export).enter("Width", "48").enter("Height", "32").click("Transparent");
-    user.enter("Export path", user.path("shot.png")).click("Start export");
+    user.command(Command::Export)
+        .enter("Width", "48")
+        .enter("Height", "32")
+        .click("Transparent");
+    user.enter("Export path", user.path("shot.png"))
+        .click("Start export");
     let shot = image::open(user.path("shot.png")).unwrap().into_rgba8();
-    assert_eq!((shot.dimensions(), shot.get_pixel(0, 0)[3], shot.get_pixel(24, 16)[3]), ((48, 32), 0, 255));
-    assert!(user.command(Command::Export).click("Start export").shows("This would replace"));
+    assert_eq!(
+        (
+            shot.dimensions(),
+            shot.get_pixel(0, 0)[3],
+            shot.get_pixel(24, 16)[3]
+        ),
+        ((48, 32), 0, 255)
+    );
+    assert!(
+        user.command(Command::Export)
+            .click("Start export")
+            .shows("This would replace")
+    );
 
-    user.click("Cancel").command(Command::Export).click("Cubemap").enter("Face size", "8").choose("For", "three.js");
-    user.enter("Export path", user.path("inside.hdr")).click("Start export");
-    assert_eq!(image::image_dimensions(user.path("inside_nz.hdr")).unwrap(), (8, 8));
+    user.click("Cancel")
+        .command(Command::Export)
+        .click("Cubemap")
+        .enter("Face size", "8")
+        .choose("For", "three.js");
+    user.enter("Export path", user.path("inside.hdr"))
+        .click("Start export");
+    assert_eq!(
+        image::image_dimensions(user.path("inside_nz.hdr")).unwrap(),
+        (8, 8)
+    );
 
-    user.command(Command::Export).click("Engine").click("Add variant");
+    user.command(Command::Export)
+        .click("Engine")
+        .click("Add variant");
     assert!(user.shows("Left out: the flare") && user.shows("not run in Unity"));
-    user.enter("Export path", user.path("unity")).click("Start export");
+    user.enter("Export path", user.path("unity"))
+        .click("Start export");
     fs::remove_file(user.path("unity/URP/diamond-red.mat")).unwrap();
     user.command(Command::RepeatExport);
     assert!(user.path("unity/URP/diamond-red.mat").exists());

@@ -37,16 +37,36 @@ pub struct Compare {
 
 impl Compare {
     pub fn new(pinned: Option<Preset>, feed: Feed) -> Self {
-        let style = if pinned.is_some() { Style::Wipe } else { Style::SideBySide };
-        Self { pinned, feed, style, shows_a: false, wipe: 0.5, picture: Picture::default(), difference: None }
+        let style = if pinned.is_some() {
+            Style::Wipe
+        } else {
+            Style::SideBySide
+        };
+        Self {
+            pinned,
+            feed,
+            style,
+            shows_a: false,
+            wipe: 0.5,
+            picture: Picture::default(),
+            difference: None,
+        }
     }
 
     pub fn bar(&mut self, ui: &mut Ui) {
         use Style::*;
-        let styles = [(SideBySide, "Side by side"), (Wipe, "Wipe"), (Flip, "Flip"), (Difference, "Difference")];
+        let styles = [
+            (SideBySide, "Side by side"),
+            (Wipe, "Wipe"),
+            (Flip, "Flip"),
+            (Difference, "Difference"),
+        ];
         let before = self.style;
         for (style, label) in styles {
-            if ui.add(egui::Button::new(label).selected(self.style == style)).clicked() {
+            if ui
+                .add(egui::Button::new(label).selected(self.style == style))
+                .clicked()
+            {
                 self.style = style;
                 self.shows_a ^= (before, style) == (Flip, Flip);
             }
@@ -55,22 +75,61 @@ impl Compare {
 
     /// Where A and B are drawn.
     pub fn places(&self, whole: Rect) -> [Rect; 2] {
-        let half = Rect::from_min_size(whole.min, vec2((whole.width() / 2.0).floor(), whole.height()));
-        if self.style == Style::SideBySide { [half, half.translate(vec2(half.width(), 0.0))] } else { [whole; 2] }
+        let half = Rect::from_min_size(
+            whole.min,
+            vec2((whole.width() / 2.0).floor(), whole.height()),
+        );
+        if self.style == Style::SideBySide {
+            [half, half.translate(vec2(half.width(), 0.0))]
+        } else {
+            [whole; 2]
+        }
     }
 
     /// Brings A up to date for B's subject. Returns whether there is more to do.
-    pub fn advance(&mut self, graphics: &mut Graphics, b: &Subject, time_s: f32, time: Duration) -> Result<bool> {
-        let mut preset = self.pinned.clone().unwrap_or_else(|| b.staged.preset.clone());
+    pub fn advance(
+        &mut self,
+        graphics: &mut Graphics,
+        b: &Subject,
+        time_s: f32,
+        time: Duration,
+    ) -> Result<bool> {
+        let mut preset = self
+            .pinned
+            .clone()
+            .unwrap_or_else(|| b.staged.preset.clone());
         if let Some(diamond) = preset.diamond_mut().filter(|_| self.pinned.is_none()) {
-            diamond.mode = if diamond.mode == DiamondMode::Traced { DiamondMode::Cubemap } else { DiamondMode::Traced };
+            diamond.mode = if diamond.mode == DiamondMode::Traced {
+                DiamondMode::Cubemap
+            } else {
+                DiamondMode::Traced
+            };
         }
-        self.feed.follow(&mut graphics.renderer, &preset, time_s, None, &[])?;
-        let Some((_, staged, version)) = &self.feed.ready else { return Ok(self.feed.is_uploading()) };
-        let term = staged.shading.term_index(b.staged.shading.terms()[b.shot.term].name).unwrap_or(0);
-        let muted = if staged.shading == b.staged.shading { b.shot.muted } else { 0 };
-        let shot = Shot { term, muted, samples: staged.shading.default_samples(), ..b.shot };
-        let a = Subject { staged, version: *version, shot };
+        self.feed
+            .follow(&mut graphics.renderer, &preset, time_s, None, &[])?;
+        let Some((_, staged, version)) = &self.feed.ready else {
+            return Ok(self.feed.is_uploading());
+        };
+        let term = staged
+            .shading
+            .term_index(b.staged.shading.terms()[b.shot.term].name)
+            .unwrap_or(0);
+        let muted = if staged.shading == b.staged.shading {
+            b.shot.muted
+        } else {
+            0
+        };
+        let shot = Shot {
+            term,
+            muted,
+            samples: staged.shading.default_samples(),
+            ..b.shot
+        };
+        let a = Subject {
+            staged,
+            version: *version,
+            shot,
+        };
         self.picture.advance(graphics, &a, time)?;
         Ok(!self.picture.is_done(&a) || self.feed.is_uploading())
     }
@@ -83,7 +142,14 @@ impl Compare {
         }
     }
 
-    pub fn paint(&mut self, ui: &Ui, graphics: &mut Graphics, whole: Rect, b: &Picture, preset: &Preset) -> Result<()> {
+    pub fn paint(
+        &mut self,
+        ui: &Ui,
+        graphics: &mut Graphics,
+        whole: Rect,
+        b: &Picture,
+        preset: &Preset,
+    ) -> Result<()> {
         let ([left, right], [a_label, b_label]) = (self.places(whole), self.labels(preset));
         let painter = ui.painter_at(whole);
         let label = |at, anchor, text: &str| widgets::caption(&painter, at, anchor, text);
@@ -91,20 +157,36 @@ impl Compare {
         match self.style {
             Style::Flip => {
                 if self.shows_a { &self.picture } else { b }.paint(&painter, whole);
-                label(inner.left_top(), Align2::LEFT_TOP, if self.shows_a { a_label } else { b_label });
+                label(
+                    inner.left_top(),
+                    Align2::LEFT_TOP,
+                    if self.shows_a { a_label } else { b_label },
+                );
             }
             Style::Difference => {
-                let Some((a, b)) = self.picture.surface().zip(b.surface()) else { return Ok(()) };
-                self.difference.take_if(|surface| surface.canvas.size != b.canvas.size);
-                let difference = self.difference.get_or_insert_with(|| Surface::new(graphics, b.canvas.size));
-                graphics.renderer.subtract(&a.canvas, &b.canvas, &difference.canvas)?;
+                let Some((a, b)) = self.picture.surface().zip(b.surface()) else {
+                    return Ok(());
+                };
+                self.difference
+                    .take_if(|surface| surface.canvas.size != b.canvas.size);
+                let difference = self
+                    .difference
+                    .get_or_insert_with(|| Surface::new(graphics, b.canvas.size));
+                graphics
+                    .renderer
+                    .subtract(&a.canvas, &b.canvas, &difference.canvas)?;
                 difference.paint(&painter, whole);
                 label(inner.left_top(), Align2::LEFT_TOP, "Difference × 4");
             }
             Style::SideBySide | Style::Wipe => {
-                let x = if self.style == Style::Wipe { self.drag_wipe(ui, whole) } else { left.right() };
+                let x = if self.style == Style::Wipe {
+                    self.drag_wipe(ui, whole)
+                } else {
+                    left.right()
+                };
                 b.paint(&painter, right);
-                self.picture.paint(&painter.with_clip_rect(whole.with_max_x(x)), left);
+                self.picture
+                    .paint(&painter.with_clip_rect(whole.with_max_x(x)), left);
                 painter.vline(x, whole.y_range(), (1.5, widgets::style::ACCENT));
                 if self.style == Style::Wipe {
                     painter.circle(
@@ -123,7 +205,11 @@ impl Compare {
 
     fn drag_wipe(&mut self, ui: &Ui, whole: Rect) -> f32 {
         let x = whole.lerp_inside([self.wipe, 0.0]).x;
-        let grip = ui.interact(whole.with_min_x(x - 8.0).with_max_x(x + 8.0), egui::Id::unique("wipe"), Sense::DRAG);
+        let grip = ui.interact(
+            whole.with_min_x(x - 8.0).with_max_x(x + 8.0),
+            egui::Id::unique("wipe"),
+            Sense::DRAG,
+        );
         self.wipe = (self.wipe + grip.drag_delta().x / whole.width()).clamp(0.02, 0.98);
         widgets::named(grip, "Wipe line").on_hover_cursor(egui::CursorIcon::ResizeHorizontal);
         x

@@ -10,41 +10,76 @@ use crate::{
 };
 
 pub fn interact(ui: &Ui, screen: &Screen, figure: &Figure, character: &mut Character) {
-    let features =
-        [("Left eye", ImageRole::Eyes, 1.0), ("Right eye", ImageRole::Eyes, -1.0), ("Mouth", ImageRole::Mouth, 1.0)];
+    let features = [
+        ("Left eye", ImageRole::Eyes, 1.0),
+        ("Right eye", ImageRole::Eyes, -1.0),
+        ("Mouth", ImageRole::Mouth, 1.0),
+    ];
     for (name, role, side) in features {
-        let ((center, reach), is_grid) =
-            (face_map::feature(character, role), face_map::kind(character, role) == FaceKind::Grid);
-        let midline = if is_grid { 0.0 } else { face_map::midline(character) };
+        let ((center, reach), is_grid) = (
+            face_map::feature(character, role),
+            face_map::kind(character, role) == FaceKind::Grid,
+        );
+        let midline = if is_grid {
+            0.0
+        } else {
+            face_map::midline(character)
+        };
         let center = center.with_x(midline + side * (center.x - midline));
         if let Some((shift, growth)) = ring(ui, screen, figure, name, center, reach) {
             // Eyes on a grid move apart and together; classic ones move as a pair.
-            face_map::place(character, role, shift * Vec2::new(if is_grid { side } else { 1.0 }, 1.0), growth);
+            face_map::place(
+                character,
+                role,
+                shift * Vec2::new(if is_grid { side } else { 1.0 }, 1.0),
+                growth,
+            );
         }
     }
 }
 
 /// Returns how far it was moved over the front of the character, and how much it was grown.
-fn ring(ui: &Ui, screen: &Screen, figure: &Figure, name: &str, center: Vec2, reach: f32) -> Option<(Vec2, f32)> {
-    let (world_from_model, model_from_world) = (figure.world_from_model, figure.world_from_model.inverse());
+fn ring(
+    ui: &Ui,
+    screen: &Screen,
+    figure: &Figure,
+    name: &str,
+    center: Vec2,
+    reach: f32,
+) -> Option<(Vec2, f32)> {
+    let (world_from_model, model_from_world) =
+        (figure.world_from_model, figure.world_from_model.inverse());
     let front = world_from_model.transform_vector3(Vec3::Z);
-    let on_skin =
-        figure.cast(world_from_model.transform_point3(center.extend(20.0)), -front).unwrap_or(center.extend(0.0));
+    let on_skin = figure
+        .cast(
+            world_from_model.transform_point3(center.extend(20.0)),
+            -front,
+        )
+        .unwrap_or(center.extend(0.0));
     let point = world_from_model.transform_point3(on_skin);
-    let at = screen.project(point).filter(|_| front.dot(screen.lens.forward) < 0.0)?;
+    let at = screen
+        .project(point)
+        .filter(|_| front.dot(screen.lens.forward) < 0.0)?;
     let in_plane = |drag| model_from_world.transform_vector3(screen.shift(point, drag));
     let radius = (reach / in_plane(egui::Vec2::Y).length()).clamp(14.0, 400.0);
 
     let (drag, is_active) = screen.grip(ui, &format!("{name} ring"), at, radius * 0.7);
     screen.ring(ui, at, radius, is_active);
     let outward = egui::vec2(if name == "Right eye" { -1.0 } else { 1.0 }, -1.0).normalized();
-    let sizing = screen.handle(ui, &format!("{name} size"), at + outward * radius, Color32::WHITE);
+    let sizing = screen.handle(
+        ui,
+        &format!("{name} size"),
+        at + outward * radius,
+        Color32::WHITE,
+    );
 
     let over_skin = |drag: egui::Vec2| {
         let (origin, direction) = screen.ray(at + drag);
         let hit = figure.cast(origin, direction).map(|hit| hit - on_skin);
         // At the outline, and past it, the skin is no guide.
-        hit.filter(|shift| shift.length() < 3.0 * in_plane(drag).length()).unwrap_or(in_plane(drag)).xy()
+        hit.filter(|shift| shift.length() < 3.0 * in_plane(drag).length())
+            .unwrap_or(in_plane(drag))
+            .xy()
     };
     let grown = sizing.map(|drag| (Vec2::ZERO, (1.0 + drag.dot(outward) / radius).max(0.5)));
     grown.or(drag.map(|drag| (over_skin(drag), 1.0)))

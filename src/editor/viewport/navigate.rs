@@ -12,7 +12,13 @@ const KEY_STEP: f32 = std::f32::consts::PI / 24.0;
 /// Short of the pole, where the camera's up would flip.
 const STEEPEST: f32 = 1.5705;
 
-pub fn navigate(ui: &Ui, response: &Response, screen: &Screen, preset: &mut Preset, takes_keys: bool) {
+pub fn navigate(
+    ui: &Ui,
+    response: &Response,
+    screen: &Screen,
+    preset: &mut Preset,
+    takes_keys: bool,
+) {
     let (modifiers, drag) = (ui.input(|input| input.modifiers), response.drag_delta());
     let turn = drag * TURN / screen.rect.height();
     let is_primary = response.dragged_by(PointerButton::Primary);
@@ -23,14 +29,15 @@ pub fn navigate(ui: &Ui, response: &Response, screen: &Screen, preset: &mut Pres
             preset.environment.rotation_deg = (rotation_deg + 180.0).rem_euclid(360.0) - 180.0;
         }
         _ if is_primary && modifiers.command => {
-            let rotation =
-                Quat::from_axis_angle(screen.lens.up, turn.x) * Quat::from_axis_angle(screen.lens.right, turn.y);
+            let rotation = Quat::from_axis_angle(screen.lens.up, turn.x)
+                * Quat::from_axis_angle(screen.lens.right, turn.y);
             preset.light.direction = rotation * preset.light.direction.normalize_or(Vec3::Y);
         }
         _ if is_primary && !modifiers.shift => orbit(&mut preset.camera, turn),
         _ => {
             let shift = screen.shift(preset.camera.target, drag);
-            (preset.camera.eye, preset.camera.target) = (preset.camera.eye - shift, preset.camera.target - shift);
+            (preset.camera.eye, preset.camera.target) =
+                (preset.camera.eye - shift, preset.camera.target - shift);
         }
     }
     ui.input(|input| {
@@ -48,12 +55,17 @@ pub fn navigate(ui: &Ui, response: &Response, screen: &Screen, preset: &mut Pres
         if step != egui::Vec2::ZERO {
             orbit(&mut preset.camera, step * KEY_STEP);
         }
-        let wheel =
-            if response.hovered() { input.smooth_scroll_delta().y / 400.0 + input.zoom_delta().ln() } else { 0.0 };
-        let closer = wheel + 0.12 * (presses(Key::Plus) + presses(Key::Equals) - presses(Key::Minus));
+        let wheel = if response.hovered() {
+            input.smooth_scroll_delta().y / 400.0 + input.zoom_delta().ln()
+        } else {
+            0.0
+        };
+        let closer =
+            wheel + 0.12 * (presses(Key::Plus) + presses(Key::Equals) - presses(Key::Minus));
         if closer != 0.0 {
             let camera = &mut preset.camera;
-            camera.eye = camera.target - camera.basis()[2] * (camera.distance() * (-closer).exp()).clamp(0.05, 1000.0);
+            camera.eye = camera.target
+                - camera.basis()[2] * (camera.distance() * (-closer).exp()).clamp(0.05, 1000.0);
         }
     });
 }
@@ -62,5 +74,6 @@ fn orbit(camera: &mut Camera, turn: egui::Vec2) {
     let [right, _, forward] = camera.basis();
     let elevation = ((-forward.y).clamp(-1.0, 1.0).asin() + turn.y).clamp(-STEEPEST, STEEPEST);
     let level = Quat::from_rotation_y(-turn.x) * right.cross(Vec3::Y);
-    camera.eye = camera.target + (level * elevation.cos() + Vec3::Y * elevation.sin()) * camera.distance();
+    camera.eye =
+        camera.target + (level * elevation.cos() + Vec3::Y * elevation.sin()) * camera.distance();
 }

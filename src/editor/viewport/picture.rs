@@ -21,9 +21,15 @@ struct Layer {
 impl Layer {
     fn sized<'a>(place: &'a mut Option<Self>, graphics: &Graphics, size: UVec2) -> &'a mut Self {
         let gpu = &graphics.renderer.gpu;
-        let pace = place.as_ref().map_or(Pace::cautious(gpu), |layer| layer.pace);
+        let pace = place
+            .as_ref()
+            .map_or(Pace::cautious(gpu), |layer| layer.pace);
         place.take_if(|layer| layer.view.size != size);
-        place.get_or_insert_with(|| Self { view: View::whole(gpu, size), surface: Surface::new(graphics, size), pace })
+        place.get_or_insert_with(|| Self {
+            view: View::whole(gpu, size),
+            surface: Surface::new(graphics, size),
+            pace,
+        })
     }
 }
 
@@ -55,42 +61,100 @@ impl Picture {
 
     /// The samples taken and wanted.
     pub fn samples(&self) -> (u32, u32) {
-        (self.samples_done as u32, self.shown.map_or(0, |(_, shot)| shot.samples))
+        (
+            self.samples_done as u32,
+            self.shown.map_or(0, |(_, shot)| shot.samples),
+        )
     }
 
     /// Works for about `time`: on a new draft if the subject has changed, or else on more samples.
-    pub fn advance(&mut self, graphics: &mut Graphics, subject: &Subject, time: Duration) -> Result<()> {
-        let Subject { staged, version, shot } = *subject;
+    pub fn advance(
+        &mut self,
+        graphics: &mut Graphics,
+        subject: &Subject,
+        time: Duration,
+    ) -> Result<()> {
+        let Subject {
+            staged,
+            version,
+            shot,
+        } = *subject;
         if self.is_stale(subject) {
-            let pace = self.draft.as_ref().map_or(Pace::cautious(&graphics.renderer.gpu), |layer| layer.pace);
+            let pace = self
+                .draft
+                .as_ref()
+                .map_or(Pace::cautious(&graphics.renderer.gpu), |layer| layer.pace);
             let size = draft_size(shot.size, pace.pixels_in(time));
-            let (Layer { view, surface, pace }, start) =
-                (Layer::sized(&mut self.draft, graphics, size), Instant::now());
+            let (
+                Layer {
+                    view,
+                    surface,
+                    pace,
+                },
+                start,
+            ) = (
+                Layer::sized(&mut self.draft, graphics, size),
+                Instant::now(),
+            );
             view.restart();
-            let draft = Shot { size, samples: 1, ..shot };
-            view.draw(&mut graphics.renderer, staged, &draft, &mut { Pace::UNLIMITED }, time, Some(&surface.canvas))?;
+            let draft = Shot {
+                size,
+                samples: 1,
+                ..shot
+            };
+            view.draw(
+                &mut graphics.renderer,
+                staged,
+                &draft,
+                &mut { Pace::UNLIMITED },
+                time,
+                Some(&surface.canvas),
+            )?;
             pace.record(size.element_product().into(), start);
             self.full.iter_mut().for_each(|layer| layer.view.restart());
             (self.shown, self.samples_done) = (Some((version, shot)), 0.0);
         } else if !self.is_done(subject) {
-            let Layer { view, surface, pace } = Layer::sized(&mut self.full, graphics, shot.size);
-            view.draw(&mut graphics.renderer, staged, &shot, pace, time, Some(&surface.canvas))?;
+            let Layer {
+                view,
+                surface,
+                pace,
+            } = Layer::sized(&mut self.full, graphics, shot.size);
+            view.draw(
+                &mut graphics.renderer,
+                staged,
+                &shot,
+                pace,
+                time,
+                Some(&surface.canvas),
+            )?;
             self.samples_done = view.samples_done();
         }
         Ok(())
     }
 
     pub fn surface(&self) -> Option<&Surface> {
-        if self.samples_done >= 1.0 { &self.full } else { &self.draft }.as_ref().map(|layer| &layer.surface)
+        if self.samples_done >= 1.0 {
+            &self.full
+        } else {
+            &self.draft
+        }
+        .as_ref()
+        .map(|layer| &layer.surface)
     }
 
     pub fn paint(&self, painter: &Painter, rect: Rect) {
-        self.surface().into_iter().for_each(|surface| surface.paint(painter, rect));
+        self.surface()
+            .into_iter()
+            .for_each(|surface| surface.paint(painter, rect));
     }
 }
 
 /// The size falls in steps, so that a drag does not make new buffers each frame.
 fn draft_size(full: UVec2, affordable_pixels: u64) -> UVec2 {
-    let halvings = (full.element_product() as f32 / affordable_pixels.max(1) as f32).log2().clamp(0.0, 7.0);
-    (full.as_vec2() * (-(halvings * 2.0).ceil() / 4.0).exp2()).ceil().as_uvec2()
+    let halvings = (full.element_product() as f32 / affordable_pixels.max(1) as f32)
+        .log2()
+        .clamp(0.0, 7.0);
+    (full.as_vec2() * (-(halvings * 2.0).ceil() / 4.0).exp2())
+        .ceil()
+        .as_uvec2()
 }

@@ -17,7 +17,9 @@ impl Screen {
     }
 
     pub fn project(&self, point: Vec3) -> Option<Pos2> {
-        self.lens.project(point).map(|place| self.rect.center() + egui::vec2(place.x, place.y) * self.half_height())
+        self.lens
+            .project(point)
+            .map(|place| self.rect.center() + egui::vec2(place.x, place.y) * self.half_height())
     }
 
     /// The origin and direction.
@@ -28,13 +30,19 @@ impl Screen {
 
     /// How far a point moves, at its own depth, when it follows the pointer.
     pub fn shift(&self, point: Vec3, drag: egui::Vec2) -> Vec3 {
-        (drag.x * self.lens.right - drag.y * self.lens.up) * self.lens.half_height_at(point) / self.half_height()
+        (drag.x * self.lens.right - drag.y * self.lens.up) * self.lens.half_height_at(point)
+            / self.half_height()
     }
 
     /// A dot that can be dragged. Returns how far it was, this frame.
     pub fn handle(&self, ui: &Ui, name: &str, at: Pos2, color: Color32) -> Option<egui::Vec2> {
         let (grip, is_active) = self.grip(ui, name, at, 9.0);
-        ui.painter_at(self.rect).circle(at, if is_active { 7.0 } else { 5.0 }, color, (1.0, Color32::BLACK));
+        ui.painter_at(self.rect).circle(
+            at,
+            if is_active { 7.0 } else { 5.0 },
+            color,
+            (1.0, Color32::BLACK),
+        );
         grip
     }
 
@@ -42,7 +50,9 @@ impl Screen {
     pub fn grip(&self, ui: &Ui, name: &str, at: Pos2, reach: f32) -> (Option<egui::Vec2>, bool) {
         let area = Rect::from_center_size(at, egui::Vec2::splat(2.0 * reach)).intersect(self.rect);
         let response = widgets::named(ui.interact(area, egui::Id::unique(name), Sense::DRAG), name);
-        let response = response.on_hover_cursor(egui::CursorIcon::Grab).on_hover_text(name);
+        let response = response
+            .on_hover_cursor(egui::CursorIcon::Grab)
+            .on_hover_text(name);
         let drag = Some(response.drag_delta()).filter(|drag| *drag != egui::Vec2::ZERO);
         (drag, response.hovered() || response.dragged())
     }

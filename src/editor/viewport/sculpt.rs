@@ -37,7 +37,9 @@ pub struct Sculptor<'a> {
 impl Sculptor<'_> {
     fn shape_under(&self, at: Pos2) -> Option<(usize, bool)> {
         let (origin, direction) = self.screen.ray(at);
-        self.figure.shape_at(self.figure.cast(origin, direction)?).map(|shape| (shape.ball, shape.is_mirror))
+        self.figure
+            .shape_at(self.figure.cast(origin, direction)?)
+            .map(|shape| (shape.ball, shape.is_mirror))
     }
 
     /// Returns whether it took the drag on the picture for itself.
@@ -46,19 +48,25 @@ impl Sculptor<'_> {
             self.selection.shape = self.shape_under(at);
         }
         if picture.drag_started() {
-            let (origin, is_plain) = ui.input(|input| (input.pointer.press_origin(), input.modifiers.is_none()));
+            let (origin, is_plain) =
+                ui.input(|input| (input.pointer.press_origin(), input.modifiers.is_none()));
             let grabbed = origin
                 .filter(|_| is_plain && picture.dragged_by(PointerButton::Primary))
                 .and_then(|at| self.shape_under(at));
             // Either half of a mirrored pair is the selected shape.
-            let grabbed = grabbed.filter(|(ball, _)| self.selection.shape.is_some_and(|shape| shape.0 == *ball));
+            let grabbed = grabbed
+                .filter(|(ball, _)| self.selection.shape.is_some_and(|shape| shape.0 == *ball));
             (self.selection.is_dragging_shape, self.selection.shape) =
                 (grabbed.is_some(), grabbed.or(self.selection.shape));
         }
-        let is_selected = |shape: &&Shape| self.selection.shape == Some((shape.ball, shape.is_mirror));
-        let Some(shape) = self.figure.shapes.iter().find(is_selected).cloned() else { return false };
+        let is_selected =
+            |shape: &&Shape| self.selection.shape == Some((shape.ball, shape.is_mirror));
+        let Some(shape) = self.figure.shapes.iter().find(is_selected).cloned() else {
+            return false;
+        };
         let is_dragged = picture.dragged() && self.selection.is_dragging_shape;
-        let body_drag = Some(picture.drag_delta()).filter(|drag| is_dragged && *drag != egui::Vec2::ZERO);
+        let body_drag =
+            Some(picture.drag_delta()).filter(|drag| is_dragged && *drag != egui::Vec2::ZERO);
         if let Some(change) = self.handles(ui, &shape, body_drag) {
             self.apply(&shape, change);
         }
@@ -69,7 +77,9 @@ impl Sculptor<'_> {
         let (screen, world_from_model) = (&self.screen, self.figure.world_from_model);
         let place = |point: Vec3| screen.project(world_from_model.transform_point3(point));
         let follow = |point: Vec3, drag| {
-            world_from_model.inverse().transform_vector3(screen.shift(world_from_model.transform_point3(point), drag))
+            world_from_model
+                .inverse()
+                .transform_vector3(screen.shift(world_from_model.transform_point3(point), drag))
         };
         let center = place(shape.center)?;
         let unit = follow(shape.center, egui::Vec2::X).length();
@@ -81,20 +91,36 @@ impl Sculptor<'_> {
             let arm = place(shape.center + axis * unit * AXIS_LENGTH)? - center;
             // An axis that points at the eye cannot be dragged along.
             if arm.length() > 14.0 {
-                ui.painter_at(screen.rect).line_segment([center, center + arm], (2.0, color));
+                ui.painter_at(screen.rect)
+                    .line_segment([center, center + arm], (2.0, color));
                 let drag = screen.handle(ui, name, center + arm, color);
-                change = change
-                    .or(drag.map(|drag| Change::Move(axis * unit * AXIS_LENGTH * drag.dot(arm) / arm.length_sq())));
+                change = change.or(drag.map(|drag| {
+                    Change::Move(axis * unit * AXIS_LENGTH * drag.dot(arm) / arm.length_sq())
+                }));
             }
         }
         let outward = egui::vec2(-1.0, -1.0).normalized();
-        let drag = screen.handle(ui, "Radius handle", center + outward * radius, Color32::WHITE);
-        change = change.or(drag.map(|drag| Change::Grow((1.0 + drag.dot(outward) / radius).max(0.5))));
+        let drag = screen.handle(
+            ui,
+            "Radius handle",
+            center + outward * radius,
+            Color32::WHITE,
+        );
+        change =
+            change.or(drag.map(|drag| Change::Grow((1.0 + drag.dot(outward) / radius).max(0.5))));
         if shape.tip != Vec3::ZERO && !self.poses {
-            let drag = screen.handle(ui, "Tip handle", place(shape.center + shape.tip)?, Color32::GOLD);
-            change = change.or(drag.map(|drag| Change::MoveTip(follow(shape.center + shape.tip, drag))));
+            let drag = screen.handle(
+                ui,
+                "Tip handle",
+                place(shape.center + shape.tip)?,
+                Color32::GOLD,
+            );
+            change =
+                change.or(drag.map(|drag| Change::MoveTip(follow(shape.center + shape.tip, drag))));
         }
-        let drag = screen.handle(ui, "Move handle", center, ACCENT).or(body_drag);
+        let drag = screen
+            .handle(ui, "Move handle", center, ACCENT)
+            .or(body_drag);
         change.or(drag.map(|drag| Change::Move(follow(shape.center, drag))))
     }
 
@@ -110,12 +136,16 @@ impl Sculptor<'_> {
             }
             return key.set_ball(pose);
         }
-        let (ball, flip) =
-            (&mut self.character.balls[shape.ball], vec3(if shape.is_mirror { -1.0 } else { 1.0 }, 1.0, 1.0));
+        let (ball, flip) = (
+            &mut self.character.balls[shape.ball],
+            vec3(if shape.is_mirror { -1.0 } else { 1.0 }, 1.0, 1.0),
+        );
         match change {
             Change::Move(shift) => ball.center += shift * flip,
             Change::Grow(growth) => ball.radius = (ball.radius * growth).max(0.005),
-            Change::MoveTip(shift) => ball.tip += rotation_from_degrees(ball.rotation_deg).inverse() * (shift * flip),
+            Change::MoveTip(shift) => {
+                ball.tip += rotation_from_degrees(ball.rotation_deg).inverse() * (shift * flip)
+            }
         }
     }
 }

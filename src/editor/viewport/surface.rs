@@ -17,7 +17,8 @@ pub struct Graphics {
 impl Graphics {
     pub fn new(window: &egui_wgpu::RenderState) -> Self {
         let device = &window.device;
-        let module = &device.create_shader_module(wgpu::include_wgsl!("../../../shaders/present.wgsl"));
+        let module =
+            &device.create_shader_module(wgpu::include_wgsl!("../../../shaders/present.wgsl"));
         let constants = &[("IS_SRGB_TARGET", window.target_format.is_srgb().into())];
         let presenter = device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
             label: Some("present"),
@@ -31,10 +32,16 @@ impl Graphics {
             fragment: Some(wgpu::FragmentState {
                 module,
                 entry_point: None,
-                compilation_options: wgpu::PipelineCompilationOptions { constants, ..Default::default() },
+                compilation_options: wgpu::PipelineCompilationOptions {
+                    constants,
+                    ..Default::default()
+                },
                 targets: &[Some(window.target_format.into())],
             }),
-            primitive: wgpu::PrimitiveState { topology: wgpu::PrimitiveTopology::TriangleStrip, ..Default::default() },
+            primitive: wgpu::PrimitiveState {
+                topology: wgpu::PrimitiveTopology::TriangleStrip,
+                ..Default::default()
+            },
             depth_stencil: None,
             multisample: Default::default(),
             multiview_mask: None,
@@ -46,14 +53,27 @@ impl Graphics {
             min_filter: linear,
             ..Default::default()
         });
-        let gpu = Gpu::new(device.clone(), window.queue.clone(), window.adapter.get_info());
-        Self { renderer: Renderer::new(gpu), presenter, sampler }
+        let gpu = Gpu::new(
+            device.clone(),
+            window.queue.clone(),
+            window.adapter.get_info(),
+        );
+        Self {
+            renderer: Renderer::new(gpu),
+            presenter,
+            sampler,
+        }
     }
 
     /// How long a frame may spend on a changing picture, and on one at rest. Without a GPU the window's own drawing
     /// is slow, so fewer and longer slices finish sooner.
     pub fn budgets(&self) -> [Duration; 2] {
-        if self.renderer.gpu.is_software() { [9, 70] } else { [10, 10] }.map(Duration::from_millis)
+        if self.renderer.gpu.is_software() {
+            [9, 70]
+        } else {
+            [10, 10]
+        }
+        .map(Duration::from_millis)
     }
 
     /// The physical pixels of a place on screen, or as many as the adapter takes.
@@ -61,7 +81,10 @@ impl Graphics {
         let (gpu, size) = (&self.renderer.gpu, rect.size() * ctx.pixels_per_point());
         let by_area = (View::most_pixels(gpu) as f32 * 0.99 / (size.x * size.y)).sqrt();
         let by_side = gpu.device.limits().max_texture_dimension_2d as f32 / size.max_elem();
-        (glam::vec2(size.x, size.y) * by_area.min(by_side).min(1.0)).round().as_uvec2().max(UVec2::ONE)
+        (glam::vec2(size.x, size.y) * by_area.min(by_side).min(1.0))
+            .round()
+            .as_uvec2()
+            .max(UVec2::ONE)
     }
 }
 
@@ -79,16 +102,32 @@ impl Surface {
         let (gpu, pipeline) = (&graphics.renderer.gpu, graphics.presenter.clone());
         let canvas = Canvas::new(gpu, size);
         let entries = &[
-            wgpu::BindGroupEntry { binding: 0, resource: wgpu::BindingResource::TextureView(&canvas.view) },
-            wgpu::BindGroupEntry { binding: 1, resource: wgpu::BindingResource::Sampler(&graphics.sampler) },
+            wgpu::BindGroupEntry {
+                binding: 0,
+                resource: wgpu::BindingResource::TextureView(&canvas.view),
+            },
+            wgpu::BindGroupEntry {
+                binding: 1,
+                resource: wgpu::BindingResource::Sampler(&graphics.sampler),
+            },
         ];
         let layout = &pipeline.get_bind_group_layout(0);
-        let group = gpu.device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries });
-        Self { canvas, showing: Showing(pipeline, group) }
+        let group = gpu.device.create_bind_group(&wgpu::BindGroupDescriptor {
+            label: None,
+            layout,
+            entries,
+        });
+        Self {
+            canvas,
+            showing: Showing(pipeline, group),
+        }
     }
 
     pub fn paint(&self, painter: &Painter, rect: Rect) {
-        painter.add(egui_wgpu::Callback::new_paint_callback(rect, self.showing.clone()));
+        painter.add(egui_wgpu::Callback::new_paint_callback(
+            rect,
+            self.showing.clone(),
+        ));
     }
 }
 

@@ -35,23 +35,42 @@ impl TermChoice {
 
     pub fn step(&mut self, shading: Shading, by: isize) {
         let terms = shading.terms();
-        self.shown = terms[(self.index(shading) as isize + by).rem_euclid(terms.len() as isize) as usize].name;
+        self.shown = terms
+            [(self.index(shading) as isize + by).rem_euclid(terms.len() as isize) as usize]
+            .name;
     }
 
     pub fn mute_bits(&self, shading: Shading) -> u32 {
-        self.muted.iter().filter_map(|name| shading.term_index(name).ok()).fold(0, |bits, index| bits | 1 << index)
+        self.muted
+            .iter()
+            .filter_map(|name| shading.term_index(name).ok())
+            .fold(0, |bits, index| bits | 1 << index)
     }
 
     pub fn menu(&mut self, ui: &mut Ui, shading: Shading, term: &'static Term) {
         let is_muted = self.muted.contains(&term.name);
-        if ui.add_enabled(term.can_mute(), egui::Button::new("Mute").selected(is_muted)).clicked() {
+        if ui
+            .add_enabled(
+                term.can_mute(),
+                egui::Button::new("Mute").selected(is_muted),
+            )
+            .clicked()
+        {
             self.muted.retain(|name| *name != term.name);
             self.muted.extend((!is_muted).then_some(term.name));
             self.shown = "final";
         }
-        if ui.add_enabled(term.can_mute() && !term.is_factor(), egui::Button::new("Solo")).clicked() {
-            let others =
-                shading.terms().iter().filter(|other| other.can_mute() && !other.is_factor() && *other != term);
+        if ui
+            .add_enabled(
+                term.can_mute() && !term.is_factor(),
+                egui::Button::new("Solo"),
+            )
+            .clicked()
+        {
+            let others = shading
+                .terms()
+                .iter()
+                .filter(|other| other.can_mute() && !other.is_factor() && *other != term);
             (self.muted, self.shown) = (others.map(|other| other.name).collect(), "final");
         }
     }
@@ -66,40 +85,77 @@ pub struct Wall {
 
 impl Wall {
     /// Works for about `time`. Returns whether there is more to do.
-    pub fn advance(&mut self, graphics: &mut Graphics, subject: &Subject, time: Duration) -> Result<bool> {
+    pub fn advance(
+        &mut self,
+        graphics: &mut Graphics,
+        subject: &Subject,
+        time: Duration,
+    ) -> Result<bool> {
         let (count, start) = (subject.staged.shading.terms().len(), Instant::now());
         self.pictures.resize_with(count, Picture::default);
-        let of = |term| Subject { shot: Shot { term, samples: 8, ..subject.shot }, ..*subject };
+        let of = |term| Subject {
+            shot: Shot {
+                term,
+                samples: 8,
+                ..subject.shot
+            },
+            ..*subject
+        };
         loop {
             let mut turns = (0..count).map(|offset| (self.next + offset) % count);
-            let stale = turns.clone().find(|term| self.pictures[*term].is_stale(&of(*term)));
-            let Some(term) = stale.or(turns.find(|term| !self.pictures[*term].is_done(&of(*term)))) else {
+            let stale = turns
+                .clone()
+                .find(|term| self.pictures[*term].is_stale(&of(*term)));
+            let Some(term) = stale.or(turns.find(|term| !self.pictures[*term].is_done(&of(*term))))
+            else {
                 return Ok(false);
             };
             if start.elapsed() >= time {
                 return Ok(true);
             }
-            self.pictures[term].advance(graphics, &of(term), time.max(Duration::from_millis(16)) / 4)?;
+            self.pictures[term].advance(
+                graphics,
+                &of(term),
+                time.max(Duration::from_millis(16)) / 4,
+            )?;
             self.next = term + 1;
         }
     }
 
     /// Returns whether it was clicked.
-    fn tile(&self, ui: &mut Ui, shading: Shading, index: usize, size: egui::Vec2, choice: &mut TermChoice) -> bool {
+    fn tile(
+        &self,
+        ui: &mut Ui,
+        shading: Shading,
+        index: usize,
+        size: egui::Vec2,
+        choice: &mut TermChoice,
+    ) -> bool {
         let term = &shading.terms()[index];
         let is_muted = choice.muted.contains(&term.name);
         let paint = |painter: &egui::Painter, rect: Rect| {
-            self.pictures.get(index).into_iter().for_each(|picture| picture.paint(painter, rect));
+            self.pictures
+                .get(index)
+                .into_iter()
+                .for_each(|picture| picture.paint(painter, rect));
             if is_muted {
                 painter.rect_filled(rect, 0.0, egui::Color32::from_black_alpha(150));
                 widgets::caption(painter, rect.center(), Align2::CENTER_CENTER, "muted");
             }
-            widgets::caption(painter, rect.center_bottom(), Align2::CENTER_BOTTOM, term.label);
+            widgets::caption(
+                painter,
+                rect.center_bottom(),
+                Align2::CENTER_BOTTOM,
+                term.label,
+            );
         };
         let name = format!("{} term", term.label);
-        let button = widgets::opaque_picture_button(ui, &name, size, choice.index(shading) == index, paint);
+        let button =
+            widgets::opaque_picture_button(ui, &name, size, choice.index(shading) == index, paint);
         button.context_menu(|ui| choice.menu(ui, shading, term));
-        let is_clicked = button.on_hover_text(format!("{}\n--term {}", term.help, term.name)).clicked();
+        let is_clicked = button
+            .on_hover_text(format!("{}\n--term {}", term.help, term.name))
+            .clicked();
         if is_clicked {
             choice.shown = term.name;
         }
@@ -113,28 +169,36 @@ impl Wall {
     pub fn strip(&self, ui: &mut Ui, shading: Shading, choice: &mut TermChoice) {
         ui.style_mut().always_scroll_the_only_direction = true;
         ui.spacing_mut().scroll = egui::style::ScrollStyle::solid();
-        egui::ScrollArea::horizontal().auto_shrink(false).show(ui, |ui| {
-            ui.horizontal(|ui| {
-                ui.spacing_mut().item_spacing.x = 3.0;
-                for index in 0..shading.terms().len() {
-                    self.tile(ui, shading, index, THUMBNAIL, choice);
-                }
+        egui::ScrollArea::horizontal()
+            .auto_shrink(false)
+            .show(ui, |ui| {
+                ui.horizontal(|ui| {
+                    ui.spacing_mut().item_spacing.x = 3.0;
+                    for index in 0..shading.terms().len() {
+                        self.tile(ui, shading, index, THUMBNAIL, choice);
+                    }
+                });
             });
-        });
     }
 
     /// The number of columns that gives the squarest tiles, and their size.
     pub fn grid_tile(room: egui::Vec2, shading: Shading) -> (usize, egui::Vec2) {
         let count = shading.terms().len();
-        let size =
-            |columns: usize| (room / vec2(columns as f32, count.div_ceil(columns) as f32)).floor() - vec2(2.0, 2.0);
-        let columns = (1..=count).max_by_key(|columns| size(*columns).min_elem() as i32).unwrap_or(1);
+        let size = |columns: usize| {
+            (room / vec2(columns as f32, count.div_ceil(columns) as f32)).floor() - vec2(2.0, 2.0)
+        };
+        let columns = (1..=count)
+            .max_by_key(|columns| size(*columns).min_elem() as i32)
+            .unwrap_or(1);
         (columns, size(columns).max(vec2(1.0, 1.0)))
     }
 
     /// Returns whether a term was clicked.
     pub fn grid(&self, ui: &mut Ui, shading: Shading, choice: &mut TermChoice) -> bool {
-        let ((columns, size), count) = (Self::grid_tile(ui.available_size(), shading), shading.terms().len());
+        let ((columns, size), count) = (
+            Self::grid_tile(ui.available_size(), shading),
+            shading.terms().len(),
+        );
         let mut is_clicked = false;
         ui.spacing_mut().item_spacing = vec2(2.0, 2.0);
         for first in (0..count).step_by(columns) {

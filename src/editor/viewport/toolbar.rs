@@ -8,8 +8,12 @@ use crate::{
     render::terms::Shading,
 };
 
-const SWITCHES: [(Command, &str); 4] =
-    [(Command::Pin, "Pin A"), (Command::Clipping, "Clipping"), (Command::Probe, "Probe"), (Command::Grid, "Grid")];
+const SWITCHES: [(Command, &str); 4] = [
+    (Command::Pin, "Pin A"),
+    (Command::Clipping, "Clipping"),
+    (Command::Probe, "Probe"),
+    (Command::Grid, "Grid"),
+];
 
 impl Viewport {
     pub(super) fn toolbar(&mut self, ui: &mut Ui, bench: &mut Bench) {
@@ -21,8 +25,10 @@ impl Viewport {
                 (self.terms.shown, self.shows_grid) = (terms[index].name, false);
             }
             if !term.is_picture() || self.shows_grid {
-                let exposure =
-                    egui::DragValue::new(&mut self.terms.exposure_ev).range(-20.0..=20.0).speed(0.03).max_decimals(1);
+                let exposure = egui::DragValue::new(&mut self.terms.exposure_ev)
+                    .range(-20.0..=20.0)
+                    .speed(0.03)
+                    .max_decimals(1);
                 ui.add(exposure.suffix(" EV"))
                     .accessible_name("Term exposure")
                     .on_hover_text("The exposure of single terms.");
@@ -31,7 +37,11 @@ impl Viewport {
                 self.terms.menu(ui, shading, term);
             } else if self.terms.mute_bits(shading) != 0 {
                 let text = egui::RichText::new("Unmute all").color(ui.visuals().warn_fg_color);
-                if ui.button(text).on_hover_text("Muting is only a view: it is neither saved nor exported.").clicked() {
+                if ui
+                    .button(text)
+                    .on_hover_text("Muting is only a view: it is neither saved nor exported.")
+                    .clicked()
+                {
                     self.terms.muted.clear();
                 }
             }

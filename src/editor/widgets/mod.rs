@@ -22,7 +22,13 @@ pub fn tabs<T: Copy + PartialEq>(ui: &mut Ui, current: &mut T, options: &[(T, &s
     ui.horizontal(|ui| {
         ui.spacing_mut().item_spacing.x = gap;
         for (value, label) in options {
-            if ui.add_sized([width.floor(), 24.0], egui::Button::new(*label).selected(current == value)).clicked() {
+            if ui
+                .add_sized(
+                    [width.floor(), 24.0],
+                    egui::Button::new(*label).selected(current == value),
+                )
+                .clicked()
+            {
                 *current = *value;
             }
         }
@@ -31,11 +37,23 @@ pub fn tabs<T: Copy + PartialEq>(ui: &mut Ui, current: &mut T, options: &[(T, &s
 }
 
 /// A text field that holds its own draft while it has the focus. Returns the draft when it is entered or left.
-pub fn draft_field(ui: &mut Ui, name: &str, shown: &str, hint: &'static str, width: f32) -> Option<String> {
+pub fn draft_field(
+    ui: &mut Ui,
+    name: &str,
+    shown: &str,
+    hint: &'static str,
+    width: f32,
+) -> Option<String> {
     let id = ui.make_persistent_id(name);
-    let mut text = ui.data(|data| data.get_temp(id)).unwrap_or_else(|| shown.to_owned());
-    let response =
-        ui.add_sized([width, style::ROW], TextEdit::singleline(&mut text).id(id).hint_text(hint)).accessible_name(name);
+    let mut text = ui
+        .data(|data| data.get_temp(id))
+        .unwrap_or_else(|| shown.to_owned());
+    let response = ui
+        .add_sized(
+            [width, style::ROW],
+            TextEdit::singleline(&mut text).id(id).hint_text(hint),
+        )
+        .accessible_name(name);
     if response.has_focus() {
         ui.data_mut(|data| data.insert_temp(id, text));
         return None;
@@ -83,7 +101,8 @@ pub fn opaque_picture_button(
             false if response.hovered() => ui.visuals().widgets.hovered.fg_stroke,
             false => ui.visuals().widgets.noninteractive.bg_stroke,
         };
-        ui.painter().rect_stroke(rect, 3.0, stroke, egui::StrokeKind::Inside);
+        ui.painter()
+            .rect_stroke(rect, 3.0, stroke, egui::StrokeKind::Inside);
     }
     response
 }
@@ -104,11 +123,24 @@ pub fn paint_texture(painter: &egui::Painter, texture: egui::TextureId, rect: eg
 }
 
 /// Light text on a dark plate, which reads over any picture.
-pub fn caption(painter: &egui::Painter, at: egui::Pos2, anchor: egui::Align2, text: &str) -> egui::Rect {
-    let galley = painter.layout_no_wrap(text.into(), egui::FontId::proportional(12.0), egui::Color32::WHITE);
+pub fn caption(
+    painter: &egui::Painter,
+    at: egui::Pos2,
+    anchor: egui::Align2,
+    text: &str,
+) -> egui::Rect {
+    let galley = painter.layout_no_wrap(
+        text.into(),
+        egui::FontId::proportional(12.0),
+        egui::Color32::WHITE,
+    );
     let rect = anchor.anchor_size(at, galley.size() + egui::vec2(10.0, 4.0));
     painter.rect_filled(rect, 3.0, egui::Color32::from_black_alpha(170));
-    painter.galley(rect.min + egui::vec2(5.0, 2.0), galley, egui::Color32::WHITE);
+    painter.galley(
+        rect.min + egui::vec2(5.0, 2.0),
+        galley,
+        egui::Color32::WHITE,
+    );
     rect
 }
 

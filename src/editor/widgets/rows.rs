@@ -11,26 +11,47 @@ const VALUE_WIDTH: f32 = 72.0;
 const RESET_WIDTH: f32 = 18.0;
 
 /// A label, then a control that is given its width, then room for a reset button.
-pub fn labelled<R>(ui: &mut Ui, label: &str, help: &str, control: impl FnOnce(&mut Ui, f32) -> R) -> R {
+pub fn labelled<R>(
+    ui: &mut Ui,
+    label: &str,
+    help: &str,
+    control: impl FnOnce(&mut Ui, f32) -> R,
+) -> R {
     row(ui, label, help, false, control).0
 }
 
 /// Also returns whether reset was clicked. Its button doubles as the mark of a value that differs from the default.
-fn row<R>(ui: &mut Ui, label: &str, help: &str, differs: bool, control: impl FnOnce(&mut Ui, f32) -> R) -> (R, bool) {
+fn row<R>(
+    ui: &mut Ui,
+    label: &str,
+    help: &str,
+    differs: bool,
+    control: impl FnOnce(&mut Ui, f32) -> R,
+) -> (R, bool) {
     let contents = |ui: &mut Ui| {
         ui.spacing_mut().item_spacing.x = 4.0;
         let width = ui.available_width() - LABEL_WIDTH - RESET_WIDTH - 8.0;
         let left_aligned = egui::Layout::left_to_right(egui::Align::Center);
         ui.allocate_ui_with_layout(vec2(LABEL_WIDTH, style::ROW), left_aligned, |ui| {
             ui.set_min_width(LABEL_WIDTH);
-            ui.add(egui::Label::new(label).truncate().show_tooltip_when_elided(false)).on_hover_text(help);
+            ui.add(
+                egui::Label::new(label)
+                    .truncate()
+                    .show_tooltip_when_elided(false),
+            )
+            .on_hover_text(help);
         });
         let result = ui.allocate_ui_with_layout(vec2(width, style::ROW), left_aligned, |ui| {
             ui.set_min_width(width);
             control(ui, width)
         });
-        let button =
-            egui::Button::new(egui::RichText::new("↺").monospace().size(15.0).color(style::ACCENT)).frame(false);
+        let button = egui::Button::new(
+            egui::RichText::new("↺")
+                .monospace()
+                .size(15.0)
+                .color(style::ACCENT),
+        )
+        .frame(false);
         let reset = differs
             && ui
                 .add_sized([RESET_WIDTH - 2.0, style::ROW], button)
@@ -49,13 +70,27 @@ pub fn field(ui: &mut Ui, field: Field<'_>, default: Option<&mut dyn Param>) -> 
         return false;
     }
     let before = value.to_ron();
-    let default = default.map(|default| default.to_ron()).filter(|default| *default != before);
-    let unit = if meta.unit.is_empty() { String::new() } else { format!("\nUnit: {}", unit_name(meta.unit)) };
-    let help =
-        format!("{}{unit}{}", meta.help, meta.unity_name.map_or(String::new(), |name| format!("\nIn Unity: {name}")));
-    let ((), reset) = row(ui, meta.label, &help, default.is_some(), |ui, width| control(ui, value.node(), meta, width));
+    let default = default
+        .map(|default| default.to_ron())
+        .filter(|default| *default != before);
+    let unit = if meta.unit.is_empty() {
+        String::new()
+    } else {
+        format!("\nUnit: {}", unit_name(meta.unit))
+    };
+    let help = format!(
+        "{}{unit}{}",
+        meta.help,
+        meta.unity_name
+            .map_or(String::new(), |name| format!("\nIn Unity: {name}"))
+    );
+    let ((), reset) = row(ui, meta.label, &help, default.is_some(), |ui, width| {
+        control(ui, value.node(), meta, width)
+    });
     if let Some(default) = default.filter(|_| reset) {
-        value.set_ron(&default).expect("it was written by the same type");
+        value
+            .set_ron(&default)
+            .expect("it was written by the same type");
     }
     value.to_ron() != before
 }
@@ -76,10 +111,15 @@ fn control(ui: &mut Ui, node: Node<'_>, meta: &Meta, width: f32) {
     match node {
         Node::Number(value) => *value = number(ui, f64::from(*value), meta, width, false) as f32,
         Node::Count(value) => *value = number(ui, f64::from(*value), meta, width, true) as u32,
-        Node::Flag(value) => drop(ui.checkbox(value, "").accessible_name(meta.label).on_hover_text(meta.help)),
-        Node::Text(text) => {
-            drop(ui.add_sized([width, style::ROW], egui::TextEdit::singleline(text)).accessible_name(meta.label))
-        }
+        Node::Flag(value) => drop(
+            ui.checkbox(value, "")
+                .accessible_name(meta.label)
+                .on_hover_text(meta.help),
+        ),
+        Node::Text(text) => drop(
+            ui.add_sized([width, style::ROW], egui::TextEdit::singleline(text))
+                .accessible_name(meta.label),
+        ),
         Node::Triple(value) if meta.is_color => color::edit(ui, meta.label, value, width),
         Node::Triple(value) => components(ui, value.as_mut(), meta, width),
         Node::Pair(value) => components(ui, value.as_mut(), meta, width),
@@ -88,9 +128,22 @@ fn control(ui: &mut Ui, node: Node<'_>, meta: &Meta, width: f32) {
     }
 }
 
-fn drag_value(ui: &mut Ui, value: &mut f64, meta: &Meta, width: f32, is_count: bool, suffix: &str) -> Response {
-    let (least, span) =
-        (if is_count { meta.hard.0.max(0.0) } else { meta.hard.0 }, f64::from(meta.soft.1 - meta.soft.0));
+fn drag_value(
+    ui: &mut Ui,
+    value: &mut f64,
+    meta: &Meta,
+    width: f32,
+    is_count: bool,
+    suffix: &str,
+) -> Response {
+    let (least, span) = (
+        if is_count {
+            meta.hard.0.max(0.0)
+        } else {
+            meta.hard.0
+        },
+        f64::from(meta.soft.1 - meta.soft.0),
+    );
     let decimals = if is_count {
         0
     } else if value.abs() >= 100.0 {
@@ -100,7 +153,11 @@ fn drag_value(ui: &mut Ui, value: &mut f64, meta: &Meta, width: f32, is_count: b
     } else {
         3
     };
-    let speed = if meta.is_logarithmic { (*value * 0.01).max(0.01) } else { span / 300.0 };
+    let speed = if meta.is_logarithmic {
+        (*value * 0.01).max(0.01)
+    } else {
+        span / 300.0
+    };
     let drag = DragValue::new(value)
         .range(f64::from(least)..=f64::from(meta.hard.1))
         .clamp_existing_to_range(false)
@@ -108,13 +165,24 @@ fn drag_value(ui: &mut Ui, value: &mut f64, meta: &Meta, width: f32, is_count: b
         .speed(if is_count { speed.max(0.1) } else { speed })
         .custom_formatter(move |value, _| {
             let text = format!("{value:.decimals$}");
-            if text.contains('.') { text.trim_end_matches('0').trim_end_matches('.').into() } else { text }
+            if text.contains('.') {
+                text.trim_end_matches('0').trim_end_matches('.').into()
+            } else {
+                text
+            }
         })
-        .custom_parser(|text| text.trim().replace(',', ".").parse().ok().filter(|value: &f64| value.is_finite()))
+        .custom_parser(|text| {
+            text.trim()
+                .replace(',', ".")
+                .parse()
+                .ok()
+                .filter(|value: &f64| value.is_finite())
+        })
         .max_decimals(decimals)
         .clip_text(true)
         .suffix(suffix);
-    ui.add_sized([width, style::ROW], drag).on_hover_text(meta.help)
+    ui.add_sized([width, style::ROW], drag)
+        .on_hover_text(meta.help)
 }
 
 fn suffix(meta: &Meta) -> String {
@@ -137,8 +205,9 @@ fn number(ui: &mut Ui, value: f64, meta: &Meta, width: f32, is_count: bool) -> f
         .add(if is_count { slider.integer() } else { slider })
         .accessible_name(format!("{} slider", meta.label))
         .changed();
-    let was_typed =
-        drag_value(ui, &mut typed, meta, VALUE_WIDTH, is_count, &suffix(meta)).accessible_name(meta.label).changed();
+    let was_typed = drag_value(ui, &mut typed, meta, VALUE_WIDTH, is_count, &suffix(meta))
+        .accessible_name(meta.label)
+        .changed();
     match (was_slid, was_typed) {
         (false, false) => value,
         _ if is_count => if was_slid { slid } else { typed }.round(),
@@ -174,14 +243,30 @@ fn choice_box(ui: &mut Ui, choice: &mut dyn Choice, name: &str, width: f32) {
 }
 
 /// Returns the index of the option that was clicked.
-pub fn combo(ui: &mut Ui, name: &str, shown: &str, options: &[impl AsRef<str>], width: f32) -> Option<usize> {
+pub fn combo(
+    ui: &mut Ui,
+    name: &str,
+    shown: &str,
+    options: &[impl AsRef<str>],
+    width: f32,
+) -> Option<usize> {
     let list = |ui: &mut Ui| {
-        let clicks =
-            options.iter().map(|option| ui.selectable_label(option.as_ref() == shown, option.as_ref()).clicked());
-        clicks.collect::<Vec<_>>().into_iter().position(|clicked| clicked)
+        let clicks = options.iter().map(|option| {
+            ui.selectable_label(option.as_ref() == shown, option.as_ref())
+                .clicked()
+        });
+        clicks
+            .collect::<Vec<_>>()
+            .into_iter()
+            .position(|clicked| clicked)
     };
     let show = |ui: &mut Ui| {
-        egui::ComboBox::from_id_salt(name).selected_text(shown).width(width).height(400.0).truncate().show_ui(ui, list)
+        egui::ComboBox::from_id_salt(name)
+            .selected_text(shown)
+            .width(width)
+            .height(400.0)
+            .truncate()
+            .show_ui(ui, list)
     };
     let response = ui.allocate_ui(vec2(width, style::ROW), show).inner;
     response.response.accessible_name(name);
@@ -189,12 +274,22 @@ pub fn combo(ui: &mut Ui, name: &str, shown: &str, options: &[impl AsRef<str>], 
 }
 
 /// The rows of the named fields, in the order given. Returns whether any changed.
-pub fn fields(ui: &mut Ui, group: &mut dyn Param, defaults: &mut dyn Param, names: &[impl AsRef<str>]) -> bool {
+pub fn fields(
+    ui: &mut Ui,
+    group: &mut dyn Param,
+    defaults: &mut dyn Param,
+    names: &[impl AsRef<str>],
+) -> bool {
     let mut changed = false;
     for name in names {
         if let Ok(found) = crate::preset::table::find(group, name.as_ref()) {
-            changed |=
-                field(ui, found, crate::preset::table::find(defaults, name.as_ref()).ok().map(|default| default.value));
+            changed |= field(
+                ui,
+                found,
+                crate::preset::table::find(defaults, name.as_ref())
+                    .ok()
+                    .map(|default| default.value),
+            );
         }
     }
     changed
@@ -202,5 +297,10 @@ pub fn fields(ui: &mut Ui, group: &mut dyn Param, defaults: &mut dyn Param, name
 
 /// The names of a group's common fields, or of its rare ones.
 pub fn leaf_names(group: &mut dyn Param, rare: bool) -> Vec<String> {
-    group.fields().into_iter().filter(|field| field.meta.is_rare == rare).map(|field| field.name.into_owned()).collect()
+    group
+        .fields()
+        .into_iter()
+        .filter(|field| field.meta.is_rare == rare)
+        .map(|field| field.name.into_owned())
+        .collect()
 }

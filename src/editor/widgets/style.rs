@@ -8,7 +8,11 @@ pub const ROW: f32 = 20.0;
 
 /// The window is cleared to the panels' colour, which a software renderer does far faster than it paints them.
 pub fn panel_color(visuals: &egui::Visuals) -> Color32 {
-    if visuals.dark_mode { Color32::from_rgb(30, 31, 36) } else { Color32::from_gray(246) }
+    if visuals.dark_mode {
+        Color32::from_rgb(30, 31, 36)
+    } else {
+        Color32::from_gray(246)
+    }
 }
 
 pub fn choose_theme(ctx: &egui::Context, light: bool) {
@@ -36,7 +40,10 @@ pub fn install(ctx: &egui::Context) {
             visuals.widgets.noninteractive.fg_stroke.color = Color32::from_gray(196);
             visuals.widgets.inactive.fg_stroke.color = Color32::from_gray(212);
             let control = Color32::from_rgb(52, 54, 62);
-            (visuals.widgets.inactive.bg_fill, visuals.widgets.inactive.weak_bg_fill) = (control, control);
+            (
+                visuals.widgets.inactive.bg_fill,
+                visuals.widgets.inactive.weak_bg_fill,
+            ) = (control, control);
             (visuals.selection.bg_fill, visuals.selection.stroke.color) =
                 (Color32::from_rgb(46, 98, 164), Color32::WHITE);
             visuals.warn_fg_color = Color32::from_rgb(255, 184, 92);

@@ -24,30 +24,55 @@ impl Thumbnails {
         size: egui::Vec2,
         color: impl Fn(Vec2) -> Vec3,
     ) -> TextureId {
-        let pixels = (size * ctx.pixels_per_point().min(2.0)).round().max(egui::Vec2::splat(1.0));
-        let ([width, height], stamp) = ([pixels.x as usize, pixels.y as usize], format!("{stamp}{pixels:?}"));
+        let pixels = (size * ctx.pixels_per_point().min(2.0))
+            .round()
+            .max(egui::Vec2::splat(1.0));
+        let ([width, height], stamp) = (
+            [pixels.x as usize, pixels.y as usize],
+            format!("{stamp}{pixels:?}"),
+        );
         if self.0.get(name).is_none_or(|(old, _)| *old != stamp) {
             let taps: &[Vec2] = if width * height < 40_000 {
-                &[vec2(0.12, 0.38), vec2(0.62, 0.12), vec2(0.88, 0.62), vec2(0.38, 0.88)]
+                &[
+                    vec2(0.12, 0.38),
+                    vec2(0.62, 0.12),
+                    vec2(0.88, 0.62),
+                    vec2(0.38, 0.88),
+                ]
             } else {
                 &[vec2(0.5, 0.5)]
             };
             let pixel = |index: usize| {
                 let at = |tap: &Vec2| {
-                    (vec2((index % width) as f32, (index / width) as f32) + tap) / vec2(pixels.x, pixels.y)
+                    (vec2((index % width) as f32, (index / width) as f32) + tap)
+                        / vec2(pixels.x, pixels.y)
                 };
-                let [r, g, b] =
-                    srgb_bytes(taps.iter().map(|tap| color(at(tap)).min(Vec3::ONE)).sum::<Vec3>() / taps.len() as f32);
+                let [r, g, b] = srgb_bytes(
+                    taps.iter()
+                        .map(|tap| color(at(tap)).min(Vec3::ONE))
+                        .sum::<Vec3>()
+                        / taps.len() as f32,
+                );
                 Color32::from_rgb(r, g, b)
             };
             let image = ColorImage::new([width, height], (0..width * height).map(pixel).collect());
-            self.0.insert(name.into(), (stamp, ctx.load_texture(name, image, egui::TextureOptions::LINEAR)));
+            self.0.insert(
+                name.into(),
+                (
+                    stamp,
+                    ctx.load_texture(name, image, egui::TextureOptions::LINEAR),
+                ),
+            );
         }
         self.0[name].1.id()
     }
 
     /// What a slot shows in each direction, with its bright end rolled off.
-    pub fn slot_view<'a>(map: &'a Map, slot: &'a Slot, rotation_deg: f32) -> impl Fn(Vec3) -> Vec3 + 'a {
+    pub fn slot_view<'a>(
+        map: &'a Map,
+        slot: &'a Slot,
+        rotation_deg: f32,
+    ) -> impl Fn(Vec3) -> Vec3 + 'a {
         let turn = Quat::from_rotation_y(-rotation_deg.to_radians());
         move |direction| {
             let color = grade::graded(map.sample(turn * direction).truncate(), slot);

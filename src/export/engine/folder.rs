@@ -18,8 +18,16 @@ pub struct Foreign(pub Vec<PathBuf>);
 
 impl std::fmt::Display for Foreign {
     fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let paths: Vec<_> = self.0.iter().map(|path| path.display().to_string()).collect();
-        write!(out, "{}: not written by an export, or changed since; --force replaces it", paths.join(", "))
+        let paths: Vec<_> = self
+            .0
+            .iter()
+            .map(|path| path.display().to_string())
+            .collect();
+        write!(
+            out,
+            "{}: not written by an export, or changed since; --force replaces it",
+            paths.join(", ")
+        )
     }
 }
 
@@ -32,8 +40,15 @@ pub struct Folder {
 
 impl Folder {
     pub fn open(path: &Path) -> Result<Self> {
-        ensure!(!path.is_file(), "{}: it is a file, and an export needs a folder", path.display());
-        Ok(Self { path: path.into(), files: Vec::new() })
+        ensure!(
+            !path.is_file(),
+            "{}: it is a file, and an export needs a folder",
+            path.display()
+        );
+        Ok(Self {
+            path: path.into(),
+            files: Vec::new(),
+        })
     }
 
     pub fn add(&mut self, name: impl Into<String>, contents: impl Into<Vec<u8>>) {
@@ -50,17 +65,34 @@ impl Folder {
             // Engines write their import settings again as soon as they see them.
             let is_settings = matches!(files::extension(&path).as_str(), "meta" | "import");
             let is_ours = |old: Vec<u8>| {
-                old == *contents || sums.get(name).is_some_and(|sum| is_settings || *sum == crc32fast::hash(&old))
+                old == *contents
+                    || sums
+                        .get(name)
+                        .is_some_and(|sum| is_settings || *sum == crc32fast::hash(&old))
             };
             path.exists() && !std::fs::read(&path).is_ok_and(is_ours)
         };
-        let foreign: Vec<_> = self.files.iter().filter(is_foreign).map(|(name, _)| self.path.join(name)).collect();
+        let foreign: Vec<_> = self
+            .files
+            .iter()
+            .filter(is_foreign)
+            .map(|(name, _)| self.path.join(name))
+            .collect();
         ensure!(force || foreign.is_empty(), Foreign(foreign));
 
         let mut batch = Batch::default();
-        sums.extend(self.files.iter().map(|(name, contents)| (name.clone(), crc32fast::hash(contents))));
-        batch.add_bytes(&self.path.join(MANIFEST), &serde_json::to_vec_pretty(&sums)?)?;
-        self.files.iter().try_for_each(|(name, contents)| batch.add_bytes(&self.path.join(name), contents))?;
+        sums.extend(
+            self.files
+                .iter()
+                .map(|(name, contents)| (name.clone(), crc32fast::hash(contents))),
+        );
+        batch.add_bytes(
+            &self.path.join(MANIFEST),
+            &serde_json::to_vec_pretty(&sums)?,
+        )?;
+        self.files
+            .iter()
+            .try_for_each(|(name, contents)| batch.add_bytes(&self.path.join(name), contents))?;
         Ok(batch.commit()?.split_off(1))
     }
 }

@@ -13,19 +13,39 @@ use super::{
 use crate::scene::Scene;
 
 pub fn write(kit: &Kit, scene: &Scene, folder: &mut Folder) -> Result<()> {
-    let (stem, passes) = (&kit.stem, if kit.two_passes { &["back", "front"][..] } else { &["only"] });
-    let shaders: Vec<_> = passes.iter().map(|pass| format!("{stem}_{pass}.gdshader").replace("_only.", ".")).collect();
+    let (stem, passes) = (
+        &kit.stem,
+        if kit.two_passes {
+            &["back", "front"][..]
+        } else {
+            &["only"]
+        },
+    );
+    let shaders: Vec<_> = passes
+        .iter()
+        .map(|pass| format!("{stem}_{pass}.gdshader").replace("_only.", "."))
+        .collect();
     for (file, pass) in shaders.iter().zip(passes) {
-        folder.add(file, fill("godot/shader.gdshader", kit, json!({ "pass": pass }))?);
+        folder.add(
+            file,
+            fill("godot/shader.gdshader", kit, json!({ "pass": pass }))?,
+        );
     }
     for material in &kit.looks {
         folder.add(
             format!("{}.tres", material.stem),
-            fill("godot/material.tres", kit, json!({ "material": material, "shaders": shaders }))?,
+            fill(
+                "godot/material.tres",
+                kit,
+                json!({ "material": material, "shaders": shaders }),
+            )?,
         );
     }
-    for (texture, is_cube) in
-        kit.maps.iter().map(|map| (map, true)).chain(kit.images.iter().map(|image| (image, false)))
+    for (texture, is_cube) in kit
+        .maps
+        .iter()
+        .map(|map| (map, true))
+        .chain(kit.images.iter().map(|image| (image, false)))
     {
         folder.add(
             format!("{}.import", texture.files[0]),
@@ -45,13 +65,26 @@ pub fn write(kit: &Kit, scene: &Scene, folder: &mut Folder) -> Result<()> {
     let stance = scene
         .preset
         .character()
-        .map_or(Affine3A::from_quat(scene.world_from_stone()), |character| character.body.matrix());
+        .map_or(Affine3A::from_quat(scene.world_from_stone()), |character| {
+            character.body.matrix()
+        });
     // A Transform3D is written row by row, and then its origin.
-    let stance = numbers(stance.matrix3.transpose().to_cols_array().into_iter().chain(stance.translation.to_array()));
+    let stance = numbers(
+        stance
+            .matrix3
+            .transpose()
+            .to_cols_array()
+            .into_iter()
+            .chain(stance.translation.to_array()),
+    );
     let shadow_srgb = srgb_numbers(scene.preset.shadow.color);
     folder.add(
         format!("{stem}.tscn"),
-        fill("godot/scene.tscn", kit, json!({ "stance": stance, "shadow_srgb": shadow_srgb }))?,
+        fill(
+            "godot/scene.tscn",
+            kit,
+            json!({ "stance": stance, "shadow_srgb": shadow_srgb }),
+        )?,
     );
     Ok(())
 }

@@ -78,12 +78,19 @@ pub struct Kit {
 }
 
 fn list(values: impl IntoIterator<Item = f32>) -> String {
-    values.into_iter().map(|value| format!("{value:?}")).collect::<Vec<_>>().join(", ")
+    values
+        .into_iter()
+        .map(|value| format!("{value:?}"))
+        .collect::<Vec<_>>()
+        .join(", ")
 }
 
 impl Table {
     fn new(name: &'static str, rows: impl IntoIterator<Item = Vec4>) -> Self {
-        Self { name, rows: rows.into_iter().map(|row| list(row.to_array())).collect() }
+        Self {
+            name,
+            rows: rows.into_iter().map(|row| list(row.to_array())).collect(),
+        }
     }
 }
 
@@ -99,13 +106,30 @@ impl Kit {
     ) -> Result<Self> {
         let (preset, shading) = (&scene.preset, Shading::of(&scene.preset));
         let mut looks = properties::looks(preset, stem);
-        let members = looks[0].properties.split_last_chunk::<2>().context("no light")?.0.to_vec();
+        let members = looks[0]
+            .properties
+            .split_last_chunk::<2>()
+            .context("no light")?
+            .0
+            .to_vec();
         // The number of passes is fixed on export.
-        looks.iter_mut().for_each(|look| look.properties.retain(|property| property.name != "one_pass"));
-        let one_pass = shading == Shading::Cubemap && preset.diamond().is_some_and(|diamond| diamond.one_pass);
+        looks.iter_mut().for_each(|look| {
+            look.properties
+                .retain(|property| property.name != "one_pass")
+        });
+        let one_pass =
+            shading == Shading::Cubemap && preset.diamond().is_some_and(|diamond| diamond.one_pass);
         let roles = exported_maps(preset).iter().enumerate();
         let map = |(index, role): (usize, &MapRole)| {
-            add_map(workshop, scene, *role, engine, stem, folder, &progress.part(index, 4))
+            add_map(
+                workshop,
+                scene,
+                *role,
+                engine,
+                stem,
+                folder,
+                &progress.part(index, 4),
+            )
         };
         let mut kit = Self {
             maps: roles.map(map).collect::<Result<_>>()?,
@@ -116,11 +140,16 @@ impl Kit {
             },
             stem: stem.into(),
             shading: ["cubemap", "traced", "character"][shading as usize],
-            character: preset.character().map(|character| Rig::new(scene, character)),
+            character: preset
+                .character()
+                .map(|character| Rig::new(scene, character)),
             two_passes: shading == Shading::Cubemap && !one_pass,
             scene_light: preset.engine.scene_light,
             scene_probe: preset.engine.scene_probe,
-            placement: preset.character().map(|character| placement(&character.body)).unwrap_or_default(),
+            placement: preset
+                .character()
+                .map(|character| placement(&character.body))
+                .unwrap_or_default(),
             core: String::new(),
             params_struct: shading.params_struct(),
             properties: looks[0].properties.clone(),
@@ -131,7 +160,14 @@ impl Kit {
             looks,
         };
         let source = kit.shading_source(scene)? + &constructor(shading, &members);
-        kit.core = kit.translated(&source, if engine == Engine::Unity { Language::Hlsl } else { Language::Glsl })?;
+        kit.core = kit.translated(
+            &source,
+            if engine == Engine::Unity {
+                Language::Hlsl
+            } else {
+                Language::Glsl
+            },
+        )?;
         Ok(kit)
     }
 
@@ -141,26 +177,55 @@ impl Kit {
         let own = match (preset.character(), &self.character) {
             (Some(character), Some(rig)) => {
                 let figure = Figure::posed(character, &Key::default());
-                ensure!(figure.ends()[0] > 0, "the character has no visible shape to export");
+                ensure!(
+                    figure.ends()[0] > 0,
+                    "the character has no visible shape to export"
+                );
                 self.ball_count = figure.shapes.len();
-                self.tables.push(Table::new("rest_row", figure.shapes.iter().flat_map(|shape| shape.rows())));
-                let ([adds, carves, paints], diagonal) =
-                    (figure.ends(), rig.box_size.iter().map(|side| side * side).sum::<f64>().sqrt());
+                self.tables.push(Table::new(
+                    "rest_row",
+                    figure.shapes.iter().flat_map(|shape| shape.rows()),
+                ));
+                let ([adds, carves, paints], diagonal) = (
+                    figure.ends(),
+                    rig.box_size
+                        .iter()
+                        .map(|side| side * side)
+                        .sum::<f64>()
+                        .sqrt(),
+                );
                 format!(
                     "fn ball_counts() -> vec3i {{ return vec3i({adds}, {carves}, {paints}); }}
                     fn box_diagonal() -> f32 {{ return {diagonal:?}; }}\n{}",
                     include_str!("../../../shaders/engines/character.wgsl")
                 )
             }
-            _ if shading == Shading::Cubemap => include_str!("../../../shaders/engines/cubemap.wgsl").into(),
+            _ if shading == Shading::Cubemap => {
+                include_str!("../../../shaders/engines/cubemap.wgsl").into()
+            }
             _ => {
-                let (stone, (slot, environment)) =
-                    scene.stone.as_ref().zip(scene.map(MapRole::Environment)).context("no stone")?;
-                let planes = &stone.convex.as_ref().context("the stone is not convex")?.planes;
-                let disperses = preset.diamond().is_some_and(|diamond| diamond.traced.dispersion > 0.0);
-                let bands = if disperses { spectrum::bands(0).to_vec() } else { vec![Vec3::ONE.extend(0.0)] };
-                let (center, radius) =
-                    (stone.source_from_stone.translation.as_vec3(), stone.source_from_stone.matrix3.x_axis.x as f32);
+                let (stone, (slot, environment)) = scene
+                    .stone
+                    .as_ref()
+                    .zip(scene.map(MapRole::Environment))
+                    .context("no stone")?;
+                let planes = &stone
+                    .convex
+                    .as_ref()
+                    .context("the stone is not convex")?
+                    .planes;
+                let disperses = preset
+                    .diamond()
+                    .is_some_and(|diamond| diamond.traced.dispersion > 0.0);
+                let bands = if disperses {
+                    spectrum::bands(0).to_vec()
+                } else {
+                    vec![Vec3::ONE.extend(0.0)]
+                };
+                let (center, radius) = (
+                    stone.source_from_stone.translation.as_vec3(),
+                    stone.source_from_stone.matrix3.x_axis.x as f32,
+                );
                 let constants = format!(
                     "fn plane_count() -> i32 {{ return {}; }}
                     fn band_count() -> i32 {{ return {}; }}
@@ -171,44 +236,78 @@ impl Kit {
                     list(environment.typical_radiance(&slot).to_array()),
                     list(center.to_array()),
                 );
-                self.tables.extend([Table::new("plane", planes.clone()), Table::new("band", bands)]);
-                [&constants, CONVEX_PLANES, GATHER_CONVEX, include_str!("../../../shaders/engines/traced.wgsl")]
-                    .concat()
+                self.tables.extend([
+                    Table::new("plane", planes.clone()),
+                    Table::new("band", bands),
+                ]);
+                [
+                    &constants,
+                    CONVEX_PLANES,
+                    GATHER_CONVEX,
+                    include_str!("../../../shaders/engines/traced.wgsl"),
+                ]
+                .concat()
             }
         };
         Ok(format!("{}\n{own}", shading.portable_source()))
     }
 
     fn translated(&self, source: &str, language: Language) -> Result<String> {
-        let maps = self.maps.iter().map(|map| format!("{}(d: vec3f) -> vec3f", map.name));
-        let images =
-            self.images.iter().map(|image| format!("{}(uv: vec2f) -> vec{}f", image.name, image.channels.len()));
+        let maps = self
+            .maps
+            .iter()
+            .map(|map| format!("{}(d: vec3f) -> vec3f", map.name));
+        let images = self
+            .images
+            .iter()
+            .map(|image| format!("{}(uv: vec2f) -> vec{}f", image.name, image.channels.len()));
         let rows = self
             .tables
             .iter()
             .map(|table| table.name)
             .chain(["ball_pose"])
             .map(|name| format!("{name}(i: i32) -> vec4f"));
-        let reserved: Vec<_> = self.properties.iter().map(|property| property.name).chain(["pose", "light"]).collect();
-        translate(source, &maps.chain(images).chain(rows).collect::<Vec<_>>(), &reserved, language)
+        let reserved: Vec<_> = self
+            .properties
+            .iter()
+            .map(|property| property.name)
+            .chain(["pose", "light"])
+            .collect();
+        translate(
+            source,
+            &maps.chain(images).chain(rows).collect::<Vec<_>>(),
+            &reserved,
+            language,
+        )
     }
 }
 
 fn argument(member: &Property) -> Argument {
     let swizzle = ["", ".xy", ".xyz"][member.values.len() - 1];
     match member.name {
-        "one_pass" => Argument { glsl: "0.0".into(), hlsl: "0.0".into() },
-        name => Argument { glsl: name.into(), hlsl: format!("{}{swizzle}", member.unity_name) },
+        "one_pass" => Argument {
+            glsl: "0.0".into(),
+            hlsl: "0.0".into(),
+        },
+        name => Argument {
+            glsl: name.into(),
+            hlsl: format!("{}{swizzle}", member.unity_name),
+        },
     }
 }
 
 /// A function that builds the parameter struct, since translation renames and pads its members.
 fn constructor(shading: Shading, members: &[Property]) -> String {
-    let names: Vec<_> = members.iter().map(|member| format!("new_{}", member.name)).collect();
-    let typed = names
+    let names: Vec<_> = members
         .iter()
-        .zip(members)
-        .map(|(name, member)| format!("{name}: {}", ["f32", "vec2f", "vec3f"][member.values.len() - 1]));
+        .map(|member| format!("new_{}", member.name))
+        .collect();
+    let typed = names.iter().zip(members).map(|(name, member)| {
+        format!(
+            "{name}: {}",
+            ["f32", "vec2f", "vec3f"][member.values.len() - 1]
+        )
+    });
     let params = shading.params_struct();
     format!(
         "\nfn make_params({}) -> {params} {{ return {params}({}); }}",
@@ -236,9 +335,17 @@ fn add_map(
     let slot = scene::looked_up(&scene.preset, role).context("no such slot")?;
     let turn_deg = slot.rotation_deg + if engine == Engine::Three { 180.0 } else { 0.0 };
     let map = workshop.edited_slot(&scene.preset, role, &progress.span(0.0, 0.5))?;
-    let cube = map.to_cube(slot.export_size as usize, turn_deg, &progress.span(0.5, 1.0))?;
+    let cube = map.to_cube(
+        slot.export_size as usize,
+        turn_deg,
+        &progress.span(0.5, 1.0),
+    )?;
     let sheets: Vec<_> = match engine {
-        Engine::Three => CubeFace::ALL.iter().map(|face| format!("_{}", face.label())).zip(cube.0).collect(),
+        Engine::Three => CubeFace::ALL
+            .iter()
+            .map(|face| format!("_{}", face.label()))
+            .zip(cube.0)
+            .collect(),
         Engine::Unity => vec![(String::new(), Layout::Hcross.assemble(&cube))],
         _ => vec![(String::new(), Layout::Hstrip.assemble(&cube))],
     };
@@ -248,12 +355,23 @@ fn add_map(
         _ => (Format::Exr, "exr"),
     };
     let name = role.path().trim_start_matches("material.");
-    let unity_name = table::find(&mut scene.preset.clone(), role.path())?.meta.unity_name.unwrap_or_default();
-    let mut texture =
-        Texture { name, unity_name, label: role.label(), is_8bit: slot.export_8bit, ..Texture::default() };
+    let unity_name = table::find(&mut scene.preset.clone(), role.path())?
+        .meta
+        .unity_name
+        .unwrap_or_default();
+    let mut texture = Texture {
+        name,
+        unity_name,
+        label: role.label(),
+        is_8bit: slot.export_8bit,
+        ..Texture::default()
+    };
     for (suffix, mut sheet) in sheets {
         // Engines hold these as half floats.
-        sheet.pixels.iter_mut().for_each(|pixel| *pixel = pixel.min(Vec4::splat(65000.0)));
+        sheet
+            .pixels
+            .iter_mut()
+            .for_each(|pixel| *pixel = pixel.min(Vec4::splat(65000.0)));
         let file = format!("{stem}_{name}{suffix}.{extension}");
         folder.add(&file, encode(&sheet, format, false)?);
         texture.files.push(file);
@@ -276,8 +394,14 @@ fn add_images(
         (ImageRole::Shadow, "shadow_image", "_ShadowTex"),
     ];
     let add = |(role, name, unity_name): (ImageRole, &'static str, &'static str)| {
-        let request = Part::Image(role).request(&scene.preset).context("no such image")?;
-        let scene::Asset::Bitmap(bitmap) = workshop.store.load(&request, &mut Default::default(), progress)? else {
+        let request = Part::Image(role)
+            .request(&scene.preset)
+            .context("no such image")?;
+        let scene::Asset::Bitmap(bitmap) =
+            workshop
+                .store
+                .load(&request, &mut Default::default(), progress)?
+        else {
             anyhow::bail!("not an image")
         };
         let mut bytes = if bitmap.texels == Texels::Half {
@@ -304,7 +428,11 @@ fn add_images(
             is_8bit: true,
             is_data: bitmap.texels == Texels::Data8,
             repeats: matches!(role, ImageRole::Eyes | ImageRole::Mouth),
-            channels: if role == ImageRole::Matcap { "rgb" } else { "rgba" },
+            channels: if role == ImageRole::Matcap {
+                "rgb"
+            } else {
+                "rgba"
+            },
         })
     };
     images.into_iter().map(add).collect()
@@ -313,8 +441,13 @@ fn add_images(
 /// The stone at the scale and pivot that it was modelled with.
 pub fn stone_mesh(scene: &Scene) -> Option<crate::export::mesh::Mesh> {
     let (stone, diamond) = scene.stone.as_ref().zip(scene.preset.diamond())?;
-    let keeps_normals = diamond.import.keep_normals && Shading::of(&scene.preset) == Shading::Cubemap;
-    Some(crate::export::mesh::Mesh::of_stone(stone, stone.source_from_stone, keeps_normals))
+    let keeps_normals =
+        diamond.import.keep_normals && Shading::of(&scene.preset) == Shading::Cubemap;
+    Some(crate::export::mesh::Mesh::of_stone(
+        stone,
+        stone.source_from_stone,
+        keeps_normals,
+    ))
 }
 
 pub fn srgb_numbers(color: Vec3) -> Vec<f64> {

@@ -49,11 +49,15 @@ impl Engine {
     /// How far the export has been tried.
     pub fn assurance(self) -> &'static str {
         match self {
-            Self::Unity => "For Unity 2021.3 or later. The shaders have been compiled, but not run in Unity.",
+            Self::Unity => {
+                "For Unity 2021.3 or later. The shaders have been compiled, but not run in Unity."
+            }
             Self::Godot => {
                 "For Godot 4.3 or later, Forward+ or Mobile. The shaders have been compiled, but not run in Godot."
             }
-            Self::Three => "For three.js r186 with WebGLRenderer, where it is tested against the editor's picture.",
+            Self::Three => {
+                "For three.js r186 with WebGLRenderer, where it is tested against the editor's picture."
+            }
             Self::Gltf => "It passes Khronos's glTF validator.",
         }
     }
@@ -78,24 +82,43 @@ pub fn map_bytes(slot: &Slot) -> usize {
 
 /// Engines trace only a stone that is a short list of planes, since they try every plane at every hit.
 fn cannot_be_traced(scene: &Scene) -> bool {
-    let is_unfit = |stone: &Stone| stone.convex.as_ref().is_none_or(|convex| convex.planes.len() > 256);
+    let is_unfit = |stone: &Stone| {
+        stone
+            .convex
+            .as_ref()
+            .is_none_or(|convex| convex.planes.len() > 256)
+    };
     Shading::of(&scene.preset) == Shading::Traced && scene.stone.as_deref().is_some_and(is_unfit)
 }
 
 /// What the editor shows of a scene and the engine will not.
 pub fn omissions(scene: &Scene, engine: Engine) -> Vec<&'static str> {
-    let (preset, shading, is_gltf) = (&scene.preset, Shading::of(&scene.preset), engine == Engine::Gltf);
+    let (preset, shading, is_gltf) = (
+        &scene.preset,
+        Shading::of(&scene.preset),
+        engine == Engine::Gltf,
+    );
     let (is_character, is_three) = (shading == Shading::Character, engine == Engine::Three);
     let has_curve = preset.display.tone_map != ToneMap::Clip || preset.display.exposure_ev != 0.0;
-    let has_motion =
-        preset.character().is_some_and(|character| !(character.clips.is_empty() && character.expressions.is_empty()));
+    let has_motion = preset
+        .character()
+        .is_some_and(|character| !(character.clips.is_empty() && character.expressions.is_empty()));
     let candidates = [
         (preset.flare.strength > 0.0, "the flare"),
         (preset.ground.enabled, "the ground"),
-        (preset.shadow.enabled && (is_gltf || !is_character), "the soft shadow"),
+        (
+            preset.shadow.enabled && (is_gltf || !is_character),
+            "the soft shadow",
+        ),
         (preset.turntable.enabled, "the turntable"),
-        (has_curve && !is_three, "the exposure and tone map, which are the engine's own"),
-        (preset.background == Background::Environment && (is_character || !is_three), "the background"),
+        (
+            has_curve && !is_three,
+            "the exposure and tone map, which are the engine's own",
+        ),
+        (
+            preset.background == Background::Environment && (is_character || !is_three),
+            "the background",
+        ),
         (
             cannot_be_traced(scene) && !is_gltf,
             "tracing, which needs a convex stone of at most 256 facets, so a matched cubemap shader stands in",
@@ -104,12 +127,24 @@ pub fn omissions(scene: &Scene, engine: Engine) -> Vec<&'static str> {
             shading == Shading::Traced && engine == Engine::Godot && preset.engine.scene_probe,
             "the scene's probe, which Godot does not let a tracer read",
         ),
-        (is_gltf && !is_character, "the maps and the glint, since a viewer lights the stone itself"),
-        (is_gltf && is_character, "the toon lighting, matcap and outline"),
+        (
+            is_gltf && !is_character,
+            "the maps and the glint, since a viewer lights the stone itself",
+        ),
+        (
+            is_gltf && is_character,
+            "the toon lighting, matcap and outline",
+        ),
         (is_gltf && has_motion, "the clips and expressions"),
-        (is_gltf && is_character && !preset.engine.variants.is_empty(), "the colour variants"),
+        (
+            is_gltf && is_character && !preset.engine.variants.is_empty(),
+            "the colour variants",
+        ),
     ];
-    candidates.into_iter().filter_map(|(applies, omission)| applies.then_some(omission)).collect()
+    candidates
+        .into_iter()
+        .filter_map(|(applies, omission)| applies.then_some(omission))
+        .collect()
 }
 
 impl Workshop {
@@ -141,7 +176,11 @@ impl Workshop {
         progress.report(1.0)?;
         let written = folder.commit(request.force)?;
         if !omissions.is_empty() {
-            progress.notice(format!("left out of the {} export: {}", engine.label(), omissions.join("; ")));
+            progress.notice(format!(
+                "left out of the {} export: {}",
+                engine.label(),
+                omissions.join("; ")
+            ));
         }
         Ok(written)
     }

@@ -33,17 +33,27 @@ pub struct Look {
 
 /// Rounded to six decimals, which print briefly and never with an exponent that an engine might not read.
 pub fn numbers(values: impl IntoIterator<Item = f32>) -> Vec<f64> {
-    values.into_iter().map(|value| (f64::from(value) * 1e6).round() / 1e6 + 0.0).collect()
+    values
+        .into_iter()
+        .map(|value| (f64::from(value) * 1e6).round() / 1e6 + 0.0)
+        .collect()
 }
 
 /// The sRGB curve, carried on past 1.
 pub fn srgb(linear: f32) -> f32 {
-    if linear <= 1.0 { crate::picture::color::encode(linear) } else { 1.055 * linear.powf(1.0 / 2.4) - 0.055 }
+    if linear <= 1.0 {
+        crate::picture::color::encode(linear)
+    } else {
+        1.055 * linear.powf(1.0 / 2.4) - 0.055
+    }
 }
 
 impl Property {
     fn new(Uniform { name, meta, values }: Uniform) -> Self {
-        let words: Vec<_> = name.split('_').map(|word| word[..1].to_uppercase() + &word[1..]).collect();
+        let words: Vec<_> = name
+            .split('_')
+            .map(|word| word[..1].to_uppercase() + &word[1..])
+            .collect();
         let stored = |above_one: fn(f32) -> f32| {
             values.iter().map(move |&value| {
                 if !meta.is_color {
@@ -64,7 +74,9 @@ impl Property {
         }
         Self {
             name,
-            unity_name: meta.unity_name.map_or(format!("_{}", words.concat()), String::from),
+            unity_name: meta
+                .unity_name
+                .map_or(format!("_{}", words.concat()), String::from),
             label: words[0].clone() + &name[words[0].len()..].replace('_', " "),
             glsl_type: ["float", "vec2", "vec3"][values.len() - 1],
             is_color: meta.is_color,
@@ -79,27 +91,53 @@ impl Property {
 fn properties(preset: &Preset) -> Vec<Property> {
     let (mut material, mut light) = (preset.material.clone(), preset.light.clone());
     light.direction = light.direction.normalize_or(Vec3::Y);
-    let of_light = table::Param::fields(&mut light).into_iter().zip(["to_light", "light_color"]);
-    let of_light =
-        of_light.map(|(field, name)| Uniform { name, meta: field.meta, values: field.value.node().numbers() });
-    Shading::of(preset).uniforms(&mut material).into_iter().chain(of_light).map(Property::new).collect()
+    let of_light = table::Param::fields(&mut light)
+        .into_iter()
+        .zip(["to_light", "light_color"]);
+    let of_light = of_light.map(|(field, name)| Uniform {
+        name,
+        meta: field.meta,
+        values: field.value.node().numbers(),
+    });
+    Shading::of(preset)
+        .uniforms(&mut material)
+        .into_iter()
+        .chain(of_light)
+        .map(Property::new)
+        .collect()
 }
 
 /// The preset and its colour variants, each with its name and a file stem of its own.
 pub fn variants(preset: &Preset, stem: &str) -> Vec<(String, String, Preset)> {
-    let mut all =
-        vec![(if preset.name.is_empty() { stem.into() } else { preset.name.clone() }, stem.to_owned(), preset.clone())];
+    let mut all = vec![(
+        if preset.name.is_empty() {
+            stem.into()
+        } else {
+            preset.name.clone()
+        },
+        stem.to_owned(),
+        preset.clone(),
+    )];
     for (variant, number) in preset.engine.variants.iter().zip(1..) {
         let mut colored = preset.clone();
         match (&mut colored.material, Shading::of(preset)) {
             (Material::Diamond(diamond), Shading::Traced) => {
-                diamond.traced.absorption = -variant.color.clamp(Vec3::splat(4e-4), Vec3::ONE).map(f32::ln)
+                diamond.traced.absorption = -variant
+                    .color
+                    .clamp(Vec3::splat(4e-4), Vec3::ONE)
+                    .map(f32::ln)
             }
             (Material::Diamond(diamond), _) => diamond.tint = variant.color,
             (Material::Kirby(character), _) => character.tint = variant.color,
         }
-        let (mut name, mut own_stem) = (variant.name.clone(), format!("{stem}-{}", files::safe_stem(&variant.name)));
-        while all.iter().any(|other| other.0 == name || other.1 == own_stem) {
+        let (mut name, mut own_stem) = (
+            variant.name.clone(),
+            format!("{stem}-{}", files::safe_stem(&variant.name)),
+        );
+        while all
+            .iter()
+            .any(|other| other.0 == name || other.1 == own_stem)
+        {
             (name, own_stem) = (format!("{name} {number}"), format!("{own_stem}-{number}"));
         }
         all.push((name, own_stem, colored));
@@ -110,6 +148,10 @@ pub fn variants(preset: &Preset, stem: &str) -> Vec<(String, String, Preset)> {
 pub fn looks(preset: &Preset, stem: &str) -> Vec<Look> {
     variants(preset, stem)
         .into_iter()
-        .map(|(name, stem, preset)| Look { name, stem, properties: properties(&preset) })
+        .map(|(name, stem, preset)| Look {
+            name,
+            stem,
+            properties: properties(&preset),
+        })
         .collect()
 }

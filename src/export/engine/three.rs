@@ -19,20 +19,40 @@ use crate::{
 };
 
 pub fn write(kit: &Kit, scene: &Scene, folder: &mut Folder) -> Result<()> {
-    let Preset { name, notes, camera, display, background, .. } = &scene.preset;
+    let Preset {
+        name,
+        notes,
+        camera,
+        display,
+        background,
+        ..
+    } = &scene.preset;
     let (mesh_file, mut placement) = (format!("{}.glb", kit.stem), json!(kit.placement));
     if let Some((mesh, stone)) = stone_mesh(scene).zip(scene.stone.as_ref()) {
         let mut glb = Glb::default();
         let primitive = glb.primitive(&mesh);
-        folder.add(&mesh_file, glb.finish(json!({ "name": kit.stem }), vec![primitive])?);
-        let world_from_mesh =
-            glam::DAffine3::from_quat(scene.world_from_stone().as_dquat()) * stone.source_from_stone.inverse();
+        folder.add(
+            &mesh_file,
+            glb.finish(json!({ "name": kit.stem }), vec![primitive])?,
+        );
+        let world_from_mesh = glam::DAffine3::from_quat(scene.world_from_stone().as_dquat())
+            * stone.source_from_stone.inverse();
         let (scale, turn, position) = world_from_mesh.to_scale_rotation_translation();
-        placement = json!([&position.to_array()[..], &turn.to_array(), &scale.to_array()].concat());
+        placement = json!(
+            [
+                &position.to_array()[..],
+                &turn.to_array(),
+                &scale.to_array()
+            ]
+            .concat()
+        );
     }
     let material = |look: &Look| {
-        let uniforms: Map<_, _> =
-            look.properties.iter().map(|property| (property.name.into(), json!(property.values))).collect();
+        let uniforms: Map<_, _> = look
+            .properties
+            .iter()
+            .map(|property| (property.name.into(), json!(property.values)))
+            .collect();
         json!({ "name": look.name, "uniforms": uniforms })
     };
     let curve = format!(
@@ -65,8 +85,20 @@ pub fn write(kit: &Kit, scene: &Scene, folder: &mut Folder) -> Result<()> {
         },
     });
     // With `<` escaped, the module can also be pasted into a page.
-    folder.add("data.js", format!("export default {};\n", data.to_string().replace('<', "\\u003c")));
-    for name in ["material.js", "character.js", "demo.js", "data.d.ts", "index.html"] {
+    folder.add(
+        "data.js",
+        format!(
+            "export default {};\n",
+            data.to_string().replace('<', "\\u003c")
+        ),
+    );
+    for name in [
+        "material.js",
+        "character.js",
+        "demo.js",
+        "data.d.ts",
+        "index.html",
+    ] {
         folder.add(name, templates::text(&format!("three/{name}")));
     }
     Ok(())

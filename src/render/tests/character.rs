@@ -14,16 +14,39 @@ use crate::{
 /// The CPU marches every shape, so this also bounds the error of culling.
 fn assert_matches_cpu(preset: &Preset) {
     const SIDE: usize = 64;
-    let (figure, lens) = (Figure::new(preset, preset.character().unwrap(), 0.0), Lens::of(&preset.camera));
+    let (figure, lens) = (
+        Figure::new(preset, preset.character().unwrap(), 0.0),
+        Lens::of(&preset.camera),
+    );
     let normals = render(preset, "normal", SIDE as u32);
     let wanted = Image::from_fn(SIDE, SIDE, |x, y| {
-        let (origin, direction) = lens.ray((Vec2::new(x as f32, y as f32) + 0.5) * 2.0 / SIDE as f32 - 1.0);
-        let to_world = |normal| figure.world_from_model.matrix3.inverse().transpose().mul_vec3(normal).normalize();
-        figure.cast(origin, direction).map_or(Vec4::ZERO, |hit| (0.5 + 0.5 * to_world(figure.normal(hit))).extend(1.0))
+        let (origin, direction) =
+            lens.ray((Vec2::new(x as f32, y as f32) + 0.5) * 2.0 / SIDE as f32 - 1.0);
+        let to_world = |normal| {
+            figure
+                .world_from_model
+                .matrix3
+                .inverse()
+                .transpose()
+                .mul_vec3(normal)
+                .normalize()
+        };
+        figure.cast(origin, direction).map_or(Vec4::ZERO, |hit| {
+            (0.5 + 0.5 * to_world(figure.normal(hit))).extend(1.0)
+        })
     });
     let covered = wanted.pixels.iter().filter(|pixel| pixel.w > 0.0).count();
-    let wrong = normals.pixels.iter().zip(&wanted.pixels).filter(|(a, b)| !a.abs_diff_eq(**b, 0.03)).count();
-    assert!(covered > 500 && wrong < covered / 40, "{}: {wrong} of {covered}", preset.name);
+    let wrong = normals
+        .pixels
+        .iter()
+        .zip(&wanted.pixels)
+        .filter(|(a, b)| !a.abs_diff_eq(**b, 0.03))
+        .count();
+    assert!(
+        covered > 500 && wrong < covered / 40,
+        "{}: {wrong} of {covered}",
+        preset.name
+    );
 }
 
 #[test]
@@ -31,7 +54,9 @@ fn every_kind_of_shape_is_marched_where_it_lies() {
     let moved = "material.body=(position: (0.1, 0.1, 0), rotation_deg: (10, 40, -15), scale: (1.2, 0.8, 1))";
     ["kirby", "sprout", "wisp", "bolt"]
         .into_iter()
-        .for_each(|name| assert_matches_cpu(&preset(name, &[moved, "material.outline.enabled=false"])));
+        .for_each(|name| {
+            assert_matches_cpu(&preset(name, &[moved, "material.outline.enabled=false"]))
+        });
 }
 
 #[test]
@@ -39,7 +64,11 @@ fn the_most_shapes_leave_no_hole() {
     let mut random = fastrand::Rng::with_seed(1);
     for blend in ["material.blend=8", "material.blend=120"] {
         let mut preset = preset("kirby", &[blend, "camera.fov_deg=34"]);
-        let ball = |_| Ball { center: random_direction(&mut random) * 0.6, radius: 0.09, ..Ball::default() };
+        let ball = |_| Ball {
+            center: random_direction(&mut random) * 0.6,
+            radius: 0.09,
+            ..Ball::default()
+        };
         preset.character_mut().unwrap().balls = (0..crate::limits::BALLS).map(ball).collect();
         assert_matches_cpu(&preset);
     }
@@ -47,7 +76,13 @@ fn the_most_shapes_leave_no_hole() {
 
 #[test]
 fn the_look_follows_the_character_when_it_and_the_view_move_together() {
-    let still = preset("kirby", &["camera=(eye: (0, 0, 4), target: (0, 0, 0))", "light.direction=(1, 1, 1)"]);
+    let still = preset(
+        "kirby",
+        &[
+            "camera=(eye: (0, 0, 4), target: (0, 0, 0))",
+            "light.direction=(1, 1, 1)",
+        ],
+    );
     let moved = preset(
         "kirby",
         &[
@@ -66,16 +101,25 @@ fn the_look_follows_the_character_when_it_and_the_view_move_together() {
 fn an_atlas_painted_inside_the_template_shows_no_other_cell() {
     let folder = tempfile::tempdir().unwrap();
     for kind in ["Classic", "Grid"] {
-        for (role, group, pick) in [(ImageRole::Eyes, "eyes", "left"), (ImageRole::Mouth, "mouth", "index")] {
+        for (role, group, pick) in [
+            (ImageRole::Eyes, "eyes", "left"),
+            (ImageRole::Mouth, "mouth", "index"),
+        ] {
             let mut preset = preset(
                 "kirby",
-                &[&format!("material.{group}.kind={kind}"), "material.eyes.color1=(1,0,0)", "camera.eye=(0,0,4)"],
+                &[
+                    &format!("material.{group}.kind={kind}"),
+                    "material.eyes.color1=(1,0,0)",
+                    "camera.eye=(0,0,4)",
+                ],
             );
             let character = preset.character().unwrap().clone();
             // Every cell but the first is painted all over its guide.
             let mut atlas = template(&character, role);
-            let (placement, size) =
-                (face_map::Placement::of(&character, role, 0), Vec2::new(atlas.width as f32, atlas.height as f32));
+            let (placement, size) = (
+                face_map::Placement::of(&character, role, 0),
+                Vec2::new(atlas.width as f32, atlas.height as f32),
+            );
             for (index, pixel) in atlas.pixels.iter_mut().enumerate() {
                 let uv = Vec2::new(
                     (index as f32 % size.x + 0.5) / size.x,
@@ -83,16 +127,35 @@ fn an_atlas_painted_inside_the_template_shows_no_other_cell() {
                 );
                 let center = face_map::window(&character, role).0;
                 let offset = uv - placement.uv(center);
-                let is_first =
-                    face_map::window_distance(&character, role, center + (offset - offset.round()) / placement.scale)
-                        < 1.0;
+                let is_first = face_map::window_distance(
+                    &character,
+                    role,
+                    center + (offset - offset.round()) / placement.scale,
+                ) < 1.0;
                 *pixel = Vec3::X.extend(1.0) * f32::from(pixel.w > 0.0 && !is_first);
             }
             let path = folder.path().join(format!("{kind}{group}.png"));
-            write::linear(&atlas, write::Format::Png, true, &mut std::fs::File::create(&path).unwrap()).unwrap();
-            preset.assign(&[format!("material.{group}.source=File({path:?})")], folder.path()).unwrap();
-            assert_eq!([16, 300].map(|side| render(&preset, group, side).range().1), [0.0; 2], "{kind} {group}");
-            preset.assign(&[format!("material.{group}.{pick}=1")], folder.path()).unwrap();
+            write::linear(
+                &atlas,
+                write::Format::Png,
+                true,
+                &mut std::fs::File::create(&path).unwrap(),
+            )
+            .unwrap();
+            preset
+                .assign(
+                    &[format!("material.{group}.source=File({path:?})")],
+                    folder.path(),
+                )
+                .unwrap();
+            assert_eq!(
+                [16, 300].map(|side| render(&preset, group, side).range().1),
+                [0.0; 2],
+                "{kind} {group}"
+            );
+            preset
+                .assign(&[format!("material.{group}.{pick}=1")], folder.path())
+                .unwrap();
             assert!(render(&preset, group, 64).range().1 > 0.9, "{kind} {group}");
         }
     }
@@ -101,8 +164,19 @@ fn an_atlas_painted_inside_the_template_shows_no_other_cell() {
 #[test]
 fn the_shadow_shrinks_at_the_top_of_a_jump() {
     let preset = preset("kirby", &["material.clip=\"jump\""]);
-    let scene = crate::testing::workshop().scene(&preset, &Default::default()).unwrap();
-    let radii: Vec<_> =
-        (0..20).map(|step| scene.at(preset.duration_s() * step as f32 / 20.0).footing().shadow_radius).collect();
-    assert!(radii.iter().any(|radius| *radius < 0.85 * radii[0]), "{radii:?}");
+    let scene = crate::testing::workshop()
+        .scene(&preset, &Default::default())
+        .unwrap();
+    let radii: Vec<_> = (0..20)
+        .map(|step| {
+            scene
+                .at(preset.duration_s() * step as f32 / 20.0)
+                .footing()
+                .shadow_radius
+        })
+        .collect();
+    assert!(
+        radii.iter().any(|radius| *radius < 0.85 * radii[0]),
+        "{radii:?}"
+    );
 }

@@ -12,22 +12,42 @@ use crate::{
 
 #[test]
 fn terms_add_up_to_final() {
-    let sums: [(&str, &[&str]); 2] =
-        [("diamond", &["back", "front", "specular"]), ("traced-ruby", &["reflection", "transmission", "specular"])];
+    let sums: [(&str, &[&str]); 2] = [
+        ("diamond", &["back", "front", "specular"]),
+        ("traced-ruby", &["reflection", "transmission", "specular"]),
+    ];
     for (name, terms) in sums {
         let preset = preset(
             name,
-            &["flare.strength=0", "shadow.enabled=false", "background=Color((0,0,0))", "material.specular_strength=1"],
+            &[
+                "flare.strength=0",
+                "shadow.enabled=false",
+                "background=Color((0,0,0))",
+                "material.specular_strength=1",
+            ],
         );
         let parts: Vec<_> = terms.iter().map(|term| render(&preset, term, 64)).collect();
-        let sum = Image::from_fn(64, 64, |x, y| parts.iter().map(|part| part.at(x, y)).sum::<Vec4>().with_w(1.0));
-        assert!(greatest_difference(&sum, &render(&preset, "final", 64)) < 1e-3, "{name}");
+        let sum = Image::from_fn(64, 64, |x, y| {
+            parts
+                .iter()
+                .map(|part| part.at(x, y))
+                .sum::<Vec4>()
+                .with_w(1.0)
+        });
+        assert!(
+            greatest_difference(&sum, &render(&preset, "final", 64)) < 1e-3,
+            "{name}"
+        );
     }
 }
 
 #[test]
 fn every_term_of_every_material_shows_something() {
-    let everything = ["material.outline.enabled=true", "material.rim.enabled=true", "material.occlusion.enabled=true"];
+    let everything = [
+        "material.outline.enabled=true",
+        "material.rim.enabled=true",
+        "material.occlusion.enabled=true",
+    ];
     for preset in [
         preset("diamond", &["shadow.enabled=true"]),
         preset("traced-diamond", &["material.specular_strength=1"]),
@@ -50,11 +70,18 @@ fn every_term_of_every_material_shows_something() {
 fn shipped_presets_frame_their_subject_and_repeat_exactly() {
     for name in shipped::names() {
         let mut preset = preset(name, &[]);
-        preset.diamond_mut().into_iter().for_each(|diamond| diamond.bake.size = 48);
+        preset
+            .diamond_mut()
+            .into_iter()
+            .for_each(|diamond| diamond.bake.size = 48);
         let cover = render(&preset, "normal", 48);
         let share = cover.pixels.iter().map(|pixel| pixel.w).sum::<f32>() / (48.0 * 48.0);
         assert!((0.15..0.8).contains(&share), "{name} covers {share}");
-        assert_eq!(render(&preset, "final", 48), render(&preset, "final", 48), "{name}");
+        assert_eq!(
+            render(&preset, "final", 48),
+            render(&preset, "final", 48),
+            "{name}"
+        );
     }
 }
 
@@ -66,27 +93,73 @@ fn tiles_join_without_a_seam_in_the_flare() {
         "material.back_strength=0",
         "material.stone=Cut((shape: Princess))",
     ];
-    let preset = preset("diamond", &[&glinting[..], &["camera.fov_deg=120"]].concat());
-    let [tiled, whole] = [large, small].map(|size| shoot(&preset, &Shot { samples: 1, ..Shot::of(&preset, size) }));
+    let preset = preset(
+        "diamond",
+        &[&glinting[..], &["camera.fov_deg=120"]].concat(),
+    );
+    let [tiled, whole] = [large, small].map(|size| {
+        shoot(
+            &preset,
+            &Shot {
+                samples: 1,
+                ..Shot::of(&preset, size)
+            },
+        )
+    });
     // The tiles meet at x = 1536; above the stone there is only flare.
-    let column =
-        |image: &Image, x: usize| (0..image.height / 3).map(|y| image.at(x, y).x / image.height as f32).sum::<f32>();
+    let column = |image: &Image, x: usize| {
+        (0..image.height / 3)
+            .map(|y| image.at(x, y).x / image.height as f32)
+            .sum::<f32>()
+    };
     let [before, left, right] = [1534, 1535, 1536].map(|x| column(&tiled, x));
-    assert!(left > 2.0 * column(&tiled, 0), "there is no flare at the seam");
-    assert!(((right - left) - (left - before)).abs() < 0.01 * left, "{before} {left} {right}");
+    assert!(
+        left > 2.0 * column(&tiled, 0),
+        "there is no flare at the seam"
+    );
+    assert!(
+        ((right - left) - (left - before)).abs() < 0.01 * left,
+        "{before} {left} {right}"
+    );
     assert!((left / column(&whole, 767) - 1.0).abs() < 0.5);
 }
 
 #[test]
 fn a_white_background_stays_white_under_any_display() {
-    let preset = preset("traced-sapphire", &["display=(exposure_ev: -2, tone_map: Filmic)"]);
+    let preset = preset(
+        "traced-sapphire",
+        &["display=(exposure_ev: -2, tone_map: Filmic)"],
+    );
     let (mut workshop, progress) = (workshop(), Progress::default());
     let scene = workshop.scene(&preset, &progress).unwrap();
     let renderer = workshop.renderer().unwrap();
-    let (staged, shot) = (renderer.stage(&scene).unwrap(), Shot { samples: 1, ..Shot::of(&preset, UVec2::splat(64)) });
-    assert_eq!(renderer.encoded(&staged, &shot, &progress).unwrap().get_pixel(0, 0).0, [255; 4]);
+    let (staged, shot) = (
+        renderer.stage(&scene).unwrap(),
+        Shot {
+            samples: 1,
+            ..Shot::of(&preset, UVec2::splat(64))
+        },
+    );
     assert_eq!(
-        renderer.encoded(&staged, &Shot { transparent: true, ..shot }, &progress).unwrap().get_pixel(0, 0)[3],
+        renderer
+            .encoded(&staged, &shot, &progress)
+            .unwrap()
+            .get_pixel(0, 0)
+            .0,
+        [255; 4]
+    );
+    assert_eq!(
+        renderer
+            .encoded(
+                &staged,
+                &Shot {
+                    transparent: true,
+                    ..shot
+                },
+                &progress
+            )
+            .unwrap()
+            .get_pixel(0, 0)[3],
         0
     );
 }
@@ -95,7 +168,9 @@ fn a_white_background_stays_white_under_any_display() {
 fn a_lost_device_is_an_error() {
     let (preset, progress) = (preset("kirby", &[]), Progress::default());
     let mut renderer = crate::render::Renderer::headless().unwrap();
-    let staged = renderer.stage(&workshop().scene(&preset, &progress).unwrap()).unwrap();
+    let staged = renderer
+        .stage(&workshop().scene(&preset, &progress).unwrap())
+        .unwrap();
     renderer.gpu.device.destroy();
     let drawn = renderer.linear(&staged, &Shot::of(&preset, UVec2::splat(8)), &progress);
     crate::testing::assert_fails(drawn, &["graphics"]);
@@ -105,12 +180,23 @@ fn a_lost_device_is_an_error() {
 fn any_number_of_samples_is_spread_evenly_about_the_centre_of_its_pixel() {
     let shot = Shot::of(&preset("diamond", &[]), UVec2::ONE);
     for samples in 1..=130 {
-        let points: Vec<_> = (0..samples).map(|index| Shot { samples, ..shot }.jitter(index)).collect();
+        let points: Vec<_> = (0..samples)
+            .map(|index| Shot { samples, ..shot }.jitter(index))
+            .collect();
         let mean = points.iter().sum::<Vec2>() / samples as f32;
-        assert!(mean.abs_diff_eq(Vec2::splat(0.5), 1e-4), "{samples} samples centre on {mean}");
+        assert!(
+            mean.abs_diff_eq(Vec2::splat(0.5), 1e-4),
+            "{samples} samples centre on {mean}"
+        );
         for corner in (0..64).map(|cell| uvec2(1 + cell % 8, 1 + cell / 8).as_vec2() / 8.0) {
-            let inside = points.iter().filter(|point| point.cmplt(corner).all()).count();
-            assert!((inside as f32 - samples as f32 * corner.element_product()).abs() < 2.5, "{samples} at {corner}");
+            let inside = points
+                .iter()
+                .filter(|point| point.cmplt(corner).all())
+                .count();
+            assert!(
+                (inside as f32 - samples as f32 * corner.element_product()).abs() < 2.5,
+                "{samples} at {corner}"
+            );
         }
     }
 }

@@ -14,20 +14,36 @@ use crate::{
 };
 
 fn programs() -> Vec<Program> {
-    let mesh = |on| Geometry::Mesh { keeps_normals: on, is_convex: on };
+    let mesh = |on| Geometry::Mesh {
+        keeps_normals: on,
+        is_convex: on,
+    };
     let planes = |candidate_bits| Geometry::Planes { candidate_bits };
     let stones = [planes(8), planes(10), mesh(false), mesh(true)];
-    let stones = stones.into_iter().flat_map(|geometry| [(Shading::Cubemap, geometry), (Shading::Traced, geometry)]);
+    let stones = stones
+        .into_iter()
+        .flat_map(|geometry| [(Shading::Cubemap, geometry), (Shading::Traced, geometry)]);
     let subjects = stones.chain([32, 256].map(|room| (Shading::Character, Geometry::Shapes(room))));
     let samplers = subjects.flat_map(|(shading, geometry)| {
-        [false, true].map(|on| Sampler { shading, geometry, has_curves: on, inspects: on })
+        [false, true].map(|on| Sampler {
+            shading,
+            geometry,
+            has_curves: on,
+            inspects: on,
+        })
     });
-    samplers.map(Program::Sample).chain([Program::FindStars, Program::Resolve, Program::Difference]).collect()
+    samplers
+        .map(Program::Sample)
+        .chain([Program::FindStars, Program::Resolve, Program::Difference])
+        .collect()
 }
 
 #[test]
 fn naga_validates_every_program() {
-    for (program, for_software) in programs().into_iter().flat_map(|program| [(program, false), (program, true)]) {
+    for (program, for_software) in programs()
+        .into_iter()
+        .flat_map(|program| [(program, false), (program, true)])
+    {
         let parsed = program::parse(&program.source(for_software));
         assert!(parsed.is_ok(), "{program:?}: {}", parsed.err().unwrap());
     }
@@ -38,7 +54,14 @@ fn portable_shading_translates_to_bare_glsl_and_hlsl() {
     let map = |name| format!("{name}(d: vec3f) -> vec3f");
     let hosts = [
         (
-            ["environment", "refract_map", "env_light_map", "dispersion_map"].map(map).to_vec(),
+            [
+                "environment",
+                "refract_map",
+                "env_light_map",
+                "dispersion_map",
+            ]
+            .map(map)
+            .to_vec(),
             String::new(),
             "front_terms(",
         ),
@@ -73,9 +96,18 @@ fn portable_shading_translates_to_bare_glsl_and_hlsl() {
     ];
     for (shading, (host, more, function)) in Shading::ALL.into_iter().zip(hosts) {
         for language in [Language::Glsl, Language::Hlsl] {
-            let text = translate(&format!("{}{more}", shading.portable_source()), &host, &[], language).unwrap();
+            let text = translate(
+                &format!("{}{more}", shading.portable_source()),
+                &host,
+                &[],
+                language,
+            )
+            .unwrap();
             assert!(
-                text.contains(function) && !["uniform", "register(", "main("].iter().any(|word| text.contains(word)),
+                text.contains(function)
+                    && !["uniform", "register(", "main("]
+                        .iter()
+                        .any(|word| text.contains(word)),
                 "{text}"
             );
         }
@@ -90,9 +122,17 @@ fn uniforms_lie_where_the_shaders_read_them() {
         };
     }
     let ours = layouts!("Lens": Lens, "Floor": uniforms::Floor, "Frame": uniforms::Frame, "MapLookup": uniforms::MapLookup, "Sampling": uniforms::Sampling, "Flare": uniforms::Flare, "Finish": uniforms::Finish);
-    let modules = [programs()[0], Program::Resolve].map(|program| program::parse(&program.source(false)).unwrap().0);
+    let modules = [programs()[0], Program::Resolve]
+        .map(|program| program::parse(&program.source(false)).unwrap().0);
     for (name, offsets, size) in ours {
-        let (members, span) = modules.iter().find_map(|module| struct_layout(module, name)).unwrap();
-        assert_eq!((offsets, size), (members.into_iter().map(|member| member.1).collect(), span), "{name}");
+        let (members, span) = modules
+            .iter()
+            .find_map(|module| struct_layout(module, name))
+            .unwrap();
+        assert_eq!(
+            (offsets, size),
+            (members.into_iter().map(|member| member.1).collect(), span),
+            "{name}"
+        );
     }
 }

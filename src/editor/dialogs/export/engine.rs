@@ -23,10 +23,16 @@ impl Default for EngineForm {
 
 impl EngineForm {
     pub fn show(&mut self, ui: &mut Ui, bench: &mut Bench, folder: &Path) -> Result<Export> {
-        let engines: Vec<_> = Engine::ALL.iter().map(|engine| (*engine, engine.label())).collect();
-        widgets::labelled(ui, "For", "The folder works when dropped into a project.", |ui, _| {
-            widgets::tabs(ui, &mut self.0, &engines)
-        });
+        let engines: Vec<_> = Engine::ALL
+            .iter()
+            .map(|engine| (*engine, engine.label()))
+            .collect();
+        widgets::labelled(
+            ui,
+            "For",
+            "The folder works when dropped into a project.",
+            |ui, _| widgets::tabs(ui, &mut self.0, &engines),
+        );
         widgets::hint(ui, self.0.assurance());
         if self.0 != Engine::Gltf {
             bench.rows(ui, "engine", &["scene_light"]);
@@ -36,12 +42,20 @@ impl EngineForm {
             }
         }
         variants(ui, bench);
-        let omissions = bench.feed.scene().map(|scene| engine::omissions(scene, self.0)).unwrap_or_default();
+        let omissions = bench
+            .feed
+            .scene()
+            .map(|scene| engine::omissions(scene, self.0))
+            .unwrap_or_default();
         if !omissions.is_empty() {
             ui.separator();
             widgets::warning(ui, format!("Left out: {}.", omissions.join("; ")));
         }
-        Ok(Export::Engine(EngineRequest { engine: self.0, folder: folder.into(), force: false }))
+        Ok(Export::Engine(EngineRequest {
+            engine: self.0,
+            folder: folder.into(),
+            force: false,
+        }))
     }
 }
 
@@ -53,22 +67,36 @@ fn maps(ui: &mut Ui, bench: &mut Bench) {
     ui.separator();
     let mut total = 0;
     for &role in roles {
-        let Some(slot) = bench.preset.slot_mut(role) else { continue };
+        let Some(slot) = bench.preset.slot_mut(role) else {
+            continue;
+        };
         widgets::labelled(
             ui,
             role.label(),
             "The edge of a face. 8-bit halves the memory and clips bright lights.",
             |ui, _| {
-                let (name, options) =
-                    (format!("{} export size", role.label()), MAP_SIZES.map(|size| format!("{size} px")));
-                let picked = widgets::combo(ui, &name, &format!("{} px", slot.export_size), &options, 90.0);
+                let (name, options) = (
+                    format!("{} export size", role.label()),
+                    MAP_SIZES.map(|size| format!("{size} px")),
+                );
+                let picked = widgets::combo(
+                    ui,
+                    &name,
+                    &format!("{} px", slot.export_size),
+                    &options,
+                    90.0,
+                );
                 slot.export_size = picked.map_or(slot.export_size, |index| MAP_SIZES[index]);
-                ui.checkbox(&mut slot.export_8bit, "8-bit").accessible_name(format!("{} 8-bit", role.label()));
+                ui.checkbox(&mut slot.export_8bit, "8-bit")
+                    .accessible_name(format!("{} 8-bit", role.label()));
             },
         );
         total += engine::map_bytes(slot);
     }
-    ui.label(format!("Maps in all: {} of texture memory", widgets::megabytes(total)));
+    ui.label(format!(
+        "Maps in all: {} of texture memory",
+        widgets::megabytes(total)
+    ));
 }
 
 fn variants(ui: &mut Ui, bench: &mut Bench) {
@@ -81,24 +109,40 @@ fn variants(ui: &mut Ui, bench: &mut Bench) {
     ];
     ui.separator();
     let variants = &mut bench.preset.engine.variants;
-    if widgets::labelled(ui, "Colour variants", "Further materials that share the shader, mesh and maps.", |ui, _| {
-        ui.button("Add variant").clicked()
-    }) {
+    if widgets::labelled(
+        ui,
+        "Colour variants",
+        "Further materials that share the shader, mesh and maps.",
+        |ui, _| ui.button("Add variant").clicked(),
+    ) {
         let (name, color) = COLORS
             .into_iter()
             .find(|(name, _)| variants.iter().all(|other| other.name != *name))
             .unwrap_or(("Variant", [1.0; 3]));
-        variants.push(Variant { name: name.into(), color: color.into() });
+        variants.push(Variant {
+            name: name.into(),
+            color: color.into(),
+        });
     }
     let mut number = 0;
     variants.retain_mut(|variant| {
         number += 1;
         let name = format!("Variant {number}");
-        widgets::labelled(ui, &name, "Its name, and the colour that replaces the tint.", |ui, width| {
-            ui.add_sized([width - 180.0, widgets::style::ROW], egui::TextEdit::singleline(&mut variant.name))
+        widgets::labelled(
+            ui,
+            &name,
+            "Its name, and the colour that replaces the tint.",
+            |ui, width| {
+                ui.add_sized(
+                    [width - 180.0, widgets::style::ROW],
+                    egui::TextEdit::singleline(&mut variant.name),
+                )
                 .accessible_name(format!("{name} name"));
-            ui.scope(|ui| widgets::color(ui, &name, &mut variant.color, 140.0));
-            !ui.button("×").accessible_name(format!("Remove {name}")).clicked()
-        })
+                ui.scope(|ui| widgets::color(ui, &name, &mut variant.color, 140.0));
+                !ui.button("×")
+                    .accessible_name(format!("Remove {name}"))
+                    .clicked()
+            },
+        )
     });
 }

@@ -27,7 +27,11 @@ use crate::{
 };
 
 const PREVIEW_HEIGHT: f32 = 192.0;
-const CAPTURE: MapContent = MapContent::Capture { from: None, inward: false, transparent: false };
+const CAPTURE: MapContent = MapContent::Capture {
+    from: None,
+    inward: false,
+    transparent: false,
+};
 
 pub struct MapForm {
     pub content: MapContent,
@@ -71,11 +75,22 @@ impl MapForm {
     }
 
     fn choose_content(&mut self, ui: &mut Ui, preset: &Preset) {
-        let slots =
-            MapRole::ALL.iter().filter(|role| preset.slot(**role).is_some()).map(|role| MapContent::Slot(*role));
-        let inward = MapContent::Capture { from: None, inward: true, transparent: false };
-        let options: Vec<_> =
-            preset.diamond().map(|_| MapContent::Bake).into_iter().chain([CAPTURE, inward]).chain(slots).collect();
+        let slots = MapRole::ALL
+            .iter()
+            .filter(|role| preset.slot(**role).is_some())
+            .map(|role| MapContent::Slot(*role));
+        let inward = MapContent::Capture {
+            from: None,
+            inward: true,
+            transparent: false,
+        };
+        let options: Vec<_> = preset
+            .diamond()
+            .map(|_| MapContent::Bake)
+            .into_iter()
+            .chain([CAPTURE, inward])
+            .chain(slots)
+            .collect();
         let labels: Vec<_> = options.iter().copied().map(label).collect();
         if !labels.contains(&label(self.content)) {
             self.content = options[0];
@@ -89,16 +104,29 @@ impl MapForm {
                     .map_or(self.content, |index| options[index]);
             },
         );
-        let MapContent::Capture { from, inward, transparent } = &mut self.content else { return };
+        let MapContent::Capture {
+            from,
+            inward,
+            transparent,
+        } = &mut self.content
+        else {
+            return;
+        };
         widgets::labelled(ui, "Transparent", "Leave the background out.", |ui, _| {
             ui.checkbox(transparent, "").accessible_name("Transparent")
         });
         if !*inward {
-            const FROM: crate::preset::table::Meta =
-                crate::preset::table::meta("From", "Where to look from; the camera's eye by default.")
-                    .length(-5.0, 5.0);
+            const FROM: crate::preset::table::Meta = crate::preset::table::meta(
+                "From",
+                "Where to look from; the camera's eye by default.",
+            )
+            .length(-5.0, 5.0);
             let mut point = from.unwrap_or(preset.camera.eye);
-            let field = crate::preset::table::Field { name: "from".into(), meta: &FROM, value: &mut point };
+            let field = crate::preset::table::Field {
+                name: "from".into(),
+                meta: &FROM,
+                value: &mut point,
+            };
             widgets::field(ui, field, Some(&mut { preset.camera.eye }));
             *from = (point != preset.camera.eye).then_some(point);
         }
@@ -111,11 +139,17 @@ impl MapForm {
             "For",
             "Picks the layout, the format and the orientation that an engine wants.",
             |ui, width| {
-                let options: Vec<_> =
-                    ["Any program"].into_iter().chain(Target::ALL.iter().map(|target| target.label())).collect();
-                if let Some(index) =
-                    widgets::combo(ui, "For", self.target.map_or(options[0], Target::label), &options, width)
-                {
+                let options: Vec<_> = ["Any program"]
+                    .into_iter()
+                    .chain(Target::ALL.iter().map(|target| target.label()))
+                    .collect();
+                if let Some(index) = widgets::combo(
+                    ui,
+                    "For",
+                    self.target.map_or(options[0], Target::label),
+                    &options,
+                    width,
+                ) {
                     self.target = index.checked_sub(1).map(|index| Target::ALL[index]);
                     if let Some(target) = self.target {
                         self.layout = target.layout();
@@ -127,7 +161,14 @@ impl MapForm {
         formats(
             ui,
             path,
-            &[("exr", "EXR"), ("hdr", "HDR"), ("png", "PNG"), ("jpg", "JPEG"), ("ktx2", "KTX2"), ("dds", "DDS")],
+            &[
+                ("exr", "EXR"),
+                ("hdr", "HDR"),
+                ("png", "PNG"),
+                ("jpg", "JPEG"),
+                ("ktx2", "KTX2"),
+                ("dds", "DDS"),
+            ],
         );
         let mut output = MapOutput {
             path: path.clone(),
@@ -136,35 +177,74 @@ impl MapForm {
             target: self.target,
             ..MapOutput::default()
         };
-        if output.plan(1).is_ok_and(|plan| matches!(plan.container, Container::Ktx2 | Container::Dds)) {
+        if output
+            .plan(1)
+            .is_ok_and(|plan| matches!(plan.container, Container::Ktx2 | Container::Dds))
+        {
             let mips = [(false, "Seamless"), (true, "GGX prefiltered")];
-            widgets::labelled(ui, "Mips", "Prefiltered mips hold reflections of rising roughness.", |ui, _| {
-                widgets::tabs(ui, &mut self.prefilter, &mips)
-            });
-            widgets::labelled(ui, "Texels", "8-bit halves the size and clips bright lights.", |ui, _| {
-                widgets::tabs(ui, &mut self.is_8bit, &[(false, "Half float"), (true, "8-bit sRGB")])
-            });
+            widgets::labelled(
+                ui,
+                "Mips",
+                "Prefiltered mips hold reflections of rising roughness.",
+                |ui, _| widgets::tabs(ui, &mut self.prefilter, &mips),
+            );
+            widgets::labelled(
+                ui,
+                "Texels",
+                "8-bit halves the size and clips bright lights.",
+                |ui, _| {
+                    widgets::tabs(
+                        ui,
+                        &mut self.is_8bit,
+                        &[(false, "Half float"), (true, "8-bit sRGB")],
+                    )
+                },
+            );
             (output.prefilter, output.is_8bit) = (self.prefilter, self.is_8bit);
         } else {
-            widgets::labelled(ui, "Layout", "How the faces lie in the file.", |ui, width| {
-                let options: Vec<_> = Layout::ALL.iter().map(|layout| layout.label()).collect();
-                self.layout = widgets::combo(ui, "Exported layout", self.layout.label(), &options, width)
-                    .map_or(self.layout, |index| Layout::ALL[index]);
-            });
+            widgets::labelled(
+                ui,
+                "Layout",
+                "How the faces lie in the file.",
+                |ui, width| {
+                    let options: Vec<_> = Layout::ALL.iter().map(|layout| layout.label()).collect();
+                    self.layout =
+                        widgets::combo(ui, "Exported layout", self.layout.label(), &options, width)
+                            .map_or(self.layout, |index| Layout::ALL[index]);
+                },
+            );
         }
-        widgets::labelled(ui, "Face size", "The edge of a face. A panorama is 4 by 2 times it.", |ui, _| {
-            count(ui, "Face size", &mut self.size, limits::FACE_SIDE, " px")
-        });
+        widgets::labelled(
+            ui,
+            "Face size",
+            "The edge of a face. A panorama is 4 by 2 times it.",
+            |ui, _| count(ui, "Face size", &mut self.size, limits::FACE_SIDE, " px"),
+        );
         match self.content {
             MapContent::Bake => samples(ui, &mut self.samples, BAKE_SAMPLES),
-            MapContent::Capture { .. } => samples(ui, &mut self.samples, Shading::of(bench.preset).default_samples()),
+            MapContent::Capture { .. } => samples(
+                ui,
+                &mut self.samples,
+                Shading::of(bench.preset).default_samples(),
+            ),
             MapContent::Slot(_) => {}
         }
-        let request = MapRequest { content: self.content, output, samples: self.samples };
+        let request = MapRequest {
+            content: self.content,
+            output,
+            samples: self.samples,
+        };
         self.preview.show(ui, bench, &request);
-        self.target.into_iter().for_each(|target| widgets::hint(ui, target.import_steps()));
+        self.target
+            .into_iter()
+            .for_each(|target| widgets::hint(ui, target.import_steps()));
         request.output.plan(1)?;
-        self.preview.fault.clone().map_or(Ok(Export::Map(request)), |fault| Err(anyhow::anyhow!(fault)))
+        self.preview
+            .fault
+            .clone()
+            .map_or(Ok(Export::Map(request)), |fault| {
+                Err(anyhow::anyhow!(fault))
+            })
     }
 }
 
@@ -183,28 +263,56 @@ impl Preview {
     fn show(&mut self, ui: &mut Ui, bench: &Bench, request: &MapRequest) {
         if let Some(result) = self.running.as_ref().and_then(Job::poll) {
             self.fault = result.as_ref().err().map(|error| format!("{error:#}"));
-            (self.running, self.texture) =
-                (None, result.ok().map(|image| ui.ctx().load_texture("sheet", image, egui::TextureOptions::LINEAR)));
+            (self.running, self.texture) = (
+                None,
+                result.ok().map(|image| {
+                    ui.ctx()
+                        .load_texture("sheet", image, egui::TextureOptions::LINEAR)
+                }),
+            );
         }
-        let output = MapOutput { size: Some(request.output.size.unwrap_or(96).min(96)), ..request.output.clone() };
-        let inputs = (bench.preset.clone(), MapRequest { output, samples: Some(2), ..request.clone() });
+        let output = MapOutput {
+            size: Some(request.output.size.unwrap_or(96).min(96)),
+            ..request.output.clone()
+        };
+        let inputs = (
+            bench.preset.clone(),
+            MapRequest {
+                output,
+                samples: Some(2),
+                ..request.clone()
+            },
+        );
         if self.running.is_none() && self.inputs.as_ref() != Some(&inputs) {
-            let workshop =
-                self.workshop.get_or_insert_with(|| Mutex::new(Workshop::new(bench.store.clone())).into()).clone();
+            let workshop = self
+                .workshop
+                .get_or_insert_with(|| Mutex::new(Workshop::new(bench.store.clone())).into())
+                .clone();
             let (preset, request) = self.inputs.insert(inputs).clone();
             let work = move |progress: &Progress| {
                 let (map, plan) = lock(&workshop).make_map(&preset, &request, progress)?;
                 let sheet = plan.sheet(&map, progress)?;
-                Ok(ColorImage::from_rgba_unmultiplied([sheet.width, sheet.height], &sheet.to_srgb8()))
+                Ok(ColorImage::from_rgba_unmultiplied(
+                    [sheet.width, sheet.height],
+                    &sheet.to_srgb8(),
+                ))
             };
             self.running = Some(Job::spawn(bench.wake, work));
         }
-        let (room, response) =
-            ui.allocate_exact_size(egui::vec2(ui.available_width(), PREVIEW_HEIGHT), egui::Sense::hover());
-        ui.painter().rect_filled(room, 3.0, ui.visuals().faint_bg_color);
+        let (room, response) = ui.allocate_exact_size(
+            egui::vec2(ui.available_width(), PREVIEW_HEIGHT),
+            egui::Sense::hover(),
+        );
+        ui.painter()
+            .rect_filled(room, 3.0, ui.visuals().faint_bg_color);
         if let Some(texture) = &self.texture {
-            let size = texture.resolution_vec2() * (room.size() / texture.resolution_vec2()).min_elem();
-            widgets::paint_texture(ui.painter(), texture.id(), egui::Rect::from_center_size(room.center(), size));
+            let size =
+                texture.resolution_vec2() * (room.size() / texture.resolution_vec2()).min_elem();
+            widgets::paint_texture(
+                ui.painter(),
+                texture.id(),
+                egui::Rect::from_center_size(room.center(), size),
+            );
             widgets::named(response, "Preview of the sheet");
         }
     }

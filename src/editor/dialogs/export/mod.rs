@@ -42,7 +42,11 @@ pub struct ExportDialog {
 /// A row of buttons for the extension of a path.
 fn formats(ui: &mut Ui, path: &mut PathBuf, options: &[(&'static str, &str)]) {
     let extension = files::extension(path).replace("jpeg", "jpg");
-    let mut current = options.iter().map(|option| option.0).find(|option| *option == extension).unwrap_or_default();
+    let mut current = options
+        .iter()
+        .map(|option| option.0)
+        .find(|option| *option == extension)
+        .unwrap_or_default();
     if widgets::labelled(ui, "Format", "Follows the file's extension.", |ui, _| {
         widgets::tabs(ui, &mut current, options)
     }) {
@@ -51,24 +55,38 @@ fn formats(ui: &mut Ui, path: &mut PathBuf, options: &[(&'static str, &str)]) {
 }
 
 fn count(ui: &mut Ui, name: &str, value: &mut u32, most: u32, suffix: &str) {
-    let drag = egui::DragValue::new(value).range(1..=most).update_while_editing(false).suffix(suffix);
-    ui.add_sized([76.0, widgets::style::ROW], drag).accessible_name(name);
+    let drag = egui::DragValue::new(value)
+        .range(1..=most)
+        .update_while_editing(false)
+        .suffix(suffix);
+    ui.add_sized([76.0, widgets::style::ROW], drag)
+        .accessible_name(name);
 }
 
 /// `None` follows the material.
 fn samples(ui: &mut Ui, samples: &mut Option<u32>, usual: u32) {
-    widgets::labelled(ui, "Samples", "More samples a pixel give smoother edges and fire, and take longer.", |ui, _| {
-        let mut shown = samples.unwrap_or(usual);
-        count(ui, "Samples", &mut shown, crate::limits::SAMPLES, "");
-        *samples = (shown != usual).then_some(shown);
-    });
+    widgets::labelled(
+        ui,
+        "Samples",
+        "More samples a pixel give smoother edges and fire, and take longer.",
+        |ui, _| {
+            let mut shown = samples.unwrap_or(usual);
+            count(ui, "Samples", &mut shown, crate::limits::SAMPLES, "");
+            *samples = (shown != usual).then_some(shown);
+        },
+    );
 }
 
 impl ExportDialog {
     pub fn open(&mut self, document: &Document) {
         if self.paths.iter().all(String::is_empty) {
             self.folder = document.folder();
-            let path = |suffix| self.folder.join(format!("{}{suffix}", document.file_stem())).display().to_string();
+            let path = |suffix| {
+                self.folder
+                    .join(format!("{}{suffix}", document.file_stem()))
+                    .display()
+                    .to_string()
+            };
             self.paths = [".png", ".gif", "-cube.exr", "-export"].map(path);
         }
         self.is_open = true;
@@ -108,10 +126,17 @@ impl ExportDialog {
         widgets::tabs(
             ui,
             &mut self.tab,
-            &[(Picture, "Picture"), (Animation, "Animation"), (Cubemap, "Cubemap"), (Engine, "Engine")],
+            &[
+                (Picture, "Picture"),
+                (Animation, "Animation"),
+                (Cubemap, "Cubemap"),
+                (Engine, "Engine"),
+            ],
         );
         ui.separator();
-        let typed = self.folder.join(widgets::typed_path(&self.paths[self.tab as usize]));
+        let typed = self
+            .folder
+            .join(widgets::typed_path(&self.paths[self.tab as usize]));
         let mut path = typed.clone();
         let export = match self.tab {
             Picture => self.picture.still(ui, bench, &mut path),
@@ -124,29 +149,48 @@ impl ExportDialog {
         }
         ui.separator();
         let (is_folder, text) = (self.tab == Engine, &mut self.paths[self.tab as usize]);
-        widgets::labelled(ui, if is_folder { "Folder" } else { "File" }, "Where the export goes.", |ui, width| {
-            ui.add_sized([width - 76.0, widgets::style::ROW], egui::TextEdit::singleline(text))
+        widgets::labelled(
+            ui,
+            if is_folder { "Folder" } else { "File" },
+            "Where the export goes.",
+            |ui, width| {
+                ui.add_sized(
+                    [width - 76.0, widgets::style::ROW],
+                    egui::TextEdit::singleline(text),
+                )
                 .accessible_name("Export path");
-            if ui
-                .add_sized([72.0, widgets::style::ROW], egui::Button::new("Browse…"))
-                .accessible_name("Browse for the export")
-                .clicked()
-            {
-                bench.actions.push(Action::Ask(Purpose::ExportPath { present: path, is_folder }));
+                if ui
+                    .add_sized([72.0, widgets::style::ROW], egui::Button::new("Browse…"))
+                    .accessible_name("Browse for the export")
+                    .clicked()
+                {
+                    bench.actions.push(Action::Ask(Purpose::ExportPath {
+                        present: path,
+                        is_folder,
+                    }));
+                }
+            },
+        );
+        let export = export.and_then(|export| {
+            if text.trim().is_empty() {
+                anyhow::bail!("Say where it should go.")
+            } else {
+                Ok(export)
             }
         });
-        let export =
-            export.and_then(
-                |export| if text.trim().is_empty() { anyhow::bail!("Say where it should go.") } else { Ok(export) },
-            );
         if let Err(fault) = &export {
             widgets::warning(ui, format!("{fault:#}"));
         }
         ui.horizontal(|ui| {
-            let button = egui::Button::new("Export").selected(export.is_ok()).min_size(egui::vec2(104.0, 26.0));
-            if let (true, Ok(export)) =
-                (ui.add_enabled(export.is_ok(), button).accessible_name("Start export").clicked(), export)
-            {
+            let button = egui::Button::new("Export")
+                .selected(export.is_ok())
+                .min_size(egui::vec2(104.0, 26.0));
+            if let (true, Ok(export)) = (
+                ui.add_enabled(export.is_ok(), button)
+                    .accessible_name("Start export")
+                    .clicked(),
+                export,
+            ) {
                 bench.actions.push(Action::Export(export));
                 self.is_open = false;
             }

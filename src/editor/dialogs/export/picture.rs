@@ -54,26 +54,44 @@ impl PictureForm {
         self.sizes[usize::from(is_animation)]
     }
 
-    fn common(&mut self, ui: &mut Ui, bench: &mut Bench, path: &Path, is_animation: bool) -> PictureRequest {
+    fn common(
+        &mut self,
+        ui: &mut Ui,
+        bench: &mut Bench,
+        path: &Path,
+        is_animation: bool,
+    ) -> PictureRequest {
         let size = &mut self.sizes[usize::from(is_animation)];
         widgets::labelled(ui, "Size", "In pixels, up to 16384 a side.", |ui, _| {
             count(ui, "Width", &mut size.x, limits::IMAGE_SIDE, " px");
             count(ui, "Height", &mut size.y, limits::IMAGE_SIDE, " px");
-            let shown = SIZES.iter().find(|usual| usual.1 == *size).map_or("Custom", |usual| usual.0);
+            let shown = SIZES
+                .iter()
+                .find(|usual| usual.1 == *size)
+                .map_or("Custom", |usual| usual.0);
             *size = widgets::combo(ui, "Usual sizes", shown, &SIZES.map(|usual| usual.0), 104.0)
                 .map_or(*size, |index| SIZES[index].1);
             bench.command_button(ui, Command::ExportFrame, "Show frame");
         });
-        samples(ui, &mut self.samples, Shading::of(bench.preset).default_samples());
+        samples(
+            ui,
+            &mut self.samples,
+            Shading::of(bench.preset).default_samples(),
+        );
         widgets::labelled(
             ui,
             "Transparent",
             "Leave the background out. The flare and the shadow survive as alpha.",
             |ui, _| {
-                ui.checkbox(&mut self.transparent, "").accessible_name("Transparent");
+                ui.checkbox(&mut self.transparent, "")
+                    .accessible_name("Transparent");
             },
         );
-        let time_s = if is_animation { 0.0 } else { bench.selection.time_s };
+        let time_s = if is_animation {
+            0.0
+        } else {
+            bench.selection.time_s
+        };
         PictureRequest {
             path: path.into(),
             size: *size,
@@ -89,34 +107,63 @@ impl PictureForm {
         formats(ui, path, &[("png", "PNG"), ("jpg", "JPEG"), ("exr", "EXR")]);
         let request = self.common(ui, bench, path, false);
         let shading = Shading::of(bench.preset);
-        let term = self.term.map(|name| &shading.terms()[shading.term_index(name).unwrap_or(0)]);
+        let term = self
+            .term
+            .map(|name| &shading.terms()[shading.term_index(name).unwrap_or(0)]);
         widgets::labelled(
             ui,
             "Term",
             "A single term shows the subject alone, with no exposure or tone map.",
             |ui, width| {
-                let options: Vec<_> =
-                    [EVERY].into_iter().chain(shading.terms().iter().map(|term| term.label)).collect();
-                if let Some(index) =
-                    widgets::combo(ui, "Exported term", term.map_or(EVERY, |term| term.label), &options, width)
-                {
-                    self.term = index.checked_sub(1).map(|index| shading.terms()[index].name);
+                let options: Vec<_> = [EVERY]
+                    .into_iter()
+                    .chain(shading.terms().iter().map(|term| term.label))
+                    .collect();
+                if let Some(index) = widgets::combo(
+                    ui,
+                    "Exported term",
+                    term.map_or(EVERY, |term| term.label),
+                    &options,
+                    width,
+                ) {
+                    self.term = index
+                        .checked_sub(1)
+                        .map(|index| shading.terms()[index].name);
                 }
             },
         );
         request.format()?;
         Ok(match term {
-            Some(term) => Export::Picture(PictureRequest { term: term.name.into(), ..request }),
+            Some(term) => Export::Picture(PictureRequest {
+                term: term.name.into(),
+                ..request
+            }),
             None => Export::AllTerms(request),
         })
     }
 
-    pub fn animation(&mut self, ui: &mut Ui, bench: &mut Bench, path: &mut PathBuf) -> Result<Export> {
-        let motions = [(Motion::Loop, "Loop"), (Motion::Sheet, "Sprite sheet"), (Motion::Frames, "Frames")];
-        if widgets::labelled(ui, "As", "One animated file, all frames on one picture, or a file each.", |ui, _| {
-            widgets::tabs(ui, &mut self.motion, &motions)
-        }) {
-            path.set_extension(if self.motion == Motion::Loop { "gif" } else { "png" });
+    pub fn animation(
+        &mut self,
+        ui: &mut Ui,
+        bench: &mut Bench,
+        path: &mut PathBuf,
+    ) -> Result<Export> {
+        let motions = [
+            (Motion::Loop, "Loop"),
+            (Motion::Sheet, "Sprite sheet"),
+            (Motion::Frames, "Frames"),
+        ];
+        if widgets::labelled(
+            ui,
+            "As",
+            "One animated file, all frames on one picture, or a file each.",
+            |ui, _| widgets::tabs(ui, &mut self.motion, &motions),
+        ) {
+            path.set_extension(if self.motion == Motion::Loop {
+                "gif"
+            } else {
+                "png"
+            });
         }
         let options: &[_] = match self.motion {
             Motion::Loop => &[("gif", "GIF"), ("png", "APNG")],
@@ -134,20 +181,41 @@ impl PictureForm {
                     .into_iter()
                     .chain(character.clips.iter().map(|clip| clip.name.clone()))
                     .collect();
-                let shown = if character.clip.is_empty() { &names[0] } else { &character.clip };
+                let shown = if character.clip.is_empty() {
+                    &names[0]
+                } else {
+                    &character.clip
+                };
                 if let Some(index) = widgets::combo(ui, "Exported clip", shown, &names, width) {
-                    character.clip = if index == 0 { String::new() } else { names[index].clone() };
+                    character.clip = if index == 0 {
+                        String::new()
+                    } else {
+                        names[index].clone()
+                    };
                 }
             });
         }
         widgets::labelled(ui, "Turntable", "Spin the subject once.", |ui, _| {
-            ui.checkbox(&mut bench.preset.turntable.enabled, "").accessible_name("Export the turntable");
+            ui.checkbox(&mut bench.preset.turntable.enabled, "")
+                .accessible_name("Export the turntable");
         });
-        anyhow::ensure!(bench.preset.duration_s() > 0.0, "Nothing moves yet: switch on the turntable, or pick a clip.");
-        let request = AnimationRequest { picture, motion: self.motion, fps: self.fps, frames: None };
+        anyhow::ensure!(
+            bench.preset.duration_s() > 0.0,
+            "Nothing moves yet: switch on the turntable, or pick a clip."
+        );
+        let request = AnimationRequest {
+            picture,
+            motion: self.motion,
+            fps: self.fps,
+            frames: None,
+        };
         widgets::hint(
             ui,
-            format!("{} frames, {} s.", request.frame_numbers(bench.preset)?.len(), bench.preset.duration_s()),
+            format!(
+                "{} frames, {} s.",
+                request.frame_numbers(bench.preset)?.len(),
+                bench.preset.duration_s()
+            ),
         );
         Ok(Export::Animation(request))
     }

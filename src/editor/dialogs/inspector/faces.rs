@@ -16,27 +16,65 @@ use crate::{
 };
 
 pub fn edit(ui: &mut Ui, bench: &mut Bench, role: MapRole, face: CubeFace) {
-    let Some(slot) = bench.preset.slot_mut(role) else { return };
+    let Some(slot) = bench.preset.slot_mut(role) else {
+        return;
+    };
     let (edit, untouched) = (slot.face_edit(face), FaceEdit::untouched(face));
     ui.horizontal_wrapped(|ui| {
         ui.spacing_mut().item_spacing.x = 4.0;
-        ui.add_sized([22.0, widgets::style::ROW], egui::Label::new(egui::RichText::new(face.label()).strong()));
-        if ui.button("Turn").on_hover_text("A quarter turn clockwise.").clicked() {
-            slot.set_face_edit(seams::compose(&edit, &FaceEdit { turns: 1, ..untouched.clone() }));
+        ui.add_sized(
+            [22.0, widgets::style::ROW],
+            egui::Label::new(egui::RichText::new(face.label()).strong()),
+        );
+        if ui
+            .button("Turn")
+            .on_hover_text("A quarter turn clockwise.")
+            .clicked()
+        {
+            slot.set_face_edit(seams::compose(
+                &edit,
+                &FaceEdit {
+                    turns: 1,
+                    ..untouched.clone()
+                },
+            ));
         }
-        if ui.button("Flip").accessible_name("Flip face").on_hover_text("Mirror it left to right.").clicked() {
-            slot.set_face_edit(seams::compose(&edit, &FaceEdit { flip: true, ..untouched.clone() }));
+        if ui
+            .button("Flip")
+            .accessible_name("Flip face")
+            .on_hover_text("Mirror it left to right.")
+            .clicked()
+        {
+            slot.set_face_edit(seams::compose(
+                &edit,
+                &FaceEdit {
+                    flip: true,
+                    ..untouched.clone()
+                },
+            ));
         }
         ui.menu_button("Swap with", |ui| {
             for &other in CubeFace::ALL.iter().filter(|other| **other != face) {
                 if ui.button(other.label()).clicked() {
-                    slot.set_face_edit(FaceEdit { face, ..slot.face_edit(other) });
-                    slot.set_face_edit(FaceEdit { face: other, ..edit.clone() });
+                    slot.set_face_edit(FaceEdit {
+                        face,
+                        ..slot.face_edit(other)
+                    });
+                    slot.set_face_edit(FaceEdit {
+                        face: other,
+                        ..edit.clone()
+                    });
                 }
             }
         });
-        if ui.button("Replace…").on_hover_text("Take this face from another image.").clicked() {
-            bench.actions.push(Action::Ask(Purpose::ReplaceFace(role, face)));
+        if ui
+            .button("Replace…")
+            .on_hover_text("Take this face from another image.")
+            .clicked()
+        {
+            bench
+                .actions
+                .push(Action::Ask(Purpose::ReplaceFace(role, face)));
         }
         if ui
             .add_enabled(!slot.faces.is_empty(), egui::Button::new("Reset all"))
@@ -66,17 +104,34 @@ impl SeamCheck {
         if let Map::Panorama(_) = loaded.map {
             return widgets::hint(ui, "A panorama has no seams between faces.");
         }
-        if self.checked.as_ref().is_none_or(|checked| !Arc::ptr_eq(checked, loaded)) {
+        if self
+            .checked
+            .as_ref()
+            .is_none_or(|checked| !Arc::ptr_eq(checked, loaded))
+        {
             let map = loaded.clone();
             let check = move |_: &_| {
-                if let Map::Cube(cube) = &map.map { Ok(seams::check(cube)) } else { anyhow::bail!("not a cube") }
+                if let Map::Cube(cube) = &map.map {
+                    Ok(seams::check(cube))
+                } else {
+                    anyhow::bail!("not a cube")
+                }
             };
-            *self = Self { checked: Some(loaded.clone()), running: Some(Job::spawn(bench.wake, check)), report: None };
+            *self = Self {
+                checked: Some(loaded.clone()),
+                running: Some(Job::spawn(bench.wake, check)),
+                report: None,
+            };
         }
         if let Some(report) = self.running.as_ref().and_then(Job::poll) {
             (self.running, self.report) = (None, report.ok());
         }
-        let Some(SeamReport { error, worst_edge: [first, second], better }) = &self.report else {
+        let Some(SeamReport {
+            error,
+            worst_edge: [first, second],
+            better,
+        }) = &self.report
+        else {
             return widgets::hint(ui, "Checking the seams…");
         };
         let differ = format!(
@@ -95,9 +150,16 @@ impl SeamCheck {
         };
         widgets::warning(ui, differ);
         let offer = egui::Button::new(format!("Use a better order ({:.1}%)", 100.0 * left));
-        if ui.add_enabled(!bench.feed.loader.is_busy(), offer).clicked() {
-            let composed = edits.each_ref().map(|edit| seams::compose(&slot.face_edit(edit.from), edit));
-            composed.into_iter().for_each(|edit| slot.set_face_edit(edit));
+        if ui
+            .add_enabled(!bench.feed.loader.is_busy(), offer)
+            .clicked()
+        {
+            let composed = edits
+                .each_ref()
+                .map(|edit| seams::compose(&slot.face_edit(edit.from), edit));
+            composed
+                .into_iter()
+                .for_each(|edit| slot.set_face_edit(edit));
         }
     }
 }

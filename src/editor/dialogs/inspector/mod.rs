@@ -49,7 +49,10 @@ impl Inspector {
 
     /// Returns whether it stays open.
     pub fn show(&mut self, ctx: &egui::Context, bench: &mut Bench) -> bool {
-        let (part, Some(slot)) = (Part::Map(self.role), bench.preset.slot(self.role).cloned()) else { return false };
+        let (part, Some(slot)) = (Part::Map(self.role), bench.preset.slot(self.role).cloned())
+        else {
+            return false;
+        };
         super::window(ctx, "Map inspector", 8.0 * FACE + 16.0, |ui| {
             ui.horizontal(|ui| {
                 ui.strong(format!("{}: {}", self.role.label(), slot.source.label()));
@@ -61,7 +64,14 @@ impl Inspector {
             let last_mip = level_count(loaded.map.face_size()) as u32 - 1;
             self.mip = self.mip.min(last_mip);
             if let Some(map) = part.request(bench.preset).filter(|_| self.mip > 0) {
-                self.mips.want(part, &Request::Mip { map: map.into(), level: self.mip }, || None);
+                self.mips.want(
+                    part,
+                    &Request::Mip {
+                        map: map.into(),
+                        level: self.mip,
+                    },
+                    || None,
+                );
             }
             let shown = match self.mips.asset(part) {
                 Some(Asset::Map(mip)) if self.mip > 0 => mip.clone(),
@@ -75,17 +85,30 @@ impl Inspector {
             widgets::hint(ui, facts(loaded, &slot));
             ui.separator();
             ui.columns_const(|[left, right]| {
-                widgets::labelled(left, "Mip level", "Each level has half the size of the one before.", |ui, width| {
-                    ui.spacing_mut().slider_width = width - 50.0;
-                    ui.add(egui::Slider::new(&mut self.mip, 0..=last_mip)).accessible_name("Mip level");
-                });
+                widgets::labelled(
+                    left,
+                    "Mip level",
+                    "Each level has half the size of the one before.",
+                    |ui, width| {
+                        ui.spacing_mut().slider_width = width - 50.0;
+                        ui.add(egui::Slider::new(&mut self.mip, 0..=last_mip))
+                            .accessible_name("Mip level");
+                    },
+                );
                 self.reading(left, bench, loaded, &slot);
                 faces::edit(left, bench, self.role, self.face);
                 self.seams.show(left, bench, self.role, loaded);
                 bench.rows(
                     right,
                     self.role.path(),
-                    &["intensity", "blur_deg", "tint", "saturation", "contrast", "highlight_boost"],
+                    &[
+                        "intensity",
+                        "blur_deg",
+                        "tint",
+                        "saturation",
+                        "contrast",
+                        "highlight_boost",
+                    ],
                 );
             });
             ui.separator();
@@ -99,71 +122,160 @@ impl Inspector {
         for (&face, (column, row)) in CubeFace::ALL.iter().zip(Layout::Hcross.cells()) {
             let (name, size) = (format!("Face {}", face.label()), vec2(FACE, FACE));
             let color = |uv: Vec2| view(face_direction(face as usize, uv * 2.0 - 1.0));
-            let texture = bench.thumbnails.get(ui.ctx(), &name, stamp.into(), size, color);
+            let texture = bench
+                .thumbnails
+                .get(ui.ctx(), &name, stamp.into(), size, color);
             let paint = |painter: &egui::Painter, rect: Rect| {
                 widgets::paint_texture(painter, texture, rect);
                 widgets::caption(painter, rect.left_top(), Align2::LEFT_TOP, face.label());
             };
-            let place = Rect::from_min_size(sheet.min + vec2(column as f32, row as f32) * FACE, size);
+            let place =
+                Rect::from_min_size(sheet.min + vec2(column as f32, row as f32) * FACE, size);
             let mut cell = ui.new_child(egui::UiBuilder::new().max_rect(place));
             if widgets::picture_button(&mut cell, &name, size, self.face == face, paint).clicked() {
                 let toward = face_direction(face as usize, Vec2::ZERO);
-                (self.face, self.gaze) = (face, Vec2::new((-toward.x).atan2(0.01 - toward.z), toward.y.asin()));
+                (self.face, self.gaze) = (
+                    face,
+                    Vec2::new((-toward.x).atan2(0.01 - toward.z), toward.y.asin()),
+                );
             }
         }
     }
 
-    fn look_around(&mut self, ui: &mut Ui, bench: &mut Bench, map: &LoadedMap, slot: &Slot, stamp: &str) {
-        let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), 3.0 * FACE), Sense::DRAG);
-        let turn =
-            widgets::named(response, "View from inside").on_hover_cursor(egui::CursorIcon::Grab).drag_delta() * 0.007;
-        self.gaze = Vec2::new(self.gaze.x + turn.x, (self.gaze.y + turn.y).clamp(-1.57, 1.57));
+    fn look_around(
+        &mut self,
+        ui: &mut Ui,
+        bench: &mut Bench,
+        map: &LoadedMap,
+        slot: &Slot,
+        stamp: &str,
+    ) {
+        let (rect, response) =
+            ui.allocate_exact_size(vec2(ui.available_width(), 3.0 * FACE), Sense::DRAG);
+        let turn = widgets::named(response, "View from inside")
+            .on_hover_cursor(egui::CursorIcon::Grab)
+            .drag_delta()
+            * 0.007;
+        self.gaze = Vec2::new(
+            self.gaze.x + turn.x,
+            (self.gaze.y + turn.y).clamp(-1.57, 1.57),
+        );
         let (gaze, view) = (
             Quat::from_rotation_y(self.gaze.x) * Quat::from_rotation_x(self.gaze.y),
             Thumbnails::slot_view(&map.map, slot, 0.0),
         );
-        let color = |uv: Vec2| view(gaze * ((uv - 0.5) * Vec2::new(rect.aspect_ratio(), -1.0) * 1.7).extend(-1.0));
-        let texture = bench.thumbnails.get(ui.ctx(), "inside", format!("{stamp}{gaze}"), rect.size(), color);
+        let color = |uv: Vec2| {
+            view(gaze * ((uv - 0.5) * Vec2::new(rect.aspect_ratio(), -1.0) * 1.7).extend(-1.0))
+        };
+        let texture = bench.thumbnails.get(
+            ui.ctx(),
+            "inside",
+            format!("{stamp}{gaze}"),
+            rect.size(),
+            color,
+        );
         widgets::paint_texture(ui.painter(), texture, rect);
-        widgets::caption(ui.painter(), rect.left_top(), Align2::LEFT_TOP, "From inside: drag to look around");
+        widgets::caption(
+            ui.painter(),
+            rect.left_top(),
+            Align2::LEFT_TOP,
+            "From inside: drag to look around",
+        );
     }
 
     /// How a file is read. A choice that does not fit the file is refused, and the slot stays as it is.
     fn reading(&self, ui: &mut Ui, bench: &mut Bench, loaded: &LoadedMap, slot: &Slot) {
-        let (role, MapSource::File(_)) = (self.role, &slot.source) else { return };
+        let (role, MapSource::File(_)) = (self.role, &slot.source) else {
+            return;
+        };
         let mut attempt = |changed: Slot| {
             let edit = move |preset: &mut crate::preset::Preset| {
-                preset.slot_mut(role).into_iter().for_each(|slot| *slot = changed.clone())
+                preset
+                    .slot_mut(role)
+                    .into_iter()
+                    .for_each(|slot| *slot = changed.clone())
             };
-            bench.actions.push(Action::Try(Part::Map(role), Box::new(edit)));
+            bench
+                .actions
+                .push(Action::Try(Part::Map(role), Box::new(edit)));
         };
-        widgets::labelled(ui, "Layout", "Recognised from the shape, unless you choose one.", |ui, width| {
-            let options: Vec<_> =
-                ["Automatic"].into_iter().chain(Layout::ALL.iter().map(|layout| layout.label())).collect();
-            let found = format!("Auto: {}", loaded.origin.layout.map_or("a cube", Layout::label));
-            if let Some(index) =
-                widgets::combo(ui, "Layout", slot.layout.map_or(&found, |layout| layout.label()), &options, width)
-            {
-                attempt(Slot { layout: index.checked_sub(1).map(|index| Layout::ALL[index]), ..slot.clone() });
-            }
-        });
-        widgets::labelled(ui, "Colour space", "How the file's numbers are read.", |ui, width| {
-            let options: Vec<_> = ColorSpace::ALL.iter().map(|space| space.label()).collect();
-            let found = if loaded.origin.is_srgb { "Auto: sRGB" } else { "Auto: linear" };
-            let shown = if slot.color_space == ColorSpace::Auto { found } else { slot.color_space.label() };
-            if let Some(index) = widgets::combo(ui, "Colour space", shown, &options, width) {
-                attempt(Slot { color_space: ColorSpace::ALL[index], ..slot.clone() });
-            }
-        });
+        widgets::labelled(
+            ui,
+            "Layout",
+            "Recognised from the shape, unless you choose one.",
+            |ui, width| {
+                let options: Vec<_> = ["Automatic"]
+                    .into_iter()
+                    .chain(Layout::ALL.iter().map(|layout| layout.label()))
+                    .collect();
+                let found = format!(
+                    "Auto: {}",
+                    loaded.origin.layout.map_or("a cube", Layout::label)
+                );
+                if let Some(index) = widgets::combo(
+                    ui,
+                    "Layout",
+                    slot.layout.map_or(&found, |layout| layout.label()),
+                    &options,
+                    width,
+                ) {
+                    attempt(Slot {
+                        layout: index.checked_sub(1).map(|index| Layout::ALL[index]),
+                        ..slot.clone()
+                    });
+                }
+            },
+        );
+        widgets::labelled(
+            ui,
+            "Colour space",
+            "How the file's numbers are read.",
+            |ui, width| {
+                let options: Vec<_> = ColorSpace::ALL.iter().map(|space| space.label()).collect();
+                let found = if loaded.origin.is_srgb {
+                    "Auto: sRGB"
+                } else {
+                    "Auto: linear"
+                };
+                let shown = if slot.color_space == ColorSpace::Auto {
+                    found
+                } else {
+                    slot.color_space.label()
+                };
+                if let Some(index) = widgets::combo(ui, "Colour space", shown, &options, width) {
+                    attempt(Slot {
+                        color_space: ColorSpace::ALL[index],
+                        ..slot.clone()
+                    });
+                }
+            },
+        );
     }
 }
 
 fn facts(loaded: &LoadedMap, slot: &Slot) -> String {
     let (first, count) = (&loaded.map.images()[0], loaded.map.images().len());
-    let size =
-        format!("{}{} × {}", if count == 6 { "6 faces of " } else { "A panorama of " }, first.width, first.height);
-    let (range, memory) =
-        (format!("{:.3} to {:.2}", loaded.least, loaded.peak), widgets::megabytes(8 * loaded.map.texel_count()));
-    let turned = if slot.rotation_deg == 0.0 { "" } else { " Shown without its rotation." };
-    format!("{size}; {}; values from {range}; {memory} on the GPU.{turned}", loaded.origin.format)
+    let size = format!(
+        "{}{} × {}",
+        if count == 6 {
+            "6 faces of "
+        } else {
+            "A panorama of "
+        },
+        first.width,
+        first.height
+    );
+    let (range, memory) = (
+        format!("{:.3} to {:.2}", loaded.least, loaded.peak),
+        widgets::megabytes(8 * loaded.map.texel_count()),
+    );
+    let turned = if slot.rotation_deg == 0.0 {
+        ""
+    } else {
+        " Shown without its rotation."
+    };
+    format!(
+        "{size}; {}; values from {range}; {memory} on the GPU.{turned}",
+        loaded.origin.format
+    )
 }
