@@ -1,4 +1,4 @@
-// Any other stone: triangles in the hierarchy of `src/stone/bvh.rs`.
+// Any other stone: triangles in the hierarchy of `src/geometry/bvh.rs`.
 
 const FRONT = 1.0;
 const BACK = -1.0;

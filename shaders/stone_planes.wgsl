@@ -1,4 +1,4 @@
-// A convex stone: its planes, and the table of `src/stone/convex.rs` that says where a ray can leave.
+// A convex stone: its planes, and the table of `src/geometry/convex.rs` that says where a ray can leave.
 
 const GRID = 8u;
 const COUNT_BITS = 9u;

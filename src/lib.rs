@@ -7,6 +7,7 @@ mod cubemap;
 mod editor;
 mod export;
 mod files;
+mod geometry;
 mod job;
 mod limits;
 mod matching;
@@ -14,7 +15,6 @@ mod picture;
 mod preset;
 mod render;
 mod scene;
-mod stone;
 #[cfg(test)]
 mod testing;
 

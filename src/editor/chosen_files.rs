@@ -16,10 +16,9 @@ use crate::{
         self,
         maps::{MapContent, MapRequest},
     },
-    files,
+    files, geometry,
     preset::{FaceEdit, FilePath, ImageSource, Layout, MapRole, MapSource, Preset, StoneSource},
     scene::{Part, Reads},
-    stone,
 };
 
 fn use_file(part: Part, path: &Path) -> Edit {
@@ -102,7 +101,7 @@ impl Editor {
         let (extension, preset) = (files::extension(&path), &self.document.preset);
         if extension == "ron" {
             self.actions.push(Action::Leave(Successor::File(path)));
-        } else if stone::EXTENSIONS.contains(&extension.as_str()) {
+        } else if geometry::EXTENSIONS.contains(&extension.as_str()) {
             preset
                 .diamond()
                 .with_context(|| format!("{}: a stone needs a diamond preset", path.display()))?;

@@ -5,7 +5,7 @@ use std::fmt::Write;
 use glam::{DAffine3, Vec2, Vec3};
 use rustc_hash::FxHashMap;
 
-use crate::stone::{Stone, flat_normal};
+use crate::geometry::{Stone, flat_normal};
 
 #[derive(Default)]
 pub struct Mesh {

@@ -6,7 +6,7 @@ use anyhow::{Result, bail};
 use glam::DAffine3;
 
 use super::{glb::Glb, mesh::Mesh};
-use crate::{files, stone::Stone};
+use crate::{files, geometry::Stone};
 
 /// Centred, scaled and wound outward, with flat normals.
 pub fn write(stone: &Stone, path: &Path) -> Result<()> {

@@ -16,10 +16,10 @@ use super::{
 };
 use crate::{
     cubemap::grade,
+    geometry::Stone,
     limits,
     preset::{Character, Diamond, ImageRole, MapRole, Material, Preset, Slot},
     scene::{Bitmap, Figure, LoadedMap, Scene},
-    stone::Stone,
 };
 
 type Shared = Arc<dyn Any + Send + Sync>;

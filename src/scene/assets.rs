@@ -6,9 +6,9 @@ use glam::{UVec2, Vec3, Vec4, uvec2};
 
 use crate::{
     cubemap::{Map, grade, read::Origin},
+    geometry::Stone,
     picture::{Image, color},
     preset::Slot,
-    stone::Stone,
 };
 
 #[derive(Clone)]

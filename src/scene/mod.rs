@@ -21,8 +21,8 @@ pub use self::{
     store::{Baker, Reads, Store},
 };
 use crate::{
+    geometry::{Stone, contact_shadow},
     preset::{ImageRole, MapRole, MapSource, Preset, Slot},
-    stone::{Stone, contact_shadow},
 };
 
 /// A preset with its resources, at one moment.

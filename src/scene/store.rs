@@ -11,10 +11,10 @@ use super::{Asset, Bitmap, LoadedMap, Part, Request, Scene, Texels, art};
 use crate::{
     cubemap::{Map, filter, generate, grade, read, read::Origin},
     files::{self, Stamp},
+    geometry::{Stone, contact_shadow::contact_shadow},
     job::{Progress, lock},
     picture::{self, color::luminance},
     preset::{ColorSpace, ImageRole, ImageSource, MapSource, Preset, StoneSource},
-    stone::{Stone, contact_shadow::contact_shadow},
 };
 
 /// Renders a stone's interior map. The renderer supplies it, so that loading need not know the GPU.

@@ -13,12 +13,11 @@ use crate::{
         document::Document,
         widgets,
     },
-    files,
+    files, geometry,
     job::{Job, Wake},
     picture,
     preset::{CubeFace, ImageRole, MapRole},
     scene::Part,
-    stone,
 };
 
 /// rfd gives the same answer for Cancel and for no dialog at all; nobody cancels this quickly.
@@ -66,7 +65,7 @@ impl Purpose {
                 match part {
                     Part::Map(_) => Kind::Read(cubemap::read::extensions()),
                     Part::Image(_) => images(),
-                    Part::Stone | Part::ContactShadow => Kind::Read(stone::EXTENSIONS.to_vec()),
+                    Part::Stone | Part::ContactShadow => Kind::Read(geometry::EXTENSIONS.to_vec()),
                 },
             ),
             Self::ReplaceFace(_, face) => (

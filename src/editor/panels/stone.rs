@@ -8,9 +8,9 @@ use glam::Vec3;
 use super::{Bench, slots};
 use crate::{
     editor::{actions::Action, commands::Command, dialogs::Purpose, widgets},
+    geometry::{Stone, flat_normal},
     preset::{CutShape, Diamond, DiamondMode, StoneSource},
     scene::Part,
-    stone::{Stone, flat_normal},
 };
 
 /// More lines than this are only a grey blot.

@@ -24,11 +24,11 @@ use self::{folder::Folder, kit::Kit};
 use super::Workshop;
 use crate::{
     files,
+    geometry::Stone,
     job::Progress,
     preset::{Background, MapRole, Preset, Slot, ToneMap, table::choice},
     render::terms::Shading,
     scene::Scene,
-    stone::Stone,
 };
 
 choice! {

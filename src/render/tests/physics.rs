@@ -6,10 +6,10 @@ use glam::{UVec2, Vec3, Vec4};
 use tempfile::TempDir;
 
 use crate::{
+    geometry::{Stone, bvh::Bvh},
     job::Progress,
     preset::Preset,
     render::Shot,
-    stone::{Stone, bvh::Bvh},
     testing::{compass, faceted_ball, preset, render, workshop, write_sky},
 };
 

@@ -3,8 +3,8 @@
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use glam::{DAffine3, DVec3};
 
-use super::soup::{Soup, check_triangle_count};
 use crate::files;
+use crate::geometry::soup::{Soup, check_triangle_count};
 
 /// Begins each line that [`geometry_lines`] adds, and no other.
 const INSERTED: char = '\t';

@@ -5,10 +5,8 @@ mod clean;
 pub mod contact_shadow;
 pub mod convex;
 pub mod cuts;
-mod designs;
-mod gltf_file;
 mod halfspaces;
-mod meshes;
+mod read;
 mod soup;
 #[cfg(test)]
 mod tests;
@@ -19,7 +17,11 @@ use std::path::Path;
 use anyhow::{Context, Result, bail};
 use glam::{DAffine3, Vec3};
 
-use self::{bvh::Bvh, convex::Convex};
+use self::{
+    bvh::Bvh,
+    convex::Convex,
+    read::{designs, gltf_file, meshes},
+};
 use crate::{
     files, job, limits,
     preset::{Cut, Import, UpAxis},

@@ -3,7 +3,7 @@
 use anyhow::{Context, Result, bail, ensure};
 use glam::{DVec3, dvec3};
 
-use super::{
+use crate::geometry::{
     Optics,
     halfspaces::{self, Plane},
     soup::Soup,

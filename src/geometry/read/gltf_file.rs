@@ -7,7 +7,7 @@ use base64::Engine;
 use glam::{DAffine3, DVec3, Mat4, Vec3};
 use gltf::{Document, Gltf, buffer::Source, mesh::Mode};
 
-use super::soup::{Soup, check_triangle_count};
+use crate::geometry::soup::{Soup, check_triangle_count};
 use crate::{files, limits};
 
 const UNDECODED: [(&str, &str); 4] = [
