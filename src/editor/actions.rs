@@ -215,14 +215,7 @@ impl Editor {
         };
         let document = match successor {
             Successor::NewDiamond => Document::new(starter("diamond")?, None),
-            Successor::NewCharacter => {
-                let mut preset = starter("kirby")?;
-                preset
-                    .character_mut()
-                    .into_iter()
-                    .for_each(|character| character.balls.truncate(1));
-                Document::new(preset, None)
-            }
+            Successor::NewCharacter => Document::new(shipped::clay_figure(), None),
             Successor::Shipped(name) => {
                 Document::new(shipped::preset(name).context("not shipped")?, None)
             }

@@ -36,12 +36,21 @@ pub fn names() -> impl Iterator<Item = &'static str> {
 
 pub fn preset(name: &str) -> Option<Preset> {
     let (_, text) = PRESETS.iter().find(|(other, _)| *other == name)?;
+    Some(embedded(text))
+}
+
+/// The neutral clay figure that a new character starts from. It has no name or notes.
+pub fn clay_figure() -> Preset {
+    embedded(include_str!("../../assets/clay.ron"))
+}
+
+fn embedded(text: &str) -> Preset {
     let mut preset =
-        Preset::parse(text, Path::new("")).expect("a test parses every shipped preset");
+        Preset::parse(text, Path::new("")).expect("a test parses every embedded preset");
     if let Some(character) = preset.character_mut() {
         add_standard_motion(character);
     }
-    Some(preset)
+    preset
 }
 
 /// Adds the standard expressions and clips, except where the character has its own of the same name.
