@@ -8,6 +8,13 @@ pub const TRIANGLES: usize = 1_000_000;
 pub const STONE_BYTES: u64 = 1 << 30;
 pub const DESIGN_FACETS: usize = 2000;
 pub const BALLS: usize = 256;
+/// Those of all clips together.
+pub const KEYS: usize = 65_536;
+pub const CLIPS: usize = 1024;
+/// In one key. It is above `BALLS`, since a key may still name shapes that are gone.
+pub const KEY_POSES: usize = 1024;
+pub const EXPRESSIONS: usize = 4096;
+pub const VARIANTS: usize = 1024;
 pub const MAX_HITS: u32 = 128;
 pub const SAMPLES: u32 = 65536;
 pub const FRAMES: u32 = 10_000;

@@ -1,8 +1,10 @@
 //! What makes a preset senseless.
 
+use std::collections::{BTreeSet, HashSet};
+
 use anyhow::{Result, bail, ensure};
 
-use super::{Character, FaceKind, MapRole, MapSource, Preset, VERSION, table};
+use super::{Character, Clip, FaceKind, MIRROR_SUFFIX, MapRole, MapSource, Preset, VERSION, table};
 use crate::limits;
 
 impl Preset {
@@ -13,6 +15,7 @@ impl Preset {
             "version {} is unknown: this Glisten reads version {VERSION}",
             self.version
         );
+        self.validate_counts()?;
         self.validate_ranges()?;
         ensure!(
             self.camera.eye.distance(self.camera.target) > 1e-6,
@@ -30,15 +33,67 @@ impl Preset {
                 MapSource::Baked if role != MapRole::Refract => {
                     bail!("{}.source: only refract_map can be Baked", role.path())
                 }
-                MapSource::BrightAreas(_) if role == MapRole::Environment => {
+                // A bake takes its own environment for the scene's.
+                MapSource::BrightAreas(_)
+                    if matches!(role, MapRole::Environment | MapRole::BakeEnvironment) =>
+                {
                     bail!(
-                        "environment.source: BrightAreas is derived from the environment, so it cannot be it"
+                        "{}.source: BrightAreas is derived from the environment, so it cannot be one",
+                        role.path()
                     )
                 }
                 _ => {}
             }
         }
         self.character().map_or(Ok(()), validate_character)
+    }
+
+    fn validate_counts(&self) -> Result<()> {
+        let check = |path: &str, count: usize, what: &str, limit: usize| {
+            ensure!(
+                count <= limit,
+                "{path} has {count} {what}; the limit is {limit}"
+            );
+            Ok(())
+        };
+        check(
+            "engine.variants",
+            self.engine.variants.len(),
+            "variants",
+            limits::VARIANTS,
+        )?;
+        let Some(Character {
+            balls,
+            expressions,
+            clips,
+            ..
+        }) = self.character()
+        else {
+            return Ok(());
+        };
+        let shapes = balls.iter().map(|ball| 1 + usize::from(ball.mirror)).sum();
+        let keys = clips.iter().flat_map(|clip| &clip.keys);
+        let most_poses = keys.clone().map(|key| key.balls.len()).max().unwrap_or(0);
+        check(
+            "material.balls",
+            shapes,
+            "balls, mirrored ones counted twice",
+            limits::BALLS,
+        )?;
+        check(
+            "material.expressions",
+            expressions.len(),
+            "expressions",
+            limits::EXPRESSIONS,
+        )?;
+        check("material.clips", clips.len(), "clips", limits::CLIPS)?;
+        check("material.clips", keys.count(), "keys", limits::KEYS)?;
+        check(
+            "material.clips",
+            most_poses,
+            "shapes in one key",
+            limits::KEY_POSES,
+        )
     }
 
     fn validate_ranges(&mut self) -> Result<()> {
@@ -62,17 +117,37 @@ impl Preset {
     }
 }
 
+impl Character {
+    /// The names in keys that lead nowhere, a line for each clip. They do no harm, but are usually slips.
+    pub fn loose_ends(&self) -> Vec<String> {
+        let mut shapes = HashSet::new();
+        for ball in &self.balls {
+            shapes.insert(ball.name.clone());
+            shapes.extend(ball.mirror.then(|| format!("{}{MIRROR_SUFFIX}", ball.name)));
+        }
+        let expressions: HashSet<_> = self.expressions.iter().map(|face| &face.name).collect();
+        let remark = |clip: &Clip| {
+            let mut missing = BTreeSet::new();
+            for key in &clip.keys {
+                if !key.expression.is_empty() && !expressions.contains(&key.expression) {
+                    missing.insert(format!("no expression `{}`", key.expression));
+                }
+                let lost = key.balls.iter().filter(|pose| !shapes.contains(&pose.name));
+                missing.extend(lost.map(|pose| format!("no shape `{}`", pose.name)));
+            }
+            let missing = Vec::from_iter(missing).join(", ");
+            (!missing.is_empty()).then(|| {
+                format!(
+                    "keys of the clip `{}` name what is not there: {missing}",
+                    clip.name
+                )
+            })
+        };
+        self.clips.iter().filter_map(remark).collect()
+    }
+}
+
 fn validate_character(character: &Character) -> Result<()> {
-    let count: usize = character
-        .balls
-        .iter()
-        .map(|ball| 1 + usize::from(ball.mirror))
-        .sum();
-    ensure!(
-        count <= limits::BALLS,
-        "material.balls has {count} balls, mirrored ones counted twice; the limit is {}",
-        limits::BALLS
-    );
     let (eyes, mouth) = (&character.eyes, &character.mouth);
     for (path, index, cells, kind) in [
         ("eyes.left", eyes.left, eyes.cells(), eyes.kind),

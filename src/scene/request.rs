@@ -193,6 +193,12 @@ fn unblurred(preset: &Preset, role: MapRole) -> Option<Request> {
             layout,
             color_space,
         },
+        // Both are made from the environment, which so cannot be made from them.
+        MapSource::BrightAreas(_) | MapSource::Baked
+            if matches!(role, MapRole::Environment | MapRole::BakeEnvironment) =>
+        {
+            return None;
+        }
         MapSource::BrightAreas(areas) => Request::BrightAreas {
             environment: Part::Map(MapRole::Environment).request(preset)?.into(),
             areas,
