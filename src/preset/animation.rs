@@ -1,9 +1,9 @@
 //! Clips: poses as keyframes, each a departure from the rest pose.
 
-use glam::{FloatExt, Vec3};
+use glam::{FloatExt, Quat, Vec3};
 
 use super::{
-    Character, Transform,
+    Character, Preset, Transform, Turntable,
     table::{meta, section},
 };
 
@@ -187,6 +187,75 @@ impl Character {
             if let Some(suffix @ ("" | MIRROR_SUFFIX)) = pose.name.strip_prefix(&old) {
                 pose.name = format!("{name}{suffix}");
             }
+        }
+    }
+}
+
+impl Preset {
+    /// How long one loop of everything that moves takes; 0 where nothing does.
+    pub fn duration_s(&self) -> f32 {
+        let period_s = if self.turntable.enabled {
+            self.turntable.period_s
+        } else {
+            0.0
+        };
+        match self.character().and_then(Character::active_clip) {
+            Some(clip) if clip.looped => {
+                clip.length_s * (period_s / clip.length_s).round().max(1.0)
+            }
+            Some(clip) => clip.length_s.max(period_s),
+            None => period_s,
+        }
+    }
+
+    /// How the turntable stands. Its period gives way to the clip, so that the two end together.
+    pub fn turn_at(&self, time_s: f32) -> Quat {
+        let duration_s = self.duration_s();
+        let turns = (duration_s / self.turntable.period_s).round().max(1.0);
+        let in_step = Turntable {
+            period_s: duration_s / turns,
+            ..self.turntable
+        };
+        in_step.rotation(time_s)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::preset::Material;
+
+    #[test]
+    fn a_clip_and_a_turntable_end_together() {
+        let mut random = fastrand::Rng::with_seed(1);
+        for _ in 0..200 {
+            let length_s = 0.2 + 8.0 * random.f32();
+            let period_s = 1.0 + 8.0 * random.f32();
+            let clip = Clip {
+                length_s,
+                looped: random.bool(),
+                ..Clip::default()
+            };
+            let character = Character {
+                clip: clip.name.clone(),
+                clips: vec![clip.clone()],
+                ..Character::default()
+            };
+            let preset = Preset {
+                turntable: Turntable {
+                    enabled: true,
+                    period_s,
+                },
+                material: Material::Kirby(character.into()),
+                ..Preset::default()
+            };
+            let duration_s = preset.duration_s();
+            let plays = duration_s / length_s;
+            assert!(plays > 0.999 && (!clip.looped || (plays - plays.round()).abs() < 1e-4));
+            assert!(duration_s >= period_s / 1.5 && duration_s <= length_s.max(1.5 * period_s));
+            let facing = |time_s: f32| preset.turn_at(time_s) * Vec3::Z;
+            assert!(facing(duration_s).distance(Vec3::Z) < 1e-3);
+            assert!(facing(0.1).distance(Vec3::Z) > 0.03);
         }
     }
 }

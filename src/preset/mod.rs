@@ -121,19 +121,6 @@ impl Preset {
         }
     }
 
-    /// How long one loop of everything that moves takes; 0 where nothing does.
-    pub fn duration_s(&self) -> f32 {
-        let clip = self
-            .character()
-            .and_then(Character::active_clip)
-            .map_or(0.0, |clip| clip.length_s);
-        if self.turntable.enabled {
-            self.turntable.period_s.max(clip)
-        } else {
-            clip
-        }
-    }
-
     pub fn for_each_path(&mut self, visit: &mut dyn FnMut(&mut FilePath)) {
         table::walk(self, &mut |_, field| {
             if let Node::Path(path) = field.value.node() {

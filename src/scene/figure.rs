@@ -140,7 +140,7 @@ pub struct Figure {
 impl Figure {
     pub fn new(preset: &Preset, character: &Character, time_s: f32) -> Self {
         let mut figure = Self::posed(character, &character.pose_at(time_s));
-        figure.world_from_model = Affine3A::from_quat(preset.turntable.rotation(time_s))
+        figure.world_from_model = Affine3A::from_quat(preset.turn_at(time_s))
             * character.body.matrix()
             * figure.world_from_model;
         figure

@@ -100,7 +100,7 @@ impl Scene {
             .preset
             .diamond()
             .map_or(Quat::IDENTITY, |diamond| diamond.pose.world_from_stone());
-        self.preset.turntable.rotation(self.time_s) * pose
+        self.preset.turn_at(self.time_s) * pose
     }
 
     pub fn figure(&self) -> Option<Figure> {
@@ -118,10 +118,7 @@ impl Scene {
     }
 
     pub fn footing(&self) -> Footing {
-        let (shadow_turn, drop) = (
-            self.preset.turntable.rotation(self.time_s),
-            self.preset.ground.drop,
-        );
+        let (shadow_turn, drop) = (self.preset.turn_at(self.time_s), self.preset.ground.drop);
         let (rest_y, lowest_y, shadow_center, radius) =
             match (self.preset.character(), self.figure()) {
                 (Some(character), Some(figure)) => {
