@@ -28,7 +28,7 @@ pub struct Export {
     /// The folder to write into
     #[arg(short, long, value_name = "DIR")]
     output: PathBuf,
-    /// Replace files that an earlier export did not write, or that have been changed since
+    /// Replace files that an earlier export of this preset to this engine did not write, or that have been changed since
     #[arg(long)]
     force: bool,
 }
@@ -40,8 +40,9 @@ impl Export {
             folder: self.output,
             force: self.force,
         };
+        let preset = self.preset.open_in(workshop)?;
         workshop.write_engine(
-            &self.preset.open()?.named_after(Some(self.preset.path())),
+            &preset.named_after(Some(self.preset.path())),
             &request,
             progress,
         )

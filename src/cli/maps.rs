@@ -13,6 +13,7 @@ use crate::{
         Workshop,
         maps::{MapContent, MapRequest},
     },
+    files::Batch,
     job::Progress,
     preset::{ColorSpace, Layout},
 };
@@ -39,18 +40,23 @@ pub struct Convert {
 impl Convert {
     pub fn run(self, progress: &Progress) -> Result<Vec<PathBuf>> {
         let output = MapOutput::from(self.output);
-        // Refuse a bad output before a long read.
-        output.plan(1)?;
+        let paths = output.plan(1)?.paths();
+        let mut batch = Batch::default();
+        // Refuse a bad output before a long read, and again once the read has shown which files it takes.
+        batch.spare(&self.input);
+        batch.check(&paths)?;
         let (map, _) = read::read(
             &self.input,
             self.from_layout,
             self.from_color_space,
-            &mut |_| (),
+            &mut |path| batch.spare(path),
             &progress.span(0.0, 0.3),
         )?;
-        output
-            .plan(map.face_size())?
-            .write(&map, &progress.span(0.3, 1.0))
+        batch.check(&paths)?;
+        let plan = output.plan(map.face_size())?;
+        plan.stage(&map, &mut batch, &progress.span(0.3, 1.0))?;
+        progress.report(1.0)?;
+        batch.commit()
     }
 }
 
@@ -84,8 +90,9 @@ impl Capture {
             inward: self.inward,
             transparent: self.transparent,
         };
+        let preset = self.preset.open_in(workshop)?;
         workshop.write_map(
-            &self.preset.open()?,
+            &preset,
             &MapRequest {
                 content,
                 output: self.output.into(),
@@ -115,6 +122,7 @@ impl Bake {
             output: self.output.into(),
             samples: self.samples.samples,
         };
-        workshop.write_map(&self.preset.open()?, &request, progress)
+        let preset = self.preset.open_in(workshop)?;
+        workshop.write_map(&preset, &request, progress)
     }
 }

@@ -9,13 +9,20 @@ mod presets;
 mod reference;
 mod render;
 
-use std::{path::PathBuf, process::ExitCode, sync::Arc, time::Duration};
+use std::{
+    io::{self, Write},
+    path::PathBuf,
+    process::ExitCode,
+    sync::Arc,
+    time::Duration,
+};
 
 use anyhow::Result;
 use clap::{Parser, Subcommand};
 
 use crate::{
     export::Workshop,
+    files,
     job::{self, Job, Progress, Wake},
 };
 
@@ -92,25 +99,47 @@ pub fn run() -> ExitCode {
     match outcome {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
-            eprintln!("error: {error:#}");
+            print(io::stderr(), &format!("error: {error:#}"));
             ExitCode::FAILURE
         }
     }
 }
 
-/// The bar shows only on a terminal. Ctrl+C cancels cleanly, and a second one ends the process at once.
-fn with_progress_bar(command: Command) -> Result<()> {
-    let job = Job::spawn(&(Arc::new(|| ()) as Wake), move |progress| {
-        command.run(progress)
-    });
-    let progress = job.progress.clone();
+/// Ctrl+C, SIGTERM and SIGHUP cancel the work, and a second one ends the process without waiting for it.
+fn cancel_on_signal(progress: Progress) -> Result<()> {
+    /// What shells report for a command that Ctrl+C ended.
+    const INTERRUPTED: i32 = 130;
+
+    // SAFETY: ignoring a signal installs no code to run.
+    #[cfg(unix)]
+    let ignore_hangups = || unsafe { libc::signal(libc::SIGHUP, libc::SIG_IGN) };
+    #[cfg(unix)]
+    let is_under_nohup = ignore_hangups() == libc::SIG_IGN;
     ctrlc::set_handler(move || {
         if progress.report(0.0).is_ok() {
             progress.cancel()
         } else {
-            std::process::exit(130)
+            files::exit_cleanly(INTERRUPTED)
         }
     })?;
+    #[cfg(unix)]
+    if is_under_nohup {
+        ignore_hangups();
+    }
+    Ok(())
+}
+
+/// A reader that has gone, as after `| head` or with a closed terminal, is no fault of the work.
+fn print(mut out: impl Write, line: &str) {
+    let _ = writeln!(out, "{line}");
+}
+
+/// The bar shows only on a terminal.
+fn with_progress_bar(command: Command) -> Result<()> {
+    let job = Job::spawn(&(Arc::new(|| ()) as Wake), move |progress| {
+        command.run(progress)
+    });
+    cancel_on_signal(job.progress.clone())?;
     let style = indicatif::ProgressStyle::with_template("{bar:40} {percent}%  (Ctrl+C cancels)")?;
     let bar = indicatif::ProgressBar::new(1000).with_style(style);
     let outcome = loop {
@@ -118,7 +147,7 @@ fn with_progress_bar(command: Command) -> Result<()> {
         job.progress
             .take_notices()
             .iter()
-            .for_each(|notice| bar.suspend(|| eprintln!("note: {notice}")));
+            .for_each(|notice| bar.suspend(|| print(io::stderr(), &format!("note: {notice}"))));
         match outcome {
             Some(outcome) => break outcome,
             None => bar.set_position((job.progress.fraction() * 1000.0) as u64),
@@ -126,8 +155,7 @@ fn with_progress_bar(command: Command) -> Result<()> {
     };
     bar.finish_and_clear();
     for line in outcome? {
-        // A reader that has gone, as after `| head`, is no fault of the work.
-        let _ = std::io::Write::write_all(&mut std::io::stdout(), format!("{line}\n").as_bytes());
+        print(io::stdout(), &line);
     }
     Ok(())
 }

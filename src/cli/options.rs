@@ -8,6 +8,7 @@ use glam::{UVec2, Vec3};
 
 use crate::{
     cubemap::{target::Target, write::MapOutput},
+    export::Workshop,
     files, limits,
     preset::{Layout, Preset},
 };
@@ -28,6 +29,12 @@ impl Assignments {
         )?;
         Ok(preset)
     }
+
+    /// Opens a preset to export from, so that its file is spared.
+    pub fn open_in(&self, name: &Path, workshop: &mut Workshop) -> Result<Preset> {
+        workshop.preset_file = name.is_file().then(|| name.to_owned());
+        self.open(name)
+    }
 }
 
 #[derive(Args)]
@@ -45,6 +52,10 @@ impl PresetOption {
 
     pub fn open(&self) -> Result<Preset> {
         self.assignments.open(&self.preset)
+    }
+
+    pub fn open_in(&self, workshop: &mut Workshop) -> Result<Preset> {
+        self.assignments.open_in(&self.preset, workshop)
     }
 }
 

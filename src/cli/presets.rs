@@ -7,7 +7,7 @@ use clap::Args;
 
 use super::options::{Assignments, PresetOption};
 use crate::{
-    export::{self, Workshop},
+    export::Workshop,
     files,
     job::Progress,
     preset::{FilePath, Preset, StoneSource, UpAxis, shipped},
@@ -31,7 +31,14 @@ impl Check {
         for (index, name) in self.presets.iter().enumerate() {
             let part = progress.part(index, self.presets.len());
             part.report(0.0)?;
-            let check_files = |preset| {
+            let check_files = |preset: Preset| {
+                for remark in preset
+                    .character()
+                    .iter()
+                    .flat_map(|character| character.loose_ends())
+                {
+                    progress.notice(format!("{}: {remark}", name.display()));
+                }
                 workshop
                     .store
                     .check_files(&preset, &part)
@@ -69,9 +76,8 @@ pub struct Match {
 
 impl Match {
     pub fn run(self, workshop: &mut Workshop, progress: &Progress) -> Result<Vec<PathBuf>> {
-        workshop
-            .matched(&self.preset.open()?, progress)?
-            .save(&self.output)?;
+        let preset = self.preset.open_in(workshop)?;
+        workshop.write_matched(&preset, &self.output, progress)?;
         Ok(vec![self.output])
     }
 }
@@ -100,11 +106,11 @@ pub struct StoneCommand {
 }
 
 impl StoneCommand {
-    pub fn run(self, workshop: &Workshop, progress: &Progress) -> Result<Vec<PathBuf>> {
+    pub fn run(self, workshop: &mut Workshop, progress: &Progress) -> Result<Vec<PathBuf>> {
         let is_preset = files::extension(&self.input) == "ron"
             || shipped::names().any(|name| self.input.as_os_str() == name);
         let mut preset = if is_preset {
-            self.assignments.open(&self.input)?
+            self.assignments.open_in(&self.input, workshop)?
         } else {
             Preset::default()
         };
@@ -120,18 +126,17 @@ impl StoneCommand {
         diamond.import.up_axis = self.up.unwrap_or(diamond.import.up_axis);
         diamond.import.piece = self.piece.unwrap_or(diamond.import.piece);
         let takes_all = diamond.import.piece == 0;
-        let stone = workshop.store.stone(
-            &Part::Stone.request(&preset).context("no stone")?,
-            &mut Reads::default(),
-            progress,
-        )?;
+        workshop.write_stone(&preset, &self.output, progress)?;
+        let request = Part::Stone.request(&preset).context("no stone")?;
+        let stone = workshop
+            .store
+            .stone(&request, &mut Reads::default(), progress)?;
         if takes_all && stone.pieces.len() > 1 {
             progress.notice(format!(
                 "the file has {} pieces, and all were taken; --piece picks one",
                 stone.pieces.len()
             ));
         }
-        export::stone::write(&stone, &self.output)?;
         Ok(vec![self.output])
     }
 }
@@ -148,7 +153,8 @@ pub struct Collect {
 }
 
 impl Collect {
-    pub fn run(self, workshop: &Workshop, progress: &Progress) -> Result<Vec<PathBuf>> {
-        workshop.collect(&self.preset.open()?, &self.output, progress)
+    pub fn run(self, workshop: &mut Workshop, progress: &Progress) -> Result<Vec<PathBuf>> {
+        let preset = self.preset.open_in(workshop)?;
+        workshop.collect(&preset, &self.output, progress)
     }
 }

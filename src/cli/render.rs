@@ -87,7 +87,7 @@ impl Render {
             frames,
             fps,
         } = self;
-        let preset = preset.open()?;
+        let preset = preset.open_in(workshop)?;
         let is_loop = matches!(files::extension(&output).as_str(), "gif" | "apng");
         let picture = PictureRequest {
             path: output,

@@ -120,6 +120,7 @@ impl Plan {
         }
     }
 
+    #[cfg(test)]
     pub fn write(&self, map: &Map, progress: &Progress) -> Result<Vec<PathBuf>> {
         let mut batch = Batch::default();
         self.stage(map, &mut batch, progress)?;

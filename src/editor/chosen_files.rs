@@ -12,10 +12,7 @@ use super::{
 };
 use crate::{
     cubemap::{self, write::MapOutput},
-    export::{
-        self,
-        maps::{MapContent, MapRequest},
-    },
+    export::maps::{MapContent, MapRequest},
     files, geometry,
     preset::{FaceEdit, FilePath, ImageSource, Layout, MapRole, MapSource, Preset, StoneSource},
     scene::{Part, Reads},
@@ -73,17 +70,12 @@ impl Editor {
             }
             Purpose::Freeze => self.render_into(MapRole::Refract, MapContent::Bake, owned),
             Purpose::WriteStone => {
-                let stone = self.feed.scene().and_then(|scene| scene.stone.clone()).context("there is no stone yet")?;
-                self.spawn("Writing the stone", false, move |_, _, _| {
-                    export::stone::write(&stone, &owned).map(|()| Outcome::Wrote(vec![owned]))
+                self.spawn("Writing the stone", false, move |workshop, preset, progress| {
+                    workshop.write_stone(preset, &owned, progress).map(Outcome::Wrote)
                 });
             }
-            Purpose::Template(role) => self.spawn("Writing the template", true, move |_, preset, progress| {
-                export::templates::write_template(
-                    preset.character().context("only a character has a face")?,
-                    role,
-                    &owned,
-                )?;
+            Purpose::Template(role) => self.spawn("Writing the template", true, move |workshop, preset, progress| {
+                workshop.write_template(preset, role, &owned, progress)?;
                 progress.notice(format!(
                     "Paint on a layer over {}, and save it there without the guides; it reloads by itself.",
                     files::name(&owned)

@@ -102,8 +102,11 @@ impl Editor {
         work: impl FnOnce(&mut Workshop, &Preset, &Progress) -> Result<Outcome> + Send + 'static,
     ) {
         let (store, preset) = (self.store.clone(), self.document.preset.clone());
+        let preset_file = self.document.path.clone();
         let job = Job::spawn(&self.wake, move |progress| {
-            work(&mut Workshop::new(store), &preset, progress)
+            let mut workshop = Workshop::new(store);
+            workshop.preset_file = preset_file;
+            work(&mut workshop, &preset, progress)
         });
         self.tasks.push(Task {
             label: label.into(),

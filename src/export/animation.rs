@@ -10,7 +10,7 @@ use super::{
     picture::{PictureRequest, add_picture, has_alpha},
 };
 use crate::{
-    files::{self, Batch},
+    files,
     job::Progress,
     limits,
     picture::write,
@@ -56,7 +56,8 @@ impl AnimationRequest {
         );
         ensure!(
             frames.end() - frames.start() < limits::FRAMES,
-            "{count} frames is past the limit of {}",
+            "{} frames is past the limit of {}",
+            frames.end() - frames.start() + 1,
             limits::FRAMES
         );
         Ok(frames.collect())
@@ -73,6 +74,77 @@ impl AnimationRequest {
     }
 }
 
+/// Viewers play a GIF's frame that is shorter than two hundredths of a second as if it were ten.
+const SHORTEST_GIF_DELAY: usize = 2;
+
+/// Frames at even steps through a stretch of time.
+#[derive(Clone, Copy)]
+struct Timing {
+    first: u32,
+    count: usize,
+    /// Frames a second.
+    rate: f32,
+}
+
+impl Timing {
+    fn of(request: &AnimationRequest, preset: &Preset, progress: &Progress) -> Result<Self> {
+        let frames = request.frame_numbers(preset)?;
+        let mut timing = Self {
+            first: frames[0],
+            count: frames.len(),
+            rate: request.fps as f32,
+        };
+        if request.motion != Motion::Loop {
+            return Ok(timing);
+        }
+        // A file that plays by itself lasts as long as the loop, even where that is no whole number of frames.
+        if request.frames.is_none() {
+            timing.rate = timing.count as f32 / preset.duration_s();
+        }
+        let most = (timing.hundredths() / SHORTEST_GIF_DELAY).max(1);
+        if files::extension(&request.picture.path) == "gif" && timing.count > most {
+            if request.fps as usize * SHORTEST_GIF_DELAY > 100 {
+                progress.notice("a GIF plays at most 50 frames a second, so it has that rate; an APNG can be faster");
+            }
+            let share = most as f32 / timing.count as f32;
+            timing = Self {
+                first: (timing.first as f32 * share).round() as u32,
+                count: most,
+                rate: timing.rate * share,
+            };
+        }
+        Ok(timing)
+    }
+
+    fn time_s(self, index: usize) -> f32 {
+        (self.first as usize + index) as f32 / self.rate
+    }
+
+    /// The length, in hundredths of a second.
+    fn hundredths(self) -> usize {
+        (100.0 * self.count as f32 / self.rate).round() as usize
+    }
+
+    /// Delays are whole hundredths of a second, so each frame's end is rounded, which keeps the loop's length.
+    fn gif_delay(self, index: usize) -> usize {
+        let start = |index: usize| self.hundredths() * index / self.count;
+        (start(index + 1) - start(index)).max(SHORTEST_GIF_DELAY)
+    }
+
+    /// Seconds a frame, as the nearest fraction of two 16-bit numbers with a small numerator.
+    fn apng_delay(self) -> (u16, u16) {
+        let fraction =
+            |numerator: u16| (numerator, (f32::from(numerator) * self.rate).round() as u16);
+        let error = |(numerator, denominator): &(u16, u16)| {
+            (f32::from(*denominator) / f32::from(*numerator) - self.rate).abs()
+        };
+        let candidates = (1..=250).map(fraction);
+        candidates
+            .min_by(|a, b| error(a).total_cmp(&error(b)))
+            .unwrap_or_default()
+    }
+}
+
 impl Workshop {
     pub fn write_animation(
         &mut self,
@@ -81,17 +153,13 @@ impl Workshop {
         progress: &Progress,
     ) -> Result<Vec<PathBuf>> {
         let AnimationRequest {
-            picture,
-            motion,
-            fps,
-            ..
+            picture, motion, ..
         } = request;
-        let (frames, shot, path) = (
-            request.frame_numbers(preset)?,
-            picture.shot(preset)?,
-            &picture.path,
-        );
-        let (count, columns) = (frames.len(), (frames.len() as f32).sqrt().ceil() as u32);
+        let timing = Timing::of(request, preset, progress)?;
+        let shot = picture.shot(preset)?;
+        let path = &picture.path;
+        let count = timing.count;
+        let columns = (count as f32).sqrt().ceil() as u32;
         let sheet_size = shot.size * glam::uvec2(columns, (count as u32).div_ceil(columns));
         let extension = files::extension(path);
         match motion {
@@ -116,18 +184,20 @@ impl Workshop {
             }
             Motion::Frames => drop(picture.format()?),
         }
+        let paths = request.paths(preset)?;
+        let mut batch = self.batch_for(preset, &paths, progress)?;
         let scene = self.scene(preset, &progress.span(0.0, 0.05))?;
-        let (renderer, mut batch) = (self.renderer()?, Batch::default());
+        let renderer = self.renderer()?;
         // Holding the first frame keeps the maps uploaded for the others.
         let first = renderer.stage(&scene)?;
         let moment = |index: usize| {
             (
-                scene.at(picture.time_s + frames[index] as f32 / *fps as f32),
+                scene.at(picture.time_s + timing.time_s(index)),
                 progress.span(0.05, 1.0).part(index, count),
             )
         };
         if *motion == Motion::Frames {
-            for (index, path) in request.paths(preset)?.iter().enumerate() {
+            for (index, path) in paths.iter().enumerate() {
                 let (scene, progress) = moment(index);
                 let staged = renderer.stage(&scene)?;
                 add_picture(
@@ -139,6 +209,7 @@ impl Workshop {
                     &progress,
                 )?;
             }
+            progress.report(1.0)?;
             return batch.commit();
         }
         let images = (0..count).map(|index| {
@@ -159,16 +230,17 @@ impl Workshop {
                 }
                 write::encoded(sheet, picture.format()?, has_alpha(&first, &shot), out)
             }
-            _ if extension == "gif" => write_gif(images, *fps, out),
-            _ => write_apng(images, count as u32, shot.size, *fps, out),
+            _ if extension == "gif" => write_gif(images, timing, out),
+            _ => write_apng(images, shot.size, timing, out),
         })?;
+        progress.report(1.0)?;
         batch.commit()
     }
 }
 
 fn write_gif(
     images: impl Iterator<Item = Result<RgbaImage>>,
-    fps: u32,
+    timing: Timing,
     out: impl std::io::Write,
 ) -> Result<()> {
     let mut encoder = gif::GifEncoder::new_with_speed(out, 5);
@@ -183,12 +255,7 @@ fn write_gif(
                 [pixel[0], pixel[1], pixel[2], 255]
             }
         });
-        // Delays are whole hundredths of a second, so round each frame's end and keep the loop's length.
-        let hundredths = |frame: u32| (100 * frame + fps / 2) / fps;
-        let delay = image::Delay::from_numer_denom_ms(
-            10 * (hundredths(index + 1) - hundredths(index)).max(2),
-            1,
-        );
+        let delay = image::Delay::from_numer_denom_ms(10 * timing.gif_delay(index) as u32, 1);
         encoder.encode_frame(image::Frame::from_parts(image, 0, 0, delay))?;
     }
     Ok(())
@@ -196,18 +263,63 @@ fn write_gif(
 
 fn write_apng(
     images: impl Iterator<Item = Result<RgbaImage>>,
-    count: u32,
     size: glam::UVec2,
-    fps: u32,
+    timing: Timing,
     out: impl std::io::Write,
 ) -> Result<()> {
     let mut encoder = png::Encoder::new(out, size.x, size.y);
     encoder.set_color(png::ColorType::Rgba);
-    encoder.set_animated(count, 0)?;
-    encoder.set_frame_delay(1, fps as u16)?;
+    encoder.set_animated(timing.count as u32, 0)?;
+    let (numerator, denominator) = timing.apng_delay();
+    encoder.set_frame_delay(numerator, denominator)?;
     let mut writer = encoder.write_header()?;
     for image in images {
         writer.write_image_data(&image?)?;
     }
     Ok(writer.finish()?)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_loop_lasts_its_true_length_at_any_rate() {
+        let mut random = fastrand::Rng::with_seed(1);
+        let mut preset = Preset::default();
+        preset.turntable.enabled = true;
+        for fps in 1..=240 {
+            let hundredths = random.usize(2..900);
+            preset.turntable.period_s = hundredths as f32 / 100.0;
+            let timing = |path: &str| {
+                let picture = PictureRequest {
+                    path: path.into(),
+                    size: glam::UVec2::ONE,
+                    term: "final".into(),
+                    samples: None,
+                    transparent: false,
+                    time_s: 0.0,
+                };
+                let request = AnimationRequest {
+                    picture,
+                    motion: Motion::Loop,
+                    fps,
+                    frames: None,
+                };
+                Timing::of(&request, &preset, &Progress::default()).unwrap()
+            };
+            let gif = timing("a.gif");
+            let delays = (0..gif.count).map(|index| gif.gif_delay(index));
+            assert_eq!(delays.sum::<usize>(), hundredths, "at {fps}");
+            assert!((gif.time_s(gif.count) - preset.duration_s()).abs() < 1e-4);
+
+            let apng = timing("a.apng");
+            let (numerator, denominator) = apng.apng_delay();
+            let length_s = apng.count as f32 * f32::from(numerator) / f32::from(denominator);
+            assert!(
+                (length_s - preset.duration_s()).abs() < 0.02,
+                "{length_s} s at {fps}"
+            );
+        }
+    }
 }

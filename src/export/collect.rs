@@ -8,21 +8,18 @@ use std::{
 use anyhow::{Context, Result, ensure};
 
 use super::Workshop;
-use crate::{
-    files::{self, Batch},
-    job::Progress,
-    preset::Preset,
-};
+use crate::{files, job::Progress, preset::Preset};
 
 impl Workshop {
     /// Writes the preset to `path`, and its files into a folder beside it. Files that lie together stay together, since
     /// six faces and a glTF's buffers find each other by name.
     pub fn collect(
-        &self,
+        &mut self,
         preset: &Preset,
         path: &Path,
         progress: &Progress,
     ) -> Result<Vec<PathBuf>> {
+        let mut batch = self.batch_for_preset(preset, path, progress)?;
         let sources = self.store.check_files(preset, &progress.span(0.0, 0.8))?;
         let folder = files::folder_of(path);
         let (mut homes, mut collected) = (BTreeMap::<PathBuf, PathBuf>::new(), preset.clone());
@@ -44,7 +41,6 @@ impl Workshop {
                 home.join(files::name(&named.0))
             };
         });
-        let mut batch = Batch::default();
         for source in sources
             .into_iter()
             .filter(|source| source.is_file())
@@ -63,14 +59,18 @@ impl Workshop {
                 )
             })?;
             let bytes = std::fs::read(&source).with_context(|| source.display().to_string())?;
-            ensure!(
-                !copy.exists() || std::fs::read(&copy)? == bytes,
-                "{}: another file is already there",
-                copy.display()
-            );
-            batch.add_bytes(&copy, &bytes)?;
+            if copy.exists() {
+                ensure!(
+                    std::fs::read(&copy).is_ok_and(|old| old == bytes),
+                    "{}: another file is already there",
+                    copy.display()
+                );
+            } else {
+                batch.add_bytes(&copy, &bytes)?;
+            }
         }
-        batch.add_bytes(path, collected.to_text(Some(&folder)).as_bytes())?;
+        collected.add_to(&mut batch, path)?;
+        progress.report(1.0)?;
         batch.commit()
     }
 }

@@ -1,113 +1,176 @@
 //! Binary glTF.
 
+use std::collections::BTreeMap;
+
 use anyhow::Result;
-use serde_json::{Value, json};
+use gltf::json::{
+    self, Accessor, Index, Node, Root,
+    accessor::{ComponentType, GenericComponentType, Type},
+    buffer::{Target, View},
+    mesh::{Mode, Primitive, Semantic},
+    texture::{Info, Sampler, WrappingMode},
+    validation::Checked::Valid,
+};
 
 use super::mesh::Mesh;
 
-const FLOAT: u32 = 5126;
-const UNSIGNED_INT: u32 = 5125;
-const VERTEX_DATA: u32 = 34962;
-const INDEX_DATA: u32 = 34963;
-
+#[derive(Default)]
 pub struct Glb {
-    pub json: Value,
+    pub root: Root,
     binary: Vec<u8>,
 }
 
-impl Default for Glb {
-    fn default() -> Self {
-        Self {
-            json: json!({ "asset": { "version": "2.0", "generator": "Glisten" }, "scene": 0 }),
-            binary: Vec::new(),
-        }
+/// A file of one mesh without a material.
+pub fn bare_mesh(name: &str, mesh: &Mesh) -> Result<Vec<u8>> {
+    let mut glb = Glb::default();
+    let primitive = glb.primitive(mesh);
+    glb.finish(named_node(name), vec![primitive])
+}
+
+pub fn named_node(name: &str) -> Node {
+    Node {
+        name: Some(name.into()),
+        ..Node::default()
     }
 }
 
 impl Glb {
-    /// Appends to a top-level list, and returns the index.
-    pub fn push(&mut self, list: &str, item: Value) -> usize {
-        let mut items = if let Value::Array(items) = self.json[list].take() {
-            items
-        } else {
-            Vec::new()
+    fn view(&mut self, bytes: &[u8], target: Option<Target>) -> Index<View> {
+        let view = View {
+            buffer: Index::new(0),
+            byte_offset: Some(self.binary.len().into()),
+            byte_length: bytes.len().into(),
+            byte_stride: None,
+            target: target.map(Valid),
+            name: None,
+            extensions: None,
+            extras: None,
         };
-        items.push(item);
-        let index = items.len() - 1;
-        self.json[list] = items.into();
-        index
-    }
-
-    fn view(&mut self, bytes: &[u8], target: Option<u32>) -> usize {
-        let mut view =
-            json!({ "buffer": 0, "byteOffset": self.binary.len(), "byteLength": bytes.len() });
-        if let Some(target) = target {
-            view["target"] = target.into();
-        }
         self.binary.extend(bytes);
         self.binary.resize(self.binary.len().next_multiple_of(4), 0);
-        self.push("bufferViews", view)
+        self.root.push(view)
     }
 
-    fn attribute<T: bytemuck::Pod>(&mut self, values: &[T], kind: &str) -> usize {
-        let view = self.view(bytemuck::cast_slice(values), Some(VERTEX_DATA));
-        self.push(
-            "accessors",
-            json!({ "bufferView": view, "componentType": FLOAT, "count": values.len(), "type": kind }),
-        )
+    /// Scalars are indices, and vectors are attributes of floats.
+    fn accessor<T: bytemuck::Pod>(&mut self, values: &[T], kind: Type) -> Index<Accessor> {
+        let (component, target) = match kind {
+            Type::Scalar => (ComponentType::U32, Target::ElementArrayBuffer),
+            _ => (ComponentType::F32, Target::ArrayBuffer),
+        };
+        let view = self.view(bytemuck::cast_slice(values), Some(target));
+        self.root.push(Accessor {
+            buffer_view: Some(view),
+            byte_offset: None,
+            count: values.len().into(),
+            component_type: Valid(GenericComponentType(component)),
+            type_: Valid(kind),
+            min: None,
+            max: None,
+            normalized: false,
+            sparse: None,
+            name: None,
+            extensions: None,
+            extras: None,
+        })
     }
 
     /// A primitive without a material.
-    pub fn primitive(&mut self, mesh: &Mesh) -> Value {
-        let (positions, (min, max)) = (self.attribute(&mesh.positions, "VEC3"), mesh.bounds());
-        self.json["accessors"][positions]["min"] = json!(min);
-        self.json["accessors"][positions]["max"] = json!(max);
-        let mut attributes =
-            json!({ "POSITION": positions, "NORMAL": self.attribute(&mesh.normals, "VEC3") });
+    pub fn primitive(&mut self, mesh: &Mesh) -> Primitive {
+        let positions = self.accessor(&mesh.positions, Type::Vec3);
+        let (min, max) = mesh.bounds();
+        let bounded = &mut self.root.accessors[positions.value()];
+        bounded.min = Some(min.to_array().into());
+        bounded.max = Some(max.to_array().into());
+        let normals = self.accessor(&mesh.normals, Type::Vec3);
+        let mut attributes = BTreeMap::from([
+            (Valid(Semantic::Positions), positions),
+            (Valid(Semantic::Normals), normals),
+        ]);
         if !mesh.colors.is_empty() {
-            attributes["COLOR_0"] = self.attribute(&mesh.colors, "VEC3").into();
+            let colors = self.accessor(&mesh.colors, Type::Vec3);
+            attributes.insert(Valid(Semantic::Colors(0)), colors);
         }
         if !mesh.uvs.is_empty() {
-            attributes["TEXCOORD_0"] = self.attribute(&mesh.uvs, "VEC2").into();
+            let uvs = self.accessor(&mesh.uvs, Type::Vec2);
+            attributes.insert(Valid(Semantic::TexCoords(0)), uvs);
         }
-        let view = self.view(bytemuck::cast_slice(&mesh.triangles), Some(INDEX_DATA));
-        let indices = json!({ "bufferView": view, "componentType": UNSIGNED_INT, "count": 3 * mesh.triangles.len(), "type": "SCALAR" });
-        json!({ "attributes": attributes, "indices": self.push("accessors", indices) })
+        Primitive {
+            attributes,
+            indices: Some(self.accessor(mesh.triangles.as_flattened(), Type::Scalar)),
+            mode: Valid(Mode::Triangles),
+            material: None,
+            targets: None,
+            extensions: None,
+            extras: None,
+        }
     }
 
-    /// A texture that clamps at its edges.
-    pub fn texture(&mut self, png: &[u8]) -> usize {
-        const CLAMP: u32 = 33071;
+    /// A texture that clamps at its edges, as a material refers to it.
+    pub fn texture(&mut self, png: &[u8]) -> Info {
         let view = self.view(png, None);
-        let source = self.push(
-            "images",
-            json!({ "bufferView": view, "mimeType": "image/png" }),
-        );
-        let sampler = self.push("samplers", json!({ "wrapS": CLAMP, "wrapT": CLAMP }));
-        self.push("textures", json!({ "source": source, "sampler": sampler }))
+        let source = self.root.push(json::Image {
+            buffer_view: Some(view),
+            mime_type: Some(json::image::MimeType("image/png".into())),
+            uri: None,
+            name: None,
+            extensions: None,
+            extras: None,
+        });
+        let sampler = self.root.push(Sampler {
+            wrap_s: Valid(WrappingMode::ClampToEdge),
+            wrap_t: Valid(WrappingMode::ClampToEdge),
+            ..Sampler::default()
+        });
+        let index = self.root.push(json::Texture {
+            source,
+            sampler: Some(sampler),
+            name: None,
+            extensions: None,
+            extras: None,
+        });
+        Info {
+            index,
+            tex_coord: 0,
+            extensions: None,
+            extras: None,
+        }
     }
 
     /// Makes the primitives the scene's one node.
-    pub fn finish(mut self, mut node: Value, primitives: Vec<Value>) -> Result<Vec<u8>> {
-        node["mesh"] = self
-            .push(
-                "meshes",
-                json!({ "name": node["name"], "primitives": primitives }),
-            )
-            .into();
-        let node = self.push("nodes", node);
-        self.push("scenes", json!({ "nodes": [node] }));
-        self.push("buffers", json!({ "byteLength": self.binary.len() }));
-        let header = gltf::binary::Header {
-            magic: *b"glTF",
-            version: 2,
-            length: 0,
+    pub fn finish(self, mut node: Node, primitives: Vec<Primitive>) -> Result<Vec<u8>> {
+        let Self { mut root, binary } = self;
+        root.asset.generator = Some("Glisten".into());
+        node.mesh = Some(root.push(json::Mesh {
+            name: node.name.clone(),
+            primitives,
+            weights: None,
+            extensions: None,
+            extras: None,
+        }));
+        let node = root.push(node);
+        root.scene = Some(root.push(json::Scene {
+            nodes: vec![node],
+            name: None,
+            extensions: None,
+            extras: None,
+        }));
+        root.push(json::Buffer {
+            byte_length: binary.len().into(),
+            uri: None,
+            name: None,
+            extensions: None,
+            extras: None,
+        });
+        let glb = gltf::Glb {
+            header: gltf::binary::Header {
+                magic: *b"glTF",
+                version: 2,
+                // `to_vec` works it out.
+                length: 0,
+            },
+            json: root.to_vec()?.into(),
+            bin: Some(binary.into()),
         };
-        Ok(gltf::Glb {
-            header,
-            json: serde_json::to_vec(&self.json)?.into(),
-            bin: Some(self.binary.into()),
-        }
-        .to_vec()?)
+        Ok(glb.to_vec()?)
     }
 }

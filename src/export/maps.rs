@@ -50,8 +50,18 @@ impl Workshop {
         request: &MapRequest,
         progress: &Progress,
     ) -> Result<Vec<PathBuf>> {
+        let mut sources = preset.clone();
+        // A bake does not read the interior map, and baking again onto a frozen one is how that is renewed.
+        if let (MapContent::Bake, Some(slot)) =
+            (request.content, sources.slot_mut(MapRole::Refract))
+        {
+            *slot = MapRole::Refract.default_slot();
+        }
+        let mut batch = self.batch_for(&sources, &request.output.plan(1)?.paths(), progress)?;
         let (map, plan) = self.make_map(preset, request, &progress.span(0.0, 0.7))?;
-        plan.write(&map, &progress.span(0.7, 1.0))
+        plan.stage(&map, &mut batch, &progress.span(0.7, 1.0))?;
+        progress.report(1.0)?;
+        batch.commit()
     }
 
     pub fn make_map(

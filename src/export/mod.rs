@@ -4,11 +4,14 @@ pub mod animation;
 pub mod collect;
 pub mod engine;
 mod glb;
+mod guard;
 pub mod maps;
 mod mesh;
 pub mod picture;
 pub mod stone;
 pub mod templates;
+
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
@@ -16,13 +19,17 @@ use crate::{
     job::Progress,
     preset::Preset,
     render::{Renderer, bake::GpuBaker},
-    scene::{Scene, Store},
+    scene::{Asset, Scene, Store},
 };
 
 /// What an export works with. The device is opened when first needed, so work without one needs no adapter.
 pub struct Workshop {
     pub store: Store,
+    /// The file that the preset came from, which no export replaces.
+    pub preset_file: Option<PathBuf>,
     renderer: Option<Renderer>,
+    /// What was loaded to learn its files. Holding it keeps it in the store for the work.
+    preloaded: Vec<Asset>,
 }
 
 impl Default for Workshop {
@@ -35,7 +42,9 @@ impl Workshop {
     pub fn new(store: Store) -> Self {
         Self {
             store,
+            preset_file: None,
             renderer: None,
+            preloaded: Vec::new(),
         }
     }
 
@@ -56,6 +65,18 @@ impl Workshop {
             anyhow::bail!("{}: no such file", path.display());
         }
         self.store.scene(preset, progress)
+    }
+
+    pub fn write_matched(
+        &mut self,
+        preset: &Preset,
+        path: &Path,
+        progress: &Progress,
+    ) -> Result<Vec<PathBuf>> {
+        let mut batch = self.batch_for_preset(preset, path, progress)?;
+        self.matched(preset, progress)?.add_to(&mut batch, path)?;
+        progress.report(1.0)?;
+        batch.commit()
     }
 
     pub fn matched(&mut self, preset: &Preset, progress: &Progress) -> Result<Preset> {

@@ -127,11 +127,13 @@ impl Workshop {
         progress: &Progress,
     ) -> Result<Vec<PathBuf>> {
         let format = request.format()?;
+        let paths: Vec<_> = shots.iter().map(|(path, _)| path.clone()).collect();
+        let mut batch = self.batch_for(preset, &paths, progress)?;
         let scene = self
             .scene(preset, &progress.span(0.0, 0.1))?
             .at(request.time_s);
         let renderer = self.renderer()?;
-        let (staged, mut batch) = (renderer.stage(&scene)?, Batch::default());
+        let staged = renderer.stage(&scene)?;
         for (index, (path, shot)) in shots.iter().enumerate() {
             add_picture(
                 &mut batch,

@@ -2,13 +2,14 @@
 
 use std::path::Path;
 
-use anyhow::Result;
+use anyhow::{Context, Result, ensure};
 use glam::{UVec2, uvec2, vec2};
 
+use super::Workshop;
 use crate::{
-    files::Batch,
+    job::Progress,
     picture::{Image, write},
-    preset::{Character, FaceKind, ImageRole},
+    preset::{Character, FaceKind, ImageRole, Preset},
     scene::face_map::{Placement, grid, kind, midline, window, window_distance},
 };
 
@@ -72,15 +73,24 @@ pub fn template(character: &Character, role: ImageRole) -> Image {
     })
 }
 
-pub fn write_template(character: &Character, role: ImageRole, path: &Path) -> Result<()> {
-    anyhow::ensure!(
-        write::Format::of(path) == Some(write::Format::Png),
-        "{}: a template is written as .png",
-        path.display()
-    );
-    let mut batch = Batch::default();
-    batch.add(path, |out| {
-        write::linear(&template(character, role), write::Format::Png, true, out)
-    })?;
-    batch.commit().map(drop)
+impl Workshop {
+    pub fn write_template(
+        &mut self,
+        preset: &Preset,
+        role: ImageRole,
+        path: &Path,
+        progress: &Progress,
+    ) -> Result<()> {
+        let character = preset.character().context("only a character has a face")?;
+        ensure!(
+            write::Format::of(path) == Some(write::Format::Png),
+            "{}: a template is written as .png",
+            path.display()
+        );
+        let mut batch = self.batch_for(preset, &[path.into()], progress)?;
+        batch.add(path, |out| {
+            write::linear(&template(character, role), write::Format::Png, true, out)
+        })?;
+        batch.commit().map(drop)
+    }
 }

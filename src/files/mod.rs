@@ -1,14 +1,17 @@
-//! Reading with a limit, and the one atomic writer.
+//! Reading with a limit, names and paths, and the one writer.
+
+mod batch;
 
 use std::{
     fs::{self, File},
-    io::{BufWriter, Read, Write},
-    path::{Path, PathBuf},
+    io::Read,
+    path::{Component, Path, PathBuf},
     time::SystemTime,
 };
 
-use anyhow::{Context, Result, ensure};
-use tempfile::TempPath;
+use anyhow::{Result, ensure};
+
+pub use self::batch::{Batch, exit_cleanly, write};
 
 pub fn read(path: &Path, limit: u64) -> Result<Vec<u8>> {
     let file = File::open(path)?;
@@ -80,8 +83,34 @@ pub fn with_suffix(path: &Path, suffix: &str) -> PathBuf {
 /// The folder that holds `path`, absolute and with links resolved.
 pub fn folder_of(path: &Path) -> PathBuf {
     let absolute = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
-    let folder = absolute.parent().unwrap_or(&absolute);
-    dunce::canonicalize(folder).unwrap_or_else(|_| folder.to_owned())
+    resolve(absolute.parent().unwrap_or(&absolute))
+}
+
+/// Where a path leads once its missing folders are made: absolute, with no link and no `..`.
+pub fn resolve(path: &Path) -> PathBuf {
+    /// As many as Linux follows. A ring of links is left for whoever opens it to report.
+    const MOST_LINKS: u32 = 40;
+
+    fn follow(mut place: PathBuf, path: &Path, links_left: &mut u32) -> PathBuf {
+        for part in path.components() {
+            if part == Component::ParentDir {
+                place.pop();
+                continue;
+            }
+            place.push(part);
+            if let (Ok(target), 1..) = (fs::read_link(&place), *links_left) {
+                *links_left -= 1;
+                place.pop();
+                place = follow(place, &target, links_left);
+            }
+        }
+        place.components().collect()
+    }
+
+    dunce::canonicalize(path).unwrap_or_else(|_| {
+        let absolute = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
+        follow(PathBuf::new(), &absolute, &mut { MOST_LINKS })
+    })
 }
 
 /// Changes when a file does. `None` while it is missing.
@@ -90,68 +119,4 @@ pub type Stamp = Option<(SystemTime, u64)>;
 pub fn stamp(path: &Path) -> Stamp {
     let metadata = fs::metadata(path).ok()?;
     Some((metadata.modified().ok()?, metadata.len()))
-}
-
-/// Files that appear together or not at all: each is written beside its place, and `commit` renames them.
-#[derive(Default)]
-pub struct Batch {
-    staged: Vec<(TempPath, PathBuf)>,
-}
-
-impl Batch {
-    pub fn add(
-        &mut self,
-        path: &Path,
-        fill: impl FnOnce(&mut BufWriter<&File>) -> Result<()>,
-    ) -> Result<()> {
-        // Writing through a link must not replace the link.
-        let place = dunce::canonicalize(path).unwrap_or_else(|_| path.to_owned());
-        let staged =
-            stage(&place, fill).with_context(|| format!("cannot write {}", path.display()))?;
-        self.staged.push((staged, place));
-        Ok(())
-    }
-
-    pub fn add_bytes(&mut self, path: &Path, bytes: &[u8]) -> Result<()> {
-        self.add(path, |out| Ok(out.write_all(bytes)?))
-    }
-
-    pub fn commit(self) -> Result<Vec<PathBuf>> {
-        let persist = |(staged, path): (TempPath, PathBuf)| {
-            staged
-                .persist(&path)
-                .with_context(|| format!("cannot write {}", path.display()))?;
-            Ok(path)
-        };
-        self.staged.into_iter().map(persist).collect()
-    }
-}
-
-fn stage(path: &Path, fill: impl FnOnce(&mut BufWriter<&File>) -> Result<()>) -> Result<TempPath> {
-    let old = fs::metadata(path).ok();
-    if let Some(old) = &old {
-        ensure!(old.is_file(), "it is not a file");
-        ensure!(!old.permissions().readonly(), "it is read-only");
-    }
-    let folder = folder_of(path);
-    fs::create_dir_all(&folder)?;
-    // `create_new` gives the usual permissions, where a plain temporary file is private.
-    let staged = tempfile::Builder::new()
-        .prefix(".glisten-")
-        .make_in(folder, |path| File::create_new(path))?;
-    let mut out = BufWriter::new(staged.as_file());
-    fill(&mut out)?;
-    out.flush()?;
-    drop(out);
-    if let Some(old) = old {
-        staged.as_file().set_permissions(old.permissions())?;
-    }
-    staged.as_file().sync_all()?;
-    Ok(staged.into_temp_path())
-}
-
-pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
-    let mut batch = Batch::default();
-    batch.add_bytes(path, bytes)?;
-    batch.commit().map(drop)
 }

@@ -6,7 +6,10 @@ use anyhow::{Context, Result, anyhow, ensure};
 use serde::{Deserialize, Deserializer, de::IgnoredAny};
 
 use super::{Preset, VERSION, shipped, table};
-use crate::{files, limits};
+use crate::{
+    files::{self, Batch},
+    limits,
+};
 
 /// What must be there, read before the strict parse so that a newer file fails for its version and not its fields.
 #[derive(Deserialize)]
@@ -113,6 +116,12 @@ impl Preset {
     }
 
     pub fn save(&self, path: &Path) -> Result<()> {
+        let mut batch = Batch::default();
+        self.add_to(&mut batch, path)?;
+        batch.commit().map(drop)
+    }
+
+    pub fn add_to(&self, batch: &mut Batch, path: &Path) -> Result<()> {
         let text = self.to_text(Some(&files::folder_of(path)));
         ensure!(
             text.len() as u64 <= limits::PRESET_BYTES,
@@ -120,6 +129,6 @@ impl Preset {
             path.display(),
             limits::PRESET_BYTES >> 20
         );
-        files::write(path, text.as_bytes())
+        batch.add_bytes(path, text.as_bytes())
     }
 }

@@ -4,6 +4,8 @@ use std::path::{Component, Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
+use crate::files;
+
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(from = "String", into = "String")]
 pub struct FilePath(pub PathBuf);
@@ -41,16 +43,29 @@ impl FilePath {
         self.0 = anchored;
     }
 
+    /// Takes the way from `folder` that climbs least, following only those links that shorten it.
     /// Stays absolute where no relative path exists, as between two drives.
     pub(super) fn relate(&mut self, folder: &Path) {
-        if self.0.components().next() == folder.components().next()
-            && let Some(relative) = pathdiff::diff_paths(&self.0, folder)
-        {
-            self.0 = if relative.as_os_str().is_empty() {
-                ".".into()
-            } else {
-                relative
-            };
+        let through = |ancestor: &Path| {
+            let rest = self.0.strip_prefix(ancestor).ok()?;
+            Some(files::resolve(ancestor).join(rest))
+        };
+        let ancestors: Vec<_> = self.0.ancestors().collect();
+        // A link to a file is never followed: six faces find each other by the name that it has here.
+        let folders = ancestors.into_iter().rev().filter(|at| at.is_dir());
+        let climb = |way: &PathBuf| {
+            let parts = way.components();
+            parts.filter(|part| *part == Component::ParentDir).count()
+        };
+        let shortest = std::iter::once(self.0.clone())
+            .chain(folders.filter_map(through))
+            .filter(|path| path.components().next() == folder.components().next())
+            .filter_map(|path| pathdiff::diff_paths(path, folder))
+            .min_by_key(climb);
+        match shortest {
+            Some(way) if way.as_os_str().is_empty() => self.0 = ".".into(),
+            Some(way) => self.0 = way,
+            None => {}
         }
     }
 }

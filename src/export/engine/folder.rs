@@ -1,4 +1,4 @@
-//! An export's folder, which remembers what was written into it so that nothing else is ever replaced unasked.
+//! An export's folder, which remembers what each export wrote into it so that nothing else is ever replaced unasked.
 
 use std::{
     collections::BTreeMap,
@@ -6,11 +6,16 @@ use std::{
 };
 
 use anyhow::{Result, ensure};
+use serde::{Deserialize, Serialize};
 
-use crate::files::{self, Batch};
+use super::Engine;
+use crate::{
+    files::{self, Batch},
+    job::Progress,
+};
 
-/// Each file's name and checksum. Engines pass over a name that starts with a dot.
-const MANIFEST: &str = ".glisten-export.json";
+/// A list of [`Record`]s. Engines pass over a name that starts with a dot.
+pub const MANIFEST: &str = ".glisten-export.json";
 
 /// Files that are in the way.
 #[derive(Debug)]
@@ -25,7 +30,8 @@ impl std::fmt::Display for Foreign {
             .collect();
         write!(
             out,
-            "{}: not written by an export, or changed since; --force replaces it",
+            "{}: not written by an export of this preset to this engine, or changed since; \
+            choose another folder, or --force replaces it",
             paths.join(", ")
         )
     }
@@ -33,66 +39,163 @@ impl std::fmt::Display for Foreign {
 
 impl std::error::Error for Foreign {}
 
+/// What tells exporting again from exporting something else.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct Owner {
+    pub engine: Engine,
+    pub name: String,
+    /// The preset's file name, since a copy of a preset keeps its `name`.
+    pub file: Option<String>,
+}
+
+/// By file name.
+type Checksums = BTreeMap<String, u32>;
+
+#[derive(Serialize, Deserialize)]
+struct Record {
+    /// `None` for what release 1 wrote.
+    owner: Option<Owner>,
+    files: Checksums,
+}
+
+impl Owner {
+    /// Release 1 listed files without their owner, so the one that each engine's export always has must tell.
+    fn is_listed_in(&self, list: &Checksums) -> bool {
+        let stem = files::safe_stem(&self.name);
+        let has = |ending: &str| list.contains_key(&format!("{stem}{ending}"));
+        let has_module = list.contains_key("data.js");
+        match self.engine {
+            Engine::Unity => has(".hlsl"),
+            Engine::Godot => has(".tscn"),
+            Engine::Three => has_module && (has(".glb") || has("_eyes_image.png")),
+            Engine::Gltf => !has_module && has(".glb"),
+        }
+    }
+}
+
+/// Without a readable manifest, every file is somebody else's.
+fn records(folder: &Path, owner: &Owner) -> Vec<Record> {
+    let manifest = std::fs::read(folder.join(MANIFEST)).unwrap_or_default();
+    match serde_json::from_slice(&manifest) {
+        Ok(files) => vec![Record {
+            owner: owner.is_listed_in(&files).then(|| owner.clone()),
+            files,
+        }],
+        Err(_) => serde_json::from_slice(&manifest).unwrap_or_default(),
+    }
+}
+
 pub struct Folder {
     pub path: PathBuf,
+    owner: Owner,
+    /// What this export wrote before.
+    earlier: Checksums,
+    others: Vec<Record>,
     files: Vec<(String, Vec<u8>)>,
 }
 
 impl Folder {
-    pub fn open(path: &Path) -> Result<Self> {
+    pub fn open(path: &Path, owner: Owner) -> Result<Self> {
+        let place = files::resolve(path);
         ensure!(
-            !path.is_file(),
+            !place.is_file(),
             "{}: it is a file, and an export needs a folder",
             path.display()
         );
+        let mut others = records(&place, &owner);
+        let earlier = others
+            .extract_if(.., |record| record.owner.as_ref() == Some(&owner))
+            .flat_map(|record| record.files)
+            .collect();
         Ok(Self {
-            path: path.into(),
+            path: place,
+            owner,
+            earlier,
+            others,
             files: Vec::new(),
         })
+    }
+
+    /// A name that every export would take goes to the first, and later ones take `spare`.
+    pub fn free_name(&self, usual: &str, spare: String) -> String {
+        let is_taken =
+            self.sums_of_others(usual).next().is_some() && self.path.join(usual).exists();
+        if is_taken || self.earlier.contains_key(&spare) {
+            spare
+        } else {
+            usual.into()
+        }
     }
 
     pub fn add(&mut self, name: impl Into<String>, contents: impl Into<Vec<u8>>) {
         self.files.push((name.into(), contents.into()));
     }
 
-    /// Writes all of the files, or none.
-    pub fn commit(self, force: bool) -> Result<Vec<PathBuf>> {
-        // Without a readable manifest, every file is somebody else's.
-        let manifest = std::fs::read(self.path.join(MANIFEST)).unwrap_or_default();
-        let mut sums: BTreeMap<String, u32> = serde_json::from_slice(&manifest).unwrap_or_default();
-        let is_foreign = |(name, contents): &&(String, Vec<u8>)| {
-            let path = self.path.join(name);
-            // Engines write their import settings again as soon as they see them.
-            let is_settings = matches!(files::extension(&path).as_str(), "meta" | "import");
-            let is_ours = |old: Vec<u8>| {
-                old == *contents
-                    || sums
-                        .get(name)
-                        .is_some_and(|sum| is_settings || *sum == crc32fast::hash(&old))
-            };
-            path.exists() && !std::fs::read(&path).is_ok_and(is_ours)
+    fn sums_of_others(&self, name: &str) -> impl Iterator<Item = u32> {
+        self.others
+            .iter()
+            .filter_map(move |record| record.files.get(name).copied())
+    }
+
+    /// Whether nothing is lost by writing this file.
+    fn may_write(&self, name: &str, contents: &[u8]) -> bool {
+        let path = self.path.join(name);
+        let Ok(old) = std::fs::read(&path) else {
+            return !path.exists();
         };
+        if old == contents {
+            return true;
+        }
+        let new_sum = crc32fast::hash(contents);
+        let breaks_another = self.sums_of_others(name).any(|sum| sum != new_sum);
+        // Engines write their import settings again as soon as they see them.
+        let is_settings = matches!(files::extension(&path).as_str(), "meta" | "import");
+        let is_as_written = |sum: &u32| is_settings || *sum == crc32fast::hash(&old);
+        !breaks_another && self.earlier.get(name).is_some_and(is_as_written)
+    }
+
+    /// Writes all of the files, or none. Even `force` replaces nothing that the batch spares.
+    pub fn commit(
+        mut self,
+        mut batch: Batch,
+        force: bool,
+        progress: &Progress,
+    ) -> Result<Vec<PathBuf>> {
+        let path_of = |(name, _): &(String, Vec<u8>)| self.path.join(name);
+        batch.check(&self.files.iter().map(path_of).collect::<Vec<_>>())?;
         let foreign: Vec<_> = self
             .files
             .iter()
-            .filter(is_foreign)
-            .map(|(name, _)| self.path.join(name))
+            .filter(|(name, contents)| !force && !self.may_write(name, contents))
+            .map(path_of)
             .collect();
-        ensure!(force || foreign.is_empty(), Foreign(foreign));
+        ensure!(foreign.is_empty(), Foreign(foreign));
 
-        let mut batch = Batch::default();
-        sums.extend(
-            self.files
-                .iter()
-                .map(|(name, contents)| (name.clone(), crc32fast::hash(contents))),
-        );
+        let mut own = self.earlier;
+        for (name, contents) in &self.files {
+            batch.add_bytes(&self.path.join(name), contents)?;
+            let sum = crc32fast::hash(contents);
+            own.insert(name.clone(), sum);
+            // A file that was taken by force is no longer the other export's.
+            for other in &mut self.others {
+                if other.files.get(name) != Some(&sum) {
+                    other.files.remove(name);
+                }
+            }
+        }
+        let mut records = self.others;
+        records.retain(|record| !record.files.is_empty());
+        records.push(Record {
+            owner: Some(self.owner),
+            files: own,
+        });
         batch.add_bytes(
             &self.path.join(MANIFEST),
-            &serde_json::to_vec_pretty(&sums)?,
+            &serde_json::to_vec_pretty(&records)?,
         )?;
-        self.files
-            .iter()
-            .try_for_each(|(name, contents)| batch.add_bytes(&self.path.join(name), contents))?;
-        Ok(batch.commit()?.split_off(1))
+        progress.report(1.0)?;
+        let mut written = batch.commit()?;
+        written.truncate(self.files.len());
+        Ok(written)
     }
 }

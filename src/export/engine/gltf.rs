@@ -2,20 +2,29 @@
 
 use anyhow::{Context, Result, ensure};
 use glam::{Affine3A, Vec2, Vec3, Vec3Swizzles};
-use serde_json::{Value, json};
+use gltf::json::{
+    Index, Material, Node,
+    extensions::{self, material as khr, scene::khr_materials_variants::Variant},
+    material::{PbrMetallicRoughness, StrengthFactor},
+    scene::UnitQuaternion,
+    texture::Info,
+};
+use serde::Serialize;
 
 use super::{
     folder::Folder,
     kit::{encode, stone_mesh},
-    motion::placement,
-    properties::{numbers, variants},
+    properties::variants,
     skin::skin,
 };
 use crate::{
-    export::{glb::Glb, mesh::Mesh},
+    export::{
+        glb::{Glb, named_node},
+        mesh::Mesh,
+    },
     job::Progress,
     picture::{Image, bilinear, write::Format},
-    preset::{Character, Diamond, DiamondMode, ImageRole, Key},
+    preset::{Character, Diamond, DiamondMode, ImageRole, Key, rotation_from_degrees},
     render::spectrum::cauchy_place,
     scene::{Figure, Scene, face_map},
 };
@@ -23,6 +32,13 @@ use crate::{
 const FACE_SIDE: usize = 1024;
 /// The depth of the face is found on a grid of this side.
 const DEPTH_SIDE: usize = 192;
+const SKIN_ROUGHNESS: f32 = 0.45;
+
+/// `KHR_materials_dispersion`, for which the crate has no type.
+#[derive(Serialize)]
+struct Dispersion {
+    dispersion: f32,
+}
 
 pub fn write(scene: &Scene, stem: &str, folder: &mut Folder, progress: &Progress) -> Result<()> {
     let bytes = match scene.preset.character() {
@@ -33,8 +49,22 @@ pub fn write(scene: &Scene, stem: &str, folder: &mut Folder, progress: &Progress
     Ok(())
 }
 
+/// A material that is no metal.
+fn dielectric(name: &str, roughness: f32, texture: Option<Info>) -> Material {
+    Material {
+        name: Some(name.into()),
+        pbr_metallic_roughness: PbrMetallicRoughness {
+            base_color_texture: texture,
+            metallic_factor: StrengthFactor(0.0),
+            roughness_factor: StrengthFactor(roughness),
+            ..PbrMetallicRoughness::default()
+        },
+        ..Material::default()
+    }
+}
+
 /// `radius` is the stone's, in the mesh's units.
-fn glass(name: &str, diamond: &Diamond, radius: f64) -> Value {
+fn glass(name: &str, diamond: &Diamond, radius: f32) -> Result<Material> {
     let color = if diamond.mode == DiamondMode::Traced {
         (-diamond.traced.absorption).exp()
     } else {
@@ -42,15 +72,32 @@ fn glass(name: &str, diamond: &Diamond, radius: f64) -> Value {
     };
     // glTF's figure is 20 over the Abbe number, which spans the F and C lines.
     let spread = diamond.traced.dispersion * (cauchy_place(486.1) - cauchy_place(656.3));
-    json!({
-        "name": name,
-        "pbrMetallicRoughness": { "metallicFactor": 0.0, "roughnessFactor": 0.0 },
-        "extensions": {
-            "KHR_materials_transmission": { "transmissionFactor": 1.0 },
-            "KHR_materials_ior": { "ior": numbers([diamond.ior])[0] },
-            "KHR_materials_volume": { "thicknessFactor": radius, "attenuationDistance": radius, "attenuationColor": numbers(color.to_array()) },
-            "KHR_materials_dispersion": { "dispersion": numbers([20.0 * spread / (diamond.ior - 1.0).max(1e-3)])[0] },
-        },
+    let dispersion = serde_json::to_value(Dispersion {
+        dispersion: 20.0 * spread / (diamond.ior - 1.0).max(1e-3),
+    })?;
+    let extensions = khr::Material {
+        transmission: Some(khr::Transmission {
+            transmission_factor: khr::TransmissionFactor(1.0),
+            ..khr::Transmission::default()
+        }),
+        ior: Some(khr::Ior {
+            ior: khr::IndexOfRefraction(diamond.ior),
+            extras: None,
+        }),
+        volume: Some(khr::Volume {
+            thickness_factor: khr::ThicknessFactor(radius),
+            attenuation_distance: khr::AttenuationDistance(radius),
+            attenuation_color: khr::AttenuationColor(color.to_array()),
+            ..khr::Volume::default()
+        }),
+        others: [("KHR_materials_dispersion".into(), dispersion)]
+            .into_iter()
+            .collect(),
+        ..khr::Material::default()
+    };
+    Ok(Material {
+        extensions: Some(extensions),
+        ..dielectric(name, 0.0, None)
     })
 }
 
@@ -58,40 +105,43 @@ fn stone_glb(scene: &Scene, stem: &str) -> Result<Vec<u8>> {
     let (mesh, stone) = stone_mesh(scene)
         .zip(scene.stone.as_ref())
         .context("no stone")?;
-    let (mut glb, variants) = (Glb::default(), variants(&scene.preset, stem));
+    let variants = variants(&scene.preset, stem);
+    let radius = stone.source_from_stone.matrix3.x_axis.x as f32;
+    let mut glb = Glb::default();
     let mut primitive = glb.primitive(&mesh);
-    primitive["material"] = 0.into();
+    primitive.material = Some(Index::new(0));
     for (name, _, preset) in &variants {
-        glb.push(
-            "materials",
-            glass(
-                name,
-                preset.diamond().context("no stone")?,
-                stone.source_from_stone.matrix3.x_axis.x,
-            ),
-        );
+        glb.root
+            .push(glass(name, preset.diamond().context("no stone")?, radius)?);
     }
-    for extension in ["transmission", "ior", "volume", "dispersion"]
-        .into_iter()
-        .chain((variants.len() > 1).then_some("variants"))
-    {
-        glb.push(
-            "extensionsUsed",
-            format!("KHR_materials_{extension}").into(),
-        );
-    }
+    let mut used = vec!["transmission", "ior", "volume", "dispersion"];
     if variants.len() > 1 {
-        let names: Vec<_> = variants
+        used.push("variants");
+        let names = variants
             .iter()
-            .map(|(name, ..)| json!({ "name": name }))
-            .collect();
-        let mappings: Vec<_> = (0..variants.len())
-            .map(|index| json!({ "material": index, "variants": [index] }))
-            .collect();
-        glb.json["extensions"] = json!({ "KHR_materials_variants": { "variants": names } });
-        primitive["extensions"] = json!({ "KHR_materials_variants": { "mappings": mappings } });
+            .map(|(name, ..)| Variant { name: name.clone() });
+        glb.root.extensions = Some(extensions::root::Root {
+            khr_materials_variants: Some(extensions::root::KhrMaterialsVariants {
+                variants: names.collect(),
+            }),
+            ..Default::default()
+        });
+        let mappings = (0..variants.len() as u32).map(|index| extensions::mesh::Mapping {
+            material: index,
+            variants: vec![index],
+        });
+        primitive.extensions = Some(extensions::mesh::Primitive {
+            khr_materials_variants: Some(extensions::mesh::KhrMaterialsVariants {
+                mappings: mappings.collect(),
+            }),
+            ..Default::default()
+        });
     }
-    glb.finish(json!({ "name": variants[0].0 }), vec![primitive])
+    glb.root.extensions_used = used
+        .iter()
+        .map(|name| format!("KHR_materials_{name}"))
+        .collect();
+    glb.finish(named_node(&variants[0].0), vec![primitive])
 }
 
 /// The rectangle of the front that the face can lie in, and the depth of the skin there.
@@ -174,21 +224,16 @@ fn character_glb(scene: &Scene, character: &Character, progress: &Progress) -> R
                 .iter()
                 .all(|corner| front.holds(whole.positions[*corner as usize]))
         });
-    let (mut glb, mut primitives) = (Glb::default(), Vec::new());
-    let mut add = |glb: &mut Glb, name: &str, mesh: &Mesh, mut surface: Value| {
-        (surface["metallicFactor"], surface["roughnessFactor"]) = (0.into(), 0.45.into());
+    let mut glb = Glb::default();
+    let mut primitives = Vec::new();
+    let mut add = |glb: &mut Glb, name: &str, mesh: &Mesh, texture: Option<Info>| {
         let mut primitive = glb.primitive(mesh);
-        primitive["material"] = glb
-            .push(
-                "materials",
-                json!({ "name": name, "pbrMetallicRoughness": surface }),
-            )
-            .into();
+        primitive.material = Some(glb.root.push(dielectric(name, SKIN_ROUGHNESS, texture)));
         primitives.push(primitive);
     };
     let mut body = whole.part(&elsewhere);
     body.colors = body.positions.iter().copied().map(skin_color).collect();
-    add(&mut glb, "body", &body, json!({}));
+    add(&mut glb, "body", &body, None);
     if !on_face.is_empty() {
         let paint = |role: ImageRole, cell, side, point: Vec3| {
             scene.images[role as usize]
@@ -223,16 +268,15 @@ fn character_glb(scene: &Scene, character: &Character, progress: &Progress) -> R
             .iter()
             .map(|position| front.uv(*position))
             .collect();
-        add(
-            &mut glb,
-            "face",
-            &face,
-            json!({ "baseColorTexture": { "index": texture } }),
-        );
+        add(&mut glb, "face", &face, Some(texture));
     }
-    let at = placement(&character.body);
-    glb.finish(
-        json!({ "name": scene.preset.name, "translation": at[..3], "rotation": at[3..7], "scale": at[7..] }),
-        primitives,
-    )
+    let node = Node {
+        translation: Some(character.body.position.to_array()),
+        rotation: Some(UnitQuaternion(
+            rotation_from_degrees(character.body.rotation_deg).to_array(),
+        )),
+        scale: Some(character.body.scale.to_array()),
+        ..named_node(&scene.preset.name)
+    };
+    glb.finish(node, primitives)
 }

@@ -55,8 +55,9 @@ pub fn write(kit: &Kit, scene: &Scene, folder: &mut Folder) -> Result<()> {
     if let Some(mesh) = stone_mesh(scene) {
         folder.add(format!("{stem}.obj"), mesh.to_obj(stem));
     }
+    let motion_file = folder.free_name("motion.json", format!("{stem}_motion.json"));
     if let Some(rig) = &kit.character {
-        folder.add("motion.json", rig.motion.to_string());
+        folder.add(&motion_file, serde_json::to_vec(&rig.motion)?);
         folder.add("character.gd", templates::text("godot/character.gd"));
     }
     if kit.scene_light {
@@ -83,7 +84,7 @@ pub fn write(kit: &Kit, scene: &Scene, folder: &mut Folder) -> Result<()> {
         fill(
             "godot/scene.tscn",
             kit,
-            json!({ "stance": stance, "shadow_srgb": shadow_srgb }),
+            json!({ "stance": stance, "shadow_srgb": shadow_srgb, "motion_file": motion_file }),
         )?,
     );
     Ok(())

@@ -142,7 +142,8 @@ impl Kit {
             shading: ["cubemap", "traced", "character"][shading as usize],
             character: preset
                 .character()
-                .map(|character| Rig::new(scene, character)),
+                .map(|character| Rig::new(scene, character, progress))
+                .transpose()?,
             two_passes: shading == Shading::Cubemap && !one_pass,
             scene_light: preset.engine.scene_light,
             scene_probe: preset.engine.scene_probe,

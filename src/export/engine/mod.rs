@@ -20,7 +20,10 @@ use serde_json::json;
 pub use self::folder::Foreign;
 #[cfg(test)]
 pub use self::translate::{Language, translate};
-use self::{folder::Folder, kit::Kit};
+use self::{
+    folder::{Folder, MANIFEST, Owner},
+    kit::Kit,
+};
 use super::Workshop;
 use crate::{
     files,
@@ -67,7 +70,7 @@ impl Engine {
 pub struct EngineRequest {
     pub engine: Engine,
     pub folder: PathBuf,
-    /// Replace files that an earlier export did not write.
+    /// Replace files that an earlier export of this preset to this engine did not write.
     pub force: bool,
 }
 
@@ -154,7 +157,18 @@ impl Workshop {
         request: &EngineRequest,
         progress: &Progress,
     ) -> Result<Vec<PathBuf>> {
-        let (engine, mut folder) = (request.engine, Folder::open(&request.folder)?);
+        let engine = request.engine;
+        let owner = Owner {
+            engine,
+            name: preset.name.clone(),
+            file: self.preset_file.as_deref().map(files::name),
+        };
+        let mut folder = Folder::open(&request.folder, owner)?;
+        let mut batch = self.batch_for(preset, &[request.folder.join(MANIFEST)], progress)?;
+        // The other files' names are known only after the work.
+        if folder.path.exists() {
+            self.spare_companions(preset, &mut batch, progress)?;
+        }
         let mut scene = self.scene(preset, &progress.span(0.0, 0.2))?;
         let omissions = omissions(&scene, engine);
         if cannot_be_traced(&scene) && engine != Engine::Gltf {
@@ -172,9 +186,10 @@ impl Workshop {
             (None, _) => {}
         }
         let about = json!({ "name": preset.name, "notes": preset.notes, "assurance": engine.assurance(), "engine": engine, "omissions": omissions, "stem": stem });
-        folder.add("README.txt", templates::fill("README.txt", &kit, about)?);
-        progress.report(1.0)?;
-        let written = folder.commit(request.force)?;
+        let own_readme = format!("README-{stem}-{}.txt", files::safe_stem(engine.label()));
+        let readme = folder.free_name("README.txt", own_readme);
+        folder.add(readme, templates::fill("README.txt", &kit, about)?);
+        let written = folder.commit(batch, request.force, progress)?;
         if !omissions.is_empty() {
             progress.notice(format!(
                 "left out of the {} export: {}",

@@ -1,17 +1,21 @@
 //! A character's clips as plain frames, so that an engine's script only has to blend two lists of numbers.
 
+use anyhow::Result;
 use glam::{Affine3A, Vec3};
 use serde::Serialize;
-use serde_json::{Value, json};
 
 use super::properties::numbers;
 use crate::{
-    preset::{Character, Key, Preset, Transform, rotation_from_degrees},
+    job::Progress,
+    preset::{Character, Clip, Expression, Key, Transform, rotation_from_degrees},
     scene::{Figure, Scene, pose_name},
 };
 
 const FRAMES_A_SECOND: f32 = 50.0;
-const MOST_FRAMES: f32 = 1000.0;
+/// In one clip.
+const MOST_STEPS: f32 = 1000.0;
+/// In all clips together. It makes some 50 MB of text, which a game has to parse as it starts.
+const MOST_NUMBERS: f32 = 8e6;
 
 #[derive(Serialize)]
 pub struct Rig {
@@ -20,7 +24,52 @@ pub struct Rig {
     pub box_size: Vec<f64>,
     #[serde(rename = "shadowColor")]
     shadow_color: Vec<f64>,
-    pub motion: Value,
+    pub rest: Frame,
+    /// Templates do not see it, since each would get a copy.
+    #[serde(skip)]
+    pub motion: Motion,
+}
+
+#[derive(Serialize)]
+pub struct Motion {
+    rest: Frame,
+    clips: Vec<SampledClip>,
+    expressions: Vec<NamedPicks>,
+    playing: String,
+}
+
+#[derive(Serialize)]
+struct SampledClip {
+    name: String,
+    seconds: f64,
+    looped: bool,
+    /// At even steps, with both ends.
+    frames: Vec<Frame>,
+}
+
+#[derive(Serialize)]
+struct NamedPicks {
+    name: String,
+    picks: [u32; 3],
+}
+
+#[derive(Clone, Serialize)]
+pub struct Frame {
+    body: Vec<f64>,
+    pose: Vec<f64>,
+    picks: [u32; 3],
+    /// Its centre, width and opacity.
+    shadow: Vec<f64>,
+}
+
+impl Frame {
+    pub fn shadow_opacity(&self) -> f64 {
+        self.shadow[4]
+    }
+
+    fn number_count(&self) -> usize {
+        self.body.len() + self.pose.len() + self.picks.len() + self.shadow.len()
+    }
 }
 
 /// Position, quaternion and scale.
@@ -36,81 +85,112 @@ pub fn placement(transform: &Transform) -> Vec<f64> {
     )
 }
 
+/// Takes frames of one clip at a time, and notes how far they reach.
+struct Sampler {
+    /// Its character has at most one clip, and no turntable turns it.
+    scene: Scene,
+    reach: Vec3,
+}
+
+impl Sampler {
+    fn new(scene: &Scene) -> Self {
+        let mut scene = scene.clone();
+        scene.preset.turntable.enabled = false;
+        let mut sampler = Self {
+            scene,
+            reach: Vec3::splat(0.01),
+        };
+        sampler.play(&Clip::default());
+        sampler
+    }
+
+    fn play(&mut self, clip: &Clip) {
+        if let Some(character) = self.scene.preset.character_mut() {
+            character.clip.clone_from(&clip.name);
+            character.clips = vec![clip.clone()];
+        }
+    }
+
+    fn frame(&mut self, time_s: f32) -> Frame {
+        self.scene.time_s = time_s;
+        let preset = &self.scene.preset;
+        let character = preset.character().expect("only a character has a rig");
+        let key = character.pose_at(time_s);
+        let figure = Figure::posed(character, &key);
+        let (min, max) = figure.bounding_box(&Affine3A::IDENTITY);
+        let margin = figure.swell() + 2.0 * character.outline.width + 0.01;
+        self.reach = self.reach.max(min.abs().max(max.abs()) + margin);
+
+        let footing = self.scene.footing();
+        let opacity = if preset.shadow.enabled {
+            preset.shadow.opacity * footing.shadow_fade
+        } else {
+            0.0
+        };
+        let center = footing.shadow_center;
+        let width = 2.0 * footing.shadow_radius * preset.shadow.size;
+        Frame {
+            body: placement(&key.body),
+            pose: pose(character, &figure, &key),
+            picks: figure.picks,
+            shadow: numbers([center.x, footing.ground_y, center.y, width, opacity]),
+        }
+    }
+}
+
+/// A clip with fewer than two keys holds one pose, and needs only its ends.
+fn wanted_steps(clip: &Clip) -> f32 {
+    if clip.keys.len() < 2 {
+        return 1.0;
+    }
+    (clip.length_s * FRAMES_A_SECOND)
+        .clamp(1.0, MOST_STEPS)
+        .round()
+}
+
 impl Rig {
-    pub fn new(scene: &Scene, character: &Character) -> Self {
-        let mut reach = Vec3::splat(0.01);
-        let mut frames = |clip: &str, times_s: Vec<f32>| -> Vec<Value> {
-            let character = Character {
-                clip: clip.into(),
-                ..character.clone()
-            };
-            let material = crate::preset::Material::Kirby(character.clone().into());
-            let mut still = scene.clone();
-            still.preset = Preset {
-                turntable: Default::default(),
-                material,
-                ..still.preset
-            };
-            let frame = |time_s: f32| {
-                still.time_s = time_s;
-                let (key, footing, shadow) = (
-                    character.pose_at(time_s),
-                    still.footing(),
-                    &still.preset.shadow,
-                );
-                let figure = Figure::posed(&character, &key);
-                let (min, max) = figure.bounding_box(&Affine3A::IDENTITY);
-                reach = reach.max(
-                    min.abs().max(max.abs())
-                        + figure.swell()
-                        + 2.0 * character.outline.width
-                        + 0.01,
-                );
-                let opacity = if shadow.enabled {
-                    shadow.opacity * footing.shadow_fade
-                } else {
-                    0.0
-                };
-                let (center, width) = (
-                    footing.shadow_center,
-                    2.0 * footing.shadow_radius * shadow.size,
-                );
-                json!({
-                    "body": placement(&key.body),
-                    "pose": pose(&character, &figure, &key),
-                    "picks": figure.picks,
-                    "shadow": numbers([center.x, footing.ground_y, center.y, width, opacity]),
-                })
-            };
-            times_s.into_iter().map(frame).collect()
-        };
-        let rest = frames("", vec![0.0]).pop();
-        let clip = |clip: &crate::preset::Clip| {
-            let steps = (clip.length_s * FRAMES_A_SECOND)
-                .clamp(1.0, MOST_FRAMES)
-                .round();
-            let times_s = (0..=steps as u32)
-                .map(|step| clip.length_s * step as f32 / steps)
-                .collect();
-            json!({ "name": clip.name, "seconds": numbers([clip.length_s])[0], "looped": clip.looped, "frames": frames(&clip.name, times_s) })
-        };
-        let clips: Vec<_> = character.clips.iter().map(clip).collect();
-        let picks = |name: &String| {
-            character.picks_in(&Key {
+    pub fn new(scene: &Scene, character: &Character, progress: &Progress) -> Result<Self> {
+        let mut sampler = Sampler::new(scene);
+        let rest = sampler.frame(0.0);
+        let all_steps: f32 = character.clips.iter().map(wanted_steps).sum();
+        let share = (MOST_NUMBERS / (all_steps * rest.number_count() as f32).max(1.0)).min(1.0);
+        if share < 1.0 {
+            progress.notice(format!(
+                "the clips are too many and too long to export at their full rate, so they have {:.0}% of their frames",
+                100.0 * share
+            ));
+        }
+        let mut clips = Vec::new();
+        for (index, clip) in character.clips.iter().enumerate() {
+            progress.report(index as f32 / character.clips.len() as f32)?;
+            sampler.play(clip);
+            let steps = (wanted_steps(clip) * share).ceil();
+            let frame = |step: u32| sampler.frame(clip.length_s * step as f32 / steps);
+            clips.push(SampledClip {
+                name: clip.name.clone(),
+                seconds: numbers([clip.length_s])[0],
+                looped: clip.looped,
+                frames: (0..=steps as u32).map(frame).collect(),
+            });
+        }
+        let named_picks = |Expression { name, .. }: &Expression| NamedPicks {
+            name: name.clone(),
+            picks: character.picks_in(&Key {
                 expression: name.clone(),
                 ..Key::default()
-            })
+            }),
         };
-        let expressions: Vec<_> = character
-            .expressions
-            .iter()
-            .map(|face| json!({ "name": face.name, "picks": picks(&face.name) }))
-            .collect();
-        Self {
-            box_size: numbers((2.0 * reach).to_array()),
+        Ok(Self {
+            box_size: numbers((2.0 * sampler.reach).to_array()),
             shadow_color: numbers(scene.preset.shadow.color.to_array()),
-            motion: json!({ "rest": rest, "clips": clips, "expressions": expressions, "playing": character.clip }),
-        }
+            rest: rest.clone(),
+            motion: Motion {
+                rest,
+                clips,
+                expressions: character.expressions.iter().map(named_picks).collect(),
+                playing: character.clip.clone(),
+            },
+        })
     }
 }
 

@@ -109,6 +109,14 @@ fn properties(preset: &Preset) -> Vec<Property> {
 
 /// The preset and its colour variants, each with its name and a file stem of its own.
 pub fn variants(preset: &Preset, stem: &str) -> Vec<(String, String, Preset)> {
+    // Each copy would otherwise carry every clip and every other variant.
+    let mut plain = preset.clone();
+    plain.engine.variants = Vec::new();
+    plain.notes = String::new();
+    if let Some(character) = plain.character_mut() {
+        character.clips = Vec::new();
+        character.expressions = Vec::new();
+    }
     let mut all = vec![(
         if preset.name.is_empty() {
             stem.into()
@@ -116,10 +124,10 @@ pub fn variants(preset: &Preset, stem: &str) -> Vec<(String, String, Preset)> {
             preset.name.clone()
         },
         stem.to_owned(),
-        preset.clone(),
+        plain.clone(),
     )];
     for (variant, number) in preset.engine.variants.iter().zip(1..) {
-        let mut colored = preset.clone();
+        let mut colored = plain.clone();
         match (&mut colored.material, Shading::of(preset)) {
             (Material::Diamond(diamond), Shading::Traced) => {
                 diamond.traced.absorption = -variant

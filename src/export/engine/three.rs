@@ -1,22 +1,38 @@
 //! For three.js: fixed modules, and one of data.
 
 use anyhow::Result;
-
+use serde::Serialize;
 use serde_json::{Map, Value, json};
 
 use super::{
     folder::Folder,
     kit::{Kit, stone_mesh},
+    motion::{Motion, Rig},
     properties::{Look, numbers},
     templates::{self, fill},
     translate::{Language, translate},
 };
 use crate::{
-    export::glb::Glb,
+    export::glb,
     preset::{Background, Preset, Projection},
     render::program::TONE_MAPS,
     scene::Scene,
 };
+
+/// The motion can be large, so it is written straight from its own type.
+#[derive(Serialize)]
+struct Data<'a> {
+    #[serde(flatten)]
+    common: Value,
+    character: Option<CharacterData<'a>>,
+}
+
+#[derive(Serialize)]
+struct CharacterData<'a> {
+    #[serde(flatten)]
+    rig: &'a Rig,
+    motion: &'a Motion,
+}
 
 pub fn write(kit: &Kit, scene: &Scene, folder: &mut Folder) -> Result<()> {
     let Preset {
@@ -29,12 +45,7 @@ pub fn write(kit: &Kit, scene: &Scene, folder: &mut Folder) -> Result<()> {
     } = &scene.preset;
     let (mesh_file, mut placement) = (format!("{}.glb", kit.stem), json!(kit.placement));
     if let Some((mesh, stone)) = stone_mesh(scene).zip(scene.stone.as_ref()) {
-        let mut glb = Glb::default();
-        let primitive = glb.primitive(&mesh);
-        folder.add(
-            &mesh_file,
-            glb.finish(json!({ "name": kit.stem }), vec![primitive])?,
-        );
+        folder.add(&mesh_file, glb::bare_mesh(&kit.stem, &mesh)?);
         let world_from_mesh = glam::DAffine3::from_quat(scene.world_from_stone().as_dquat())
             * stone.source_from_stone.inverse();
         let (scale, turn, position) = world_from_mesh.to_scale_rotation_translation();
@@ -59,7 +70,7 @@ pub fn write(kit: &Kit, scene: &Scene, folder: &mut Folder) -> Result<()> {
         "{TONE_MAPS}\nfn glisten_tone_map(light: vec3f) -> vec3f {{ return tone_mapped(light, {}u); }}",
         display.tone_map as u32
     );
-    let data = json!({
+    let common = json!({
         "name": name,
         "notes": notes,
         "shading": kit.shading,
@@ -74,7 +85,6 @@ pub fn write(kit: &Kit, scene: &Scene, folder: &mut Folder) -> Result<()> {
         "sceneLight": kit.scene_light,
         "sceneProbe": kit.scene_probe,
         "placement": placement,
-        "character": kit.character,
         "editor": {
             "eye": numbers(camera.eye.to_array()),
             "target": numbers(camera.target.to_array()),
@@ -84,13 +94,15 @@ pub fn write(kit: &Kit, scene: &Scene, folder: &mut Folder) -> Result<()> {
             "background": if let Background::Color(color) = background { json!(numbers(color.to_array())) } else { Value::Null },
         },
     });
+    let character = kit.character.as_ref().map(|rig| CharacterData {
+        rig,
+        motion: &rig.motion,
+    });
+    let data = serde_json::to_string(&Data { common, character })?;
     // With `<` escaped, the module can also be pasted into a page.
     folder.add(
         "data.js",
-        format!(
-            "export default {};\n",
-            data.to_string().replace('<', "\\u003c")
-        ),
+        format!("export default {};\n", data.replace('<', "\\u003c")),
     );
     for name in [
         "material.js",

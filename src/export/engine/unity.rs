@@ -79,7 +79,7 @@ pub fn write(kit: &Kit, scene: &Scene, folder: &mut Folder) -> Result<()> {
             "unity/shadow.shader",
             json!({}),
         )?;
-        let opacity = rig.motion["rest"]["shadow"][4].as_f64().unwrap_or_default();
+        let opacity = rig.rest.shadow_opacity();
         let values = [
             (
                 "_Color",
@@ -93,9 +93,18 @@ pub fn write(kit: &Kit, scene: &Scene, folder: &mut Folder) -> Result<()> {
             "Character_{}",
             stem.replace(|c: char| !c.is_alphabetic() && !c.is_ascii_digit(), "_")
         );
-        prefab_parts = Some(
-            json!({ "shadow": assets.fill(&format!("{name}.mat"), "unity/material.mat", decal)?, "script": assets.fill("CharacterPlayer.cs", "unity/CharacterPlayer.cs", json!({ "namespace": namespace }))?, "motion": assets.add("motion.json", rig.motion.to_string())? }),
-        );
+        // Unity wants a script's file named after its class, so a second one needs a folder.
+        let script = assets
+            .folder
+            .free_name("CharacterPlayer.cs", format!("{stem}/CharacterPlayer.cs"));
+        let motion = assets
+            .folder
+            .free_name("motion.json", format!("{stem}_motion.json"));
+        prefab_parts = Some(json!({
+            "shadow": assets.fill(&format!("{name}.mat"), "unity/material.mat", decal)?,
+            "script": assets.fill(&script, "unity/CharacterPlayer.cs", json!({ "namespace": namespace }))?,
+            "motion": assets.add(&motion, serde_json::to_string(&rig.motion)?)?,
+        }));
     }
     let switches = [
         ("_UseSceneLight", kit.scene_light),

@@ -1,0 +1,73 @@
+//! What every export asks before its work: can the outputs be written, and is none of them an input?
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, ensure};
+
+use super::Workshop;
+use crate::{
+    files::{self, Batch},
+    job::Progress,
+    preset::Preset,
+    scene::{Part, Reads},
+};
+
+impl Workshop {
+    /// A batch that can write `outputs`, and that spares the preset's own file and all that the preset leads to.
+    pub(super) fn batch_for(
+        &mut self,
+        preset: &Preset,
+        outputs: &[PathBuf],
+        progress: &Progress,
+    ) -> Result<Batch> {
+        let mut batch = Batch::default();
+        if let Some(path) = &self.preset_file {
+            batch.spare(path);
+        }
+        preset
+            .clone()
+            .for_each_path(&mut |path| batch.spare(&path.0));
+        batch.check(outputs)?;
+        if outputs.iter().any(|path| files::resolve(path).exists()) {
+            self.spare_companions(preset, &mut batch, progress)?;
+            batch.check(outputs)?;
+        }
+        Ok(batch)
+    }
+
+    /// Spares the files that only a reader finds, such as the other five faces and a glTF's buffers.
+    pub(super) fn spare_companions(
+        &mut self,
+        preset: &Preset,
+        batch: &mut Batch,
+        progress: &Progress,
+    ) -> Result<()> {
+        let progress = progress.span(0.0, 0.0);
+        let mut reads = Reads::default();
+        self.preloaded = Part::all()
+            .filter_map(|part| part.file(preset).and(part.request(preset)))
+            // A damaged file is reported by the work, if the work needs it.
+            .filter_map(|request| self.store.load(&request, &mut reads, &progress).ok())
+            .collect();
+        reads.paths().for_each(|path| batch.spare(path));
+        progress.report(0.0)
+    }
+
+    /// For writing a preset, whose name can have any extension and so says nothing of the file that is there.
+    pub(super) fn batch_for_preset(
+        &mut self,
+        preset: &Preset,
+        path: &Path,
+        progress: &Progress,
+    ) -> Result<Batch> {
+        let batch = self.batch_for(preset, &[path.into()], progress)?;
+        let place = files::resolve(path);
+        let holds_work = place.metadata().is_ok_and(|file| file.len() > 0);
+        ensure!(
+            !holds_work || Preset::load(&place).is_ok(),
+            "cannot write {}: the file that is there is not a preset; choose another name",
+            path.display()
+        );
+        Ok(batch)
+    }
+}
