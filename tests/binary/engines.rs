@@ -97,3 +97,63 @@ fn the_artists_mesh_keeps_its_scale_and_pivot() {
         .sum();
     assert!((sum - 52.0).abs() < 1e-3, "{mesh}");
 }
+
+/// Every file but the manifest is still as it was.
+#[track_caller]
+fn assert_kept(desk: &Desk, before: &super::Contents) {
+    let after = desk.contents();
+    for (path, bytes) in before {
+        assert!(
+            path.ends_with(".glisten-export.json") || after.get(path) == Some(bytes),
+            "{path:?}"
+        );
+    }
+}
+
+fn write_characters(desk: &Desk) {
+    for (file, name, radius) in [("a", "a", 0.5), ("b", "b", 0.6), ("copy", "a", 0.7)] {
+        let text =
+            format!("(version: 1, name: {name:?}, material: Kirby((balls: [(radius: {radius})])))");
+        fs::write(desk.path(&format!("{file}.ron")), text).unwrap();
+    }
+}
+
+#[test]
+fn a_second_export_never_breaks_the_first() {
+    let desk = Desk::new();
+    write_characters(&desk);
+    for export in [
+        "a.ron --to godot",
+        "b.ron --to godot",
+        "a.ron --to unity",
+        "b.ron --to unity",
+        "a.ron --to three",
+    ] {
+        let before = desk.contents();
+        desk.run(&format!("export {export} -o out"));
+        assert_kept(&desk, &before);
+    }
+    assert!(desk.text("out/b.tscn").contains("\"b_motion.json\""));
+    assert_ne!(desk.text("out/b_motion.json"), desk.text("out/motion.json"));
+
+    let before = desk.contents();
+    desk.fails("export b.ron --to three -o out", 1, "data.js");
+    desk.fails("export copy.ron --to godot -o out", 1, "a.tscn");
+    assert_kept(&desk, &before);
+    desk.run("export a.ron --to godot -o out --set material.blend=9");
+    desk.run("export b.ron --to three -o out --force");
+    desk.run("export b.ron --to three -o out --set material.blend=9");
+    desk.fails("export a.ron --to three -o out", 1, "data.js");
+}
+
+#[test]
+fn a_folder_from_release_1_is_known_for_its_own_preset() {
+    let desk = Desk::new();
+    write_characters(&desk);
+    desk.run("export a.ron --to three -o out");
+    let manifest = "out/.glisten-export.json";
+    let records: serde_json::Value = serde_json::from_str(&desk.text(manifest)).unwrap();
+    fs::write(desk.path(manifest), records[0]["files"].to_string()).unwrap();
+    desk.fails("export b.ron --to three -o out", 1, "data.js");
+    desk.run("export a.ron --to three -o out --set material.blend=9");
+}

@@ -1,15 +1,21 @@
 //! The built program, from outside.
 
+mod care;
 mod commands;
 mod engines;
+mod released;
 #[cfg(target_os = "linux")]
 mod window;
 
 use std::{
+    collections::BTreeMap,
     fs,
     path::PathBuf,
     process::{Command, Output},
 };
+
+/// Each file with its bytes, and each folder with `None`.
+type Contents = BTreeMap<PathBuf, Option<Vec<u8>>>;
 
 /// An empty folder to run the program in.
 struct Desk(tempfile::TempDir);
@@ -29,6 +35,19 @@ impl Desk {
 
     fn picture(&self, name: &str) -> image::RgbaImage {
         image::open(self.path(name)).unwrap().into_rgba8()
+    }
+
+    fn contents(&self) -> Contents {
+        let mut contents = Contents::new();
+        let mut folders = vec![self.path("")];
+        while let Some(folder) = folders.pop() {
+            for entry in fs::read_dir(folder).unwrap() {
+                let path = entry.unwrap().path();
+                folders.extend(path.is_dir().then(|| path.clone()));
+                contents.insert(path.clone(), fs::read(path).ok());
+            }
+        }
+        contents
     }
 
     /// Arguments are split at spaces.
