@@ -5,7 +5,7 @@ use std::{collections::HashSet, fmt::Write};
 use clap::CommandFactory;
 
 use crate::{
-    editor::{Command, GESTURES},
+    editor::{GESTURES, all_commands},
     preset::{
         BrightAreas, Preset,
         table::{self, Field, LARGE, Node, Param},
@@ -152,7 +152,7 @@ fn page() -> Result<String, std::fmt::Error> {
     GESTURES
         .iter()
         .try_for_each(|(input, effect)| writeln!(page, "| {input} | {effect} |"))?;
-    for command in Command::ALL
+    for command in all_commands()
         .iter()
         .filter(|command| command.shortcut().is_some())
     {

@@ -1,34 +1,36 @@
-//! The editor's state, and the wiring of one frame.
+//! The editor's parts, the order of one frame, and which part carries out each action.
 
 use std::{
     path::PathBuf,
-    sync::{Arc, Mutex},
+    sync::{
+        Arc, Mutex,
+        atomic::{AtomicBool, Ordering},
+    },
 };
 
 use anyhow::{Context, Result};
 use egui::{Panel, Ui, ViewportCommand};
 
 use super::{
-    actions::{Action, Successor},
-    commands::Command,
-    dialogs::{Dialogs, Question},
+    actions::{Action, Purpose, Question, Successor},
+    chosen_files,
+    commands::{Command, CommandRole},
+    dialogs::Dialogs,
     document::Document,
-    feed::Feed,
-    notices::Notices,
-    panels::{self, Bench, Selection},
+    exports, materials, menu, panels,
     recovery::Recovery,
     settings::Settings,
-    tasks::{Export, Task},
+    storage::Storage,
     viewport::{Graphics, Viewport},
-    watcher::Watcher,
-    widgets::{self, Thumbnails},
+    widgets,
+    workspace::Workspace,
 };
 use crate::{
     job::{Wake, lock},
-    preset::MapRole,
-    render::bake::GpuBaker,
-    scene::{Part, Store},
+    preset::{Slot, shipped},
 };
+
+const SIDE_PANEL_WIDTHS: std::ops::RangeInclusive<f32> = 290.0..=520.0;
 
 pub struct Startup {
     pub document: Document,
@@ -36,286 +38,341 @@ pub struct Startup {
     /// Where settings, recovery files and captures are kept.
     pub home: PathBuf,
     pub recovery: Arc<Mutex<Recovery>>,
+    /// Set by Ctrl+C in the terminal, or by the system's request to end.
+    pub interrupted: Arc<AtomicBool>,
     /// Without them, only typed paths are offered.
     pub native_dialogs: bool,
 }
 
 pub struct Editor {
-    pub(super) document: Document,
-    pub(super) settings: Settings,
-    pub(super) home: PathBuf,
-    pub(super) recovery: Arc<Mutex<Recovery>>,
-    pub(super) store: Store,
-    pub(super) wake: Wake,
+    pub(super) workspace: Workspace,
+    pub(super) storage: Storage,
     pub(super) graphics: Graphics,
-    pub(super) feed: Feed,
-    pub(super) viewport: Viewport,
-    pub(super) selection: Selection,
-    pub(super) dialogs: Dialogs,
-    pub(super) notices: Notices,
-    pub(super) tasks: Vec<Task>,
-    pub(super) last_export: Option<Export>,
-    pub(super) actions: Vec<Action>,
-    pub(super) may_close: bool,
-    thumbnails: Thumbnails,
-    watcher: Watcher,
+    viewport: Viewport,
+    dialogs: Dialogs,
+    interrupted: Arc<AtomicBool>,
     title: String,
 }
 
 impl Editor {
     pub fn new(creation: &eframe::CreationContext<'_>, startup: Startup) -> Result<Self> {
-        let Startup {
-            document,
-            mut settings,
-            home,
-            recovery,
-            native_dialogs,
-        } = startup;
+        let window = creation
+            .wgpu_render_state
+            .as_ref()
+            .context("the window has no wgpu device")?;
         let ctx = creation.egui_ctx.clone();
         widgets::style::install(&ctx);
-        widgets::style::choose_theme(&ctx, settings.light_theme);
+        widgets::style::choose_theme(&ctx, startup.settings.light_theme);
         let wake: Wake = Arc::new(move || ctx.request_repaint());
-        let store = Store::new(GpuBaker::default());
-        let mut dialogs = Dialogs::new(native_dialogs);
-        dialogs.question = lock(&recovery)
-            .find_orphan()
-            .map(|orphan| Question::Recover(orphan.into()));
-        document
-            .path
-            .iter()
-            .for_each(|path| settings.remember(path));
+
+        let mut dialogs = Dialogs::new(startup.native_dialogs.then(|| wake.clone()));
+        if let Some(orphan) = lock(&startup.recovery).find_orphan() {
+            dialogs.ask(Question::Recover(orphan.into()));
+        }
+        let storage = Storage::new(startup.home, startup.recovery, &wake);
+        let mut workspace = Workspace::new(startup.document, startup.settings, wake);
+        storage.remember(&mut workspace);
         Ok(Self {
-            graphics: Graphics::new(
-                creation
-                    .wgpu_render_state
-                    .as_ref()
-                    .context("the window has no wgpu device")?,
-            ),
-            feed: Feed::new(&store, &wake),
-            watcher: Watcher::new(&wake),
+            workspace,
+            storage,
+            graphics: Graphics::new(window),
             viewport: Viewport::default(),
-            selection: Selection::default(),
-            notices: Notices::default(),
-            thumbnails: Thumbnails::default(),
-            tasks: Vec::new(),
-            last_export: None,
-            actions: Vec::new(),
-            may_close: false,
-            title: String::new(),
-            document,
-            settings,
-            home,
-            recovery,
-            store,
-            wake,
             dialogs,
+            interrupted: startup.interrupted,
+            title: String::new(),
         })
     }
 
     /// Whether nothing more will happen until the user does something.
     #[cfg(test)]
     pub fn is_idle(&self) -> bool {
-        !(self.feed.loader.is_busy()
-            || self.feed.is_uploading()
-            || self.viewport.is_busy()
-            || self.dialogs.is_busy())
-            && self.tasks.is_empty()
-            && self.actions.is_empty()
+        let Workspace {
+            live,
+            tasks,
+            actions,
+            ..
+        } = &self.workspace;
+        let is_loading = live.loader.is_busy() || live.is_uploading();
+        let is_drawing = self.viewport.is_busy() || self.dialogs.is_busy();
+        !is_loading && !is_drawing && tasks.running().is_empty() && actions.is_empty()
     }
 
     fn take_input(&mut self, ctx: &egui::Context) {
-        if ctx.input(|input| input.viewport().close_requested()) && !self.may_close {
-            ctx.send_viewport_cmd(ViewportCommand::CancelClose);
-            self.actions.push(Action::Leave(Successor::Quit));
-        }
         if self.dialogs.is_modal() {
             return;
         }
-        self.actions
-            .extend(Command::pressed(ctx).map(Action::Command));
-        let dropped: Vec<_> = ctx.input(|input| {
-            input
-                .raw
-                .dropped_files
-                .iter()
-                .map(|file| file.path().to_owned())
-                .collect()
-        });
-        // Any one of six faces brings the others.
-        self.actions
-            .extend(dropped.into_iter().next().map(Action::Dropped));
-        if !ctx.text_edit_focused() {
-            let pasted = |event: &egui::Event| {
-                if let egui::Event::Paste(text) = event {
-                    Some(Action::Paste(text.clone()))
-                } else {
-                    None
-                }
-            };
-            ctx.input(|input| self.actions.extend(input.events.iter().filter_map(pasted)));
-        }
-    }
-
-    fn follow_disk(&mut self) {
-        let paths = self
-            .feed
-            .loader
-            .paths()
-            .chain(self.document.path.as_deref())
-            .map(PathBuf::from)
-            .collect();
-        if !self.watcher.watch(paths) {
-            return;
-        }
-        self.feed.loader.refresh();
-        if self.document.changed_on_disk() {
-            match self.document.is_modified() {
-                true => self.dialogs.question = Some(Question::Reload),
-                false => self.actions.push(Action::Reload),
+        let actions = &mut self.workspace.actions;
+        actions.extend(Command::pressed(ctx, materials::all_commands()).map(Action::Command));
+        let is_typing = ctx.text_edit_focused();
+        ctx.input(|input| {
+            // Any one of six faces brings the others.
+            if let Some(file) = input.raw.dropped_files.first() {
+                actions.push(Action::Dropped(file.path().to_owned()));
             }
-        }
+            for event in &input.events {
+                if let egui::Event::Paste(text) = event
+                    && !is_typing
+                {
+                    actions.push(Action::Paste(text.clone()));
+                }
+            }
+        });
     }
 
-    /// Brings the picture's resources up to date with the preset.
-    fn follow_preset(&mut self, ctx: &egui::Context) {
-        self.notices.check(self.document.vet());
-        let preset = &self.document.preset;
-        // Slots that the panels show though the picture does not use them.
-        let on_show = [
-            Some(MapRole::Environment).filter(|_| preset.diamond().is_some()),
-            Some(MapRole::BakeEnvironment),
-            self.dialogs.inspected(),
-        ];
-        let extra: Vec<_> = on_show.into_iter().flatten().map(Part::Map).collect();
-        let backdrop = self
-            .selection
-            .backdrop
-            .filter(|role| preset.slot(*role).is_some());
-        let followed = self.feed.follow(
-            &mut self.graphics.renderer,
-            preset,
-            self.selection.time_s,
-            backdrop,
-            &extra,
-        );
-        self.notices.check(followed);
-        self.feed
-            .take_notices()
-            .into_iter()
-            .for_each(|notice| self.notices.fault(notice));
-        if self.feed.is_uploading() {
-            ctx.request_repaint();
-        }
-    }
-
-    fn bench(&mut self) -> (Bench<'_>, &mut Viewport, &mut Dialogs, &mut Graphics) {
-        let bench = Bench {
-            defaults: self.document.preset.defaults(),
-            preset: &mut self.document.preset,
-            feed: &self.feed,
-            store: &self.store,
-            wake: &self.wake,
-            selection: &mut self.selection,
-            settings: &mut self.settings,
-            thumbnails: &mut self.thumbnails,
-            actions: &mut self.actions,
+    fn side_panels(&mut self, ui: &mut Ui) {
+        let (mut panel, material) = self.workspace.lend();
+        let sized = |side: Panel, width| {
+            side.resizable(true)
+                .default_size(width)
+                .size_range(SIDE_PANEL_WIDTHS)
         };
-        (
-            bench,
-            &mut self.viewport,
-            &mut self.dialogs,
-            &mut self.graphics,
-        )
+        let left = sized(Panel::left("subject"), panel.settings.left_width)
+            .show(ui, |ui| panels::subject(ui, &mut panel, material));
+        let right = sized(Panel::right("look"), panel.settings.right_width)
+            .show(ui, |ui| panels::look(ui, &mut panel, material));
+        panel.settings.left_width = left.response.rect.width();
+        panel.settings.right_width = right.response.rect.width();
     }
 
     fn lay_out(&mut self, ui: &mut Ui) {
-        Panel::top("menu").show(ui, |ui| self.menu_bar(ui));
-        Panel::bottom("status").show(ui, |ui| self.status_bar(ui));
-        let (mut bench, ..) = self.bench();
-        let side = |panel: Panel, width: f32| {
-            panel
-                .resizable(true)
-                .default_size(width)
-                .size_range(290.0..=520.0)
-        };
-        let left = side(Panel::left("subject"), bench.settings.left_width)
-            .show(ui, |ui| panels::subject(ui, &mut bench));
-        let right = side(Panel::right("look"), bench.settings.right_width)
-            .show(ui, |ui| panels::look(ui, &mut bench));
-        (self.settings.left_width, self.settings.right_width) =
-            (left.response.rect.width(), right.response.rect.width());
-
-        self.follow_preset(ui.ctx());
-        let (mut bench, viewport, dialogs, graphics) = self.bench();
-        let export_size = dialogs.export.picture_size();
-        let center = egui::CentralPanel::no_frame().show(ui, |ui| {
-            viewport.show(ui, &mut bench, graphics, export_size)
+        Panel::top("menu").show(ui, |ui| {
+            menu::menu_bar(ui, &mut self.workspace, &self.viewport)
         });
-        dialogs.show(ui.ctx(), &mut bench);
+        let adapter = &self.graphics.renderer.gpu.info.name;
+        Panel::bottom("status").show(ui, |ui| {
+            menu::status_bar(ui, &self.workspace, &self.viewport, adapter)
+        });
+        self.side_panels(ui);
+        self.workspace
+            .follow_preset(&mut self.graphics.renderer, self.dialogs.inspected());
+
+        let (mut panel, material) = self.workspace.lend();
+        let export_size = self.dialogs.export.picture_size();
+        let center = egui::CentralPanel::no_frame().show(ui, |ui| {
+            self.viewport
+                .show(ui, &mut panel, material, &mut self.graphics, export_size)
+        });
+        self.dialogs.show(ui.ctx(), &mut panel, material);
+        let notices = &mut self.workspace.notices;
         if let Err(fault) = center.inner {
-            lock(&self.recovery).gpu_fault = Some(format!("{fault:#}"));
-            self.notices.fault(format!(
+            lock(&self.storage.recovery).gpu_fault = Some(format!("{fault:#}"));
+            notices.fault(format!(
                 "{fault:#}. Your preset is safe: save it, and start Glisten again."
             ));
         }
-        self.notices.show(ui.ctx(), self.viewport.rect());
+        notices.show(ui.ctx(), self.viewport.rect());
+    }
+
+    fn perform(&mut self, ctx: &egui::Context, action: Action) -> Result<()> {
+        let workspace = &mut self.workspace;
+        match action {
+            Action::Command(command) => self.obey(ctx, command)?,
+            Action::Leave(successor) => match workspace.tasks.writer() {
+                Some(label) if successor == Successor::Quit => {
+                    self.dialogs.ask(Question::Unfinished(label.into()))
+                }
+                _ => self.perform(ctx, Action::LeaveDocument(successor))?,
+            },
+            Action::LeaveDocument(successor) if workspace.document.is_modified() => {
+                self.dialogs.ask(Question::Unsaved(successor));
+            }
+            Action::LeaveDocument(successor) | Action::Replace(successor) => {
+                self.replace(ctx, successor)?
+            }
+            Action::SaveThen(successor) => self.storage.save(workspace, successor)?,
+            Action::Ask(purpose) => self.dialogs.ask_for_path(purpose, &workspace.document),
+            Action::Question(question) => self.dialogs.ask(question),
+            Action::Chosen(purpose, path) => self.use_path(purpose, path)?,
+            Action::Dropped(path) => {
+                chosen_files::take_drop(workspace, path, self.dialogs.inspected())?
+            }
+            Action::Start(work) => workspace.start(work),
+            Action::Try(part, edit) => workspace.try_edit(part, edit)?,
+            Action::Export(export) => workspace.export(export)?,
+            Action::Overwrite(export) => workspace.export_unasked(export),
+            Action::Inspect(role) => self.dialogs.inspect(role, &workspace.lend().0),
+            Action::ExportMap(content) => self
+                .dialogs
+                .export
+                .open_for_map(content, &workspace.document),
+            Action::CaptureInto(role) => {
+                let path = self.storage.capture_path(&workspace.document);
+                workspace.start(exports::render_into(
+                    role,
+                    exports::CAPTURE,
+                    path,
+                    Slot::set_source,
+                ));
+            }
+            Action::Paste(text) => workspace.paste(text)?,
+            Action::Reload => {
+                workspace.document.reload()?;
+                let title = workspace.document.title();
+                workspace
+                    .notices
+                    .news(format!("{title} changed on disk, and was reloaded."));
+            }
+            Action::KeepEdits => workspace.document.diverge(),
+            Action::Recover(orphan) => self.adopt(self.storage.recover(*orphan)?),
+        }
+        Ok(())
+    }
+
+    fn obey(&mut self, ctx: &egui::Context, command: Command) -> Result<()> {
+        let workspace = &mut self.workspace;
+        if !menu::is_available(command, workspace, &self.viewport) {
+            return Ok(());
+        }
+        match command {
+            Command::Quit => workspace.actions.push(Action::Leave(Successor::Quit)),
+            Command::Open => workspace.actions.push(Action::Ask(Purpose::Open)),
+            Command::Save => workspace.actions.push(Action::SaveThen(None)),
+            Command::SaveAs => workspace.actions.push(Action::Ask(Purpose::SaveAs(None))),
+            Command::Collect => workspace.actions.push(Action::Ask(Purpose::Write {
+                title: "Collect the preset and its files as",
+                suffix: "-collected.ron",
+                work: std::rc::Rc::new(exports::collect),
+            })),
+            Command::RepeatExport => match workspace.last_export() {
+                Some(export) => workspace.export_unasked(export),
+                None => self.dialogs.export.open(&workspace.document),
+            },
+            Command::Export => self.dialogs.export.open(&workspace.document),
+            Command::Library => self.dialogs.open_library(),
+            Command::Help => self.dialogs.shows_help ^= true,
+            Command::Undo => workspace.document.undo(),
+            Command::Redo => workspace.document.redo(),
+            Command::Search => ctx.memory_mut(|memory| memory.request_focus(panels::search_id())),
+            Command::CopyPicture => {
+                let shot = self.viewport.shot(&workspace.document.preset);
+                workspace.start(exports::copy_picture(shot, workspace.view.playhead.time_s));
+            }
+            Command::Play => workspace.view.playhead.is_playing ^= true,
+            Command::TermStrip => workspace.settings.shows_terms ^= true,
+            Command::LightTheme => workspace.settings.light_theme ^= true,
+            _ => {
+                let (mut panel, material) = workspace.lend();
+                match command.role() {
+                    Some(CommandRole::New) => {
+                        let starter = materials::starter(command)?;
+                        panel
+                            .actions
+                            .push(Action::Leave(Successor::Unsaved(starter.into())));
+                    }
+                    Some(CommandRole::Edit | CommandRole::Overlay) => {
+                        material.obey(command, &mut panel)
+                    }
+                    Some(CommandRole::CompareTwin) | None => {
+                        self.viewport.obey(command, &mut panel)
+                    }
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn use_path(&mut self, purpose: Purpose, path: PathBuf) -> Result<()> {
+        let workspace = &mut self.workspace;
+        match purpose {
+            Purpose::Open => workspace.actions.push(Action::Leave(Successor::File(path))),
+            Purpose::SaveAs(successor) => self.storage.save_as(workspace, &path, successor)?,
+            Purpose::Load(part) => chosen_files::load(workspace, part, &path)?,
+            Purpose::Locate(part) => chosen_files::locate(workspace, part, &path)?,
+            Purpose::ReplaceFace(role, face) => {
+                chosen_files::replace_face(workspace, role, face, &path)?
+            }
+            Purpose::Write { work, .. } => workspace.start(work(path)),
+            Purpose::LibraryFolder => workspace.settings.library_folder = Some(path),
+            Purpose::ExportPath { .. } => self.dialogs.export.set_path(&path),
+        }
+        Ok(())
+    }
+
+    fn replace(&mut self, ctx: &egui::Context, successor: Successor) -> Result<()> {
+        match successor {
+            Successor::Unsaved(preset) => self.adopt(Document::new(*preset, None)),
+            Successor::Shipped(name) => {
+                let preset = shipped::preset(name).context("not shipped")?;
+                self.adopt(Document::new(preset, None));
+            }
+            Successor::File(path) => self.adopt(Document::open(&path)?),
+            Successor::Quit => self.storage.quit(ctx),
+        }
+        Ok(())
+    }
+
+    fn adopt(&mut self, document: Document) {
+        self.workspace.adopt(document);
+        self.storage.remember(&mut self.workspace);
+        self.viewport.forget();
+        self.dialogs.forget();
     }
 
     fn end_frame(&mut self, ctx: &egui::Context) {
-        widgets::style::choose_theme(ctx, self.settings.light_theme);
-        self.notices.check(self.document.vet());
+        let workspace = &mut self.workspace;
+        widgets::style::choose_theme(ctx, workspace.settings.light_theme);
+        workspace.vet();
         // Typing, dragging and scrolling each last several frames, and make one step.
         let is_mid_gesture = ctx.input(|input| {
             input.pointer.any_down() || input.is_scrolling() || !input.keys_down.is_empty()
         });
         if !is_mid_gesture && !ctx.text_edit_focused() {
-            self.document.end_gesture();
+            workspace.document.end_gesture();
         }
-        if !self.may_close {
-            let followed = lock(&self.recovery)
-                .follow(&self.document)
-                .context("unsaved work cannot be kept safe");
-            if let Some(Some(delay)) = self.notices.check(followed) {
-                ctx.request_repaint_after(delay);
-            }
-        }
-        let title = format!(
-            "{}{} - Glisten",
-            self.document.title(),
-            if self.document.is_modified() {
-                " *"
-            } else {
-                ""
-            }
-        );
+        self.storage.keep_work_safe(ctx, workspace);
+        workspace.settings.window_size = (ctx.content_rect().size() * ctx.zoom_factor()).into();
+
+        let Workspace { document, live, .. } = workspace;
+        let mark = if document.is_modified() { " *" } else { "" };
+        let title = format!("{}{mark} - Glisten", document.title());
         if title != self.title {
             ctx.send_viewport_cmd(ViewportCommand::Title(title.clone()));
             self.title = title;
         }
-        self.settings.window_size = (ctx.content_rect().size() * ctx.zoom_factor()).into();
-        if self
-            .feed
+        // The loader wakes the window itself, and a failed device would never catch up.
+        let lags = live
             .scene()
-            .is_some_and(|scene| scene.preset != self.document.preset)
-            && !self.feed.loader.is_busy()
-            && self.graphics.renderer.gpu.check().is_ok()
-        {
+            .is_some_and(|scene| scene.preset != document.preset);
+        let can_catch_up = !live.loader.is_busy() && self.graphics.renderer.gpu.check().is_ok();
+        if live.is_uploading() || (lags && can_catch_up) {
             ctx.request_repaint();
         }
     }
 }
 
 impl eframe::App for Editor {
+    /// Unlike `ui`, it also runs while the window is hidden.
+    fn logic(&mut self, ctx: &egui::Context, _frame: &mut eframe::Frame) {
+        if self.storage.is_closing() {
+            return;
+        }
+        if self.interrupted.load(Ordering::Relaxed) {
+            self.storage.keep_work_now(&mut self.workspace);
+            self.storage.close(ctx);
+        } else if ctx.input(|input| input.viewport().close_requested()) {
+            ctx.send_viewport_cmd(ViewportCommand::CancelClose);
+            if let Err(error) = self.perform(ctx, Action::Leave(Successor::Quit)) {
+                self.workspace.notices.fault(format!("{error:#}"));
+            }
+            ctx.request_repaint();
+        }
+    }
+
     fn ui(&mut self, ui: &mut Ui, _frame: &mut eframe::Frame) {
         let ctx = ui.ctx().clone();
         self.take_input(&ctx);
-        self.follow_disk();
-        self.finish_tasks(&ctx);
+        if self
+            .storage
+            .follow_disk(&mut self.workspace, self.viewport.watched_paths())
+        {
+            self.viewport.refresh();
+        }
+        self.workspace.finish_tasks(&ctx);
         self.lay_out(ui);
-        self.notices.check(self.document.vet());
-        for action in std::mem::take(&mut self.actions) {
+        self.workspace.vet();
+        for action in std::mem::take(&mut self.workspace.actions) {
             let done = self.perform(&ctx, action);
-            self.notices.check(done);
+            self.workspace.notices.check(done);
             ctx.request_repaint();
         }
         self.end_frame(&ctx);
@@ -326,7 +383,8 @@ impl eframe::App for Editor {
     }
 
     fn on_exit(&mut self) {
-        if let Err(error) = self.settings.save(&self.home) {
+        self.workspace.tasks.stop();
+        if let Err(error) = self.storage.save_settings(&self.workspace) {
             eprintln!("note: {error:#}");
         }
     }

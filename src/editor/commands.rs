@@ -2,38 +2,73 @@
 
 use egui::{Key, KeyboardShortcut, Modifiers};
 
-const NONE: Modifiers = Modifiers::NONE;
-const CTRL: Modifiers = Modifiers::COMMAND;
-const CTRL_SHIFT: Modifiers = Modifiers::COMMAND.plus(Modifiers::SHIFT);
+pub const NONE: Modifiers = Modifiers::NONE;
+pub const CTRL: Modifiers = Modifiers::COMMAND;
+pub const CTRL_SHIFT: Modifiers = Modifiers::COMMAND.plus(Modifiers::SHIFT);
+
+pub const fn shortcut(modifiers: Modifiers, key: Key) -> Option<KeyboardShortcut> {
+    Some(KeyboardShortcut::new(modifiers, key))
+}
+
+/// A command that a material declares in its own folder.
+#[derive(Debug, PartialEq)]
+pub struct MaterialCommand {
+    pub label: &'static str,
+    pub tip: &'static str,
+    pub shortcut: Option<KeyboardShortcut>,
+    pub role: CommandRole,
+}
+
+/// It decides the command's place in the menus, and who carries it out.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum CommandRole {
+    /// Opens the material's starter.
+    New,
+    /// The material changes the preset.
+    Edit,
+    /// The material draws over the picture.
+    Overlay,
+    /// The viewport shows the material's twin.
+    CompareTwin,
+}
 
 macro_rules! commands {
     ($($name:ident: $label:literal, $tip:literal $(, $modifiers:ident + $key:ident)?;)*) => {
         #[derive(Clone, Copy, Debug, PartialEq)]
         pub enum Command {
             $($name,)*
+            Material(&'static MaterialCommand),
         }
 
         impl Command {
-            pub const ALL: &[Self] = &[$(Self::$name),*];
+            /// Those that belong to no material.
+            pub const GENERAL: &[Self] = &[$(Self::$name),*];
 
             pub fn label(self) -> &'static str {
-                [$($label),*][self as usize]
+                match self {
+                    $(Self::$name => $label,)*
+                    Self::Material(command) => command.label,
+                }
             }
 
             pub fn tip(self) -> &'static str {
-                [$($tip),*][self as usize]
+                match self {
+                    $(Self::$name => $tip,)*
+                    Self::Material(command) => command.tip,
+                }
             }
 
             pub fn shortcut(self) -> Option<KeyboardShortcut> {
-                [$(None$(.or(Some(KeyboardShortcut::new($modifiers, Key::$key))))?),*][self as usize]
+                match self {
+                    $(Self::$name => None$(.or(shortcut($modifiers, Key::$key)))?,)*
+                    Self::Material(command) => command.shortcut,
+                }
             }
         }
     };
 }
 
 commands! {
-    NewDiamond: "New diamond", "Start from a plain diamond.", CTRL + N;
-    NewCharacter: "New character", "Start from one ball with a face.", CTRL_SHIFT + N;
     Open: "Open…", "Open a preset file.", CTRL + O;
     Library: "Preset library…", "Browse the shipped presets, or a folder, by picture.", CTRL + L;
     Save: "Save", "Save the preset.", CTRL + S;
@@ -46,9 +81,6 @@ commands! {
     Redo: "Redo", "Make it again.", CTRL_SHIFT + Z;
     Search: "Find parameter", "Search all parameters by name or help.", CTRL + F;
     CopyPicture: "Copy picture", "Put the viewport's picture on the clipboard.", NONE + C;
-    Match: "Match to traced", "Tune the cubemap shader to look like the traced stone.", CTRL + M;
-    DuplicateShape: "Duplicate shape", "Copy the selected shape.", CTRL + D;
-    DeleteShape: "Delete shape", "Remove the selected shape.", NONE + Delete;
     Frame: "Frame subject", "Fit the subject into the view.", NONE + F;
     Grid: "All terms", "Show every term at once.", NONE + G;
     NextTerm: "Next term", "Show the next term large.", NONE + Period;
@@ -56,10 +88,8 @@ commands! {
     TermStrip: "Term strip", "Show the thumbnails under the viewport.", NONE + T;
     Probe: "Pixel probe", "List every term's linear value under the pointer.", NONE + P;
     Clipping: "Clipping warning", "Hatch what is brighter than 1 after exposure.", NONE + H;
-    Wireframe: "Wireframe", "Draw the stone's facet edges.", NONE + W;
     ExportFrame: "Export frame", "Give the viewport the shape of the exported picture.", NONE + E;
     Pin: "Pin as A", "Keep the present look, to compare later edits with.", NONE + A;
-    CompareModes: "Cheap against traced", "Compare the cubemap shader with the traced stone.", NONE + M;
     Flip: "Flip A and B", "Show the other one of the two.", NONE + B;
     Play: "Play", "Play or pause the clip and turntable.", NONE + Space;
     LightTheme: "Light theme", "Switch between the dark and the light theme.";
@@ -80,6 +110,13 @@ pub const GESTURES: &[(&str, &str)] = &[
 ];
 
 impl Command {
+    pub fn role(self) -> Option<CommandRole> {
+        match self {
+            Self::Material(command) => Some(command.role),
+            _ => None,
+        }
+    }
+
     /// Its key as people write it, with the given names for modifiers; empty where it has none.
     pub fn keys(self, format: impl Fn(&KeyboardShortcut) -> String) -> String {
         let write = |shortcut: KeyboardShortcut| match shortcut.logical_key {
@@ -90,12 +127,10 @@ impl Command {
     }
 
     /// The command whose key was pressed. Keys without Ctrl belong to the control that has the focus, if any does.
-    pub fn pressed(ctx: &egui::Context) -> Option<Self> {
-        let (is_typing, has_focus) = (
-            ctx.text_edit_focused(),
-            ctx.memory(|memory| memory.focused().is_some()),
-        );
-        let mut commands: Vec<_> = Self::ALL
+    pub fn pressed(ctx: &egui::Context, among: Vec<Self>) -> Option<Self> {
+        let is_typing = ctx.text_edit_focused();
+        let has_focus = ctx.memory(|memory| memory.focused().is_some());
+        let mut commands: Vec<_> = among
             .iter()
             .filter_map(|command| Some((*command, command.shortcut()?)))
             .collect();

@@ -23,31 +23,61 @@ pub struct Document {
     settled: Preset,
     /// `None` where nothing on disk or in the binary holds this document.
     saved: Option<Preset>,
-    stamp: Stamp,
+    /// The file as it was when it was last read or written here.
+    read_stamp: Stamp,
+    /// The file as it was when it was last looked at.
+    seen_stamp: Stamp,
     undo: Vec<Preset>,
     redo: Vec<Preset>,
 }
 
 impl Document {
     pub fn new(preset: Preset, path: Option<PathBuf>) -> Self {
-        let (valid, settled, saved) = (preset.clone(), preset.clone(), Some(preset.clone()));
+        let stamp = path.as_deref().and_then(files::stamp);
         Self {
-            stamp: path.as_deref().and_then(files::stamp),
+            valid: preset.clone(),
+            settled: preset.clone(),
+            saved: Some(preset.clone()),
             preset,
             path,
-            valid,
-            settled,
-            saved,
+            read_stamp: stamp,
+            seen_stamp: stamp,
             undo: Vec::new(),
             redo: Vec::new(),
         }
     }
 
-    pub fn recovered(preset: Preset, path: Option<PathBuf>) -> Self {
+    pub fn open(path: &Path) -> Result<Self> {
+        // Taken first, so that a write during the read counts as a change.
+        let stamp = files::stamp(path);
+        Ok(Self {
+            read_stamp: stamp,
+            seen_stamp: stamp,
+            ..Self::new(Preset::load(path)?, Some(std::path::absolute(path)?))
+        })
+    }
+
+    /// `read_stamp` is that of the document that was lost.
+    pub fn recovered(preset: Preset, path: Option<PathBuf>, read_stamp: Stamp) -> Self {
         Self {
             saved: None,
+            read_stamp,
             ..Self::new(preset, path)
         }
+    }
+
+    pub fn read_stamp(&self) -> Stamp {
+        self.read_stamp
+    }
+
+    fn present_stamp(&self) -> Stamp {
+        self.path.as_deref().and_then(files::stamp)
+    }
+
+    /// Whether a save would replace something that this document has never held.
+    pub fn is_behind_disk(&self) -> bool {
+        let stamp = self.present_stamp();
+        stamp.is_some() && stamp != self.read_stamp
     }
 
     pub fn title(&self) -> String {
@@ -126,24 +156,24 @@ impl Document {
     }
 
     fn jump_to(&mut self, preset: Preset) -> Preset {
-        (self.preset, self.valid) = (preset.clone(), preset.clone());
+        self.preset = preset.clone();
+        self.valid = preset.clone();
         std::mem::replace(&mut self.settled, preset)
     }
 
     pub fn save_as(&mut self, path: &Path) -> Result<()> {
         self.preset.save(path)?;
-        (self.path, self.stamp, self.saved) = (
-            Some(std::path::absolute(path)?),
-            files::stamp(path),
-            Some(self.preset.clone()),
-        );
+        self.path = Some(std::path::absolute(path)?);
+        self.read_stamp = self.present_stamp();
+        self.seen_stamp = self.read_stamp;
+        self.saved = Some(self.preset.clone());
         Ok(())
     }
 
     /// Whether another program has written the file since we last read or wrote it. It says so once.
     pub fn changed_on_disk(&mut self) -> bool {
-        let stamp = self.path.as_deref().and_then(files::stamp);
-        let changed = std::mem::replace(&mut self.stamp, stamp) != stamp;
+        let stamp = self.present_stamp();
+        let changed = std::mem::replace(&mut self.seen_stamp, stamp) != stamp;
         if changed && stamp.is_none() {
             self.saved = None;
         }
@@ -155,9 +185,13 @@ impl Document {
         if let Some(path) = &self.path {
             // Until it reads, the file no longer holds this document.
             self.saved = None;
+            let stamp = files::stamp(path);
             let preset = Preset::load(path)?;
+            self.read_stamp = stamp;
             self.end_gesture();
-            (self.preset, self.valid, self.saved) = (preset.clone(), preset.clone(), Some(preset));
+            self.preset = preset.clone();
+            self.valid = preset.clone();
+            self.saved = Some(preset);
             self.end_gesture();
         }
         Ok(())

@@ -4,146 +4,167 @@ use egui::{Button, RichText, Ui};
 
 use super::{
     actions::{Action, Successor},
-    app::Editor,
-    commands::Command::{self, *},
+    commands::{Command, CommandRole},
+    materials,
+    viewport::Viewport,
+    workspace::Workspace,
 };
 use crate::files;
 
-const EDIT: &[&[Command]] = &[
-    &[Undo, Redo],
-    &[Search, CopyPicture],
-    &[Match, DuplicateShape, DeleteShape],
-];
-const VIEW: &[&[Command]] = &[
-    &[Frame, ExportFrame, Wireframe, Play],
-    &[Grid, NextTerm, PreviousTerm, TermStrip],
-    &[Probe, Clipping],
-    &[Pin, CompareModes, Flip],
-    &[LightTheme],
-];
+const PROGRESS_INTERVAL_S: f32 = 0.15;
 
-impl Editor {
-    pub(super) fn is_available(&self, command: Command) -> bool {
-        let preset = &self.document.preset;
-        match command {
-            Undo => self.document.can_undo(),
-            Redo => self.document.can_redo(),
-            Match | CompareModes | Wireframe => preset.diamond().is_some(),
-            DuplicateShape | DeleteShape => self.selection.ball(preset).is_some(),
-            Flip => self.viewport.compare.is_some(),
-            Play => preset.duration_s() > 0.0,
-            _ => true,
+pub fn is_available(command: Command, workspace: &mut Workspace, viewport: &Viewport) -> bool {
+    match command {
+        Command::Undo => workspace.document.can_undo(),
+        Command::Redo => workspace.document.can_redo(),
+        Command::Flip => viewport.is_comparing(),
+        Command::Play => workspace.document.preset.duration_s() > 0.0,
+        Command::Material(own) if own.role != CommandRole::New => {
+            let (panel, material) = workspace.lend();
+            material.is_available(command, panel.preset)
         }
+        _ => true,
     }
+}
 
-    fn is_on(&self, command: Command) -> bool {
-        match command {
-            TermStrip => self.settings.shows_terms,
-            LightTheme => self.settings.light_theme,
-            Play => self.selection.is_playing,
-            _ => self.viewport.is_on(command),
+fn is_on(command: Command, workspace: &mut Workspace, viewport: &Viewport) -> bool {
+    match command {
+        Command::TermStrip => workspace.settings.shows_terms,
+        Command::LightTheme => workspace.settings.light_theme,
+        Command::Play => workspace.view.playhead.is_playing,
+        _ => viewport.is_on(command) || workspace.material().is_on(command),
+    }
+}
+
+/// Every material's commands of one role.
+fn with_role(role: CommandRole) -> Vec<Command> {
+    let mut commands = materials::all_commands();
+    commands.retain(|command| command.role() == Some(role));
+    commands
+}
+
+/// Each group is set off from the one before.
+fn items(ui: &mut Ui, workspace: &mut Workspace, viewport: &Viewport, groups: &[&[Command]]) {
+    for (index, group) in groups.iter().enumerate() {
+        if index > 0 {
+            ui.separator();
         }
-    }
-
-    fn items(&mut self, ui: &mut Ui, groups: &[&[Command]]) {
-        for (index, group) in groups.iter().enumerate() {
-            if index > 0 {
-                ui.separator();
-            }
-            for &command in *group {
-                let keys = command.keys(|shortcut| ui.ctx().format_shortcut(shortcut));
-                let button = Button::new(command.label())
-                    .shortcut_text(keys)
-                    .selected(self.is_on(command));
-                if ui
-                    .add_enabled(self.is_available(command), button)
-                    .accessible_name(command.label())
-                    .on_hover_text(command.tip())
-                    .clicked()
-                {
-                    self.actions.push(Action::Command(command));
-                }
+        for &command in *group {
+            let keys = command.keys(|shortcut| ui.ctx().format_shortcut(shortcut));
+            let button = Button::new(command.label())
+                .shortcut_text(keys)
+                .selected(is_on(command, workspace, viewport));
+            let item = ui
+                .add_enabled(is_available(command, workspace, viewport), button)
+                .accessible_name(command.label())
+                .on_hover_text(command.tip());
+            if item.clicked() {
+                workspace.actions.push(Action::Command(command));
             }
         }
     }
+}
 
-    pub(super) fn menu_bar(&mut self, ui: &mut Ui) {
-        egui::MenuBar::new().ui(ui, |ui| {
-            ui.menu_button("File", |ui| {
-                self.items(ui, &[&[NewDiamond, NewCharacter], &[Open, Library]]);
-                ui.add_enabled_ui(!self.settings.recent.is_empty(), |ui| {
-                    ui.menu_button("Open recent", |ui| self.recent_files(ui))
-                });
-                self.items(
-                    ui,
-                    &[
-                        &[],
-                        &[Save, SaveAs, Collect],
-                        &[Export, RepeatExport],
-                        &[Quit],
-                    ],
-                );
+pub fn menu_bar(ui: &mut Ui, workspace: &mut Workspace, viewport: &Viewport) {
+    use Command::*;
+    egui::MenuBar::new().ui(ui, |ui| {
+        ui.menu_button("File", |ui| {
+            items(
+                ui,
+                workspace,
+                viewport,
+                &[&with_role(CommandRole::New), &[Open, Library]],
+            );
+            ui.add_enabled_ui(!workspace.settings.recent.is_empty(), |ui| {
+                ui.menu_button("Open recent", |ui| recent_files(ui, workspace))
             });
-            ui.menu_button("Edit", |ui| self.items(ui, EDIT));
-            ui.menu_button("View", |ui| self.items(ui, VIEW));
-            ui.menu_button("Help", |ui| self.items(ui, &[&[Help]]));
-            ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
-                for (command, label) in [(Export, "Export"), (Library, "Library")] {
-                    if ui.button(label).on_hover_text(command.tip()).clicked() {
-                        self.actions.push(Action::Command(command));
-                    }
-                }
-                ui.separator();
-                if self.document.is_modified() {
-                    ui.label(RichText::new("Unsaved changes").color(ui.visuals().warn_fg_color));
-                }
-                ui.add(egui::Label::new(RichText::new(self.document.title()).strong()).truncate());
-            });
+            ui.separator();
+            items(
+                ui,
+                workspace,
+                viewport,
+                &[&[Save, SaveAs, Collect], &[Export, RepeatExport], &[Quit]],
+            );
         });
-    }
-
-    fn recent_files(&mut self, ui: &mut Ui) {
-        for path in &self.settings.recent {
-            if ui
-                .button(files::name(path))
-                .on_hover_text(path.display().to_string())
-                .clicked()
-            {
-                self.actions
-                    .push(Action::Leave(Successor::File(path.clone())));
+        ui.menu_button("Edit", |ui| {
+            let edits = with_role(CommandRole::Edit);
+            items(
+                ui,
+                workspace,
+                viewport,
+                &[&[Undo, Redo], &[Search, CopyPicture], &edits],
+            );
+        });
+        ui.menu_button("View", |ui| {
+            let overlays = with_role(CommandRole::Overlay);
+            let twins = with_role(CommandRole::CompareTwin);
+            let groups: [&[Command]; 5] = [
+                &[vec![Frame, ExportFrame], overlays, vec![Play]].concat(),
+                &[Grid, NextTerm, PreviousTerm, TermStrip],
+                &[Probe, Clipping],
+                &[vec![Pin], twins, vec![Flip]].concat(),
+                &[LightTheme],
+            ];
+            items(ui, workspace, viewport, &groups);
+        });
+        ui.menu_button("Help", |ui| items(ui, workspace, viewport, &[&[Help]]));
+        ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
+            for (command, label) in [(Export, "Export"), (Library, "Library")] {
+                if ui.button(label).on_hover_text(command.tip()).clicked() {
+                    workspace.actions.push(Action::Command(command));
+                }
             }
+            ui.separator();
+            if workspace.document.is_modified() {
+                ui.label(RichText::new("Unsaved changes").color(ui.visuals().warn_fg_color));
+            }
+            ui.add(egui::Label::new(RichText::new(workspace.document.title()).strong()).truncate());
+        });
+    });
+}
+
+fn recent_files(ui: &mut Ui, workspace: &mut Workspace) {
+    for path in &workspace.settings.recent {
+        let item = ui
+            .button(files::name(path))
+            .on_hover_text(path.display().to_string());
+        if item.clicked() {
+            workspace
+                .actions
+                .push(Action::Leave(Successor::File(path.clone())));
         }
     }
+}
 
-    pub(super) fn status_bar(&mut self, ui: &mut Ui) {
-        ui.horizontal(|ui| {
-            for task in &self.tasks {
-                ui.add(
-                    egui::ProgressBar::new(task.job.progress.fraction())
-                        .desired_width(120.0)
-                        .desired_height(8.0),
-                );
-                ui.label(&task.label);
-                if ui
-                    .small_button("Cancel")
-                    .accessible_name(format!("Cancel {}", task.label))
-                    .clicked()
-                {
-                    task.job.progress.cancel();
-                }
-                ui.ctx().request_repaint_after_secs(0.15);
+pub fn status_bar(ui: &mut Ui, workspace: &Workspace, viewport: &Viewport, adapter: &str) {
+    let tasks = workspace.tasks.running();
+    ui.horizontal(|ui| {
+        for task in tasks {
+            let progress = &task.job.progress;
+            ui.add(
+                egui::ProgressBar::new(progress.fraction())
+                    .desired_width(120.0)
+                    .desired_height(8.0),
+            );
+            ui.label(&task.label);
+            let cancel = ui
+                .small_button("Cancel")
+                .accessible_name(format!("Cancel {}", task.label));
+            if cancel.clicked() {
+                progress.cancel();
             }
-            if self.tasks.is_empty() {
-                ui.weak("Drag to orbit, right-drag to pan, wheel to zoom, F to frame, ? for more");
-            }
-            ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
-                ui.weak(if self.feed.loader.is_busy() {
-                    "Loading…".into()
-                } else {
-                    self.viewport.status()
-                })
-                .on_hover_text(&self.graphics.renderer.gpu.info.name);
-            });
+            ui.ctx().request_repaint_after_secs(PROGRESS_INTERVAL_S);
+        }
+        if tasks.is_empty() {
+            ui.weak("Drag to orbit, right-drag to pan, wheel to zoom, F to frame, ? for more");
+        }
+        let status = if workspace.live.loader.is_busy() {
+            "Loading…".into()
+        } else {
+            viewport.status()
+        };
+        ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
+            ui.weak(status).on_hover_text(adapter);
         });
-    }
+    });
 }

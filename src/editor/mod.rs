@@ -6,40 +6,53 @@ mod chosen_files;
 mod commands;
 mod dialogs;
 mod document;
-mod feed;
+mod exports;
+mod live_scene;
+mod material_editor;
+mod materials;
 mod menu;
 mod notices;
+mod panel_context;
 mod panels;
 mod recovery;
 mod settings;
+mod storage;
 mod tasks;
 #[cfg(test)]
 mod tests;
 mod viewport;
 mod watcher;
 mod widgets;
+mod workspace;
 
 use std::{
     io::IsTerminal,
     path::Path,
-    sync::{Arc, Mutex},
+    sync::{
+        Arc, Mutex,
+        atomic::{AtomicBool, Ordering},
+    },
 };
 
 use anyhow::{Result, anyhow, ensure};
 
-#[cfg(test)]
-pub use self::commands::{Command, GESTURES};
 use self::{
     app::{Editor, Startup},
     document::Document,
     recovery::Recovery,
     settings::Settings,
 };
+#[cfg(test)]
+pub use self::{commands::GESTURES, materials::all_commands};
 use crate::{
     job::{self, lock},
     preset::Preset,
     render,
 };
+
+const LEAST_WINDOW_SIZE: [f32; 2] = [960.0, 600.0];
+/// What shells expect of a program that was interrupted.
+const INTERRUPTED_EXIT_CODE: i32 = 130;
 
 fn wgpu_setup() -> egui_wgpu::WgpuSetup {
     egui_wgpu::WgpuSetup::CreateNew(egui_wgpu::WgpuSetupCreateNew {
@@ -85,7 +98,7 @@ pub fn run(name: Option<&Path>, assignments: &[String]) -> Result<()> {
             .with_app_id("glisten")
             .with_icon(icon())
             .with_inner_size(settings.window_size)
-            .with_min_inner_size([960.0, 600.0]),
+            .with_min_inner_size(LEAST_WINDOW_SIZE),
         wgpu_options: egui_wgpu::WgpuConfiguration {
             wgpu_setup: wgpu_setup(),
             ..Default::default()
@@ -93,11 +106,13 @@ pub fn run(name: Option<&Path>, assignments: &[String]) -> Result<()> {
         dithering: false,
         ..Default::default()
     };
+    let interrupted = Arc::<AtomicBool>::default();
     let startup = Startup {
         document,
         settings,
         home,
         recovery: recovery.clone(),
+        interrupted: interrupted.clone(),
         native_dialogs: true,
     };
     let show = || {
@@ -106,6 +121,7 @@ pub fn run(name: Option<&Path>, assignments: &[String]) -> Result<()> {
             options,
             Box::new(|creation| {
                 fit_to_screen(creation);
+                catch_interrupts(&creation.egui_ctx, &interrupted, &recovery)?;
                 Ok(Box::new(Editor::new(creation, startup)?))
             }),
         )
@@ -126,7 +142,38 @@ pub fn run(name: Option<&Path>, assignments: &[String]) -> Result<()> {
                 .show();
         }
         Err(anyhow!(explanation))
-    })
+    })?;
+    if interrupted.load(Ordering::Relaxed)
+        && let Some(file) = lock(&recovery).write()?
+    {
+        eprintln!(
+            "note: your unsaved work is kept in {}, and will be offered at the next start",
+            file.display()
+        );
+    }
+    Ok(())
+}
+
+/// Ctrl+C, SIGTERM and SIGHUP close the window without a question, and a second one ends the process at once.
+fn catch_interrupts(
+    ctx: &egui::Context,
+    interrupted: &Arc<AtomicBool>,
+    recovery: &Arc<Mutex<Recovery>>,
+) -> Result<()> {
+    let ctx = ctx.clone();
+    let interrupted = interrupted.clone();
+    let recovery = recovery.clone();
+    ctrlc::set_handler(move || {
+        // Here as well as in the window, which may be stuck in a driver.
+        if let Err(error) = lock(&recovery).write() {
+            log::error!("the latest edits could not be kept: {error:#}");
+        }
+        if interrupted.swap(true, Ordering::Relaxed) {
+            std::process::exit(INTERRUPTED_EXIT_CODE);
+        }
+        ctx.request_repaint();
+    })?;
+    Ok(())
 }
 
 /// On a small screen, the title bar and the desktop's own bars would push the status bar out of sight.

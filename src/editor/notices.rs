@@ -2,13 +2,39 @@
 
 use std::time::{Duration, Instant};
 
-use egui::{Align2, Rect, RichText, vec2};
+use egui::{Align2, Rect, RichText, Ui, vec2};
 
 const NEWS_TIME: Duration = Duration::from_secs(5);
 const MOST_SHOWN: usize = 4;
 
+struct Notice {
+    text: String,
+    /// `None` for a fault.
+    ends: Option<Instant>,
+}
+
+impl Notice {
+    /// Returns whether it was dismissed.
+    fn show(&self, ui: &mut Ui) -> bool {
+        let color = match self.ends {
+            Some(_) => ui.visuals().strong_text_color(),
+            None => ui.visuals().warn_fg_color,
+        };
+        let message = |ui: &mut Ui| ui.label(RichText::new(&self.text).color(color));
+        let dismiss = |ui: &mut Ui| ui.small_button("×").accessible_name("Dismiss");
+        let row = |ui: &mut Ui| {
+            egui::Sides::new()
+                .shrink_left()
+                .wrap()
+                .show(ui, message, dismiss)
+        };
+        let (_, button) = egui::Frame::popup(ui.style()).show(ui, row).inner;
+        button.clicked()
+    }
+}
+
 #[derive(Default)]
-pub struct Notices(Vec<(String, Option<Instant>)>);
+pub struct Notices(Vec<Notice>);
 
 impl Notices {
     pub fn news(&mut self, text: impl Into<String>) {
@@ -32,8 +58,8 @@ impl Notices {
     }
 
     fn add(&mut self, text: String, ends: Option<Instant>) {
-        self.0.retain(|(other, _)| *other != text);
-        self.0.push((text, ends));
+        self.0.retain(|other| other.text != text);
+        self.0.push(Notice { text, ends });
         self.0.drain(..self.0.len().saturating_sub(MOST_SHOWN));
     }
 
@@ -43,8 +69,8 @@ impl Notices {
 
     pub fn show(&mut self, ctx: &egui::Context, over: Rect) {
         self.0
-            .retain(|(_, ends)| ends.is_none_or(|ends| ends > Instant::now()));
-        if let Some(ends) = self.0.iter().filter_map(|(_, ends)| *ends).min() {
+            .retain(|notice| notice.ends.is_none_or(|ends| ends > Instant::now()));
+        if let Some(ends) = self.0.iter().filter_map(|notice| notice.ends).min() {
             ctx.request_repaint_after(ends.saturating_duration_since(Instant::now()));
         }
         if self.0.is_empty() {
@@ -56,25 +82,7 @@ impl Notices {
         area.fixed_pos(over.center_bottom() - vec2(0.0, 12.0))
             .show(ctx, |ui| {
                 ui.set_width((over.width() - 48.0).clamp(200.0, 560.0));
-                self.0.retain(|(text, ends)| {
-                    let color = if ends.is_some() {
-                        ui.visuals().strong_text_color()
-                    } else {
-                        ui.visuals().warn_fg_color
-                    };
-                    let row = |ui: &mut egui::Ui| {
-                        let message =
-                            |ui: &mut egui::Ui| drop(ui.label(RichText::new(text).color(color)));
-                        egui::Sides::new()
-                            .shrink_left()
-                            .wrap()
-                            .show(ui, message, |ui| {
-                                ui.small_button("×").accessible_name("Dismiss").clicked()
-                            })
-                            .1
-                    };
-                    !egui::Frame::popup(ui.style()).show(ui, row).inner
-                });
+                self.0.retain(|notice| !notice.show(ui));
             });
     }
 }

@@ -12,13 +12,18 @@ use std::{
 use anyhow::Result;
 
 use super::document::Document;
-use crate::{files, preset::Preset};
+use crate::{
+    files::{self, Stamp},
+    preset::Preset,
+};
 
 /// How long after an edit it is written.
 const DELAY: Duration = Duration::from_secs(1);
 const WORK: &str = "work.ron";
 /// Holds the path of the preset that the work belongs to.
 const ORIGIN: &str = "origin";
+/// Holds the stamp of that file as it was read. Without it, the file counts as changed.
+const ORIGIN_STAMP: &str = "origin-stamp.ron";
 
 /// A folder, for as long as its lock is held.
 struct Claim {
@@ -36,11 +41,30 @@ impl Claim {
         Ok(Self { folder, lock })
     }
 
+    /// The work goes while the lock is held, so that no other editor can offer it meanwhile.
     fn remove(self) {
+        let work_removed = fs::remove_file(self.folder.join(WORK));
         drop(self.lock);
-        // What cannot be removed is only offered once more.
-        let _ = fs::remove_dir_all(self.folder);
+        if let Err(error) = fs::remove_dir_all(&self.folder).and(work_removed) {
+            log::warn!("cannot remove {}: {error}", self.folder.display());
+        }
     }
+
+    fn read(&self) -> Result<Document> {
+        let preset = Preset::load(&self.folder.join(WORK))?;
+        let text = |name| fs::read_to_string(self.folder.join(name)).unwrap_or_default();
+        let path = Some(text(ORIGIN)).filter(|path| !path.is_empty());
+        let stamp = ron::from_str(&text(ORIGIN_STAMP)).unwrap_or_default();
+        Ok(Document::recovered(preset, path.map(PathBuf::from), stamp))
+    }
+}
+
+/// What is kept of a document.
+#[derive(PartialEq)]
+struct Snapshot {
+    preset: Preset,
+    path: Option<PathBuf>,
+    read_stamp: Stamp,
 }
 
 /// The work of an editor that did not close properly.
@@ -59,7 +83,7 @@ impl Orphan {
 pub struct Recovery {
     root: PathBuf,
     claim: Option<Claim>,
-    work: Option<(Preset, Option<PathBuf>)>,
+    work: Option<Snapshot>,
     due: Option<Instant>,
     /// Why the device failed, if it said so before taking the window down.
     pub gpu_fault: Option<String>,
@@ -85,14 +109,13 @@ impl Recovery {
             .filter(|folder| folder.join(WORK).exists())
             .find_map(|folder| {
                 let claim = Claim::take(folder).ok()?;
-                let preset = Preset::load(&claim.folder.join(WORK)).ok()?;
-                let path = fs::read_to_string(claim.folder.join(ORIGIN))
-                    .ok()
-                    .filter(|path| !path.is_empty());
-                Some(Orphan {
-                    claim,
-                    document: Document::recovered(preset, path.map(PathBuf::from)),
-                })
+                match claim.read() {
+                    Ok(document) => Some(Orphan { claim, document }),
+                    Err(error) => {
+                        log::warn!("a recovery file cannot be offered: {error:#}");
+                        None
+                    }
+                }
             })
     }
 
@@ -100,12 +123,15 @@ impl Recovery {
     pub fn follow(&mut self, document: &Document) -> Result<Option<Duration>> {
         if !document.is_modified() {
             self.clear();
-        } else if self
-            .work
-            .as_ref()
-            .is_none_or(|(preset, _)| *preset != document.preset)
-        {
-            self.work = Some((document.preset.clone(), document.path.clone()));
+            return Ok(None);
+        }
+        let work = Some(Snapshot {
+            preset: document.preset.clone(),
+            path: document.path.clone(),
+            read_stamp: document.read_stamp(),
+        });
+        if self.work != work {
+            self.work = work;
             self.due.get_or_insert(Instant::now() + DELAY);
         }
         if self.due.is_some_and(|due| due <= Instant::now()) {
@@ -116,39 +142,43 @@ impl Recovery {
             .map(|due| due.saturating_duration_since(Instant::now())))
     }
 
+    pub fn keep_now(&mut self, document: &Document) -> Result<()> {
+        self.follow(document)?;
+        self.write().map(drop)
+    }
+
     /// Returns the file, if there was work to keep.
     pub fn write(&mut self) -> Result<Option<PathBuf>> {
         self.due = None;
-        let Some((preset, path)) = &self.work else {
+        let Some(work) = &self.work else {
             return Ok(None);
         };
         let claim = match self.claim.take() {
             Some(claim) => claim,
             None => {
                 fs::create_dir_all(&self.root)?;
-                Claim::take(
-                    tempfile::Builder::new()
-                        .prefix("editor-")
-                        .tempdir_in(&self.root)?
-                        .keep(),
-                )?
+                let folder = tempfile::Builder::new()
+                    .prefix("editor-")
+                    .tempdir_in(&self.root)?;
+                Claim::take(folder.keep())?
             }
         };
         let folder = &self.claim.insert(claim).folder;
         let mut batch = files::Batch::default();
+        let origin = work.path.clone().unwrap_or_default();
+        batch.add_bytes(&folder.join(ORIGIN), origin.to_string_lossy().as_bytes())?;
         batch.add_bytes(
-            &folder.join(ORIGIN),
-            path.clone()
-                .unwrap_or_default()
-                .to_string_lossy()
-                .as_bytes(),
+            &folder.join(ORIGIN_STAMP),
+            ron::to_string(&work.read_stamp)?.as_bytes(),
         )?;
-        batch.add_bytes(&folder.join(WORK), preset.to_text(None).as_bytes())?;
-        Ok(batch.commit()?.pop())
+        batch.add_bytes(&folder.join(WORK), work.preset.to_text(None).as_bytes())?;
+        batch.commit()?;
+        Ok(Some(folder.join(WORK)))
     }
 
     pub fn clear(&mut self) {
-        (self.work, self.due) = (None, None);
+        self.work = None;
+        self.due = None;
         if let Some(claim) = self.claim.take() {
             claim.remove();
         }

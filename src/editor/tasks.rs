@@ -1,168 +1,157 @@
-//! Work that runs beside the window, on a device of its own, with progress and cancel.
+//! Work that runs beside the window, with progress and cancel.
 
-use std::path::PathBuf;
+use std::{path::PathBuf, time::Duration};
 
 use anyhow::Result;
 
-use super::{
-    actions::{Action, Edit},
-    app::Editor,
-    dialogs::Question,
-};
+use super::document::Document;
 use crate::{
-    export::{
-        Workshop,
-        animation::AnimationRequest,
-        engine::{EngineRequest, Foreign},
-        maps::MapRequest,
-        picture::PictureRequest,
-    },
-    files,
-    job::{Job, Progress},
+    export::Workshop,
+    job::{Job, Progress, Wake},
     preset::Preset,
+    scene::Store,
 };
+
+/// How long quitting waits for cancelled work to remove its temporary files.
+const CLEAN_UP_TIME: Duration = Duration::from_secs(20);
+
+pub type Edit = Box<dyn Fn(&mut Preset) + Send>;
+type Run = Box<dyn FnOnce(&mut Workshop, &Preset, &Progress) -> Result<Outcome> + Send>;
 
 /// What is to happen in the window once a task is done.
 pub enum Outcome {
     Wrote(Vec<PathBuf>),
     Edit(Edit),
     Clipboard(image::RgbaImage),
+    /// Nothing was written. The work replaces these files, if the user agrees.
+    WouldReplace(Vec<PathBuf>, Work),
+}
+
+/// A task that has not started. It is given the preset as it is then.
+pub struct Work {
+    label: String,
+    edits: bool,
+    writes: bool,
+    run: Run,
+}
+
+impl Work {
+    pub fn new(
+        label: impl Into<String>,
+        run: impl FnOnce(&mut Workshop, &Preset, &Progress) -> Result<Outcome> + Send + 'static,
+    ) -> Self {
+        Self {
+            label: label.into(),
+            edits: false,
+            writes: false,
+            run: Box::new(run),
+        }
+    }
+
+    /// It ends in an edit, which would be wrong for any other document.
+    pub fn editing(self) -> Self {
+        Self {
+            edits: true,
+            ..self
+        }
+    }
+
+    /// It writes files, so quitting asks first.
+    pub fn writing(self) -> Self {
+        Self {
+            writes: true,
+            ..self
+        }
+    }
 }
 
 pub struct Task {
     pub label: String,
     pub job: Job<Outcome>,
-    /// Whether it ends in an edit, which would be wrong for any other document.
-    pub edits: bool,
+    edits: bool,
+    writes: bool,
 }
 
-#[derive(Clone, Debug, PartialEq)]
-pub enum Export {
-    Picture(PictureRequest),
-    AllTerms(PictureRequest),
-    Animation(AnimationRequest),
-    Map(MapRequest),
-    Engine(EngineRequest),
+pub struct Tasks {
+    running: Vec<Task>,
+    store: Store,
+    wake: Wake,
 }
 
-impl Export {
-    /// The files that it would replace and that the user should be asked about.
-    pub fn endangered(&self, preset: &Preset) -> Result<Vec<PathBuf>> {
-        let mut paths = match self {
-            Self::Picture(request) => vec![request.path.clone()],
-            Self::AllTerms(request) => request.term_paths(preset),
-            Self::Animation(request) => request.paths(preset)?,
-            Self::Map(request) => request.output.plan(1)?.paths(),
-            // It finds out as it runs, and fails with `Foreign`.
-            Self::Engine(_) => Vec::new(),
-        };
-        paths.retain(|path| path.exists());
-        Ok(paths)
-    }
-
-    pub fn run(
-        &self,
-        workshop: &mut Workshop,
-        preset: &Preset,
-        progress: &Progress,
-    ) -> Result<Vec<PathBuf>> {
-        match self {
-            Self::Picture(request) => workshop.write_picture(preset, request, progress),
-            Self::AllTerms(request) => workshop.write_all_terms(preset, request, progress),
-            Self::Animation(request) => workshop.write_animation(preset, request, progress),
-            Self::Map(request) => workshop.write_map(preset, request, progress),
-            Self::Engine(request) => workshop.write_engine(preset, request, progress),
+impl Tasks {
+    pub fn new(store: &Store, wake: &Wake) -> Self {
+        Self {
+            running: Vec::new(),
+            store: store.clone(),
+            wake: wake.clone(),
         }
     }
-}
 
-impl Editor {
-    pub(super) fn export(&mut self, export: Export) {
-        let mut repeat = export.clone();
-        if let Export::Engine(request) = &mut repeat {
-            request.force = false;
-        }
-        self.last_export = Some(repeat);
-        let path = self.document.path.clone();
-        self.spawn("Exporting", false, move |workshop, preset, progress| {
-            export
-                .run(
-                    workshop,
-                    &preset.clone().named_after(path.as_deref()),
-                    progress,
-                )
-                .map(Outcome::Wrote)
-        });
+    pub fn running(&self) -> &[Task] {
+        &self.running
     }
 
-    pub(super) fn spawn(
-        &mut self,
-        label: &str,
-        edits: bool,
-        work: impl FnOnce(&mut Workshop, &Preset, &Progress) -> Result<Outcome> + Send + 'static,
-    ) {
-        let (store, preset) = (self.store.clone(), self.document.preset.clone());
-        let preset_file = self.document.path.clone();
+    /// The label of a task that is writing files.
+    pub fn writer(&self) -> Option<&str> {
+        let task = self.running.iter().find(|task| task.writes)?;
+        Some(&task.label)
+    }
+
+    pub fn start(&mut self, work: Work, document: &Document) {
+        let Work {
+            label,
+            edits,
+            writes,
+            run,
+        } = work;
+        log::debug!("starting: {label}");
+        let store = self.store.clone();
+        let preset = document.preset.clone();
+        let preset_file = document.path.clone();
         let job = Job::spawn(&self.wake, move |progress| {
             let mut workshop = Workshop::new(store);
             workshop.preset_file = preset_file;
-            work(&mut workshop, &preset, progress)
+            run(&mut workshop, &preset, progress)
         });
-        self.tasks.push(Task {
-            label: label.into(),
+        self.running.push(Task {
+            label,
             job,
             edits,
+            writes,
         });
     }
 
-    pub(super) fn finish_tasks(&mut self, ctx: &egui::Context) {
-        for task in std::mem::take(&mut self.tasks) {
-            let Some(result) = task.job.poll() else {
-                self.tasks.push(task);
-                continue;
-            };
-            task.job
-                .progress
-                .take_notices()
-                .into_iter()
-                .for_each(|notice| self.notices.fault(notice));
-            if let (Some(Foreign(paths)), Some(Export::Engine(mut request))) = (
-                result.as_ref().err().and_then(|error| error.downcast_ref()),
-                self.last_export.clone(),
-            ) {
-                request.force = true;
-                self.dialogs.question = Some(Question::Overwrite(
-                    paths.clone(),
-                    Action::Overwrite(Export::Engine(request)).into(),
-                ));
-                continue;
-            }
-            match self.notices.check(result) {
-                Some(Outcome::Wrote(paths)) => self.notices.news(match &paths[..] {
-                    [path] => format!("Wrote {}", path.display()),
-                    _ => format!(
-                        "Wrote {} files in {}",
-                        paths.len(),
-                        paths
-                            .last()
-                            .map(|path| files::folder_of(path))
-                            .unwrap_or_default()
-                            .display()
-                    ),
-                }),
-                Some(Outcome::Edit(edit)) => {
-                    self.document.end_gesture();
-                    edit(&mut self.document.preset);
-                }
-                Some(Outcome::Clipboard(image)) => {
-                    ctx.copy_image(egui::ColorImage::from_rgba_unmultiplied(
-                        [image.width() as usize, image.height() as usize],
-                        &image,
-                    ));
-                    self.notices.news("Copied the picture.");
-                }
-                None => {}
+    pub fn cancel(&mut self, label: &str) {
+        self.running.retain(|task| task.label != label);
+    }
+
+    /// For another document.
+    pub fn cancel_edits(&mut self) {
+        self.running.retain(|task| !task.edits);
+    }
+
+    /// Cancels everything, and waits until no half-written file is left.
+    pub fn stop(&mut self) {
+        for task in &self.running {
+            task.job.progress.cancel();
+        }
+        for task in self.running.drain(..).filter(|task| task.writes) {
+            if task.job.wait(CLEAN_UP_TIME).is_none() {
+                log::warn!("{} did not stop in time", task.label);
             }
         }
+    }
+
+    /// The result and the notices of each task that has ended.
+    pub fn take_finished(&mut self) -> Vec<(Result<Outcome>, Vec<String>)> {
+        let mut finished = Vec::new();
+        self.running.retain(|task| {
+            let Some(result) = task.job.poll() else {
+                return true;
+            };
+            finished.push((result, task.job.progress.take_notices()));
+            false
+        });
+        finished
     }
 }

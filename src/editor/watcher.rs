@@ -26,9 +26,11 @@ pub struct Watcher(Arc<Mutex<Shared>>);
 impl Watcher {
     pub fn new(wake: &Wake) -> Self {
         let shared = Arc::<Mutex<Shared>>::default();
-        let (weak, wake) = (Arc::downgrade(&shared), wake.clone());
+        let weak = Arc::downgrade(&shared);
+        let wake = wake.clone();
         std::thread::spawn(move || {
-            let (mut last, mut reported) = (HashMap::<PathBuf, Stamp>::new(), HashMap::new());
+            let mut last = HashMap::<PathBuf, Stamp>::new();
+            let mut reported = HashMap::new();
             while let Some(shared) = weak.upgrade() {
                 let paths = lock(&shared).paths.clone();
                 let now: HashMap<_, _> = paths

@@ -1,7 +1,10 @@
 //! Keeps a changing preset's resources loaded, in the background. Each part shows its last good resource until a
 //! better one arrives.
 
-use std::collections::HashMap;
+use std::{
+    collections::HashMap,
+    sync::atomic::{AtomicU64, Ordering},
+};
 
 use anyhow::Result;
 
@@ -34,8 +37,12 @@ pub struct Loader {
     wake: Wake,
     places: HashMap<Part, Place>,
     notices: Vec<String>,
-    /// Counts the resources that have arrived.
-    pub arrivals: u64,
+    revision: u64,
+}
+
+fn new_revision() -> u64 {
+    static NEXT: AtomicU64 = AtomicU64::new(0);
+    NEXT.fetch_add(1, Ordering::Relaxed)
 }
 
 impl Loader {
@@ -45,8 +52,13 @@ impl Loader {
             wake: wake.clone(),
             places: HashMap::new(),
             notices: Vec::new(),
-            arrivals: 0,
+            revision: new_revision(),
         }
+    }
+
+    /// It changes whenever a resource arrives, and no two loaders ever share one, so it can key what is derived.
+    pub fn revision(&self) -> u64 {
+        self.revision
     }
 
     /// Moves the needed parts, and `extra` ones, toward the preset.
@@ -75,7 +87,7 @@ impl Loader {
             match job.poll() {
                 Some(outcome) => {
                     self.notices.extend(job.progress.take_notices());
-                    self.arrivals += 1;
+                    self.revision = new_revision();
                     place.receive(
                         request,
                         outcome.unwrap_or_else(|error| (Err(error), Reads::default())),
@@ -111,11 +123,12 @@ impl Loader {
         };
         let Some(request) = next else { return };
         if let Some((asset, reads)) = self.store.cached(&request) {
-            self.arrivals += 1;
+            self.revision = new_revision();
             place.receive(request, (Ok(asset), reads), &mut self.notices);
             return (self.wake)();
         }
-        let (store, owned) = (self.store.clone(), request.clone());
+        let store = self.store.clone();
+        let owned = request.clone();
         let load = move |progress: &_| {
             let mut reads = Reads::default();
             Ok((store.load(&owned, &mut reads, progress), reads))
@@ -133,12 +146,15 @@ impl Loader {
 
     /// Reloads whatever has changed on disk.
     pub fn refresh(&mut self) {
-        for place in self
-            .places
-            .values_mut()
-            .filter(|place| place.reads().is_some_and(|reads| !reads.are_current()))
-        {
-            (place.is_stale, place.failed) = (true, None);
+        for place in self.places.values_mut() {
+            if place.reads().is_some_and(|reads| !reads.are_current()) {
+                if !place.is_stale {
+                    // It may have read the old file.
+                    place.running = None;
+                }
+                place.is_stale = true;
+                place.failed = None;
+            }
         }
     }
 
@@ -187,8 +203,16 @@ impl Place {
     }
 
     fn receive(&mut self, request: Request, (result, reads): Outcome, notices: &mut Vec<String>) {
+        // A file that changed during the load may already have been reported, so nobody else would notice.
+        let is_current = reads.are_current();
         match result {
-            Ok(asset) => (self.shown, self.is_stale) = (Some((request, asset, reads)), false),
+            Ok(asset) => {
+                self.shown = Some((request, asset, reads));
+                self.is_stale = !is_current;
+            }
+            Err(error) if !is_current => {
+                log::debug!("loading again, since the file has changed: {error:#}")
+            }
             Err(error) => {
                 let kept = if self.shown.is_some() {
                     "; the last good version stays"
@@ -200,5 +224,91 @@ impl Place {
                     .get_or_insert((request, format!("{error:#}"), reads));
             }
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::{
+        fs,
+        path::PathBuf,
+        sync::{Arc, Mutex},
+        time::Duration,
+    };
+
+    use super::*;
+    use crate::{
+        cubemap::{Map, generate},
+        job::{Progress, lock},
+        preset::{FilePath, MapRole, MapSource, Rainbow, StoneSource},
+        scene::Baker,
+    };
+
+    /// A double pyramid with twice that many facets.
+    fn design(sides: usize) -> String {
+        let teeth: String = (0..sides).map(|tooth| format!(" {tooth}")).collect();
+        format!("g {sides}\na 45 1{teeth}\na -45 1{teeth}")
+    }
+
+    /// During the first full bake, it replaces the stone's file.
+    struct SwappingBaker {
+        path: PathBuf,
+        /// Of the stone in each full bake.
+        facet_counts: Arc<Mutex<Vec<usize>>>,
+    }
+
+    impl Baker for SwappingBaker {
+        fn bake(&self, scene: &Scene, samples: u32, _: &Progress) -> Result<Map> {
+            if samples > 1 {
+                let mut counts = lock(&self.facet_counts);
+                if counts.is_empty() {
+                    fs::write(&self.path, design(6))?;
+                }
+                counts.push(scene.stone.as_ref().unwrap().facet_count);
+            }
+            Ok(generate::rainbow(&Rainbow::default()))
+        }
+
+        fn draft_size(&self) -> u32 {
+            8
+        }
+    }
+
+    #[test]
+    fn a_stone_that_is_replaced_during_its_bake_is_baked_again() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("stone.asc");
+        fs::write(&path, design(4)).unwrap();
+        let mut preset = Preset::default();
+        let diamond = preset.diamond_mut().unwrap();
+        diamond.stone = StoneSource::File(FilePath(path.clone()));
+        diamond.refract_map.source = MapSource::Baked;
+        let request = Part::Map(MapRole::Refract).request(&preset).unwrap();
+
+        let facet_counts = Arc::<Mutex<Vec<usize>>>::default();
+        let store = Store::new(SwappingBaker {
+            path,
+            facet_counts: facet_counts.clone(),
+        });
+        let mut loader = Loader::new(&store, &(Arc::new(|| ()) as Wake));
+        loop {
+            loader.want(Part::Map(MapRole::Refract), &request, || None);
+            if !loader.is_busy() {
+                break;
+            }
+            std::thread::sleep(Duration::from_millis(2));
+        }
+        assert_eq!(*lock(&facet_counts), [8, 12]);
+    }
+
+    #[test]
+    fn two_loaders_never_share_a_revision() {
+        let store = Store::new(SwappingBaker {
+            path: PathBuf::new(),
+            facet_counts: Arc::default(),
+        });
+        let wake: Wake = Arc::new(|| ());
+        let [first, second] = [(); 2].map(|()| Loader::new(&store, &wake).revision());
+        assert_ne!(first, second);
     }
 }

@@ -79,13 +79,15 @@ impl Store {
         self.scene_reading(preset, &mut Reads::default(), progress)
     }
 
-    fn scene_reading(
+    /// The same, and notes the files that it reads.
+    pub fn scene_reading(
         &self,
         preset: &Preset,
         reads: &mut Reads,
         progress: &Progress,
     ) -> Result<Scene> {
-        let (parts, mut assets) = (Part::needed(preset), Vec::new());
+        let parts = Part::needed(preset);
+        let mut assets = Vec::new();
         for (index, part) in parts.iter().enumerate() {
             if let Some(request) = part.request(preset) {
                 assets.push((
@@ -179,13 +181,15 @@ impl Store {
             asset: asset.clone(),
             reads: own,
         });
-        let (mut bytes, mut count) = (0, 0);
+        let mut bytes = 0;
+        let mut count = 0;
         entries.reverse();
         entries.retain(|entry| {
             if is_in_use(&entry.asset) {
                 return true;
             }
-            (bytes, count) = (bytes + entry.asset.bytes(), count + 1);
+            bytes = bytes + entry.asset.bytes();
+            count = count + 1;
             // The latest stays whatever its size: it is usually the source of what was just made.
             count == 1 || (bytes <= SPARE_BYTES && count <= SPARE_ENTRIES)
         });
@@ -194,7 +198,8 @@ impl Store {
     }
 
     fn make(&self, request: &Request, reads: &mut Reads, progress: &Progress) -> Result<Asset> {
-        let (first_half, second_half) = (progress.span(0.0, 0.5), progress.span(0.5, 1.0));
+        let first_half = progress.span(0.0, 0.5);
+        let second_half = progress.span(0.5, 1.0);
         let made = |format: &str| Origin {
             format: format.into(),
             ..Origin::default()

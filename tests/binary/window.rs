@@ -112,7 +112,8 @@ impl Screen {
 fn the_window_draws_takes_a_drag_and_recovers_it_after_a_kill() {
     let screen = Screen::new();
     screen.desk.run("collect kirby -o a.ron");
-    let (saved, editor) = (screen.desk.text("a.ron"), screen.open("a.ron"));
+    let saved = screen.desk.text("a.ron");
+    let editor = screen.open("a.ron");
     screen.wait_for_title("a.ron");
     screen.wait_for_pink();
     assert!(screen.shell("xdotool mousemove 400 120 sleep 0.5 mousedown 1 sleep 0.5 mousemove 430 130 sleep 0.5 mousemove 460 130 sleep 0.5 mouseup 1"));

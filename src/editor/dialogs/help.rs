@@ -2,14 +2,17 @@
 
 use egui::Ui;
 
-use crate::editor::commands::{Command, GESTURES};
+use crate::editor::{
+    commands::{Command, GESTURES},
+    materials::all_commands,
+};
 
 pub fn show(ui: &mut Ui) {
     let keys = |command: &Command| {
         let keys = command.keys(|shortcut| ui.ctx().format_shortcut(shortcut));
         (!keys.is_empty()).then(|| (keys, command.label().trim_end_matches('…')))
     };
-    let commands: Vec<_> = Command::ALL.iter().filter_map(keys).collect();
+    let commands: Vec<_> = all_commands().iter().filter_map(keys).collect();
     let gestures: Vec<_> = GESTURES
         .iter()
         .map(|(input, effect)| (input.to_string(), *effect))

@@ -9,11 +9,12 @@ use std::{
 use anyhow::{Context, Result};
 use egui::{Align2, ColorImage, TextureHandle, Ui, vec2};
 
-use super::Purpose;
+use super::window::window;
 use crate::{
     editor::{
-        actions::{Action, Successor},
-        panels::Bench,
+        actions::{Action, Purpose, Successor},
+        materials,
+        panel_context::PanelContext,
         widgets,
     },
     export::Workshop,
@@ -21,21 +22,29 @@ use crate::{
     job::{Job, Progress},
     preset::{Preset, shipped},
     render::Shot,
+    scene::Reads,
 };
 
 const TILE: egui::Vec2 = vec2(132.0, 120.0);
 const COLUMNS: usize = 6;
+const TILE_SAMPLES: u32 = 8;
 
 /// A preset and the state of its file.
 type Key = (PathBuf, files::Stamp);
-type Painted = (Key, Result<ColorImage>);
+type Painted = (Key, Reads, Result<ColorImage>);
+
+struct Thumbnail {
+    texture: Result<TextureHandle, String>,
+    /// The files that the preset names, as they were.
+    reads: Reads,
+}
 
 #[derive(Default)]
 pub struct Library {
     is_open: bool,
     /// The folder that was listed, with its presets or why it cannot be read.
     listing: Option<(PathBuf, Result<Vec<Key>, String>)>,
-    pictures: HashMap<Key, Result<TextureHandle, String>>,
+    pictures: HashMap<Key, Thumbnail>,
     painter: Option<(Job<()>, mpsc::Receiver<Painted>)>,
 }
 
@@ -57,6 +66,7 @@ fn thumbnail(
     workshop: &mut Workshop,
     path: &Path,
     size: glam::UVec2,
+    reads: &mut Reads,
     progress: &Progress,
 ) -> Result<ColorImage> {
     let mut preset = if path.is_absolute() {
@@ -66,18 +76,14 @@ fn thumbnail(
             .and_then(shipped::preset)
             .context("not shipped")?
     };
-    // A full bake would hold up every picture behind this one.
-    preset
-        .diamond_mut()
-        .into_iter()
-        .for_each(|diamond| diamond.bake.size = diamond.bake.size.min(48));
-    let scene = workshop.scene(&preset, progress)?;
+    materials::editor_for(&preset.material).simplify(&mut preset);
+    let scene = workshop.store.scene_reading(&preset, reads, progress)?;
     let renderer = workshop.renderer()?;
     let staged = renderer.stage(&scene)?;
     let image = renderer.encoded(
         &staged,
         &Shot {
-            samples: 8,
+            samples: TILE_SAMPLES,
             ..Shot::of(&preset, size)
         },
         progress,
@@ -90,7 +96,10 @@ fn thumbnail(
 
 impl Library {
     pub fn open(&mut self) {
-        (self.is_open, self.listing) = (true, None);
+        self.is_open = true;
+        self.listing = None;
+        self.pictures
+            .retain(|_, thumbnail| thumbnail.reads.are_current());
     }
 
     #[cfg(test)]
@@ -98,24 +107,24 @@ impl Library {
         self.painter.is_some()
     }
 
-    pub fn show(&mut self, ctx: &egui::Context, bench: &mut Bench) {
+    pub fn show(&mut self, ctx: &egui::Context, panel: &mut PanelContext) {
         if !self.is_open {
             self.painter = None;
             return;
         }
-        let folder = bench.settings.library_folder.clone();
+        let folder = panel.settings.library_folder.clone();
         if self.listing.as_ref().map(|(listed, _)| listed) != folder.as_ref() {
             self.listing = folder.map(|folder| (folder.clone(), list(&folder)));
         }
         let mut unpainted = Vec::new();
-        let is_open = super::window(
+        let is_open = window(
             ctx,
             "Preset library",
             (TILE.x + 6.0) * COLUMNS as f32,
             |ui| {
                 ui.horizontal(|ui| {
                     if ui.button("Choose a folder…").clicked() {
-                        bench.actions.push(Action::Ask(Purpose::LibraryFolder));
+                        panel.actions.push(Action::Ask(Purpose::LibraryFolder));
                     }
                     let shown = self
                         .listing
@@ -131,7 +140,7 @@ impl Library {
                     }
                     Some(Ok(presets)) => self.shelf(
                         ui,
-                        bench,
+                        panel,
                         presets
                             .into_iter()
                             .map(|key| (Successor::File(key.0.clone()), key)),
@@ -144,26 +153,27 @@ impl Library {
                 ui.strong("Shipped with Glisten");
                 self.shelf(
                     ui,
-                    bench,
+                    panel,
                     shipped::names().map(|name| (Successor::Shipped(name), (name.into(), None))),
                     &mut unpainted,
                 );
             },
         );
         self.is_open &= is_open;
-        self.paint(ctx, bench, unpainted);
+        self.paint(ctx, panel, unpainted);
     }
 
     fn shelf(
         &mut self,
         ui: &mut Ui,
-        bench: &mut Bench,
+        panel: &mut PanelContext,
         presets: impl Iterator<Item = (Successor, Key)>,
         unpainted: &mut Vec<Key>,
     ) {
         ui.horizontal_wrapped(|ui| {
             for (successor, key) in presets {
-                let (name, picture) = (files::stem(&key.0), self.pictures.get(&key));
+                let name = files::stem(&key.0);
+                let picture = self.pictures.get(&key).map(|thumbnail| &thumbnail.texture);
                 let paint = |painter: &egui::Painter, rect: egui::Rect| {
                     match picture {
                         Some(Ok(texture)) => widgets::paint_texture(painter, texture.id(), rect),
@@ -192,40 +202,42 @@ impl Library {
                     )
                     .clicked()
                 {
-                    bench.actions.push(Action::Leave(successor));
+                    panel.actions.push(Action::Leave(successor));
                     self.is_open = false;
                 }
             }
         });
     }
 
-    /// Renders the thumbnails that are in sight, on a device of their own.
-    fn paint(&mut self, ctx: &egui::Context, bench: &Bench, unpainted: Vec<Key>) {
+    /// Renders the thumbnails that are in sight, in the background.
+    fn paint(&mut self, ctx: &egui::Context, panel: &PanelContext, unpainted: Vec<Key>) {
         if let Some((job, arrivals)) = &self.painter {
             let has_ended = job.poll().is_some();
-            for (key, image) in arrivals.try_iter() {
+            for (key, reads, image) in arrivals.try_iter() {
                 let texture = image
                     .map(|image| ctx.load_texture("preset", image, egui::TextureOptions::LINEAR));
-                self.pictures
-                    .insert(key, texture.map_err(|error| format!("{error:#}")));
+                let texture = texture.map_err(|error| format!("{error:#}"));
+                self.pictures.insert(key, Thumbnail { texture, reads });
                 ctx.request_repaint();
             }
             self.painter.take_if(|_| has_ended);
         } else if !unpainted.is_empty() {
             let size = (glam::vec2(TILE.x, TILE.y) * ctx.pixels_per_point()).as_uvec2();
-            let ((sender, arrivals), store, wake) =
-                (mpsc::channel(), bench.store.clone(), bench.wake.clone());
+            let (sender, arrivals) = mpsc::channel();
+            let store = panel.store.clone();
+            let wake = panel.wake.clone();
             let work = move |progress: &Progress| {
                 let mut workshop = Workshop::new(store);
                 for key in unpainted {
-                    let image = thumbnail(&mut workshop, &key.0, size, progress);
+                    let mut reads = Reads::default();
+                    let image = thumbnail(&mut workshop, &key.0, size, &mut reads, progress);
                     progress.report(0.0)?;
-                    sender.send((key, image))?;
+                    sender.send((key, reads, image))?;
                     wake();
                 }
                 Ok(())
             };
-            self.painter = Some((Job::spawn(bench.wake, work), arrivals));
+            self.painter = Some((Job::spawn(panel.wake, work), arrivals));
         }
     }
 }

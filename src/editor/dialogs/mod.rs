@@ -6,65 +6,53 @@ mod inspector;
 mod library;
 mod path;
 mod question;
+mod window;
 
-use self::{export::ExportDialog, inspector::Inspector, library::Library, path::PathPrompt};
-pub use self::{path::Purpose, question::Question};
-use super::{document::Document, panels::Bench};
-use crate::{job::Wake, preset::MapRole, scene::Store};
+use std::mem::discriminant;
+
+use self::{
+    export::ExportDialog, inspector::Inspector, library::Library, path::PathPrompt, window::window,
+};
+use super::{
+    actions::{Purpose, Question},
+    document::Document,
+    material_editor::MaterialEditor,
+    panel_context::PanelContext,
+};
+use crate::{job::Wake, preset::MapRole};
 
 #[derive(Default)]
 pub struct Dialogs {
-    pub question: Option<Question>,
     pub export: ExportDialog,
     pub shows_help: bool,
+    /// The last is shown, and the others wait.
+    questions: Vec<Question>,
     prompt: Option<PathPrompt>,
     inspector: Option<Inspector>,
     library: Library,
-    has_native_dialogs: bool,
-}
-
-/// A window of ours: it opens in the middle, sizes itself, and closes on Esc.
-fn window(
-    ctx: &egui::Context,
-    title: &str,
-    width: f32,
-    contents: impl FnOnce(&mut egui::Ui),
-) -> bool {
-    let (mut is_open, screen) = (true, ctx.content_rect());
-    let had_focus = ctx
-        .memory(|memory| memory.focused().is_some() || memory.top_modal_layer().is_some())
-        || egui::Popup::is_any_open(ctx);
-    let window = egui::Window::new(title)
-        .open(&mut is_open)
-        .collapsible(false)
-        .resizable(false);
-    let shown = window
-        .default_pos([screen.center().x - width / 2.0, 58.0])
-        .show(ctx, |ui| {
-            ui.set_width(width);
-            let most_height = screen.height() - 128.0;
-            egui::ScrollArea::vertical()
-                .max_height(most_height)
-                .min_scrolled_height(most_height)
-                .show(ui, contents);
-        });
-    let is_on_top = shown.is_some_and(|shown| ctx.top_layer_id() == Some(shown.response.layer_id));
-    is_open
-        && !(is_on_top
-            && !had_focus
-            && ctx.input_mut(|input| input.consume_key(egui::Modifiers::NONE, egui::Key::Escape)))
+    /// With it, the system's file dialogs are used too.
+    native_wake: Option<Wake>,
 }
 
 impl Dialogs {
-    pub fn new(has_native_dialogs: bool) -> Self {
+    pub fn new(native_wake: Option<Wake>) -> Self {
         Self {
-            has_native_dialogs,
+            native_wake,
             ..Self::default()
         }
     }
 
+    /// It takes the place of an earlier question of its kind, unless each is about files of its own.
+    pub fn ask(&mut self, question: Question) {
+        if !matches!(question, Question::Overwrite(..)) {
+            self.questions
+                .retain(|other| discriminant(other) != discriminant(&question));
+        }
+        self.questions.push(question);
+    }
+
     pub fn is_modal(&self) -> bool {
-        self.question.is_some() || self.prompt.is_some()
+        !self.questions.is_empty() || self.prompt.is_some()
     }
 
     #[cfg(test)]
@@ -78,40 +66,50 @@ impl Dialogs {
         self.inspector.as_ref().map(|inspector| inspector.role)
     }
 
-    pub fn inspect(&mut self, role: MapRole, store: &Store, wake: &Wake) {
-        self.inspector = Some(Inspector::new(role, store, wake));
+    pub fn inspect(&mut self, role: MapRole, panel: &PanelContext) {
+        self.inspector = Some(Inspector::new(role, panel.store, panel.wake));
     }
 
     pub fn open_library(&mut self) {
         self.library.open();
     }
 
-    pub fn ask_for_path(&mut self, purpose: Purpose, document: &Document, wake: &Wake) {
+    pub fn ask_for_path(&mut self, purpose: Purpose, document: &Document) {
         self.prompt = Some(PathPrompt::new(
             purpose,
             document,
-            self.has_native_dialogs.then_some(wake),
+            self.native_wake.as_ref(),
         ));
     }
 
     /// For another document.
     pub fn forget(&mut self) {
         self.inspector = None;
+        self.questions
+            .retain(|question| !matches!(question, Question::Reload | Question::NewerFile(..)));
         self.export.forget();
     }
 
-    pub fn show(&mut self, ctx: &egui::Context, bench: &mut Bench) {
+    pub fn show(
+        &mut self,
+        ctx: &egui::Context,
+        panel: &mut PanelContext,
+        material: &dyn MaterialEditor,
+    ) {
         self.shows_help = self.shows_help && window(ctx, "Shortcuts", 640.0, help::show);
         self.inspector
-            .take_if(|inspector| !inspector.show(ctx, bench));
-        self.library.show(ctx, bench);
-        self.export.show(ctx, bench);
-        match self.question.take() {
-            Some(question) => self.question = question.show(ctx, bench.actions),
-            None => drop(
-                self.prompt
-                    .take_if(|prompt| !prompt.show(ctx, bench.actions)),
-            ),
+            .take_if(|inspector| !inspector.show(ctx, panel, material));
+        self.library.show(ctx, panel);
+        self.export.show(ctx, panel, material);
+        match self.questions.pop() {
+            Some(asked) => self
+                .questions
+                .extend(question::show(ctx, asked, panel.actions)),
+            None => {
+                _ = self
+                    .prompt
+                    .take_if(|prompt| !prompt.show(ctx, panel.actions))
+            }
         }
     }
 }

@@ -5,42 +5,21 @@ use std::{
     time::{Duration, Instant},
 };
 
-use super::Question;
 use crate::{
     cubemap,
     editor::{
-        actions::{Action, Successor},
+        actions::{Action, Purpose, Question},
         document::Document,
         widgets,
     },
     files, geometry,
     job::{Job, Wake},
     picture,
-    preset::{CubeFace, ImageRole, MapRole},
     scene::Part,
 };
 
 /// rfd gives the same answer for Cancel and for no dialog at all; nobody cancels this quickly.
 const TOO_QUICK: Duration = Duration::from_millis(400);
-
-#[derive(Clone, Debug, PartialEq)]
-pub enum Purpose {
-    Open,
-    SaveAs(Option<Successor>),
-    Collect,
-    Load(Part),
-    /// The same file in a new place, so its layout and edits stay.
-    Locate(Part),
-    ReplaceFace(MapRole, CubeFace),
-    Freeze,
-    WriteStone,
-    Template(ImageRole),
-    LibraryFolder,
-    ExportPath {
-        present: PathBuf,
-        is_folder: bool,
-    },
-}
 
 enum Kind {
     Read(Vec<&'static str>),
@@ -49,41 +28,31 @@ enum Kind {
     Folder,
 }
 
-impl Purpose {
-    fn describe(&self, document: &Document) -> (String, Kind) {
-        let named = |suffix: &str| Kind::Write(format!("{}{suffix}", document.file_stem()).into());
-        let images = || Kind::Read(picture::read::EXTENSIONS.to_vec());
-        match self {
-            Self::Open => ("Open a preset".into(), Kind::Read(vec!["ron"])),
-            Self::SaveAs(_) => ("Save the preset as".into(), named(".ron")),
-            Self::Collect => (
-                "Collect the preset and its files as".into(),
-                named("-collected.ron"),
-            ),
-            Self::Load(part) | Self::Locate(part) => (
-                format!("Choose a file: {}", part.label()),
-                match part {
-                    Part::Map(_) => Kind::Read(cubemap::read::extensions()),
-                    Part::Image(_) => images(),
-                    Part::Stone | Part::ContactShadow => Kind::Read(geometry::EXTENSIONS.to_vec()),
-                },
-            ),
-            Self::ReplaceFace(_, face) => (
-                format!("Choose a square image for {}", face.label()),
-                images(),
-            ),
-            Self::Freeze => ("Freeze the bake as".into(), named("-interior.exr")),
-            Self::WriteStone => ("Write the stone as .obj or .glb".into(), named(".obj")),
-            Self::Template(ImageRole::Eyes) => {
-                ("Write the eye template as".into(), named("-eyes.png"))
-            }
-            Self::Template(_) => ("Write the mouth template as".into(), named("-mouths.png")),
-            Self::LibraryFolder => ("Choose a folder of presets".into(), Kind::Folder),
-            Self::ExportPath {
-                is_folder: true, ..
-            } => ("Export into".into(), Kind::Folder),
-            Self::ExportPath { present, .. } => ("Export as".into(), Kind::Write(present.clone())),
+/// The prompt's title, and what it asks for.
+fn describe(purpose: &Purpose, document: &Document) -> (String, Kind) {
+    let named = |suffix: &str| Kind::Write(format!("{}{suffix}", document.file_stem()).into());
+    let images = || Kind::Read(picture::read::EXTENSIONS.to_vec());
+    match purpose {
+        Purpose::Open => ("Open a preset".into(), Kind::Read(vec!["ron"])),
+        Purpose::SaveAs(_) => ("Save the preset as".into(), named(".ron")),
+        Purpose::Load(part) | Purpose::Locate(part) => {
+            let kind = match part {
+                Part::Map(_) => Kind::Read(cubemap::read::extensions()),
+                Part::Image(_) => images(),
+                Part::Stone | Part::ContactShadow => Kind::Read(geometry::EXTENSIONS.to_vec()),
+            };
+            (format!("Choose a file: {}", part.label()), kind)
         }
+        Purpose::ReplaceFace(_, face) => (
+            format!("Choose a square image for {}", face.label()),
+            images(),
+        ),
+        Purpose::Write { title, suffix, .. } => (title.to_string(), named(suffix)),
+        Purpose::LibraryFolder => ("Choose a folder of presets".into(), Kind::Folder),
+        Purpose::ExportPath {
+            is_folder: true, ..
+        } => ("Export into".into(), Kind::Folder),
+        Purpose::ExportPath { present, .. } => ("Export as".into(), Kind::Write(present.clone())),
     }
 }
 
@@ -99,7 +68,8 @@ pub struct PathPrompt {
 impl PathPrompt {
     /// With `wake`, the system's dialog opens too.
     pub fn new(purpose: Purpose, document: &Document, wake: Option<&Wake>) -> Self {
-        let ((title, kind), folder) = (purpose.describe(document), document.folder());
+        let (title, kind) = describe(&purpose, document);
+        let folder = document.folder();
         let dialog = rfd::AsyncFileDialog::new()
             .set_title(&title)
             .set_directory(&folder);

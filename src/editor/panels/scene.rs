@@ -3,37 +3,40 @@
 use egui::Ui;
 use glam::Vec3;
 
-use super::{Bench, slots};
+use super::slots;
 use crate::{
-    editor::widgets,
+    editor::{material_editor::MaterialEditor, panel_context::PanelContext, widgets},
     preset::{
         Background, ImageRole, MapRole,
         table::{Field, Meta, meta},
     },
+    scene::Part,
 };
 
-pub fn show(ui: &mut Ui, bench: &mut Bench) {
-    bench.section(ui, "background", true, background);
-    bench.plain_section(ui, "display", true);
-    bench.plain_section(ui, "camera", true);
-    bench.section(ui, "light", true, |ui, bench| {
-        bench.all_rows(ui, "light");
+pub fn show(ui: &mut Ui, panel: &mut PanelContext, material: &dyn MaterialEditor) {
+    panel.section(ui, "background", true, |ui, panel| {
+        background(ui, panel, material)
+    });
+    panel.plain_section(ui, "display", true);
+    panel.plain_section(ui, "camera", true);
+    panel.section(ui, "light", true, |ui, panel| {
+        panel.all_rows(ui, "light");
         widgets::hint(ui, "Ctrl+drag in the viewport moves the light.");
     });
-    bench.section(ui, "shadow", false, |ui, bench| {
-        bench.all_rows(ui, "shadow");
-        slots::image_card(ui, bench, ImageRole::Shadow);
+    panel.section(ui, "shadow", false, |ui, panel| {
+        panel.all_rows(ui, "shadow");
+        slots::image_card(ui, panel, ImageRole::Shadow);
     });
-    bench.plain_section(ui, "ground", false);
-    bench.plain_section(ui, "turntable", false);
-    bench.heading(
+    panel.plain_section(ui, "ground", false);
+    panel.plain_section(ui, "turntable", false);
+    panel.heading(
         ui,
         "About this preset",
         "Its name and notes.",
         false,
-        |ui, bench| {
-            widgets::fields(ui, bench.preset, &mut bench.defaults, &["name"]);
-            let notes = egui::TextEdit::multiline(&mut bench.preset.notes)
+        |ui, panel| {
+            widgets::fields(ui, panel.preset, &mut panel.defaults, &["name"]);
+            let notes = egui::TextEdit::multiline(&mut panel.preset.notes)
                 .hint_text("Notes")
                 .desired_rows(3);
             ui.add(notes.desired_width(f32::INFINITY))
@@ -42,7 +45,7 @@ pub fn show(ui: &mut Ui, bench: &mut Bench) {
     );
 }
 
-fn background(ui: &mut Ui, bench: &mut Bench) {
+fn background(ui: &mut Ui, panel: &mut PanelContext, material: &dyn MaterialEditor) {
     const COLOR: Meta = meta(
         "Backdrop",
         "A plain colour. It gets no exposure or tone map, so white stays white.",
@@ -50,10 +53,10 @@ fn background(ui: &mut Ui, bench: &mut Bench) {
     .color();
     // Switching to the environment and back brings the same colour.
     let id = egui::Id::unique("last background colour");
-    let (is_character, background) = (
-        bench.preset.character().is_some(),
-        &mut bench.preset.background,
-    );
+    let has_own_card = material
+        .parts_on_show()
+        .contains(&Part::Map(MapRole::Environment));
+    let background = &mut panel.preset.background;
     let mut is_plain = *background != Background::Environment;
     if widgets::tabs(
         ui,
@@ -82,8 +85,7 @@ fn background(ui: &mut Ui, bench: &mut Bench) {
             );
             ui.data_mut(|data| data.insert_temp(id, *color));
         }
-        // A diamond has this slot among its maps.
-        Background::Environment if is_character => slots::map_card(ui, bench, MapRole::Environment),
-        Background::Environment => {}
+        Background::Environment if has_own_card => {}
+        Background::Environment => slots::map_card(ui, panel, material, MapRole::Environment),
     }
 }

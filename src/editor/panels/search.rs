@@ -2,9 +2,8 @@
 
 use egui::Ui;
 
-use super::Bench;
 use crate::{
-    editor::widgets,
+    editor::{material_editor::MaterialEditor, panel_context::PanelContext, widgets},
     preset::table::{self, Node},
 };
 
@@ -15,29 +14,23 @@ pub fn search_id() -> egui::Id {
     egui::Id::unique("parameter search")
 }
 
-pub fn field(ui: &mut Ui, bench: &mut Bench) {
-    let search = egui::TextEdit::singleline(&mut bench.selection.search)
+pub fn field(ui: &mut Ui, panel: &mut PanelContext) {
+    let search = egui::TextEdit::singleline(&mut panel.view.search)
         .id(search_id())
         .hint_text("Find a parameter");
     let response = ui
         .add(search.desired_width(f32::INFINITY))
         .accessible_name("Find a parameter");
     if response.lost_focus() && ui.input(|input| input.key_pressed(egui::Key::Escape)) {
-        bench.selection.search.clear();
+        panel.view.search.clear();
     }
 }
 
-pub fn results(ui: &mut Ui, bench: &mut Bench) {
-    let query = bench
-        .selection
-        .search
-        .to_lowercase()
-        .replace("colour", "color");
-    let (mut titles, mut found) = (
-        std::collections::HashMap::<String, String>::new(),
-        Vec::new(),
-    );
-    table::walk(bench.preset, &mut |path, field| {
+pub fn results(ui: &mut Ui, panel: &mut PanelContext, material: &dyn MaterialEditor) {
+    let query = panel.view.search.to_lowercase().replace("colour", "color");
+    let mut titles = std::collections::HashMap::<String, String>::new();
+    let mut found = Vec::new();
+    table::walk(panel.preset, &mut |path, field| {
         let parent = titles
             .get(path.rsplit_once('.').map_or("", |(parent, _)| parent))
             .cloned()
@@ -69,7 +62,7 @@ pub fn results(ui: &mut Ui, bench: &mut Bench) {
         );
         let text = text.to_lowercase().replace("colour", "color");
         let is_listed = path != "version"
-            && !path.starts_with("material.clip")
+            && material.is_searchable(path)
             && !matches!(field.value.node(), Node::Path(_));
         if is_listed && query.split_whitespace().all(|word| text.contains(word)) {
             found.push((parent, path.to_owned()));
@@ -87,7 +80,7 @@ pub fn results(ui: &mut Ui, bench: &mut Bench) {
         });
         for (_, path) in group {
             ui.push_id(path, |ui| {
-                widgets::fields(ui, bench.preset, &mut bench.defaults, &[path])
+                widgets::fields(ui, panel.preset, &mut panel.defaults, &[path])
             });
         }
     }

@@ -1,119 +1,47 @@
 //! Cards for the slots that hold maps and images.
 
-use egui::{Ui, vec2};
+use egui::{TextureId, Ui, vec2};
 
-use super::Bench;
 use crate::{
     cubemap::panorama_direction,
     editor::{
-        actions::Action,
-        dialogs::Purpose,
+        actions::{Action, Purpose},
+        material_editor::MaterialEditor,
+        panel_context::PanelContext,
         widgets::{self, Thumbnails},
     },
     export::maps::MapContent,
     files,
     preset::{
-        BrightAreas, DiamondMode, ImageRole, ImageSource, Lights, MapRole, MapSource, Rainbow,
-        Slot, table::Param,
+        BrightAreas, ImageRole, ImageSource, Lights, MapRole, MapSource, Rainbow, Slot,
+        table::Param,
     },
     scene::{self, Asset, Part, Status},
 };
 
 const THUMBNAIL: egui::Vec2 = vec2(96.0, 48.0);
+/// About the width of a letter, in points.
+const LETTER_WIDTH: f32 = 6.5;
 
-pub fn maps(ui: &mut Ui, bench: &mut Bench) {
-    let is_traced = bench
-        .preset
-        .diamond()
-        .is_some_and(|diamond| diamond.mode == DiamondMode::Traced);
-    for role in MapRole::SHADED
-        .into_iter()
-        .take(if is_traced { 1 } else { 4 })
-    {
-        ui.separator();
-        map_card(ui, bench, role);
-    }
-    if is_traced {
-        ui.separator();
-        widgets::hint(
-            ui,
-            "A traced stone needs only its environment. The other three maps belong to Cubemap mode.",
-        );
-    }
-}
-
-pub fn map_card(ui: &mut Ui, bench: &mut Bench, role: MapRole) {
-    let (part, Some(slot)) = (Part::Map(role), scene::looked_up(bench.preset, role)) else {
+pub fn map_card(
+    ui: &mut Ui,
+    panel: &mut PanelContext,
+    material: &dyn MaterialEditor,
+    role: MapRole,
+) {
+    let Some(slot) = scene::looked_up(panel.preset, role) else {
         return;
     };
     ui.push_id(role, |ui| {
         ui.horizontal(|ui| {
-            let texture = if let Some(Asset::Map(loaded)) = bench.feed.loader.asset(part) {
-                let (view, stamp) = (
-                    Thumbnails::slot_view(&loaded.map, &slot, slot.rotation_deg),
-                    format!("{slot:?}{}", bench.feed.loader.arrivals),
-                );
-                Some(
-                    bench
-                        .thumbnails
-                        .get(ui.ctx(), role.label(), stamp, THUMBNAIL, |uv| {
-                            view(panorama_direction(uv))
-                        }),
-                )
-            } else {
-                None
-            };
-            let paint = |painter: &egui::Painter, rect| {
-                texture
-                    .into_iter()
-                    .for_each(|texture| widgets::paint_texture(painter, texture, rect))
-            };
-            let picture = widgets::picture_button(
-                ui,
-                &format!("Inspect {}", role.label()),
-                THUMBNAIL,
-                bench.selection.backdrop == Some(role),
-                paint,
-            );
-            if picture.on_hover_text("Open in the inspector").clicked() {
-                bench.actions.push(Action::Inspect(role));
-            }
+            inspect_button(ui, panel, role, &slot);
             ui.vertical(|ui| {
-                let title = |ui: &mut Ui| {
-                    ui.strong(role.label())
-                        .on_hover_text(format!("{} in Unity", role.unity_name()));
-                    if ui.available_width() > 6.5 * role.unity_name().len() as f32 {
-                        ui.weak(role.unity_name());
-                    }
-                };
-                egui::Sides::new()
-                    .shrink_left()
-                    .truncate()
-                    .show(ui, title, |ui| {
-                        bench.section_menu(ui, role.path(), role.label(), |ui, bench| {
-                            ui.separator();
-                            if ui.button("Inspect…").clicked() {
-                                bench.actions.push(Action::Inspect(role));
-                            }
-                            slot_menu(ui, bench, role);
-                        });
-                    });
-                let sources = role.built_ins();
-                let labels: Vec<_> = sources.iter().map(MapSource::label).collect();
-                let picked = widgets::combo(
-                    ui,
-                    &format!("{} source", role.label()),
-                    &slot.source.label(),
-                    &labels,
-                    ui.available_width(),
-                );
-                if let (Some(index), Some(slot)) = (picked, bench.preset.slot_mut(role)) {
-                    slot.set_source(sources[index].clone());
-                }
+                title_row(ui, panel, material, role);
+                source_list(ui, panel, role, &slot);
             });
         });
-        file_row(ui, bench, part);
-        let Some(slot) = bench.preset.slot_mut(role) else {
+        file_row(ui, panel, Part::Map(role));
+        let Some(slot) = panel.preset.slot_mut(role) else {
             return;
         };
         widgets::fields(
@@ -126,10 +54,83 @@ pub fn map_card(ui: &mut Ui, bench: &mut Bench, role: MapRole) {
             MapSource::Lights(lights) => generator(ui, lights, &mut Lights::default()),
             MapSource::Rainbow(rainbow) => generator(ui, rainbow, &mut Rainbow::default()),
             MapSource::BrightAreas(areas) => generator(ui, areas, &mut BrightAreas::default()),
-            MapSource::Baked => bake(ui, bench),
+            MapSource::Baked => material.source_rows(ui, panel),
             _ => {}
         }
     });
+}
+
+fn map_thumbnail(
+    ui: &Ui,
+    panel: &mut PanelContext,
+    role: MapRole,
+    slot: &Slot,
+) -> Option<TextureId> {
+    let Asset::Map(loaded) = panel.live.loader.asset(Part::Map(role))? else {
+        return None;
+    };
+    let view = Thumbnails::slot_view(&loaded.map, slot, slot.rotation_deg);
+    let color = |uv| view(panorama_direction(uv));
+    let stamp = format!("{slot:?}{}", panel.live.loader.revision());
+    Some(
+        panel
+            .thumbnails
+            .get(ui.ctx(), role.label(), stamp, THUMBNAIL, color),
+    )
+}
+
+fn inspect_button(ui: &mut Ui, panel: &mut PanelContext, role: MapRole, slot: &Slot) {
+    let texture = map_thumbnail(ui, panel, role, slot);
+    let paint = |painter: &egui::Painter, rect| {
+        if let Some(texture) = texture {
+            widgets::paint_texture(painter, texture, rect);
+        }
+    };
+    let name = format!("Inspect {}", role.label());
+    let is_backdrop = panel.view.backdrop == Some(role);
+    let button = widgets::picture_button(ui, &name, THUMBNAIL, is_backdrop, paint);
+    if button.on_hover_text("Open in the inspector").clicked() {
+        panel.actions.push(Action::Inspect(role));
+    }
+}
+
+fn title_row(ui: &mut Ui, panel: &mut PanelContext, material: &dyn MaterialEditor, role: MapRole) {
+    let title = |ui: &mut Ui| {
+        ui.strong(role.label())
+            .on_hover_text(format!("{} in Unity", role.unity_name()));
+        if ui.available_width() > LETTER_WIDTH * role.unity_name().len() as f32 {
+            ui.weak(role.unity_name());
+        }
+    };
+    let menu = |ui: &mut Ui| {
+        panel.section_menu(ui, role.path(), role.label(), |ui, panel| {
+            ui.separator();
+            if ui.button("Inspect…").clicked() {
+                panel.actions.push(Action::Inspect(role));
+            }
+            slot_menu(ui, panel, material, role);
+        });
+    };
+    egui::Sides::new()
+        .shrink_left()
+        .truncate()
+        .show(ui, title, menu);
+}
+
+fn source_list(ui: &mut Ui, panel: &mut PanelContext, role: MapRole, slot: &Slot) {
+    let sources = role.built_ins();
+    let labels: Vec<_> = sources.iter().map(MapSource::label).collect();
+    let name = format!("{} source", role.label());
+    if let Some(index) = widgets::combo(
+        ui,
+        &name,
+        &slot.source.label(),
+        &labels,
+        ui.available_width(),
+    ) && let Some(slot) = panel.preset.slot_mut(role)
+    {
+        slot.set_source(sources[index].clone());
+    }
 }
 
 fn generator(ui: &mut Ui, settings: &mut dyn Param, defaults: &mut dyn Param) {
@@ -139,109 +140,50 @@ fn generator(ui: &mut Ui, settings: &mut dyn Param, defaults: &mut dyn Param) {
     });
 }
 
-fn bake(ui: &mut Ui, bench: &mut Bench) {
-    bench.rows(ui, "material.bake", &["size", "point"]);
-    let (environment, stone) = (
-        bench.preset.environment.clone(),
-        bench.feed.scene().and_then(|scene| scene.stone.as_ref()),
-    );
-    let Some(diamond) = bench.preset.diamond_mut() else {
-        return;
-    };
-    if stone
-        .is_some_and(|stone| stone.triangles.len() < 20_000 && !stone.contains(diamond.bake.point))
-    {
-        widgets::warning(ui, "This point lies outside the stone.");
-    }
-    let mut has_own = diamond.bake.environment.is_some();
-    ui.horizontal(|ui| {
-        if ui
-            .button("Freeze…")
-            .on_hover_text("Write the bake to a file, and use that from now on.")
-            .clicked()
-        {
-            bench.actions.push(Action::Ask(Purpose::Freeze));
-        }
-        if ui
-            .checkbox(&mut has_own, "Own environment")
-            .on_hover_text("Light the bake with another map.")
-            .changed()
-        {
-            diamond.bake.environment = has_own.then_some(environment);
-        }
-    });
-    if has_own {
-        map_card(ui, bench, MapRole::BakeEnvironment);
-    }
-}
-
 /// What can be done with a whole slot.
-pub fn slot_menu(ui: &mut Ui, bench: &mut Bench, role: MapRole) {
-    let is_backdrop = bench.selection.backdrop == Some(role);
+pub fn slot_menu(
+    ui: &mut Ui,
+    panel: &mut PanelContext,
+    material: &dyn MaterialEditor,
+    role: MapRole,
+) {
+    let is_backdrop = panel.view.backdrop == Some(role);
     if ui
         .add(egui::Button::new("Show as background").selected(is_backdrop))
         .on_hover_text("Only in the viewport; it is not saved.")
         .clicked()
     {
-        bench.selection.backdrop = (!is_backdrop).then_some(role);
+        panel.view.backdrop = (!is_backdrop).then_some(role);
     }
-    if bench.preset.diamond().is_some() {
-        ui.menu_button("Copy to", |ui| {
-            for other in MapRole::SHADED.into_iter().filter(|other| *other != role) {
-                if let (true, Some(slot)) = (
-                    ui.button(other.label()).clicked(),
-                    bench.preset.slot(role).cloned(),
-                ) {
-                    bench
-                        .preset
-                        .slot_mut(other)
-                        .into_iter()
-                        .for_each(|place| *place = slot.clone());
-                }
-            }
-        });
-    }
+    material.slot_menu(ui, panel, role);
     if ui
         .button("Capture scene")
         .on_hover_text("Fill this slot with six views from the camera's eye.")
         .clicked()
     {
-        bench.actions.push(Action::CaptureInto(role));
-    }
-    if let (MapRole::Environment | MapRole::EnvLight, Some(lights)) =
-        (role, bench.preset.slot_mut(MapRole::EnvLight))
-        && ui
-            .button("Derive light map")
-            .on_hover_text("Make the light map from the environment's bright areas.")
-            .clicked()
-    {
-        *lights = Slot {
-            source: MapSource::BrightAreas(BrightAreas::default()),
-            ..Slot::default()
-        };
+        panel.actions.push(Action::CaptureInto(role));
     }
     if ui
         .button("Export map…")
         .on_hover_text("Write this slot, with its edits, in any layout.")
         .clicked()
     {
-        bench
+        panel
             .actions
             .push(Action::ExportMap(MapContent::Slot(role)));
     }
 }
 
 /// A typed path and Browse, and under them how the load is going.
-pub fn file_row(ui: &mut Ui, bench: &mut Bench, part: Part) {
-    let (file, status) = (part.file(bench.preset), bench.feed.loader.status(part));
+pub fn file_row(ui: &mut Ui, panel: &mut PanelContext, part: Part) {
+    let file = part.file(panel.preset);
+    let status = panel.live.loader.status(part);
     let is_missing =
         matches!(status, Status::Failed(_)) && file.as_ref().is_some_and(|file| !file.0.exists());
     ui.horizontal(|ui| {
         const BUTTON_WIDTH: f32 = 72.0;
-        let (shown, width) = (
-            file.clone().map(String::from).unwrap_or_default(),
-            ui.available_width() - BUTTON_WIDTH - 6.0,
-        );
+        let shown = file.clone().map(String::from).unwrap_or_default();
+        let width = ui.available_width() - BUTTON_WIDTH - 6.0;
         let typed = widgets::draft_field(
             ui,
             &format!("{} path", part.label()),
@@ -250,7 +192,7 @@ pub fn file_row(ui: &mut Ui, bench: &mut Bench, part: Part) {
             width,
         );
         if let Some(typed) = typed.filter(|typed| !typed.trim().is_empty()) {
-            bench.actions.push(Action::Chosen(
+            panel.actions.push(Action::Chosen(
                 Purpose::Load(part),
                 widgets::typed_path(&typed),
             ));
@@ -264,7 +206,7 @@ pub fn file_row(ui: &mut Ui, bench: &mut Bench, part: Part) {
             .accessible_name(format!("{verb} {}", part.label()))
             .clicked()
         {
-            bench.actions.push(Action::Ask(if is_missing {
+            panel.actions.push(Action::Ask(if is_missing {
                 Purpose::Locate(part)
             } else {
                 Purpose::Load(part)
@@ -278,7 +220,8 @@ pub fn file_row(ui: &mut Ui, bench: &mut Bench, part: Part) {
         (Status::Failed(message), _) => widgets::warning(ui, message),
         // Painted in the gap under the row, so that nothing moves while a slider is dragged.
         (Status::Loading(fraction), _) => {
-            let (span, y) = (ui.max_rect().x_range(), ui.cursor().top() - 2.0);
+            let span = ui.max_rect().x_range();
+            let y = ui.cursor().top() - 2.0;
             ui.painter().hline(
                 span.min..=span.min + span.span() * fraction.max(0.05),
                 y,
@@ -290,11 +233,13 @@ pub fn file_row(ui: &mut Ui, bench: &mut Bench, part: Part) {
     }
 }
 
-pub fn image_card(ui: &mut Ui, bench: &mut Bench, role: ImageRole) {
-    let (part, Some(slot)) = (Part::Image(role), bench.preset.image(role)) else {
+pub fn image_card(ui: &mut Ui, panel: &mut PanelContext, role: ImageRole) {
+    let part = Part::Image(role);
+    let Some(slot) = panel.preset.image(role) else {
         return;
     };
-    let (built_ins, source) = (slot.built_ins(), slot.get());
+    let built_ins = slot.built_ins();
+    let source = slot.get();
     let shown = match &source {
         ImageSource::File(path) => files::name(&path.0),
         ImageSource::BuiltIn(index) => built_ins[*index].into(),
@@ -303,17 +248,17 @@ pub fn image_card(ui: &mut Ui, bench: &mut Bench, role: ImageRole) {
         ui.horizontal(|ui| {
             let (rect, _) = ui.allocate_exact_size(vec2(44.0, 44.0), egui::Sense::hover());
             let contact_shadow = (role == ImageRole::Shadow)
-                .then(|| bench.feed.loader.asset(Part::ContactShadow))
+                .then(|| panel.live.loader.asset(Part::ContactShadow))
                 .flatten();
-            if let Some(Asset::Bitmap(bitmap)) = bench.feed.loader.asset(part).or(contact_shadow) {
+            if let Some(Asset::Bitmap(bitmap)) = panel.live.loader.asset(part).or(contact_shadow) {
                 let over_grey = |uv: glam::Vec2| {
                     let texel = bitmap.lookup(uv.with_y(1.0 - uv.y));
                     texel.truncate() + 0.3 * (1.0 - texel.w)
                 };
-                let texture = bench.thumbnails.get(
+                let texture = panel.thumbnails.get(
                     ui.ctx(),
                     role.label(),
-                    bench.feed.loader.arrivals.to_string(),
+                    panel.live.loader.revision().to_string(),
                     rect.size(),
                     over_grey,
                 );
@@ -337,10 +282,10 @@ pub fn image_card(ui: &mut Ui, bench: &mut Bench, role: ImageRole) {
                         picked = Some(0);
                     }
                     picked.into_iter().for_each(|index| {
-                        bench.preset.set_image(role, ImageSource::BuiltIn(index))
+                        panel.preset.set_image(role, ImageSource::BuiltIn(index))
                     });
                 });
-                file_row(ui, bench, part);
+                file_row(ui, panel, part);
             });
         });
     });

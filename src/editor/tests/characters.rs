@@ -23,7 +23,10 @@ fn a_ball_is_selected_in_the_viewport_and_dragged() {
         PointerButton::Primary,
         Modifiers::NONE,
     );
-    assert_eq!(user.editor().selection.shape, Some((0, false)));
+    assert_eq!(
+        user.find("Shape name").value(),
+        Some(before[0].name.clone())
+    );
     user.drag_from(
         middle,
         vec2(0.0, -40.0),

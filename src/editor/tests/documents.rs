@@ -7,7 +7,7 @@ use egui::{Key, Modifiers, PointerButton};
 
 use super::driver::Driver;
 use crate::{
-    editor::{commands::Command, document::Document},
+    editor::{commands::Command, document::Document, materials::character},
     job::lock,
     preset::{MapSource, Preset},
     testing::{compass, preset, write_sky},
@@ -30,13 +30,11 @@ fn showing_every_panel_leaves_the_preset_as_it_was() {
             tempfile::tempdir().unwrap().into(),
         );
         for tab in tabs {
-            for fold in user
-                .click(tab)
-                .texts()
-                .iter()
-                .filter(|text| text.starts_with("Fold "))
-            {
-                user.click(fold);
+            let mut folds = user.click(tab).texts();
+            folds.retain(|text| text.starts_with("Fold "));
+            assert!(!folds.is_empty(), "{name}: {tab}");
+            for fold in folds {
+                user.click(&fold);
             }
         }
         user.command(Command::Export);
@@ -44,7 +42,7 @@ fn showing_every_panel_leaves_the_preset_as_it_was() {
             .into_iter()
             .for_each(|tab| _ = user.click(tab));
         assert_eq!(user.preset(), &before);
-        assert!(!user.editor().document.can_undo());
+        assert!(!user.editor().workspace.document.can_undo());
     }
 }
 
@@ -52,7 +50,8 @@ fn showing_every_panel_leaves_the_preset_as_it_was() {
 fn each_gesture_is_one_step_of_undo() {
     let mut user = Driver::new("diamond");
     let mut states = vec![user.preset().clone()];
-    let (middle, by) = (user.center_of("Viewport"), egui::vec2(60.0, 20.0));
+    let middle = user.center_of("Viewport");
+    let by = egui::vec2(60.0, 20.0);
     states.push(user.drag("Viewport", [60.0, 20.0]).preset().clone());
     states.push(
         user.drag_from(middle, by, PointerButton::Secondary, Modifiers::SHIFT)
@@ -90,9 +89,9 @@ fn unsaved_changes_are_asked_about_and_a_shipped_preset_is_saved_elsewhere() {
         user.enter("Refractive index", "1,5")
             .shows("Unsaved changes")
     );
-    user.command(Command::NewCharacter).click("Cancel");
+    user.command(character::commands::NEW).click("Cancel");
     assert_eq!(user.diamond().ior, 1.5);
-    user.command(Command::NewCharacter)
+    user.command(character::commands::NEW)
         .click("Save")
         .give_path("钻石");
     assert!(user.preset().character().is_some());
@@ -113,14 +112,19 @@ fn unsaved_changes_are_asked_about_and_a_shipped_preset_is_saved_elsewhere() {
 fn a_save_that_fails_says_so_and_keeps_the_edits_and_the_old_file() {
     let mut user = Driver::new("diamond");
     user.command(Command::Save).give_path("a.ron");
-    let (path, saved) = (user.path("a.ron"), user.preset().clone());
+    let path = user.path("a.ron");
+    let saved = user.preset().clone();
     let mut permissions = fs::metadata(&path).unwrap().permissions();
     permissions.set_readonly(true);
     fs::set_permissions(&path, permissions).unwrap();
     user.enter("Refractive index", "1.5")
         .command(Command::Quit)
         .click("Save");
-    assert!(user.shows("read-only") && user.shows("Unsaved changes") && !user.editor().may_close);
+    assert!(
+        user.shows("read-only")
+            && user.shows("Unsaved changes")
+            && !user.editor().storage.is_closing()
+    );
     assert_eq!(Preset::load(&path).unwrap(), saved);
 }
 
@@ -167,9 +171,8 @@ fn save_as_and_collect_keep_the_maps_working() {
 #[test]
 fn work_is_offered_after_a_crash_but_not_while_its_editor_runs() {
     let mut first = Driver::new("diamond");
-    let (folder, blank) = (first.folder.clone(), || {
-        Document::new(preset("kirby", &[]), None)
-    });
+    let folder = first.folder.clone();
+    let blank = || Document::new(preset("kirby", &[]), None);
     first.enter("Refractive index", "1.75");
     first.wait_until(|user| {
         fs::read_dir(user.path("home/recovery"))
@@ -199,7 +202,8 @@ fn a_gpu_error_is_explained_and_the_document_can_still_be_saved() {
         user.enter("Refractive index", "1.75")
             .shows("graphics driver reported an error")
     );
-    let explanation = lock(&user.editor().recovery).explain_crash(&anyhow::anyhow!("a panic"));
+    let explanation =
+        lock(&user.editor().storage.recovery).explain_crash(&anyhow::anyhow!("a panic"));
     assert!(
         explanation.contains("graphics driver") && explanation.contains("work.ron"),
         "{explanation}"
@@ -245,7 +249,7 @@ fn the_layout_and_theme_are_remembered() {
         .click("View")
         .click("Light theme");
     user.harness.set_size(egui::vec2(1400.0, 900.0));
-    let edge = egui::pos2(user.editor().settings.left_width - 2.0, 400.0);
+    let edge = egui::pos2(user.editor().workspace.settings.left_width - 2.0, 400.0);
     user.drag_from(
         edge,
         egui::vec2(80.0, 0.0),
@@ -265,7 +269,7 @@ fn the_layout_and_theme_are_remembered() {
     assert!(
         again.shows("Write stone")
             && !again.shows("Final term")
-            && again.editor().settings.left_width > 380.0
+            && again.editor().workspace.settings.left_width > 380.0
     );
     assert_eq!(again.harness.ctx.theme(), egui::Theme::Light);
 }

@@ -2,7 +2,7 @@
 
 use std::{
     path::{Path, PathBuf},
-    sync::{Arc, Mutex},
+    sync::{Arc, Mutex, atomic::AtomicBool},
     time::{Duration, Instant},
 };
 
@@ -27,6 +27,7 @@ use crate::{
 pub struct Driver {
     pub harness: Harness<'static, Editor>,
     pub folder: Arc<TempDir>,
+    pub interrupted: Arc<AtomicBool>,
 }
 
 #[derive(Debug)]
@@ -57,15 +58,15 @@ impl Driver {
     /// Editors that share a folder share their settings and recovery files.
     pub fn start(document: Document, folder: Arc<TempDir>) -> Self {
         let home = folder.path().join("home");
-        let (settings, recovery) = (
-            Settings::load(&home),
-            Arc::new(Mutex::new(Recovery::new(&home))),
-        );
+        let settings = Settings::load(&home);
+        let recovery = Arc::new(Mutex::new(Recovery::new(&home)));
+        let interrupted = Arc::<AtomicBool>::default();
         let startup = Startup {
             document,
             settings,
             home,
             recovery,
+            interrupted: interrupted.clone(),
             native_dialogs: false,
         };
         let builder = Harness::builder()
@@ -76,9 +77,18 @@ impl Driver {
         let harness = builder
             .wgpu_setup(crate::editor::wgpu_setup())
             .build_eframe(|creation| Editor::new(creation, startup).unwrap());
-        let mut driver = Self { harness, folder };
+        let mut driver = Self {
+            harness,
+            folder,
+            interrupted,
+        };
         driver.settle();
         driver
+    }
+
+    /// Another editor beside this one, or after it.
+    pub fn open(folder: &Arc<TempDir>, path: &Path) -> Self {
+        Self::start(Document::open(path).unwrap(), folder.clone())
     }
 
     pub fn editor(&mut self) -> &mut Editor {
@@ -86,7 +96,7 @@ impl Driver {
     }
 
     pub fn preset(&self) -> &Preset {
-        &self.harness.state().document.preset
+        &self.harness.state().workspace.document.preset
     }
 
     pub fn diamond(&self) -> &Diamond {
@@ -104,7 +114,8 @@ impl Driver {
     /// The time limit only turns a hang into a failure.
     #[track_caller]
     pub fn wait_until(&mut self, mut is_so: impl FnMut(&mut Self) -> bool) {
-        let (start, mut streak) = (Instant::now(), 0);
+        let start = Instant::now();
+        let mut streak = 0;
         while streak < 3 {
             self.harness.step();
             streak = if is_so(self) { streak + 1 } else { 0 };
@@ -127,7 +138,8 @@ impl Driver {
     #[track_caller]
     fn react(&mut self) -> &mut Self {
         self.wait_until(|driver| {
-            driver.editor().tasks.is_empty() && driver.editor().actions.is_empty()
+            driver.editor().workspace.tasks.running().is_empty()
+                && driver.editor().workspace.actions.is_empty()
         });
         self
     }

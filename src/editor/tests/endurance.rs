@@ -2,7 +2,10 @@
 
 use super::driver::Driver;
 use crate::{
-    editor::{actions::Action, commands::Command, dialogs::Purpose},
+    editor::{
+        actions::{Action, Purpose},
+        commands::Command,
+    },
     preset::{
         MapRole, Preset,
         table::{self, Node},
@@ -22,7 +25,8 @@ fn edit(preset: &mut Preset, random: &mut fastrand::Rng) {
         !path.ends_with("bake.size") && (!path.contains("clips") || random.u8(..20) == 0)
     });
     let field = table::find(preset, &paths[random.usize(..paths.len())]).unwrap();
-    let (soft, hard) = (field.meta.soft, field.meta.hard);
+    let soft = field.meta.soft;
+    let hard = field.meta.hard;
     let mut number =
         || [hard.0, hard.1, soft.0 + (soft.1 - soft.0) * random.f32()][random.usize(..24).min(2)];
     match field.value.node() {
@@ -37,31 +41,43 @@ fn edit(preset: &mut Preset, random: &mut fastrand::Rng) {
 }
 
 /// Metal does not report it.
-fn gpu_bytes(user: &mut Driver) -> Option<u64> {
+#[cfg(not(target_os = "macos"))]
+fn gpu_bytes(user: &mut Driver) -> u64 {
     user.settle();
     let gpu = &user.editor().graphics.renderer.gpu;
     gpu.wait().unwrap();
     gpu.device
         .generate_allocator_report()
-        .map(|report| report.total_allocated_bytes)
+        .expect("the driver reports its memory")
+        .total_allocated_bytes
 }
 
 #[test]
 fn two_thousand_random_steps_lose_nothing_and_leak_nothing() {
     for (name, seed) in [("diamond", 1), ("sprout", 2)] {
-        let (mut user, mut random) = (Driver::new(name), fastrand::Rng::with_seed(seed));
+        let mut user = Driver::new(name);
+        let mut random = fastrand::Rng::with_seed(seed);
         let start = user.preset().clone();
         let skies = ["a.exr", "b.png", "c.ktx2"].map(|file| user.path(file));
         skies
             .iter()
             .for_each(|path| drop(write_sky(path, 16, compass)));
+        #[cfg(not(target_os = "macos"))]
         let bytes_before = gpu_bytes(&mut user);
         for step in 1..=1000 {
             let sky = skies[random.usize(..skies.len())].clone();
             match random.u8(..20) {
-                0..=2 => user.editor().actions.push(Action::Command(Command::Undo)),
-                3 => user.editor().actions.push(Action::Command(Command::Redo)),
-                4 => user.editor().actions.push(Action::Chosen(
+                0..=2 => user
+                    .editor()
+                    .workspace
+                    .actions
+                    .push(Action::Command(Command::Undo)),
+                3 => user
+                    .editor()
+                    .workspace
+                    .actions
+                    .push(Action::Command(Command::Redo)),
+                4 => user.editor().workspace.actions.push(Action::Chosen(
                     Purpose::Load(Part::Map(MapRole::SHADED[random.usize(..4)])),
                     sky,
                 )),
@@ -71,7 +87,7 @@ fn two_thousand_random_steps_lose_nothing_and_leak_nothing() {
                         random.u32(150..900) as f32,
                     ))
                 }
-                _ => edit(&mut user.editor().document.preset, &mut random),
+                _ => edit(&mut user.editor().workspace.document.preset, &mut random),
             }
             user.harness.step();
             if step % 100 == 0 {
@@ -82,24 +98,27 @@ fn two_thousand_random_steps_lose_nothing_and_leak_nothing() {
                     "{name}, step {step}"
                 );
                 assert!(
-                    user.editor().store.bytes() < 256 << 20,
+                    user.editor().workspace.lend().0.store.bytes() < 256 << 20,
                     "{name}, step {step}"
                 );
             }
         }
-        user.wait_until(|user| user.editor().tasks.is_empty());
+        user.wait_until(|user| user.editor().workspace.tasks.running().is_empty());
         assert_ne!(user.preset(), &start);
-        while user.editor().document.can_undo() {
-            user.editor().document.undo();
+        while user.editor().workspace.document.can_undo() {
+            user.editor().workspace.document.undo();
         }
         assert_eq!(user.preset(), &start);
         user.editor().graphics.renderer.gpu.check().unwrap();
-        user.harness.set_size(egui::vec2(1280.0, 720.0));
-        let bytes_after = gpu_bytes(&mut user);
-        assert!(bytes_before.is_some() || cfg!(target_os = "macos"));
-        assert!(
-            bytes_after <= bytes_before.map(|bytes| bytes * 5 / 4),
-            "{name}: from {bytes_before:?} to {bytes_after:?}"
-        );
+        #[cfg(not(target_os = "macos"))]
+        {
+            user.harness.set_size(egui::vec2(1280.0, 720.0));
+            let bytes_after = gpu_bytes(&mut user);
+            assert!(bytes_before > 0);
+            assert!(
+                bytes_after <= bytes_before * 5 / 4,
+                "{name}: from {bytes_before} to {bytes_after}"
+            );
+        }
     }
 }

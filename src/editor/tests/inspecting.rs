@@ -3,7 +3,10 @@
 use egui::{Key, OutputCommand};
 
 use super::driver::{Driver, mean};
-use crate::editor::commands::Command;
+use crate::editor::{
+    commands::Command,
+    materials::{character, diamond},
+};
 
 #[test]
 fn nothing_is_drawn_at_rest() {
@@ -12,7 +15,7 @@ fn nothing_is_drawn_at_rest() {
         user.harness.output().viewport_output[&egui::ViewportId::ROOT].repaint_delay
             == std::time::Duration::MAX
     });
-    assert!(user.shows("16 samples"));
+    assert!(user.shows(", 16 samples"));
 }
 
 #[test]
@@ -27,7 +30,7 @@ fn a_term_is_shown_large_with_its_own_exposure_or_in_a_grid() {
     assert!(mean(&user.enter("Term exposure", "-3").look()).x < 0.6 * alone.x);
     assert!(!user.command(Command::Grid).shows("Viewport"));
     assert!(user.click("Normal term").shows("Viewport"));
-    assert!(!user.editor().document.is_modified());
+    assert!(!user.editor().workspace.document.is_modified());
 }
 
 #[test]
@@ -39,10 +42,11 @@ fn muting_and_soloing_change_the_view_and_not_the_preset() {
         user.harness.run_steps(3);
         mean(&user.click(choice).look())
     };
-    let (muted, soloed) = (after("Diffuse term", "Mute"), after("Diffuse term", "Solo"));
+    let muted = after("Diffuse term", "Mute");
+    let soloed = after("Diffuse term", "Solo");
     assert!(muted.x + 20.0 < soloed.x && soloed.y < mean(&whole).y);
     assert_eq!(user.click("Unmute all").look(), whole);
-    assert!(!user.editor().document.is_modified());
+    assert!(!user.editor().workspace.document.is_modified());
 }
 
 #[test]
@@ -117,16 +121,16 @@ fn next_output(user: &mut Driver, mut take: impl FnMut(&OutputCommand) -> bool) 
 #[test]
 fn a_section_and_the_picture_go_to_the_clipboard() {
     let mut user = Driver::new("diamond");
-    let (flare, mut copied) = (user.preset().flare.clone(), String::new());
+    let flare = user.preset().flare.clone();
+    let mut copied = String::new();
     user.click("Flare options").find("Copy").click_accesskit();
     next_output(
         &mut user,
         |output| matches!(output, OutputCommand::CopyText(text) if { copied.clone_from(text); true }),
     );
-    user.press(Key::Escape)
-        .command(Command::NewCharacter)
-        .harness
-        .event(egui::Event::Paste(copied));
+    user.press(Key::Escape).command(character::commands::NEW);
+    assert_ne!(user.preset().flare, flare);
+    user.harness.event(egui::Event::Paste(copied));
     user.settle();
     assert_eq!(user.preset().flare, flare);
     user.harness.key_press(Key::C);
@@ -139,8 +143,12 @@ fn a_section_and_the_picture_go_to_the_clipboard() {
 #[test]
 fn the_wireframe_and_the_traced_twin_come_and_go_without_an_edit() {
     let mut user = Driver::with("diamond", &["material.traced=(max_hits:2,dispersion:0)"]);
-    let (preset, plain) = (user.preset().clone(), mean(&user.look()));
-    for view in [Command::Wireframe, Command::CompareModes] {
+    let preset = user.preset().clone();
+    let plain = mean(&user.look());
+    for view in [
+        diamond::commands::WIREFRAME,
+        diamond::commands::COMPARE_MODES,
+    ] {
         let shown = mean(&user.command(view).look());
         assert!(shown.distance(plain) > 0.5, "{shown} against {plain}");
         assert_eq!(user.preset(), &preset);

@@ -45,7 +45,7 @@ fn a_bad_file_is_named_and_changes_nothing() {
         user.drop_file(user.path("gem.obj"))
             .shows("gem.obj: line 2")
     );
-    assert!(!user.editor().document.is_modified());
+    assert!(!user.editor().workspace.document.is_modified());
 }
 
 #[test]
@@ -103,7 +103,8 @@ fn a_cut_is_picked_and_written_and_a_design_offers_its_index() {
     )
     .unwrap();
     user.drop_file(user.path("a.asc")).settle();
-    assert!(user.shows("8 facets") && user.diamond().ior == 2.4);
+    assert!(user.texts().contains(&"8 facets".into()));
+    assert_eq!(user.diamond().ior, 2.4);
     assert_eq!(
         user.click("Use the design's index 1.54").diamond().ior,
         1.54

@@ -10,8 +10,8 @@ use super::{
     surface::{Graphics, Surface},
 };
 use crate::{
-    editor::{feed::Feed, widgets},
-    preset::{DiamondMode, Preset},
+    editor::{live_scene::LiveScene, material_editor::MaterialEditor, widgets},
+    preset::Preset,
     render::Shot,
 };
 
@@ -24,33 +24,56 @@ pub enum Style {
 }
 
 pub struct Compare {
-    /// `None` compares the diamond with itself in its other mode.
-    pub pinned: Option<Preset>,
-    pub feed: Feed,
+    /// What A shows: the pinned look, or else the twin of the present one.
+    preset: Option<Preset>,
+    is_pinned: bool,
+    /// Of A and B.
+    labels: [&'static str; 2],
+    pub live: LiveScene,
     pub style: Style,
     /// What `Flip` shows.
     pub shows_a: bool,
+    /// The share of the width that A takes.
     wipe: f32,
     picture: Picture,
     difference: Option<Surface>,
 }
 
 impl Compare {
-    pub fn new(pinned: Option<Preset>, feed: Feed) -> Self {
+    /// With nothing pinned, A is the material's twin.
+    pub fn new(pinned: Option<Preset>, live: LiveScene) -> Self {
         let style = if pinned.is_some() {
             Style::Wipe
         } else {
             Style::SideBySide
         };
         Self {
-            pinned,
-            feed,
+            is_pinned: pinned.is_some(),
+            preset: pinned,
+            labels: ["A: pinned", "B: now"],
+            live,
             style,
             shows_a: false,
             wipe: 0.5,
             picture: Picture::default(),
             difference: None,
         }
+    }
+
+    pub fn is_pinned(&self) -> bool {
+        self.is_pinned
+    }
+
+    /// Keeps the twin in step with B's preset. Returns whether there still is an A.
+    pub fn follow(&mut self, b: &Preset, material: &dyn MaterialEditor) -> bool {
+        if !self.is_pinned {
+            let Some(twin) = material.twin(b) else {
+                return false;
+            };
+            self.preset = Some(twin.preset);
+            self.labels = twin.labels;
+        }
+        true
     }
 
     pub fn bar(&mut self, ui: &mut Ui) {
@@ -73,8 +96,12 @@ impl Compare {
         }
     }
 
+    pub fn place_of_b(&self, whole: Rect) -> Rect {
+        self.places(whole)[1]
+    }
+
     /// Where A and B are drawn.
-    pub fn places(&self, whole: Rect) -> [Rect; 2] {
+    fn places(&self, whole: Rect) -> [Rect; 2] {
         let half = Rect::from_min_size(
             whole.min,
             vec2((whole.width() / 2.0).floor(), whole.height()),
@@ -94,22 +121,15 @@ impl Compare {
         time_s: f32,
         time: Duration,
     ) -> Result<bool> {
-        let mut preset = self
-            .pinned
-            .clone()
-            .unwrap_or_else(|| b.staged.preset.clone());
-        if let Some(diamond) = preset.diamond_mut().filter(|_| self.pinned.is_none()) {
-            diamond.mode = if diamond.mode == DiamondMode::Traced {
-                DiamondMode::Cubemap
-            } else {
-                DiamondMode::Traced
-            };
-        }
-        self.feed
-            .follow(&mut graphics.renderer, &preset, time_s, None, &[])?;
-        let Some((_, staged, version)) = &self.feed.ready else {
-            return Ok(self.feed.is_uploading());
+        let Some(preset) = &self.preset else {
+            return Ok(false);
         };
+        self.live
+            .follow(&mut graphics.renderer, preset, time_s, None, &[])?;
+        let Some(ready) = &self.live.ready else {
+            return Ok(self.live.is_uploading());
+        };
+        let staged = &ready.staged;
         let term = staged
             .shading
             .term_index(b.staged.shading.terms()[b.shot.term].name)
@@ -125,21 +145,9 @@ impl Compare {
             samples: staged.shading.default_samples(),
             ..b.shot
         };
-        let a = Subject {
-            staged,
-            version: *version,
-            shot,
-        };
+        let a = Subject::new(ready, shot);
         self.picture.advance(graphics, &a, time)?;
-        Ok(!self.picture.is_done(&a) || self.feed.is_uploading())
-    }
-
-    fn labels(&self, preset: &Preset) -> [&'static str; 2] {
-        match (&self.pinned, preset.diamond().map(|diamond| diamond.mode)) {
-            (Some(_), _) => ["A: pinned", "B: now"],
-            (None, Some(DiamondMode::Traced)) => ["Cubemap", "Traced"],
-            (None, _) => ["Traced", "Cubemap"],
-        }
+        Ok(!self.picture.is_done(&a) || self.live.is_uploading())
     }
 
     pub fn paint(
@@ -148,9 +156,9 @@ impl Compare {
         graphics: &mut Graphics,
         whole: Rect,
         b: &Picture,
-        preset: &Preset,
     ) -> Result<()> {
-        let ([left, right], [a_label, b_label]) = (self.places(whole), self.labels(preset));
+        let [left, right] = self.places(whole);
+        let [a_label, b_label] = self.labels;
         let painter = ui.painter_at(whole);
         let label = |at, anchor, text: &str| widgets::caption(&painter, at, anchor, text);
         let inner = whole.shrink(6.0);

@@ -1,16 +1,16 @@
 //! The middle of the window: the live picture, with its terms, handles and timeline.
 
 mod compare;
-mod face;
 mod navigate;
+mod options;
 mod picture;
-mod readouts;
-mod screen;
-mod sculpt;
+mod probe;
 mod surface;
 mod terms;
 mod timeline;
 mod toolbar;
+
+use std::path::PathBuf;
 
 use anyhow::Result;
 use egui::{Align2, Color32, Panel, Rect, Sense, Ui, emath::GuiRounding, vec2};
@@ -18,131 +18,116 @@ use glam::UVec2;
 
 pub use self::surface::Graphics;
 use self::{
-    compare::{Compare, Style},
+    options::ViewOptions,
     picture::{Picture, Subject},
-    readouts::Readouts,
-    screen::Screen,
-    sculpt::Sculptor,
-    terms::{TermChoice, Wall},
+    probe::Probe,
+    terms::TermPictures,
 };
 use super::{
     commands::Command,
-    feed::Feed,
-    panels::{Bench, SubjectTab},
-    widgets,
+    live_scene::ReadyScene,
+    material_editor::{MaterialEditor, ShownPicture},
+    panel_context::PanelContext,
+    widgets::{self, Screen},
 };
-use crate::{
-    job::Wake,
-    preset::Preset,
-    render::{Shot, lens::Lens, terms::Shading},
-    scene::{Figure, Store},
-};
+use crate::{preset::Preset, render::Shot};
+
+/// Framing leaves this much room round the subject.
+const FRAMING_MARGIN: f32 = 1.08;
+/// Of a shot that is asked for before anything has been drawn.
+const UNDRAWN_SIZE: UVec2 = UVec2::splat(512);
+const EMPTY_COLOR: Color32 = Color32::from_gray(12);
+/// Over the picture of a document that is no longer open.
+const VEIL_COLOR: Color32 = Color32::from_black_alpha(190);
+const BAR_MARGIN: f32 = 4.0;
+
+/// Where the picture lies, and its size in pixels.
+#[derive(Clone, Copy)]
+struct Frame {
+    rect: Rect,
+    size: UVec2,
+}
 
 #[derive(Default)]
 pub struct Viewport {
-    pub compare: Option<Compare>,
-    /// Where the picture lies, and its size in pixels.
-    frame: Option<(Rect, UVec2)>,
+    options: ViewOptions,
+    frame: Option<Frame>,
     picture: Picture,
-    wall: Wall,
-    terms: TermChoice,
-    readouts: Readouts,
-    shows_grid: bool,
-    shows_probe: bool,
-    shows_clipping: bool,
-    shows_wireframe: bool,
-    shows_export_frame: bool,
+    term_pictures: TermPictures,
+    probe: Probe,
     is_busy: bool,
 }
 
 impl Viewport {
     pub fn is_on(&self, command: Command) -> bool {
-        match command {
-            Command::Grid => self.shows_grid,
-            Command::Probe => self.shows_probe,
-            Command::Clipping => self.shows_clipping,
-            Command::Wireframe => self.shows_wireframe,
-            Command::ExportFrame => self.shows_export_frame,
-            Command::Pin => self
-                .compare
-                .as_ref()
-                .is_some_and(|compare| compare.pinned.is_some()),
-            Command::CompareModes => self
-                .compare
-                .as_ref()
-                .is_some_and(|compare| compare.pinned.is_none()),
-            _ => false,
-        }
+        self.options.is_on(command)
     }
 
-    pub fn obey(
-        &mut self,
-        command: Command,
-        preset: &mut Preset,
-        feed: &Feed,
-        store: &Store,
-        wake: &Wake,
-    ) {
-        match command {
-            Command::Grid => self.shows_grid ^= true,
-            Command::Probe => self.shows_probe ^= true,
-            Command::Clipping => self.shows_clipping ^= true,
-            Command::Wireframe => self.shows_wireframe ^= true,
-            Command::ExportFrame => self.shows_export_frame ^= true,
-            Command::NextTerm => self.terms.step(Shading::of(preset), 1),
-            Command::PreviousTerm => self.terms.step(Shading::of(preset), -1),
-            Command::Pin | Command::CompareModes if self.is_on(command) => self.compare = None,
-            Command::Pin | Command::CompareModes => {
-                let pinned = (command == Command::Pin).then(|| preset.clone());
-                (self.compare, self.shows_grid) =
-                    (Some(Compare::new(pinned, Feed::new(store, wake))), false);
-            }
-            Command::Flip => self.compare.iter_mut().for_each(|compare| {
-                (compare.style, compare.shows_a) = (Style::Flip, !compare.shows_a)
-            }),
-            Command::Frame => {
-                if let Some((center, radius)) = feed.scene().map(|scene| scene.bounds()) {
-                    let aspect = if self.shows_export_frame {
-                        self.rect().aspect_ratio()
-                    } else {
-                        1.0
-                    };
-                    preset.camera.frame(center, radius * 1.08, aspect);
-                }
-            }
-            _ => {}
+    pub fn is_comparing(&self) -> bool {
+        self.options.compare.is_some()
+    }
+
+    pub fn obey(&mut self, command: Command, panel: &mut PanelContext) {
+        if command != Command::Frame {
+            return self.options.obey(command, panel);
+        }
+        if let Some(scene) = panel.live.scene() {
+            let (center, radius) = scene.bounds();
+            let aspect = if self.options.shows_export_frame {
+                self.rect().aspect_ratio()
+            } else {
+                1.0
+            };
+            panel
+                .preset
+                .camera
+                .frame(center, radius * FRAMING_MARGIN, aspect);
         }
     }
 
     /// For another document. A pinned look stays, so that two presets can be compared.
     pub fn forget(&mut self) {
-        self.terms = TermChoice::default();
-        self.compare.take_if(|compare| compare.pinned.is_none());
+        self.options.terms = Default::default();
+        self.options.compare.take_if(|compare| !compare.is_pinned());
+    }
+
+    /// The files that only the compared twin reads.
+    pub fn watched_paths(&self) -> Vec<PathBuf> {
+        let twin = self
+            .options
+            .compare
+            .iter()
+            .filter(|compare| !compare.is_pinned());
+        twin.flat_map(|compare| compare.live.loader.paths())
+            .map(PathBuf::from)
+            .collect()
+    }
+
+    /// The twin follows files that have changed. A pinned look is kept as it was.
+    pub fn refresh(&mut self) {
+        if let Some(compare) = &mut self.options.compare
+            && !compare.is_pinned()
+        {
+            compare.live.loader.refresh();
+        }
     }
 
     pub fn rect(&self) -> Rect {
-        self.frame.map_or(
-            Rect::from_min_size(egui::Pos2::ZERO, vec2(1.0, 1.0)),
-            |(rect, _)| rect,
-        )
+        let undrawn = Rect::from_min_size(egui::Pos2::ZERO, vec2(1.0, 1.0));
+        self.frame.map_or(undrawn, |frame| frame.rect)
     }
 
     #[cfg(test)]
     pub fn is_busy(&self) -> bool {
-        self.is_busy
-            || self
-                .compare
-                .as_ref()
-                .is_some_and(|compare| compare.feed.loader.is_busy())
+        let compare = self.options.compare.as_ref();
+        self.is_busy || compare.is_some_and(|compare| compare.live.loader.is_busy())
     }
 
     pub fn status(&self) -> String {
-        let (Some((_, size)), (done, wanted)) = (
-            self.frame.filter(|_| !self.shows_grid),
-            self.picture.samples(),
-        ) else {
+        let Some(Frame { size, .. }) = self.frame.filter(|_| !self.options.shows_grid) else {
             return String::new();
         };
+        let (done, wanted) = self.picture.samples();
         let samples = if done < wanted {
             format!("{done} of {wanted}")
         } else {
@@ -153,106 +138,59 @@ impl Viewport {
 
     /// What the viewport shows of a preset.
     pub fn shot(&self, preset: &Preset) -> Shot {
-        self.shot_at(
-            preset,
-            self.frame.map_or(UVec2::splat(512), |(_, size)| size),
-        )
-    }
-
-    fn shot_at(&self, preset: &Preset, size: UVec2) -> Shot {
-        let shading = Shading::of(preset);
-        // A tall picture keeps what a square one shows from side to side, unless it stands for an export.
-        let widening = if self.shows_export_frame {
-            1.0
-        } else {
-            (size.y as f32 / size.x as f32).max(1.0)
-        };
-        Shot {
-            lens: Lens::of(&preset.camera).widened(widening),
-            term: self.terms.index(shading),
-            muted: self.terms.mute_bits(shading),
-            term_exposure_ev: self.terms.exposure_ev,
-            marks_clipping: self.shows_clipping,
-            ..Shot::of(preset, size)
-        }
+        self.options
+            .shot(preset, self.frame.map_or(UNDRAWN_SIZE, |frame| frame.size))
     }
 
     pub fn show(
         &mut self,
         ui: &mut Ui,
-        bench: &mut Bench,
+        panel: &mut PanelContext,
+        material: &mut dyn MaterialEditor,
         graphics: &mut Graphics,
         export_size: UVec2,
     ) -> Result<()> {
-        timeline::tick(ui, bench.preset, bench.selection);
-        let bar = |panel: Panel| {
-            panel
-                .resizable(false)
-                .frame(egui::Frame::side_top_panel(ui.style()).inner_margin(4))
-        };
-        let (top, strip, time) = (
-            bar(Panel::top("toolbar")),
-            bar(Panel::bottom("terms")),
-            bar(Panel::bottom("timeline")),
-        );
-        top.show(ui, |ui| self.toolbar(ui, bench));
-        let ready = bench.feed.ready.as_ref();
-        let shading = ready.map_or(Shading::of(bench.preset), |(_, staged, _)| staged.shading);
-        let shows_strip = bench.settings.shows_terms && !self.shows_grid;
-        // Pictures are painted once they are up to date, but the strip's room must be taken first.
-        let strip = shows_strip.then(|| {
-            strip
-                .exact_size(terms::STRIP_HEIGHT + 4.0)
-                .show(ui, |ui| ui.take_available_space())
-        });
-        if bench.preset.duration_s() > 0.0 {
-            time.show(ui, |ui| timeline::show(ui, bench.preset, bench.selection));
-        }
+        timeline::tick(ui, panel, material);
+        let strip = self.bars(ui, panel, material);
         let room = ui.available_rect_before_wrap();
-        if self.shows_export_frame || self.picture.surface().is_none() {
-            ui.painter().rect_filled(room, 0.0, Color32::from_gray(12));
+        if self.options.shows_export_frame || self.picture.surface().is_none() {
+            ui.painter().rect_filled(room, 0.0, EMPTY_COLOR);
         }
-        let Some((_, staged, version)) = ready else {
-            widgets::caption(
-                ui.painter(),
-                room.center(),
-                Align2::CENTER_CENTER,
-                "Loading…",
-            );
+        let Some(ready) = &panel.live.ready else {
+            widgets::named_caption(ui, room.center(), Align2::CENTER_CENTER, "Loading…");
             return Ok(());
         };
 
-        let tile = if self.shows_grid {
-            Wall::grid_tile(room.size(), shading).1
-        } else {
-            Wall::strip_tile()
-        };
-        let tile = graphics.pixels_of(ui.ctx(), Rect::from_min_size(room.min, tile));
-        let tiles = Subject {
-            staged,
-            version: *version,
-            shot: self.shot_at(&staged.preset, tile),
-        };
-        let [moving, resting] = graphics.budgets();
         self.is_busy = false;
-        if self.shows_grid {
-            self.is_busy = self.wall.advance(graphics, &tiles, resting)?;
-            self.shows_grid = !self.wall.grid(ui, shading, &mut self.terms);
+        if self.options.shows_grid {
+            self.term_grid(ui, ready, graphics, room)?;
         } else {
             let had_picture = self.picture.surface().is_some();
-            self.main_picture(ui, bench, graphics, self.framed(ui, room, export_size))?;
+            let whole = self.framed(ui, room, export_size);
+            // First, so that the wipe line and the handles lie on top of it.
+            let response = ui.interact(
+                whole,
+                egui::Id::unique("viewport"),
+                Sense::CLICK | Sense::DRAG,
+            );
+            let response = widgets::named(response, "Viewport");
+            let guide_term = material.guide_term(panel);
+            let shown = self.main_picture(ui, ready, guide_term, material, graphics, whole)?;
+            self.interact(ui, &response, &shown, panel, material, graphics)?;
             if let Some(strip) = strip {
-                // The first picture does not wait for the terms' shader to compile.
-                let time = if self.picture.samples().0 == 0 {
-                    moving / 8
-                } else {
-                    resting / 2
-                };
-                self.is_busy |= !had_picture || self.wall.advance(graphics, &tiles, time)?;
-                let place = egui::UiBuilder::new().max_rect(strip.response.rect.shrink(4.0));
-                self.wall
-                    .strip(&mut ui.new_child(place), shading, &mut self.terms);
+                self.term_strip(ui, ready, graphics, strip, had_picture)?;
             }
+        }
+        if panel.live.shows_old_document() {
+            for rect in strip.into_iter().chain([room]) {
+                ui.painter().rect_filled(rect, 0.0, VEIL_COLOR);
+            }
+            widgets::named_caption(
+                ui,
+                room.center(),
+                Align2::CENTER_CENTER,
+                "Loading the preset…",
+            );
         }
         if self.is_busy {
             ui.ctx().request_repaint();
@@ -260,112 +198,175 @@ impl Viewport {
         Ok(())
     }
 
-    fn framed(&self, ui: &Ui, room: Rect, export_size: UVec2) -> Rect {
-        let size = vec2(export_size.x as f32, export_size.y as f32);
-        let fitted = Rect::from_center_size(room.center(), size * (room.size() / size).min_elem());
-        if self.shows_export_frame {
-            fitted
-        } else {
-            room
-        }
-        .round_to_pixels(ui.pixels_per_point())
-    }
-
-    fn main_picture(
+    /// Shows the toolbar and the timeline. Returns the room of the term strip, which is painted once it is up to date.
+    fn bars(
         &mut self,
         ui: &mut Ui,
-        bench: &mut Bench,
+        panel: &mut PanelContext,
+        material: &mut dyn MaterialEditor,
+    ) -> Option<Rect> {
+        let frame = egui::Frame::side_top_panel(ui.style()).inner_margin(BAR_MARGIN);
+        let bar = |bar: Panel| bar.resizable(false).frame(frame);
+        bar(Panel::top("toolbar")).show(ui, |ui| {
+            toolbar::show(ui, &mut self.options, panel, material)
+        });
+        let shows_strip = panel.settings.shows_terms && !self.options.shows_grid;
+        let strip = shows_strip.then(|| {
+            let strip = bar(Panel::bottom("terms")).exact_size(terms::STRIP_HEIGHT + BAR_MARGIN);
+            strip.show(ui, |ui| ui.take_available_space()).response.rect
+        });
+        if panel.preset.duration_s() > 0.0 {
+            bar(Panel::bottom("timeline")).show(ui, |ui| timeline::show(ui, panel, material));
+        }
+        strip
+    }
+
+    /// What each term's picture shows, on a tile of that size in points.
+    fn tile_subject<'a>(
+        &self,
+        ui: &Ui,
+        ready: &'a ReadyScene,
+        graphics: &Graphics,
+        tile: egui::Vec2,
+    ) -> Subject<'a> {
+        let size = graphics.pixels_of(ui.ctx(), tile);
+        Subject::new(ready, self.options.shot(&ready.staged.preset, size))
+    }
+
+    fn term_grid(
+        &mut self,
+        ui: &mut Ui,
+        ready: &ReadyScene,
+        graphics: &mut Graphics,
+        room: Rect,
+    ) -> Result<()> {
+        let shading = ready.staged.shading;
+        let (_, tile) = TermPictures::grid_tile(room.size(), shading);
+        let subject = self.tile_subject(ui, ready, graphics, tile);
+        let time = graphics.budgets().resting;
+        self.is_busy |= self.term_pictures.advance(graphics, &subject, time)?;
+        let is_chosen = self
+            .term_pictures
+            .grid(ui, shading, &mut self.options.terms);
+        self.options.shows_grid = !is_chosen;
+        Ok(())
+    }
+
+    fn term_strip(
+        &mut self,
+        ui: &mut Ui,
+        ready: &ReadyScene,
+        graphics: &mut Graphics,
+        strip: Rect,
+        had_picture: bool,
+    ) -> Result<()> {
+        let subject = self.tile_subject(ui, ready, graphics, terms::STRIP_TILE);
+        let budgets = graphics.budgets();
+        let (samples_done, _) = self.picture.samples();
+        // A share of the frame, and a small one while the main picture is moving.
+        let time = if samples_done == 0 {
+            budgets.moving / 8
+        } else {
+            budgets.resting / 2
+        };
+        // The first picture does not wait for the terms' shader to compile.
+        self.is_busy |= !had_picture || self.term_pictures.advance(graphics, &subject, time)?;
+        let mut child = ui.new_child(egui::UiBuilder::new().max_rect(strip.shrink(BAR_MARGIN)));
+        self.term_pictures
+            .strip(&mut child, ready.staged.shading, &mut self.options.terms);
+        Ok(())
+    }
+
+    fn framed(&self, ui: &Ui, room: Rect, export_size: UVec2) -> Rect {
+        let rect = if self.options.shows_export_frame {
+            let size = vec2(export_size.x as f32, export_size.y as f32);
+            Rect::from_center_size(room.center(), size * (room.size() / size).min_elem())
+        } else {
+            room
+        };
+        rect.round_to_pixels(ui.pixels_per_point())
+    }
+
+    /// Draws the picture, with the one that it is compared with.
+    fn main_picture<'a>(
+        &mut self,
+        ui: &Ui,
+        ready: &'a ReadyScene,
+        guide_term: Option<&str>,
+        material: &dyn MaterialEditor,
         graphics: &mut Graphics,
         whole: Rect,
-    ) -> Result<()> {
-        let Some((scene, staged, version)) = &bench.feed.ready else {
-            return Ok(());
-        };
-        let rect = self
+    ) -> Result<ShownPicture<'a>> {
+        let staged = &ready.staged;
+        self.options
             .compare
-            .as_ref()
-            .map_or(whole, |compare| compare.places(whole)[1]);
-        self.frame = Some((rect, graphics.pixels_of(ui.ctx(), rect)));
+            .take_if(|compare| !compare.follow(&staged.preset, material));
+        let rect = match &self.options.compare {
+            Some(compare) => compare.place_of_b(whole),
+            None => whole,
+        };
+        self.frame = Some(Frame {
+            rect,
+            size: graphics.pixels_of(ui.ctx(), rect.size()),
+        });
         let mut shot = self.shot(&staged.preset);
-        if bench.selection.shows_face_guides
-            && bench.settings.subject_tab == SubjectTab::Face
+        if let Some(name) = guide_term
             && shot.term == 0
         {
-            shot.term = staged.shading.term_index("face-guides").unwrap_or(0);
+            shot.term = staged.shading.term_index(name).unwrap_or(0);
         }
-        let (subject, screen) = (
-            Subject {
-                staged,
-                version: *version,
-                shot,
-            },
-            Screen {
-                rect,
-                lens: shot.lens,
-            },
-        );
-        let response = widgets::named(
-            ui.interact(
-                whole,
-                egui::Id::unique("viewport"),
-                Sense::CLICK | Sense::DRAG,
-            ),
-            "Viewport",
-        );
 
-        let time = graphics.budgets()[usize::from(!self.picture.is_stale(&subject))]
-            / (1 + u32::from(self.compare.is_some()));
+        let subject = Subject::new(ready, shot);
+        let budgets = graphics.budgets();
+        let mut time = if self.picture.is_stale(&subject) {
+            budgets.moving
+        } else {
+            budgets.resting
+        };
+        if self.is_comparing() {
+            time /= 2;
+        }
         self.picture.advance(graphics, &subject, time)?;
         self.is_busy |= !self.picture.is_done(&subject);
-        match &mut self.compare {
+        match &mut self.options.compare {
             Some(compare) => {
-                self.is_busy |= compare.advance(graphics, &subject, scene.time_s, time)?;
-                compare.paint(ui, graphics, whole, &self.picture, bench.preset)?;
+                self.is_busy |= compare.advance(graphics, &subject, ready.scene.time_s, time)?;
+                compare.paint(ui, graphics, whole, &self.picture)?;
             }
             None => self.picture.paint(ui.painter(), rect),
         }
-        if self.shows_wireframe {
-            readouts::wireframe(ui, &screen, scene);
-        }
-        if staged.shading.terms()[shot.term].name == "aset" {
-            self.readouts.aset(ui, graphics, &subject, &screen)?;
-        }
-        if let Some(at) = response
-            .hover_pos()
-            .filter(|at| self.shows_probe && rect.contains(*at) && !response.dragged())
+        let screen = Screen {
+            rect,
+            lens: shot.lens,
+        };
+        Ok(ShownPicture {
+            screen,
+            ready,
+            shot,
+        })
+    }
+
+    /// Overlays, the probe, the material's handles and the camera.
+    fn interact(
+        &mut self,
+        ui: &Ui,
+        response: &egui::Response,
+        shown: &ShownPicture,
+        panel: &mut PanelContext,
+        material: &mut dyn MaterialEditor,
+        graphics: &mut Graphics,
+    ) -> Result<()> {
+        material.overlays(ui, shown, &mut graphics.renderer)?;
+        if self.options.shows_probe
+            && !response.dragged()
+            && let Some(at) = response.hover_pos()
+            && shown.screen.rect.contains(at)
         {
-            self.readouts.probe(ui, graphics, &subject, &screen, at)?;
+            self.probe.show(ui, shown, &mut graphics.renderer, at)?;
         }
-        if !edit_character(ui, &response, screen, bench) {
-            let takes_keys = ui
-                .memory(|memory| memory.focused().is_none() && memory.top_modal_layer().is_none());
-            navigate::navigate(ui, &response, &screen, bench.preset, takes_keys);
+        if !material.handles(ui, response, shown.screen, panel) {
+            navigate::navigate(ui, response, &shown.screen, panel.preset);
         }
         Ok(())
     }
-}
-
-/// The handles of the open tab. Returns whether they took the drag on the picture.
-fn edit_character(ui: &Ui, picture: &egui::Response, screen: Screen, bench: &mut Bench) -> bool {
-    let figure = bench
-        .preset
-        .character()
-        .map(|character| Figure::new(bench.preset, character, bench.selection.time_s));
-    let Some((figure, character)) = figure.zip(bench.preset.character_mut()) else {
-        return false;
-    };
-    if bench.settings.subject_tab == SubjectTab::Face {
-        face::interact(ui, &screen, &figure, character);
-        return false;
-    }
-    let poses =
-        bench.settings.subject_tab == SubjectTab::Animate && character.active_clip().is_some();
-    Sculptor {
-        screen,
-        figure,
-        character,
-        selection: bench.selection,
-        poses,
-    }
-    .interact(ui, picture)
 }

@@ -8,10 +8,14 @@ use glam::UVec2;
 
 use super::surface::{Graphics, Surface};
 use crate::{
-    editor::feed::Version,
+    editor::live_scene::{ReadyScene, Version},
     render::{Pace, Shot, Staged, View},
 };
 
+/// A draft has at least 1 / 2⁷ of the pixels.
+const MOST_HALVINGS: f32 = 7.0;
+
+/// A picture at one size.
 struct Layer {
     view: View,
     surface: Surface,
@@ -39,6 +43,16 @@ pub struct Subject<'a> {
     pub staged: &'a Staged,
     pub version: Version,
     pub shot: Shot,
+}
+
+impl<'a> Subject<'a> {
+    pub fn new(ready: &'a ReadyScene, shot: Shot) -> Self {
+        Self {
+            staged: &ready.staged,
+            version: ready.version,
+            shot,
+        }
+    }
 }
 
 #[derive(Default)]
@@ -85,17 +99,12 @@ impl Picture {
                 .as_ref()
                 .map_or(Pace::cautious(&graphics.renderer.gpu), |layer| layer.pace);
             let size = draft_size(shot.size, pace.pixels_in(time));
-            let (
-                Layer {
-                    view,
-                    surface,
-                    pace,
-                },
-                start,
-            ) = (
-                Layer::sized(&mut self.draft, graphics, size),
-                Instant::now(),
-            );
+            let Layer {
+                view,
+                surface,
+                pace,
+            } = Layer::sized(&mut self.draft, graphics, size);
+            let start = Instant::now();
             view.restart();
             let draft = Shot {
                 size,
@@ -112,7 +121,8 @@ impl Picture {
             )?;
             pace.record(size.element_product().into(), start);
             self.full.iter_mut().for_each(|layer| layer.view.restart());
-            (self.shown, self.samples_done) = (Some((version, shot)), 0.0);
+            self.shown = Some((version, shot));
+            self.samples_done = 0.0;
         } else if !self.is_done(subject) {
             let Layer {
                 view,
@@ -133,13 +143,12 @@ impl Picture {
     }
 
     pub fn surface(&self) -> Option<&Surface> {
-        if self.samples_done >= 1.0 {
+        let layer = if self.samples_done >= 1.0 {
             &self.full
         } else {
             &self.draft
-        }
-        .as_ref()
-        .map(|layer| &layer.surface)
+        };
+        layer.as_ref().map(|layer| &layer.surface)
     }
 
     pub fn paint(&self, painter: &Painter, rect: Rect) {
@@ -151,10 +160,9 @@ impl Picture {
 
 /// The size falls in steps, so that a drag does not make new buffers each frame.
 fn draft_size(full: UVec2, affordable_pixels: u64) -> UVec2 {
-    let halvings = (full.element_product() as f32 / affordable_pixels.max(1) as f32)
-        .log2()
-        .clamp(0.0, 7.0);
-    (full.as_vec2() * (-(halvings * 2.0).ceil() / 4.0).exp2())
-        .ceil()
-        .as_uvec2()
+    let excess = full.element_product() as f32 / affordable_pixels.max(1) as f32;
+    let halvings = excess.log2().clamp(0.0, MOST_HALVINGS);
+    let stepped_halvings = (halvings * 2.0).ceil() / 2.0;
+    let side_scale = (-stepped_halvings / 2.0).exp2();
+    (full.as_vec2() * side_scale).ceil().as_uvec2()
 }

@@ -7,6 +7,26 @@ use glam::UVec2;
 
 use crate::render::{Canvas, Gpu, Renderer, View};
 
+/// Rounding the sides must not take a picture past the adapter's limit.
+const LIMIT_SHARE: f32 = 0.99;
+
+/// How long a frame may spend on a picture.
+#[derive(Clone, Copy)]
+pub struct Budgets {
+    pub moving: Duration,
+    pub resting: Duration,
+}
+
+const GPU_BUDGETS: Budgets = Budgets {
+    moving: Duration::from_millis(10),
+    resting: Duration::from_millis(10),
+};
+/// Without a GPU the window's own drawing is slow, so fewer and longer slices finish sooner.
+const SOFTWARE_BUDGETS: Budgets = Budgets {
+    moving: Duration::from_millis(9),
+    resting: Duration::from_millis(70),
+};
+
 pub struct Graphics {
     pub renderer: Renderer,
     /// egui's own shader would take a software renderer several times as long over a large picture.
@@ -49,6 +69,7 @@ impl Graphics {
         });
         let linear = wgpu::FilterMode::Linear;
         let sampler = device.create_sampler(&wgpu::SamplerDescriptor {
+            label: Some("present: sampler"),
             mag_filter: linear,
             min_filter: linear,
             ..Default::default()
@@ -65,21 +86,19 @@ impl Graphics {
         }
     }
 
-    /// How long a frame may spend on a changing picture, and on one at rest. Without a GPU the window's own drawing
-    /// is slow, so fewer and longer slices finish sooner.
-    pub fn budgets(&self) -> [Duration; 2] {
+    pub fn budgets(&self) -> Budgets {
         if self.renderer.gpu.is_software() {
-            [9, 70]
+            SOFTWARE_BUDGETS
         } else {
-            [10, 10]
+            GPU_BUDGETS
         }
-        .map(Duration::from_millis)
     }
 
     /// The physical pixels of a place on screen, or as many as the adapter takes.
-    pub fn pixels_of(&self, ctx: &egui::Context, rect: Rect) -> UVec2 {
-        let (gpu, size) = (&self.renderer.gpu, rect.size() * ctx.pixels_per_point());
-        let by_area = (View::most_pixels(gpu) as f32 * 0.99 / (size.x * size.y)).sqrt();
+    pub fn pixels_of(&self, ctx: &egui::Context, points: egui::Vec2) -> UVec2 {
+        let gpu = &self.renderer.gpu;
+        let size = points * ctx.pixels_per_point();
+        let by_area = (View::most_pixels(gpu) as f32 * LIMIT_SHARE / (size.x * size.y)).sqrt();
         let by_side = gpu.device.limits().max_texture_dimension_2d as f32 / size.max_elem();
         (glam::vec2(size.x, size.y) * by_area.min(by_side).min(1.0))
             .round()
@@ -91,15 +110,19 @@ impl Graphics {
 /// A canvas that can be painted among egui's shapes.
 pub struct Surface {
     pub canvas: Canvas,
-    showing: Showing,
+    callback: PaintCallback,
 }
 
 #[derive(Clone)]
-struct Showing(wgpu::RenderPipeline, wgpu::BindGroup);
+struct PaintCallback {
+    pipeline: wgpu::RenderPipeline,
+    group: wgpu::BindGroup,
+}
 
 impl Surface {
     pub fn new(graphics: &Graphics, size: UVec2) -> Self {
-        let (gpu, pipeline) = (&graphics.renderer.gpu, graphics.presenter.clone());
+        let gpu = &graphics.renderer.gpu;
+        let pipeline = graphics.presenter.clone();
         let canvas = Canvas::new(gpu, size);
         let entries = &[
             wgpu::BindGroupEntry {
@@ -113,33 +136,33 @@ impl Surface {
         ];
         let layout = &pipeline.get_bind_group_layout(0);
         let group = gpu.device.create_bind_group(&wgpu::BindGroupDescriptor {
-            label: None,
+            label: Some("present: canvas"),
             layout,
             entries,
         });
         Self {
             canvas,
-            showing: Showing(pipeline, group),
+            callback: PaintCallback { pipeline, group },
         }
     }
 
     pub fn paint(&self, painter: &Painter, rect: Rect) {
         painter.add(egui_wgpu::Callback::new_paint_callback(
             rect,
-            self.showing.clone(),
+            self.callback.clone(),
         ));
     }
 }
 
-impl egui_wgpu::CallbackTrait for Showing {
+impl egui_wgpu::CallbackTrait for PaintCallback {
     fn paint(
         &self,
         _: egui::PaintCallbackInfo,
         pass: &mut wgpu::RenderPass<'static>,
         _: &egui_wgpu::CallbackResources,
     ) {
-        pass.set_pipeline(&self.0);
-        pass.set_bind_group(0, &self.1, &[]);
+        pass.set_pipeline(&self.pipeline);
+        pass.set_bind_group(0, &self.group, &[]);
         pass.draw(0..4, 0..1);
     }
 }

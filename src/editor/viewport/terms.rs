@@ -6,8 +6,8 @@ use anyhow::Result;
 use egui::{Align2, Rect, Ui, vec2};
 
 use super::{
-    Graphics,
     picture::{Picture, Subject},
+    surface::Graphics,
 };
 use crate::{
     editor::widgets,
@@ -18,7 +18,10 @@ use crate::{
 };
 
 pub const STRIP_HEIGHT: f32 = 96.0;
-const THUMBNAIL: egui::Vec2 = vec2(84.0, 80.0);
+pub const STRIP_TILE: egui::Vec2 = vec2(84.0, 80.0);
+const TILE_SAMPLES: u32 = 8;
+/// One picture works for a quarter of the time at once, but no less than this.
+const SHORTEST_TURN: Duration = Duration::from_millis(4);
 
 /// By name, so that the choices outlive a change of mode. None of it is saved.
 #[derive(Default)]
@@ -71,19 +74,21 @@ impl TermChoice {
                 .terms()
                 .iter()
                 .filter(|other| other.can_mute() && !other.is_factor() && *other != term);
-            (self.muted, self.shown) = (others.map(|other| other.name).collect(), "final");
+            self.muted = others.map(|other| other.name).collect();
+            self.shown = "final";
         }
     }
 }
 
+/// A small picture of each term.
 #[derive(Default)]
-pub struct Wall {
+pub struct TermPictures {
     pictures: Vec<Picture>,
     /// Pictures take turns, so that all of them follow a drag.
     next: usize,
 }
 
-impl Wall {
+impl TermPictures {
     /// Works for about `time`. Returns whether there is more to do.
     pub fn advance(
         &mut self,
@@ -91,12 +96,13 @@ impl Wall {
         subject: &Subject,
         time: Duration,
     ) -> Result<bool> {
-        let (count, start) = (subject.staged.shading.terms().len(), Instant::now());
+        let count = subject.staged.shading.terms().len();
+        let start = Instant::now();
         self.pictures.resize_with(count, Picture::default);
         let of = |term| Subject {
             shot: Shot {
                 term,
-                samples: 8,
+                samples: TILE_SAMPLES,
                 ..subject.shot
             },
             ..*subject
@@ -113,11 +119,7 @@ impl Wall {
             if start.elapsed() >= time {
                 return Ok(true);
             }
-            self.pictures[term].advance(
-                graphics,
-                &of(term),
-                time.max(Duration::from_millis(16)) / 4,
-            )?;
+            self.pictures[term].advance(graphics, &of(term), (time / 4).max(SHORTEST_TURN))?;
             self.next = term + 1;
         }
     }
@@ -162,10 +164,6 @@ impl Wall {
         is_clicked
     }
 
-    pub fn strip_tile() -> egui::Vec2 {
-        THUMBNAIL
-    }
-
     pub fn strip(&self, ui: &mut Ui, shading: Shading, choice: &mut TermChoice) {
         ui.style_mut().always_scroll_the_only_direction = true;
         ui.spacing_mut().scroll = egui::style::ScrollStyle::solid();
@@ -175,7 +173,7 @@ impl Wall {
                 ui.horizontal(|ui| {
                     ui.spacing_mut().item_spacing.x = 3.0;
                     for index in 0..shading.terms().len() {
-                        self.tile(ui, shading, index, THUMBNAIL, choice);
+                        self.tile(ui, shading, index, STRIP_TILE, choice);
                     }
                 });
             });
@@ -195,10 +193,8 @@ impl Wall {
 
     /// Returns whether a term was clicked.
     pub fn grid(&self, ui: &mut Ui, shading: Shading, choice: &mut TermChoice) -> bool {
-        let ((columns, size), count) = (
-            Self::grid_tile(ui.available_size(), shading),
-            shading.terms().len(),
-        );
+        let (columns, size) = Self::grid_tile(ui.available_size(), shading);
+        let count = shading.terms().len();
         let mut is_clicked = false;
         ui.spacing_mut().item_spacing = vec2(2.0, 2.0);
         for first in (0..count).step_by(columns) {

@@ -1,146 +1,111 @@
-//! Play, scrub, loop and keys, under the viewport.
+//! Play, scrub and keys, under the viewport.
 
 use egui::{Button, Sense, Ui, vec2};
 
-use crate::{
-    editor::{
-        panels::Selection,
-        widgets::{self, style},
-    },
-    preset::{Clip, Preset},
+use crate::editor::{
+    material_editor::MaterialEditor,
+    panel_context::{PanelContext, Playhead},
+    widgets::{self, style},
 };
 
 /// The playhead snaps to a key this near, in points.
 const SNAP: f32 = 6.0;
+/// Scrubbing gives whole hundredths of a second.
+const STEPS_PER_S: f32 = 100.0;
+/// After a stall, playing goes on from about where it was.
+const LONGEST_STEP_S: f32 = 0.25;
+const KEY_RADIUS: f32 = 5.0;
 
 /// Moves the playhead on.
-pub fn tick(ui: &Ui, preset: &Preset, selection: &mut Selection) {
-    let duration_s = preset.duration_s();
-    let plays_once = !preset.turntable.enabled
-        && preset
-            .character()
-            .and_then(|c| c.active_clip())
-            .is_some_and(|clip| !clip.looped);
-    if selection.is_playing && duration_s > 0.0 {
-        let start_s = if selection.time_s >= duration_s {
-            0.0
-        } else {
-            selection.time_s
-        };
-        let time_s = start_s + ui.input(|input| input.stable_dt).min(0.25);
-        selection.time_s = if plays_once {
-            time_s
-        } else {
-            time_s % duration_s
-        };
+pub fn tick(ui: &Ui, panel: &mut PanelContext, material: &dyn MaterialEditor) {
+    let duration_s = panel.preset.duration_s();
+    let loops = panel.preset.turntable.enabled || material.loops(panel.preset);
+    let playhead = &mut panel.view.playhead;
+    if playhead.is_playing && duration_s > 0.0 {
+        if playhead.time_s >= duration_s {
+            playhead.time_s = 0.0;
+        }
+        playhead.time_s += ui.input(|input| input.stable_dt).min(LONGEST_STEP_S);
+        if loops {
+            playhead.time_s %= duration_s;
+        }
         ui.ctx().request_repaint();
     }
-    selection.is_playing &= selection.time_s < duration_s;
-    selection.time_s = selection.time_s.min(duration_s);
+    playhead.is_playing &= playhead.time_s < duration_s;
+    playhead.time_s = playhead.time_s.min(duration_s);
 }
 
-pub fn show(ui: &mut Ui, preset: &mut Preset, selection: &mut Selection) {
-    let duration_s = preset.duration_s();
-    let mut clip = preset
-        .character_mut()
-        .and_then(|character| character.active_clip_mut());
+pub fn show(ui: &mut Ui, panel: &mut PanelContext, material: &dyn MaterialEditor) {
+    let duration_s = panel.preset.duration_s();
     ui.horizontal(|ui| {
-        let verb = if selection.is_playing {
-            "Pause"
-        } else {
-            "Play"
-        };
-        selection.is_playing ^= ui
-            .add_sized([52.0, style::ROW], Button::new(verb))
-            .on_hover_text("Space")
-            .clicked();
+        let playhead = &mut panel.view.playhead;
+        let verb = if playhead.is_playing { "Pause" } else { "Play" };
+        let button = ui.add_sized([52.0, style::ROW], Button::new(verb));
+        playhead.is_playing ^= button.on_hover_text("Space").clicked();
         ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
-            if let Some(clip) = &mut clip {
-                key_buttons(ui, clip, selection);
-            }
-            let mut typed = selection.time_s;
-            let time = egui::DragValue::new(&mut typed)
-                .range(0.0..=duration_s)
-                .speed(0.01)
-                .fixed_decimals(2)
-                .suffix(" s");
-            if ui
-                .add_sized([56.0, style::ROW], time)
-                .accessible_name("Time")
-                .changed()
-            {
-                (selection.time_s, selection.is_playing) = (typed, false);
-            }
-            track(ui, clip, duration_s, selection);
+            material.timeline_buttons(ui, panel);
+            let playhead = &mut panel.view.playhead;
+            time_field(ui, duration_s, playhead);
+            track(ui, material.key_times_s(panel.preset), duration_s, playhead);
         });
     });
 }
 
-fn key_buttons(ui: &mut Ui, clip: &mut Clip, selection: &mut Selection) {
-    let time_s = clip.pose_at(selection.time_s).time_s;
-    let key = clip.key_index_at(time_s).filter(|_| !selection.is_playing);
+fn time_field(ui: &mut Ui, duration_s: f32, playhead: &mut Playhead) {
+    let mut typed = playhead.time_s;
+    let field = egui::DragValue::new(&mut typed)
+        .range(0.0..=duration_s)
+        .speed(0.01)
+        .fixed_decimals(2)
+        .suffix(" s");
     if ui
-        .add_sized(
-            [78.0, style::ROW],
-            Button::new(if key.is_some() {
-                "Delete key"
-            } else {
-                "Add key"
-            }),
-        )
-        .clicked()
+        .add_sized([56.0, style::ROW], field)
+        .accessible_name("Time")
+        .changed()
     {
-        selection.is_playing = false;
-        match key {
-            Some(index) => drop(clip.keys.remove(index)),
-            None => _ = clip.key_at(time_s),
-        }
+        playhead.pause_at(typed);
     }
-    clip.looped ^= ui
-        .add(Button::new("Loop").selected(clip.looped))
-        .accessible_name("Loop the clip")
-        .clicked();
 }
 
-fn track(ui: &mut Ui, clip: Option<&mut Clip>, duration_s: f32, selection: &mut Selection) {
+fn track(ui: &mut Ui, mut keys_s: Vec<&mut f32>, duration_s: f32, playhead: &mut Playhead) {
     let (rect, response) = ui.allocate_exact_size(
         vec2(ui.available_width(), style::ROW),
         Sense::CLICK | Sense::DRAG,
     );
     let span = rect.shrink2(vec2(6.0, 0.0)).x_range();
     let x_of = |time_s: f32| egui::remap(time_s, 0.0..=duration_s, span);
-    let keys = clip.map_or(&mut [][..], |clip| &mut clip.keys);
     if let Some(at) = response.interact_pointer_pos() {
-        let mut time_s = (egui::remap_clamp(at.x, span, 0.0..=duration_s) * 100.0).round() / 100.0;
-        let held = keys
+        let pointed_s = egui::remap_clamp(at.x, span, 0.0..=duration_s);
+        let time_s = (pointed_s * STEPS_PER_S).round() / STEPS_PER_S;
+        let key_at = |time_s: f32| keys_s.iter().position(|key_s| **key_s == time_s);
+        let held = key_at(playhead.time_s).filter(|_| ui.input(|input| input.modifiers.shift));
+        let near = keys_s
             .iter()
-            .position(|key| key.time_s == selection.time_s)
-            .filter(|_| ui.input(|input| input.modifiers.shift));
-        let near = keys
-            .iter()
-            .map(|key| key.time_s)
-            .find(|time_s| (x_of(*time_s) - at.x).abs() < SNAP);
+            .find(|key_s| (x_of(***key_s) - at.x).abs() < SNAP);
         match held {
-            Some(_) if keys.iter().any(|key| key.time_s == time_s) => time_s = selection.time_s,
-            Some(index) => keys[index].time_s = time_s,
-            None => time_s = near.unwrap_or(time_s),
+            // Two keys never share a time.
+            Some(_) if key_at(time_s).is_some() => playhead.is_playing = false,
+            Some(index) => {
+                *keys_s[index] = time_s;
+                playhead.pause_at(time_s);
+            }
+            None => playhead.pause_at(near.map_or(time_s, |key_s| **key_s)),
         }
-        (selection.time_s, selection.is_playing) = (time_s, false);
     }
     widgets::named(response, "Timeline")
         .on_hover_text("Drag to scrub. Shift+drag moves the key at the playhead.");
     let painter = ui.painter();
     painter.rect_filled(rect, 3.0, ui.visuals().extreme_bg_color);
-    painter.vline(x_of(selection.time_s), rect.y_range(), (2.0, style::ACCENT));
-    for key in keys.iter().filter(|key| key.time_s <= duration_s) {
-        let at = egui::pos2(x_of(key.time_s), rect.center().y);
+    painter.vline(x_of(playhead.time_s), rect.y_range(), (2.0, style::ACCENT));
+    for key_s in keys_s.into_iter().filter(|key_s| **key_s <= duration_s) {
+        let at = egui::pos2(x_of(*key_s), rect.center().y);
         let corners = [
-            vec2(0.0, -5.0),
-            vec2(5.0, 0.0),
-            vec2(0.0, 5.0),
-            vec2(-5.0, 0.0),
+            egui::Vec2::UP,
+            egui::Vec2::RIGHT,
+            egui::Vec2::DOWN,
+            egui::Vec2::LEFT,
         ]
-        .map(|corner| at + corner);
+        .map(|toward| at + toward * KEY_RADIUS);
         painter.add(egui::Shape::convex_polygon(
             corners.to_vec(),
             ui.visuals().warn_fg_color,

@@ -1,157 +1,16 @@
 //! Controls that several panels share.
 
 mod color;
+mod controls;
 mod rows;
+mod screen;
 pub mod style;
 mod thumbnails;
 
-use std::path::{Path, PathBuf};
-
-use egui::{Response, Sense, TextEdit, Ui, Vec2};
-
 pub use self::{
-    color::{absorption, edit as color},
+    color::edit as color,
+    controls::*,
     rows::{combo, field, fields, labelled, leaf_names},
+    screen::Screen,
     thumbnails::Thumbnails,
 };
-
-/// A row of tabs, or of any few choices, that fills the width.
-pub fn tabs<T: Copy + PartialEq>(ui: &mut Ui, current: &mut T, options: &[(T, &str)]) -> bool {
-    let (before, gap) = (*current, 2.0);
-    let width = (ui.available_width() - gap * (options.len() - 1) as f32) / options.len() as f32;
-    ui.horizontal(|ui| {
-        ui.spacing_mut().item_spacing.x = gap;
-        for (value, label) in options {
-            if ui
-                .add_sized(
-                    [width.floor(), 24.0],
-                    egui::Button::new(*label).selected(current == value),
-                )
-                .clicked()
-            {
-                *current = *value;
-            }
-        }
-    });
-    *current != before
-}
-
-/// A text field that holds its own draft while it has the focus. Returns the draft when it is entered or left.
-pub fn draft_field(
-    ui: &mut Ui,
-    name: &str,
-    shown: &str,
-    hint: &'static str,
-    width: f32,
-) -> Option<String> {
-    let id = ui.make_persistent_id(name);
-    let mut text = ui
-        .data(|data| data.get_temp(id))
-        .unwrap_or_else(|| shown.to_owned());
-    let response = ui
-        .add_sized(
-            [width, style::ROW],
-            TextEdit::singleline(&mut text).id(id).hint_text(hint),
-        )
-        .accessible_name(name);
-    if response.has_focus() {
-        ui.data_mut(|data| data.insert_temp(id, text));
-        return None;
-    }
-    ui.data_mut(|data| data.remove::<String>(id));
-    let is_abandoned = ui.input(|input| input.key_pressed(egui::Key::Escape));
-    (response.lost_focus() && !is_abandoned && text != shown).then_some(text)
-}
-
-/// A path as people type and paste them: perhaps in quotes, or starting with `~`.
-pub fn typed_path(text: &str) -> PathBuf {
-    let path = Path::new(text.trim().trim_matches(['"', '\'']));
-    let at_home = path.strip_prefix("~").ok().zip(std::env::home_dir());
-    at_home.map_or_else(|| path.to_owned(), |(rest, home)| home.join(rest))
-}
-
-/// A space to paint a picture in, which can be clicked and reached by keyboard.
-pub fn picture_button(
-    ui: &mut Ui,
-    name: &str,
-    size: Vec2,
-    selected: bool,
-    paint: impl FnOnce(&egui::Painter, egui::Rect),
-) -> Response {
-    let plate = ui.visuals().extreme_bg_color;
-    opaque_picture_button(ui, name, size, selected, |painter, rect| {
-        painter.rect_filled(rect, 3.0, plate);
-        paint(painter, rect);
-    })
-}
-
-pub fn opaque_picture_button(
-    ui: &mut Ui,
-    name: &str,
-    size: Vec2,
-    selected: bool,
-    paint: impl FnOnce(&egui::Painter, egui::Rect),
-) -> Response {
-    let (rect, response) = ui.allocate_exact_size(size, Sense::click());
-    response.widget_info(|| egui::WidgetInfo::selected(egui::Role::Button, true, selected, name));
-    if ui.is_rect_visible(rect) {
-        paint(&ui.painter_at(rect), rect);
-        let stroke = match selected || response.has_focus() {
-            true => egui::Stroke::new(2.0, style::ACCENT),
-            false if response.hovered() => ui.visuals().widgets.hovered.fg_stroke,
-            false => ui.visuals().widgets.noninteractive.bg_stroke,
-        };
-        ui.painter()
-            .rect_stroke(rect, 3.0, stroke, egui::StrokeKind::Inside);
-    }
-    response
-}
-
-/// Names a painted area for screen readers and tests.
-pub fn named(response: Response, name: &str) -> Response {
-    response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Canvas, true, name));
-    response
-}
-
-pub fn paint_texture(painter: &egui::Painter, texture: egui::TextureId, rect: egui::Rect) {
-    painter.image(
-        texture,
-        rect,
-        egui::Rect::from_min_max(egui::Pos2::ZERO, egui::pos2(1.0, 1.0)),
-        egui::Color32::WHITE,
-    );
-}
-
-/// Light text on a dark plate, which reads over any picture.
-pub fn caption(
-    painter: &egui::Painter,
-    at: egui::Pos2,
-    anchor: egui::Align2,
-    text: &str,
-) -> egui::Rect {
-    let galley = painter.layout_no_wrap(
-        text.into(),
-        egui::FontId::proportional(12.0),
-        egui::Color32::WHITE,
-    );
-    let rect = anchor.anchor_size(at, galley.size() + egui::vec2(10.0, 4.0));
-    painter.rect_filled(rect, 3.0, egui::Color32::from_black_alpha(170));
-    painter.galley(
-        rect.min + egui::vec2(5.0, 2.0),
-        galley,
-        egui::Color32::WHITE,
-    );
-    rect
-}
-
-pub fn megabytes(bytes: usize) -> String {
-    format!("{:.2} MiB", bytes as f32 / (1 << 20) as f32)
-}
-
-pub fn warning(ui: &mut Ui, text: impl Into<String>) {
-    ui.add(egui::Label::new(egui::RichText::new(text).color(ui.visuals().warn_fg_color)).wrap());
-}
-
-pub fn hint(ui: &mut Ui, text: impl Into<String>) {
-    ui.add(egui::Label::new(egui::RichText::new(text).weak().size(12.0)).wrap());
-}

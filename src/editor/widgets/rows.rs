@@ -4,11 +4,13 @@
 use egui::{DragValue, Response, Slider, SliderClamping, Ui, vec2};
 
 use super::{color, style};
-use crate::preset::table::{Choice, Field, Meta, Node, Param};
+use crate::preset::table::{self, Choice, Field, Meta, Node, Param};
 
 const LABEL_WIDTH: f32 = 104.0;
 const VALUE_WIDTH: f32 = 72.0;
 const RESET_WIDTH: f32 = 18.0;
+/// Dragging a value this many points covers its slider's range.
+const DRAG_LENGTH: f64 = 300.0;
 
 /// A label, then a control that is given its width, then room for a reset button.
 pub fn labelled<R>(
@@ -136,14 +138,12 @@ fn drag_value(
     is_count: bool,
     suffix: &str,
 ) -> Response {
-    let (least, span) = (
-        if is_count {
-            meta.hard.0.max(0.0)
-        } else {
-            meta.hard.0
-        },
-        f64::from(meta.soft.1 - meta.soft.0),
-    );
+    let least = if is_count {
+        meta.hard.0.max(0.0)
+    } else {
+        meta.hard.0
+    };
+    let span = f64::from(meta.soft.1 - meta.soft.0);
     let decimals = if is_count {
         0
     } else if value.abs() >= 100.0 {
@@ -156,7 +156,7 @@ fn drag_value(
     let speed = if meta.is_logarithmic {
         (*value * 0.01).max(0.01)
     } else {
-        span / 300.0
+        span / DRAG_LENGTH
     };
     let drag = DragValue::new(value)
         .range(f64::from(least)..=f64::from(meta.hard.1))
@@ -194,7 +194,8 @@ fn suffix(meta: &Meta) -> String {
 }
 
 fn number(ui: &mut Ui, value: f64, meta: &Meta, width: f32, is_count: bool) -> f64 {
-    let (mut slid, mut typed) = (value, value);
+    let mut slid = value;
+    let mut typed = value;
     ui.spacing_mut().slider_width = width - VALUE_WIDTH - 4.0;
     let slider = Slider::new(&mut slid, f64::from(meta.soft.0)..=f64::from(meta.soft.1))
         .show_value(false)
@@ -208,24 +209,20 @@ fn number(ui: &mut Ui, value: f64, meta: &Meta, width: f32, is_count: bool) -> f
     let was_typed = drag_value(ui, &mut typed, meta, VALUE_WIDTH, is_count, &suffix(meta))
         .accessible_name(meta.label)
         .changed();
-    match (was_slid, was_typed) {
-        (false, false) => value,
-        _ if is_count => if was_slid { slid } else { typed }.round(),
-        _ => {
-            if was_slid {
-                slid
-            } else {
-                typed
-            }
-        }
-    }
+    let edited = match (was_slid, was_typed) {
+        (false, false) => return value,
+        (true, _) => slid,
+        (false, true) => typed,
+    };
+    if is_count { edited.round() } else { edited }
 }
 
 fn components(ui: &mut Ui, values: &mut [f32], meta: &Meta, width: f32) {
     let each = (width - 4.0 * (values.len() - 1) as f32) / values.len() as f32;
     ui.spacing_mut().button_padding.x = 2.0;
     for (value, axis) in values.iter_mut().zip(["X", "Y", "Z"]) {
-        let (mut copy, suffix) = (f64::from(*value), if meta.unit == "°" { "°" } else { "" });
+        let mut copy = f64::from(*value);
+        let suffix = if meta.unit == "°" { "°" } else { "" };
         if drag_value(ui, &mut copy, meta, each.floor(), false, suffix)
             .accessible_name(format!("{} {axis}", meta.label))
             .changed()
@@ -282,11 +279,11 @@ pub fn fields(
 ) -> bool {
     let mut changed = false;
     for name in names {
-        if let Ok(found) = crate::preset::table::find(group, name.as_ref()) {
+        if let Ok(found) = table::find(group, name.as_ref()) {
             changed |= field(
                 ui,
                 found,
-                crate::preset::table::find(defaults, name.as_ref())
+                table::find(defaults, name.as_ref())
                     .ok()
                     .map(|default| default.value),
             );

@@ -40,12 +40,10 @@ pub fn install(ctx: &egui::Context) {
             visuals.widgets.noninteractive.fg_stroke.color = Color32::from_gray(196);
             visuals.widgets.inactive.fg_stroke.color = Color32::from_gray(212);
             let control = Color32::from_rgb(52, 54, 62);
-            (
-                visuals.widgets.inactive.bg_fill,
-                visuals.widgets.inactive.weak_bg_fill,
-            ) = (control, control);
-            (visuals.selection.bg_fill, visuals.selection.stroke.color) =
-                (Color32::from_rgb(46, 98, 164), Color32::WHITE);
+            visuals.widgets.inactive.bg_fill = control;
+            visuals.widgets.inactive.weak_bg_fill = control;
+            visuals.selection.bg_fill = Color32::from_rgb(46, 98, 164);
+            visuals.selection.stroke.color = Color32::WHITE;
             visuals.warn_fg_color = Color32::from_rgb(255, 184, 92);
         } else {
             visuals.widgets.noninteractive.fg_stroke.color = Color32::from_gray(40);

@@ -11,6 +11,15 @@ use crate::{
     preset::Slot,
 };
 
+/// Smaller pictures take four samples a pixel, on a rotated grid.
+const MOST_SMOOTHED_PIXELS: usize = 40_000;
+const SMOOTH_TAPS: &[Vec2] = &[
+    vec2(0.12, 0.38),
+    vec2(0.62, 0.12),
+    vec2(0.88, 0.62),
+    vec2(0.38, 0.88),
+];
+
 #[derive(Default)]
 pub struct Thumbnails(HashMap<String, (String, TextureHandle)>);
 
@@ -27,18 +36,11 @@ impl Thumbnails {
         let pixels = (size * ctx.pixels_per_point().min(2.0))
             .round()
             .max(egui::Vec2::splat(1.0));
-        let ([width, height], stamp) = (
-            [pixels.x as usize, pixels.y as usize],
-            format!("{stamp}{pixels:?}"),
-        );
+        let [width, height] = [pixels.x as usize, pixels.y as usize];
+        let stamp = format!("{stamp}{pixels:?}");
         if self.0.get(name).is_none_or(|(old, _)| *old != stamp) {
-            let taps: &[Vec2] = if width * height < 40_000 {
-                &[
-                    vec2(0.12, 0.38),
-                    vec2(0.62, 0.12),
-                    vec2(0.88, 0.62),
-                    vec2(0.38, 0.88),
-                ]
+            let taps: &[Vec2] = if width * height < MOST_SMOOTHED_PIXELS {
+                SMOOTH_TAPS
             } else {
                 &[vec2(0.5, 0.5)]
             };

@@ -6,23 +6,33 @@ use anyhow::Result;
 use egui::Ui;
 
 use crate::{
-    editor::{panels::Bench, tasks::Export, widgets},
+    editor::{
+        exports::Export, material_editor::MaterialEditor, panel_context::PanelContext, widgets,
+    },
     export::engine::{self, Engine, EngineRequest},
     preset::Variant,
 };
 
-const MAP_SIZES: [u32; 7] = [32, 64, 128, 256, 512, 1024, 2048];
-
-pub struct EngineForm(Engine);
+pub struct EngineForm {
+    engine: Engine,
+}
 
 impl Default for EngineForm {
     fn default() -> Self {
-        Self(Engine::Unity)
+        Self {
+            engine: Engine::Unity,
+        }
     }
 }
 
 impl EngineForm {
-    pub fn show(&mut self, ui: &mut Ui, bench: &mut Bench, folder: &Path) -> Result<Export> {
+    pub fn show(
+        &mut self,
+        ui: &mut Ui,
+        panel: &mut PanelContext,
+        material: &dyn MaterialEditor,
+        folder: &Path,
+    ) -> Result<Export> {
         let engines: Vec<_> = Engine::ALL
             .iter()
             .map(|engine| (*engine, engine.label()))
@@ -31,75 +41,32 @@ impl EngineForm {
             ui,
             "For",
             "The folder works when dropped into a project.",
-            |ui, _| widgets::tabs(ui, &mut self.0, &engines),
+            |ui, _| widgets::tabs(ui, &mut self.engine, &engines),
         );
-        widgets::hint(ui, self.0.assurance());
-        if self.0 != Engine::Gltf {
-            bench.rows(ui, "engine", &["scene_light"]);
-            if bench.preset.diamond().is_some() {
-                bench.rows(ui, "engine", &["scene_probe"]);
-                maps(ui, bench);
-            }
+        widgets::hint(ui, self.engine.assurance());
+        if self.engine != Engine::Gltf {
+            panel.rows(ui, "engine", &["scene_light"]);
+            material.engine_rows(ui, panel);
         }
-        variants(ui, bench);
-        let omissions = bench
-            .feed
+        variants(ui, panel);
+        let omissions = panel
+            .live
             .scene()
-            .map(|scene| engine::omissions(scene, self.0))
+            .map(|scene| engine::omissions(scene, self.engine))
             .unwrap_or_default();
         if !omissions.is_empty() {
             ui.separator();
             widgets::warning(ui, format!("Left out: {}.", omissions.join("; ")));
         }
         Ok(Export::Engine(EngineRequest {
-            engine: self.0,
+            engine: self.engine,
             folder: folder.into(),
             force: false,
         }))
     }
 }
 
-fn maps(ui: &mut Ui, bench: &mut Bench) {
-    let roles = engine::exported_maps(bench.preset);
-    if roles.len() > 1 {
-        bench.rows(ui, "material", &["one_pass"]);
-    }
-    ui.separator();
-    let mut total = 0;
-    for &role in roles {
-        let Some(slot) = bench.preset.slot_mut(role) else {
-            continue;
-        };
-        widgets::labelled(
-            ui,
-            role.label(),
-            "The edge of a face. 8-bit halves the memory and clips bright lights.",
-            |ui, _| {
-                let (name, options) = (
-                    format!("{} export size", role.label()),
-                    MAP_SIZES.map(|size| format!("{size} px")),
-                );
-                let picked = widgets::combo(
-                    ui,
-                    &name,
-                    &format!("{} px", slot.export_size),
-                    &options,
-                    90.0,
-                );
-                slot.export_size = picked.map_or(slot.export_size, |index| MAP_SIZES[index]);
-                ui.checkbox(&mut slot.export_8bit, "8-bit")
-                    .accessible_name(format!("{} 8-bit", role.label()));
-            },
-        );
-        total += engine::map_bytes(slot);
-    }
-    ui.label(format!(
-        "Maps in all: {} of texture memory",
-        widgets::megabytes(total)
-    ));
-}
-
-fn variants(ui: &mut Ui, bench: &mut Bench) {
+fn variants(ui: &mut Ui, panel: &mut PanelContext) {
     const COLORS: [(&str, [f32; 3]); 5] = [
         ("Red", [1.0, 0.06, 0.1]),
         ("Green", [0.08, 0.9, 0.25]),
@@ -108,7 +75,7 @@ fn variants(ui: &mut Ui, bench: &mut Bench) {
         ("Purple", [0.55, 0.12, 1.0]),
     ];
     ui.separator();
-    let variants = &mut bench.preset.engine.variants;
+    let variants = &mut panel.preset.engine.variants;
     if widgets::labelled(
         ui,
         "Colour variants",

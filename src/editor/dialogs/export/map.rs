@@ -7,34 +7,41 @@ use std::{
 
 use anyhow::Result;
 use egui::{ColorImage, TextureHandle, Ui};
+use glam::Vec3;
 
-use super::{count, formats, samples};
+use super::rows::{count, formats, samples};
 use crate::{
     cubemap::{
         target::Target,
         write::{Container, MapOutput},
     },
-    editor::{panels::Bench, tasks::Export, widgets},
+    editor::{
+        exports::{CAPTURE, Export},
+        material_editor::MaterialEditor,
+        panel_context::PanelContext,
+        widgets,
+    },
     export::{
         Workshop,
         maps::{MapContent, MapRequest},
     },
     job::{Job, Progress, lock},
     limits,
-    preset::{Layout, MapRole, Preset},
+    preset::{
+        Layout, MapRole, Preset,
+        table::{Field, Meta, meta},
+    },
     render::terms::Shading,
     scene::BAKE_SAMPLES,
 };
 
 const PREVIEW_HEIGHT: f32 = 192.0;
-const CAPTURE: MapContent = MapContent::Capture {
-    from: None,
-    inward: false,
-    transparent: false,
-};
+const PREVIEW_FACE_SIZE: u32 = 96;
+const PREVIEW_SAMPLES: u32 = 2;
 
 pub struct MapForm {
-    pub content: MapContent,
+    /// `None` for the first that the material offers.
+    pub content: Option<MapContent>,
     target: Option<Target>,
     layout: Layout,
     size: u32,
@@ -47,7 +54,7 @@ pub struct MapForm {
 impl Default for MapForm {
     fn default() -> Self {
         Self {
-            content: MapContent::Bake,
+            content: None,
             target: None,
             layout: Layout::Hcross,
             size: 512,
@@ -68,13 +75,32 @@ fn label(content: MapContent) -> String {
     }
 }
 
+/// `None` follows the camera's eye.
+fn viewpoint_row(ui: &mut Ui, from: &mut Option<Vec3>, eye: Vec3) {
+    const FROM: Meta =
+        meta("From", "Where to look from; the camera's eye by default.").length(-5.0, 5.0);
+    let mut point = from.unwrap_or(eye);
+    let field = Field {
+        name: "from".into(),
+        meta: &FROM,
+        value: &mut point,
+    };
+    widgets::field(ui, field, Some(&mut { eye }));
+    *from = (point != eye).then_some(point);
+}
+
 impl MapForm {
     #[cfg(test)]
     pub fn is_busy(&self) -> bool {
         self.preview.running.is_some()
     }
 
-    fn choose_content(&mut self, ui: &mut Ui, preset: &Preset) {
+    fn choose_content(
+        &mut self,
+        ui: &mut Ui,
+        preset: &Preset,
+        material: &dyn MaterialEditor,
+    ) -> MapContent {
         let slots = MapRole::ALL
             .iter()
             .filter(|role| preset.slot(**role).is_some())
@@ -84,56 +110,49 @@ impl MapForm {
             inward: true,
             transparent: false,
         };
-        let options: Vec<_> = preset
-            .diamond()
-            .map(|_| MapContent::Bake)
-            .into_iter()
+        let options: Vec<_> = material
+            .own_maps()
+            .iter()
+            .copied()
             .chain([CAPTURE, inward])
             .chain(slots)
             .collect();
         let labels: Vec<_> = options.iter().copied().map(label).collect();
-        if !labels.contains(&label(self.content)) {
-            self.content = options[0];
-        }
-        widgets::labelled(
-            ui,
-            "Content",
-            "The view from inside the stone, views of the scene, or a slot with its edits.",
-            |ui, width| {
-                self.content = widgets::combo(ui, "Content", &label(self.content), &labels, width)
-                    .map_or(self.content, |index| options[index]);
-            },
-        );
-        let MapContent::Capture {
+        let mut content = self
+            .content
+            .filter(|content| labels.contains(&label(*content)))
+            .unwrap_or(options[0]);
+        let help = "The view from inside the stone, views of the scene, or a slot with its edits.";
+        widgets::labelled(ui, "Content", help, |ui, width| {
+            if let Some(index) = widgets::combo(ui, "Content", &label(content), &labels, width) {
+                content = options[index];
+            }
+        });
+        if let MapContent::Capture {
             from,
             inward,
             transparent,
-        } = &mut self.content
-        else {
-            return;
-        };
-        widgets::labelled(ui, "Transparent", "Leave the background out.", |ui, _| {
-            ui.checkbox(transparent, "").accessible_name("Transparent")
-        });
-        if !*inward {
-            const FROM: crate::preset::table::Meta = crate::preset::table::meta(
-                "From",
-                "Where to look from; the camera's eye by default.",
-            )
-            .length(-5.0, 5.0);
-            let mut point = from.unwrap_or(preset.camera.eye);
-            let field = crate::preset::table::Field {
-                name: "from".into(),
-                meta: &FROM,
-                value: &mut point,
-            };
-            widgets::field(ui, field, Some(&mut { preset.camera.eye }));
-            *from = (point != preset.camera.eye).then_some(point);
+        } = &mut content
+        {
+            widgets::labelled(ui, "Transparent", "Leave the background out.", |ui, _| {
+                ui.checkbox(transparent, "").accessible_name("Transparent")
+            });
+            if !*inward {
+                viewpoint_row(ui, from, preset.camera.eye);
+            }
         }
+        self.content = Some(content);
+        content
     }
 
-    pub fn show(&mut self, ui: &mut Ui, bench: &mut Bench, path: &mut PathBuf) -> Result<Export> {
-        self.choose_content(ui, bench.preset);
+    pub fn show(
+        &mut self,
+        ui: &mut Ui,
+        panel: &mut PanelContext,
+        material: &dyn MaterialEditor,
+        path: &mut PathBuf,
+    ) -> Result<Export> {
+        let content = self.choose_content(ui, panel.preset, material);
         widgets::labelled(
             ui,
             "For",
@@ -200,7 +219,8 @@ impl MapForm {
                     )
                 },
             );
-            (output.prefilter, output.is_8bit) = (self.prefilter, self.is_8bit);
+            output.prefilter = self.prefilter;
+            output.is_8bit = self.is_8bit;
         } else {
             widgets::labelled(
                 ui,
@@ -220,21 +240,21 @@ impl MapForm {
             "The edge of a face. A panorama is 4 by 2 times it.",
             |ui, _| count(ui, "Face size", &mut self.size, limits::FACE_SIDE, " px"),
         );
-        match self.content {
+        match content {
             MapContent::Bake => samples(ui, &mut self.samples, BAKE_SAMPLES),
             MapContent::Capture { .. } => samples(
                 ui,
                 &mut self.samples,
-                Shading::of(bench.preset).default_samples(),
+                Shading::of(panel.preset).default_samples(),
             ),
             MapContent::Slot(_) => {}
         }
         let request = MapRequest {
-            content: self.content,
+            content,
             output,
             samples: self.samples,
         };
-        self.preview.show(ui, bench, &request);
+        self.preview.show(ui, panel, &request);
         self.target
             .into_iter()
             .for_each(|target| widgets::hint(ui, target.import_steps()));
@@ -251,7 +271,8 @@ impl MapForm {
 /// The export itself, made small.
 #[derive(Default)]
 struct Preview {
-    inputs: Option<(Preset, MapRequest)>,
+    /// With the revision of the loaded files.
+    inputs: Option<(Preset, MapRequest, u64)>,
     running: Option<Job<ColorImage>>,
     texture: Option<TextureHandle>,
     fault: Option<String>,
@@ -260,35 +281,39 @@ struct Preview {
 }
 
 impl Preview {
-    fn show(&mut self, ui: &mut Ui, bench: &Bench, request: &MapRequest) {
+    fn show(&mut self, ui: &mut Ui, panel: &PanelContext, request: &MapRequest) {
         if let Some(result) = self.running.as_ref().and_then(Job::poll) {
             self.fault = result.as_ref().err().map(|error| format!("{error:#}"));
-            (self.running, self.texture) = (
-                None,
-                result.ok().map(|image| {
-                    ui.ctx()
-                        .load_texture("sheet", image, egui::TextureOptions::LINEAR)
-                }),
-            );
+            self.running = None;
+            self.texture = result.ok().map(|image| {
+                ui.ctx()
+                    .load_texture("sheet", image, egui::TextureOptions::LINEAR)
+            });
         }
         let output = MapOutput {
-            size: Some(request.output.size.unwrap_or(96).min(96)),
+            size: Some(
+                request
+                    .output
+                    .size
+                    .map_or(PREVIEW_FACE_SIZE, |size| size.min(PREVIEW_FACE_SIZE)),
+            ),
             ..request.output.clone()
         };
         let inputs = (
-            bench.preset.clone(),
+            panel.preset.clone(),
             MapRequest {
                 output,
-                samples: Some(2),
+                samples: Some(PREVIEW_SAMPLES),
                 ..request.clone()
             },
+            panel.live.loader.revision(),
         );
         if self.running.is_none() && self.inputs.as_ref() != Some(&inputs) {
             let workshop = self
                 .workshop
-                .get_or_insert_with(|| Mutex::new(Workshop::new(bench.store.clone())).into())
+                .get_or_insert_with(|| Mutex::new(Workshop::new(panel.store.clone())).into())
                 .clone();
-            let (preset, request) = self.inputs.insert(inputs).clone();
+            let (preset, request, _) = self.inputs.insert(inputs).clone();
             let work = move |progress: &Progress| {
                 let (map, plan) = lock(&workshop).make_map(&preset, &request, progress)?;
                 let sheet = plan.sheet(&map, progress)?;
@@ -297,7 +322,7 @@ impl Preview {
                     &sheet.to_srgb8(),
                 ))
             };
-            self.running = Some(Job::spawn(bench.wake, work));
+            self.running = Some(Job::spawn(panel.wake, work));
         }
         let (room, response) = ui.allocate_exact_size(
             egui::vec2(ui.available_width(), PREVIEW_HEIGHT),

@@ -3,6 +3,7 @@
 mod engine;
 mod map;
 mod picture;
+mod rows;
 
 use std::path::{Path, PathBuf};
 
@@ -10,11 +11,16 @@ use egui::Ui;
 use glam::UVec2;
 
 use self::{engine::EngineForm, map::MapForm, picture::PictureForm};
-use super::Purpose;
+use super::window::window;
 use crate::{
-    editor::{actions::Action, document::Document, panels::Bench, widgets},
+    editor::{
+        actions::{Action, Purpose},
+        document::Document,
+        material_editor::MaterialEditor,
+        panel_context::PanelContext,
+        widgets,
+    },
     export::maps::MapContent,
-    files,
 };
 
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -39,44 +45,6 @@ pub struct ExportDialog {
     engine: EngineForm,
 }
 
-/// A row of buttons for the extension of a path.
-fn formats(ui: &mut Ui, path: &mut PathBuf, options: &[(&'static str, &str)]) {
-    let extension = files::extension(path).replace("jpeg", "jpg");
-    let mut current = options
-        .iter()
-        .map(|option| option.0)
-        .find(|option| *option == extension)
-        .unwrap_or_default();
-    if widgets::labelled(ui, "Format", "Follows the file's extension.", |ui, _| {
-        widgets::tabs(ui, &mut current, options)
-    }) {
-        path.set_extension(current);
-    }
-}
-
-fn count(ui: &mut Ui, name: &str, value: &mut u32, most: u32, suffix: &str) {
-    let drag = egui::DragValue::new(value)
-        .range(1..=most)
-        .update_while_editing(false)
-        .suffix(suffix);
-    ui.add_sized([76.0, widgets::style::ROW], drag)
-        .accessible_name(name);
-}
-
-/// `None` follows the material.
-fn samples(ui: &mut Ui, samples: &mut Option<u32>, usual: u32) {
-    widgets::labelled(
-        ui,
-        "Samples",
-        "More samples a pixel give smoother edges and fire, and take longer.",
-        |ui, _| {
-            let mut shown = samples.unwrap_or(usual);
-            count(ui, "Samples", &mut shown, crate::limits::SAMPLES, "");
-            *samples = (shown != usual).then_some(shown);
-        },
-    );
-}
-
 impl ExportDialog {
     pub fn open(&mut self, document: &Document) {
         if self.paths.iter().all(String::is_empty) {
@@ -94,7 +62,8 @@ impl ExportDialog {
 
     pub fn open_for_map(&mut self, content: MapContent, document: &Document) {
         self.open(document);
-        (self.tab, self.map.content) = (Tab::Cubemap, content);
+        self.tab = Tab::Cubemap;
+        self.map.content = Some(content);
     }
 
     pub fn set_path(&mut self, path: &Path) {
@@ -106,7 +75,9 @@ impl ExportDialog {
     }
 
     pub fn forget(&mut self) {
-        (self.is_open, self.paths, self.map) = Default::default();
+        self.is_open = false;
+        self.paths = Default::default();
+        self.map = MapForm::default();
     }
 
     #[cfg(test)]
@@ -114,14 +85,19 @@ impl ExportDialog {
         self.is_open && self.tab == Tab::Cubemap && self.map.is_busy()
     }
 
-    pub fn show(&mut self, ctx: &egui::Context, bench: &mut Bench) {
+    pub fn show(
+        &mut self,
+        ctx: &egui::Context,
+        panel: &mut PanelContext,
+        material: &dyn MaterialEditor,
+    ) {
         if self.is_open {
-            let is_open = super::window(ctx, "Export", 500.0, |ui| self.form(ui, bench));
+            let is_open = window(ctx, "Export", 500.0, |ui| self.form(ui, panel, material));
             self.is_open &= is_open;
         }
     }
 
-    fn form(&mut self, ui: &mut Ui, bench: &mut Bench) {
+    fn form(&mut self, ui: &mut Ui, panel: &mut PanelContext, material: &dyn MaterialEditor) {
         use Tab::*;
         widgets::tabs(
             ui,
@@ -139,16 +115,17 @@ impl ExportDialog {
             .join(widgets::typed_path(&self.paths[self.tab as usize]));
         let mut path = typed.clone();
         let export = match self.tab {
-            Picture => self.picture.still(ui, bench, &mut path),
-            Animation => self.picture.animation(ui, bench, &mut path),
-            Cubemap => self.map.show(ui, bench, &mut path),
-            Engine => self.engine.show(ui, bench, &path),
+            Picture => self.picture.still(ui, panel, &mut path),
+            Animation => self.picture.animation(ui, panel, material, &mut path),
+            Cubemap => self.map.show(ui, panel, material, &mut path),
+            Engine => self.engine.show(ui, panel, material, &path),
         };
         if path != typed {
             self.set_path(&path);
         }
         ui.separator();
-        let (is_folder, text) = (self.tab == Engine, &mut self.paths[self.tab as usize]);
+        let is_folder = self.tab == Engine;
+        let text = &mut self.paths[self.tab as usize];
         widgets::labelled(
             ui,
             if is_folder { "Folder" } else { "File" },
@@ -164,7 +141,7 @@ impl ExportDialog {
                     .accessible_name("Browse for the export")
                     .clicked()
                 {
-                    bench.actions.push(Action::Ask(Purpose::ExportPath {
+                    panel.actions.push(Action::Ask(Purpose::ExportPath {
                         present: path,
                         is_folder,
                     }));
@@ -185,13 +162,13 @@ impl ExportDialog {
             let button = egui::Button::new("Export")
                 .selected(export.is_ok())
                 .min_size(egui::vec2(104.0, 26.0));
-            if let (true, Ok(export)) = (
-                ui.add_enabled(export.is_ok(), button)
-                    .accessible_name("Start export")
-                    .clicked(),
-                export,
-            ) {
-                bench.actions.push(Action::Export(export));
+            let button = ui
+                .add_enabled(export.is_ok(), button)
+                .accessible_name("Start export");
+            if button.clicked()
+                && let Ok(export) = export
+            {
+                panel.actions.push(Action::Export(export));
                 self.is_open = false;
             }
             widgets::hint(ui, "Ctrl+E repeats the last export.");

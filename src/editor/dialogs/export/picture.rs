@@ -6,9 +6,12 @@ use anyhow::Result;
 use egui::Ui;
 use glam::{UVec2, uvec2};
 
-use super::{count, formats, samples};
+use super::rows::{count, formats, samples};
 use crate::{
-    editor::{commands::Command, panels::Bench, tasks::Export, widgets},
+    editor::{
+        commands::Command, exports::Export, material_editor::MaterialEditor,
+        panel_context::PanelContext, widgets,
+    },
     export::{
         animation::{AnimationRequest, Motion},
         picture::PictureRequest,
@@ -17,6 +20,7 @@ use crate::{
     render::terms::Shading,
 };
 
+const MOST_FPS: u32 = 240;
 const SIZES: [(&str, UVec2); 5] = [
     ("512 square", uvec2(512, 512)),
     ("1024 square", uvec2(1024, 1024)),
@@ -57,7 +61,7 @@ impl PictureForm {
     fn common(
         &mut self,
         ui: &mut Ui,
-        bench: &mut Bench,
+        panel: &mut PanelContext,
         path: &Path,
         is_animation: bool,
     ) -> PictureRequest {
@@ -71,12 +75,12 @@ impl PictureForm {
                 .map_or("Custom", |usual| usual.0);
             *size = widgets::combo(ui, "Usual sizes", shown, &SIZES.map(|usual| usual.0), 104.0)
                 .map_or(*size, |index| SIZES[index].1);
-            bench.command_button(ui, Command::ExportFrame, "Show frame");
+            panel.command_button(ui, Command::ExportFrame, "Show frame");
         });
         samples(
             ui,
             &mut self.samples,
-            Shading::of(bench.preset).default_samples(),
+            Shading::of(panel.preset).default_samples(),
         );
         widgets::labelled(
             ui,
@@ -90,7 +94,7 @@ impl PictureForm {
         let time_s = if is_animation {
             0.0
         } else {
-            bench.selection.time_s
+            panel.view.playhead.time_s
         };
         PictureRequest {
             path: path.into(),
@@ -102,11 +106,16 @@ impl PictureForm {
         }
     }
 
-    pub fn still(&mut self, ui: &mut Ui, bench: &mut Bench, path: &mut PathBuf) -> Result<Export> {
+    pub fn still(
+        &mut self,
+        ui: &mut Ui,
+        panel: &mut PanelContext,
+        path: &mut PathBuf,
+    ) -> Result<Export> {
         const EVERY: &str = "Every term, a file each";
         formats(ui, path, &[("png", "PNG"), ("jpg", "JPEG"), ("exr", "EXR")]);
-        let request = self.common(ui, bench, path, false);
-        let shading = Shading::of(bench.preset);
+        let request = self.common(ui, panel, path, false);
+        let shading = Shading::of(panel.preset);
         let term = self
             .term
             .map(|name| &shading.terms()[shading.term_index(name).unwrap_or(0)]);
@@ -145,7 +154,8 @@ impl PictureForm {
     pub fn animation(
         &mut self,
         ui: &mut Ui,
-        bench: &mut Bench,
+        panel: &mut PanelContext,
+        material: &dyn MaterialEditor,
         path: &mut PathBuf,
     ) -> Result<Export> {
         let motions = [
@@ -171,36 +181,17 @@ impl PictureForm {
             Motion::Frames => &[("png", "PNG"), ("jpg", "JPEG"), ("exr", "EXR")],
         };
         formats(ui, path, options);
-        let picture = self.common(ui, bench, path, true);
+        let picture = self.common(ui, panel, path, true);
         widgets::labelled(ui, "Frame rate", "Frames a second.", |ui, _| {
-            count(ui, "Frame rate", &mut self.fps, 240, " fps")
+            count(ui, "Frame rate", &mut self.fps, MOST_FPS, " fps")
         });
-        if let Some(character) = bench.preset.character_mut() {
-            widgets::labelled(ui, "Clip", "The clip that plays.", |ui, width| {
-                let names: Vec<_> = ["Rest pose".into()]
-                    .into_iter()
-                    .chain(character.clips.iter().map(|clip| clip.name.clone()))
-                    .collect();
-                let shown = if character.clip.is_empty() {
-                    &names[0]
-                } else {
-                    &character.clip
-                };
-                if let Some(index) = widgets::combo(ui, "Exported clip", shown, &names, width) {
-                    character.clip = if index == 0 {
-                        String::new()
-                    } else {
-                        names[index].clone()
-                    };
-                }
-            });
-        }
+        material.animation_rows(ui, panel);
         widgets::labelled(ui, "Turntable", "Spin the subject once.", |ui, _| {
-            ui.checkbox(&mut bench.preset.turntable.enabled, "")
+            ui.checkbox(&mut panel.preset.turntable.enabled, "")
                 .accessible_name("Export the turntable");
         });
         anyhow::ensure!(
-            bench.preset.duration_s() > 0.0,
+            panel.preset.duration_s() > 0.0,
             "Nothing moves yet: switch on the turntable, or pick a clip."
         );
         let request = AnimationRequest {
@@ -213,8 +204,8 @@ impl PictureForm {
             ui,
             format!(
                 "{} frames, {} s.",
-                request.frame_numbers(bench.preset)?.len(),
-                bench.preset.duration_s()
+                request.frame_numbers(panel.preset)?.len(),
+                panel.preset.duration_s()
             ),
         );
         Ok(Export::Animation(request))

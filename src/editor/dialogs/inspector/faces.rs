@@ -9,17 +9,22 @@ use crate::{
         Map,
         seams::{self, SeamReport},
     },
-    editor::{actions::Action, dialogs::Purpose, panels::Bench, widgets},
+    editor::{
+        actions::{Action, Purpose},
+        panel_context::PanelContext,
+        widgets,
+    },
     job::Job,
     preset::{CubeFace, FaceEdit, MapRole},
     scene::LoadedMap,
 };
 
-pub fn edit(ui: &mut Ui, bench: &mut Bench, role: MapRole, face: CubeFace) {
-    let Some(slot) = bench.preset.slot_mut(role) else {
+pub fn edit(ui: &mut Ui, panel: &mut PanelContext, role: MapRole, face: CubeFace) {
+    let Some(slot) = panel.preset.slot_mut(role) else {
         return;
     };
-    let (edit, untouched) = (slot.face_edit(face), FaceEdit::untouched(face));
+    let edit = slot.face_edit(face);
+    let untouched = FaceEdit::untouched(face);
     ui.horizontal_wrapped(|ui| {
         ui.spacing_mut().item_spacing.x = 4.0;
         ui.add_sized(
@@ -72,7 +77,7 @@ pub fn edit(ui: &mut Ui, bench: &mut Bench, role: MapRole, face: CubeFace) {
             .on_hover_text("Take this face from another image.")
             .clicked()
         {
-            bench
+            panel
                 .actions
                 .push(Action::Ask(Purpose::ReplaceFace(role, face)));
         }
@@ -100,7 +105,13 @@ impl SeamCheck {
         self.running.is_some()
     }
 
-    pub fn show(&mut self, ui: &mut Ui, bench: &mut Bench, role: MapRole, loaded: &Arc<LoadedMap>) {
+    pub fn show(
+        &mut self,
+        ui: &mut Ui,
+        panel: &mut PanelContext,
+        role: MapRole,
+        loaded: &Arc<LoadedMap>,
+    ) {
         if let Map::Panorama(_) = loaded.map {
             return widgets::hint(ui, "A panorama has no seams between faces.");
         }
@@ -119,12 +130,15 @@ impl SeamCheck {
             };
             *self = Self {
                 checked: Some(loaded.clone()),
-                running: Some(Job::spawn(bench.wake, check)),
+                running: Some(Job::spawn(panel.wake, check)),
                 report: None,
             };
         }
         if let Some(report) = self.running.as_ref().and_then(Job::poll) {
-            (self.running, self.report) = (None, report.ok());
+            self.running = None;
+            self.report = report
+                .inspect_err(|error| log::warn!("the seams were not checked: {error:#}"))
+                .ok();
         }
         let Some(SeamReport {
             error,
@@ -140,7 +154,7 @@ impl SeamCheck {
             first.label(),
             second.label()
         );
-        let Some(((edits, left), slot)) = better.as_ref().zip(bench.preset.slot_mut(role)) else {
+        let Some(((edits, left), slot)) = better.as_ref().zip(panel.preset.slot_mut(role)) else {
             let verdict = if *error < seams::INVISIBLE {
                 "All 12 edges meet.".into()
             } else {
@@ -151,7 +165,7 @@ impl SeamCheck {
         widgets::warning(ui, differ);
         let offer = egui::Button::new(format!("Use a better order ({:.1}%)", 100.0 * left));
         if ui
-            .add_enabled(!bench.feed.loader.is_busy(), offer)
+            .add_enabled(!panel.live.loader.is_busy(), offer)
             .clicked()
         {
             let composed = edits

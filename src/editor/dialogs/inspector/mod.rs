@@ -6,11 +6,14 @@ use egui::{Align2, Rect, Sense, Ui, vec2};
 use glam::{Quat, Vec2};
 
 use self::faces::SeamCheck;
+use super::window::window;
 use crate::{
     cubemap::{face_direction, filter::level_count},
     editor::{
         actions::Action,
-        panels::{self, Bench},
+        material_editor::MaterialEditor,
+        panel_context::PanelContext,
+        panels::slots,
         widgets::{self, Thumbnails},
     },
     job::Wake,
@@ -18,7 +21,15 @@ use crate::{
     scene::{Asset, LoadedMap, Loader, Part, Request, Store},
 };
 
+/// The side of a face, in points.
 const FACE: f32 = 84.0;
+const RADIANS_PER_POINT: f32 = 0.007;
+/// Just short of straight up or down.
+const STEEPEST: f32 = 1.57;
+/// The height of the view from inside, at a distance of 1.
+const VIEW_HEIGHT: f32 = 1.7;
+/// Four half floats.
+const TEXEL_BYTES: usize = 8;
 
 pub struct Inspector {
     pub role: MapRole,
@@ -48,22 +59,28 @@ impl Inspector {
     }
 
     /// Returns whether it stays open.
-    pub fn show(&mut self, ctx: &egui::Context, bench: &mut Bench) -> bool {
-        let (part, Some(slot)) = (Part::Map(self.role), bench.preset.slot(self.role).cloned())
-        else {
+    pub fn show(
+        &mut self,
+        ctx: &egui::Context,
+        panel: &mut PanelContext,
+        material: &dyn MaterialEditor,
+    ) -> bool {
+        let part = Part::Map(self.role);
+        let Some(slot) = panel.preset.slot(self.role).cloned() else {
             return false;
         };
-        super::window(ctx, "Map inspector", 8.0 * FACE + 16.0, |ui| {
+        window(ctx, "Map inspector", 8.0 * FACE + 16.0, |ui| {
             ui.horizontal(|ui| {
                 ui.strong(format!("{}: {}", self.role.label(), slot.source.label()));
                 ui.weak(self.role.unity_name());
             });
-            let Some(Asset::Map(loaded)) = bench.feed.loader.asset(part) else {
+            let Some(Asset::Map(loaded)) = panel.live.loader.asset(part) else {
                 return widgets::hint(ui, "Loading…");
             };
             let last_mip = level_count(loaded.map.face_size()) as u32 - 1;
             self.mip = self.mip.min(last_mip);
-            if let Some(map) = part.request(bench.preset).filter(|_| self.mip > 0) {
+            if let Some(map) = part.request(panel.preset).filter(|_| self.mip > 0) {
+                self.mips.refresh();
                 self.mips.want(
                     part,
                     &Request::Mip {
@@ -78,9 +95,14 @@ impl Inspector {
                 _ => loaded.clone(),
             };
             ui.columns_const(|[left, right]| {
-                let stamp = format!("{slot:?}{:p}{}", shown, bench.feed.loader.arrivals);
-                self.cross(left, bench, &shown, &slot, &stamp);
-                self.look_around(right, bench, &shown, &slot, &stamp);
+                let stamp = format!(
+                    "{slot:?} {} {} {}",
+                    self.mip,
+                    self.mips.revision(),
+                    panel.live.loader.revision()
+                );
+                self.cross(left, panel, &shown, &slot, &stamp);
+                self.look_around(right, panel, &shown, &slot, &stamp);
             });
             widgets::hint(ui, facts(loaded, &slot));
             ui.separator();
@@ -95,10 +117,10 @@ impl Inspector {
                             .accessible_name("Mip level");
                     },
                 );
-                self.reading(left, bench, loaded, &slot);
-                faces::edit(left, bench, self.role, self.face);
-                self.seams.show(left, bench, self.role, loaded);
-                bench.rows(
+                self.reading(left, panel, loaded, &slot);
+                faces::edit(left, panel, self.role, self.face);
+                self.seams.show(left, panel, self.role, loaded);
+                panel.rows(
                     right,
                     self.role.path(),
                     &[
@@ -112,17 +134,25 @@ impl Inspector {
                 );
             });
             ui.separator();
-            ui.horizontal_wrapped(|ui| panels::slot_menu(ui, bench, self.role));
+            ui.horizontal_wrapped(|ui| slots::slot_menu(ui, panel, material, self.role));
         })
     }
 
-    fn cross(&mut self, ui: &mut Ui, bench: &mut Bench, map: &LoadedMap, slot: &Slot, stamp: &str) {
+    fn cross(
+        &mut self,
+        ui: &mut Ui,
+        panel: &mut PanelContext,
+        map: &LoadedMap,
+        slot: &Slot,
+        stamp: &str,
+    ) {
         let (sheet, _) = ui.allocate_exact_size(vec2(4.0, 3.0) * FACE, Sense::hover());
         let view = Thumbnails::slot_view(&map.map, slot, 0.0);
         for (&face, (column, row)) in CubeFace::ALL.iter().zip(Layout::Hcross.cells()) {
-            let (name, size) = (format!("Face {}", face.label()), vec2(FACE, FACE));
+            let name = format!("Face {}", face.label());
+            let size = vec2(FACE, FACE);
             let color = |uv: Vec2| view(face_direction(face as usize, uv * 2.0 - 1.0));
-            let texture = bench
+            let texture = panel
                 .thumbnails
                 .get(ui.ctx(), &name, stamp.into(), size, color);
             let paint = |painter: &egui::Painter, rect: Rect| {
@@ -134,10 +164,8 @@ impl Inspector {
             let mut cell = ui.new_child(egui::UiBuilder::new().max_rect(place));
             if widgets::picture_button(&mut cell, &name, size, self.face == face, paint).clicked() {
                 let toward = face_direction(face as usize, Vec2::ZERO);
-                (self.face, self.gaze) = (
-                    face,
-                    Vec2::new((-toward.x).atan2(0.01 - toward.z), toward.y.asin()),
-                );
+                self.face = face;
+                self.gaze = Vec2::new((-toward.x).atan2(0.01 - toward.z), toward.y.asin());
             }
         }
     }
@@ -145,7 +173,7 @@ impl Inspector {
     fn look_around(
         &mut self,
         ui: &mut Ui,
-        bench: &mut Bench,
+        panel: &mut PanelContext,
         map: &LoadedMap,
         slot: &Slot,
         stamp: &str,
@@ -155,19 +183,20 @@ impl Inspector {
         let turn = widgets::named(response, "View from inside")
             .on_hover_cursor(egui::CursorIcon::Grab)
             .drag_delta()
-            * 0.007;
+            * RADIANS_PER_POINT;
         self.gaze = Vec2::new(
             self.gaze.x + turn.x,
-            (self.gaze.y + turn.y).clamp(-1.57, 1.57),
+            (self.gaze.y + turn.y).clamp(-STEEPEST, STEEPEST),
         );
-        let (gaze, view) = (
-            Quat::from_rotation_y(self.gaze.x) * Quat::from_rotation_x(self.gaze.y),
-            Thumbnails::slot_view(&map.map, slot, 0.0),
-        );
+        let gaze = Quat::from_rotation_y(self.gaze.x) * Quat::from_rotation_x(self.gaze.y);
+        let view = Thumbnails::slot_view(&map.map, slot, 0.0);
         let color = |uv: Vec2| {
-            view(gaze * ((uv - 0.5) * Vec2::new(rect.aspect_ratio(), -1.0) * 1.7).extend(-1.0))
+            view(
+                gaze * ((uv - 0.5) * Vec2::new(rect.aspect_ratio(), -1.0) * VIEW_HEIGHT)
+                    .extend(-1.0),
+            )
         };
-        let texture = bench.thumbnails.get(
+        let texture = panel.thumbnails.get(
             ui.ctx(),
             "inside",
             format!("{stamp}{gaze}"),
@@ -184,7 +213,7 @@ impl Inspector {
     }
 
     /// How a file is read. A choice that does not fit the file is refused, and the slot stays as it is.
-    fn reading(&self, ui: &mut Ui, bench: &mut Bench, loaded: &LoadedMap, slot: &Slot) {
+    fn reading(&self, ui: &mut Ui, panel: &mut PanelContext, loaded: &LoadedMap, slot: &Slot) {
         let (role, MapSource::File(_)) = (self.role, &slot.source) else {
             return;
         };
@@ -195,7 +224,7 @@ impl Inspector {
                     .into_iter()
                     .for_each(|slot| *slot = changed.clone())
             };
-            bench
+            panel
                 .actions
                 .push(Action::Try(Part::Map(role), Box::new(edit)));
         };
@@ -254,7 +283,8 @@ impl Inspector {
 }
 
 fn facts(loaded: &LoadedMap, slot: &Slot) -> String {
-    let (first, count) = (&loaded.map.images()[0], loaded.map.images().len());
+    let first = &loaded.map.images()[0];
+    let count = loaded.map.images().len();
     let size = format!(
         "{}{} × {}",
         if count == 6 {
@@ -265,10 +295,8 @@ fn facts(loaded: &LoadedMap, slot: &Slot) -> String {
         first.width,
         first.height
     );
-    let (range, memory) = (
-        format!("{:.3} to {:.2}", loaded.least, loaded.peak),
-        widgets::megabytes(8 * loaded.map.texel_count()),
-    );
+    let range = format!("{:.3} to {:.2}", loaded.least, loaded.peak);
+    let memory = widgets::megabytes(TEXEL_BYTES * loaded.map.texel_count());
     let turned = if slot.rotation_deg == 0.0 {
         ""
     } else {

@@ -3,13 +3,19 @@
 use egui::Ui;
 use glam::{Vec3, vec3};
 
-use super::{Bench, Selection};
+use super::{
+    commands::{DELETE_SHAPE, DUPLICATE_SHAPE},
+    selection::ShapeSelection,
+};
 use crate::{
-    editor::{commands::Command, widgets},
+    editor::{panel_context::PanelContext, widgets},
     picture::color::srgb_bytes,
     preset::{Ball, Character, Preset, ShapeKind, ShapeRole},
     scene::Figure,
 };
+
+/// Rays that look for the skin start this far out, beyond any shape.
+pub const OUTSIDE: f32 = 20.0;
 
 /// `name`, or `name 2` and so on where it is taken.
 pub fn unique_name<'a>(name: &str, taken: impl Iterator<Item = &'a String> + Clone) -> String {
@@ -24,13 +30,13 @@ pub fn unique_name<'a>(name: &str, taken: impl Iterator<Item = &'a String> + Clo
         .unwrap_or_default()
 }
 
-fn add(character: &mut Character, selection: &mut Selection, ball: Ball) {
+fn add(character: &mut Character, selection: &mut ShapeSelection, ball: Ball) {
     let name = unique_name(&ball.name, character.balls.iter().map(|ball| &ball.name));
-    selection.shape = Some((character.balls.len(), false));
+    selection.select(character.balls.len());
     character.balls.push(Ball { name, ..ball });
 }
 
-pub fn duplicate_shape(preset: &mut Preset, selection: &mut Selection) {
+pub fn duplicate(preset: &mut Preset, selection: &mut ShapeSelection) {
     if let (Some(index), Some(character)) = (selection.ball(preset), preset.character_mut()) {
         let ball = character.balls[index].clone();
         add(
@@ -44,7 +50,7 @@ pub fn duplicate_shape(preset: &mut Preset, selection: &mut Selection) {
     }
 }
 
-pub fn delete_shape(preset: &mut Preset, selection: &mut Selection) {
+pub fn delete(preset: &mut Preset, selection: &mut ShapeSelection) {
     if let (Some(index), Some(character)) = (selection.ball(preset), preset.character_mut()) {
         character.balls.remove(index);
         selection.shape = None;
@@ -55,16 +61,14 @@ pub fn delete_shape(preset: &mut Preset, selection: &mut Selection) {
 /// the names that clips look for.
 fn starters(character: &Character) -> [(&'static str, Ball); 7] {
     let figure = Figure::posed(character, &Default::default());
-    let (heart, color) = (
-        figure.heart(),
-        character
-            .balls
-            .first()
-            .map_or(Ball::default().color, |ball| ball.color),
-    );
+    let heart = figure.heart();
+    let color = character
+        .balls
+        .first()
+        .map_or(Ball::default().color, |ball| ball.color);
     let on_skin = |name: &str, toward: Vec3, radius: f32| {
         let center = figure
-            .cast(heart + toward.normalize() * 20.0, -toward.normalize())
+            .cast(heart + toward.normalize() * OUTSIDE, -toward.normalize())
             .unwrap_or(heart);
         Ball {
             name: name.into(),
@@ -74,13 +78,12 @@ fn starters(character: &Character) -> [(&'static str, Ball); 7] {
             ..Ball::default()
         }
     };
-    let (ellipsoid, capsule) = (ShapeKind::Ellipsoid, ShapeKind::Capsule);
     [
         ("Sphere", on_skin("sphere", vec3(0.6, 1.0, 0.0), 0.2)),
         (
             "Ellipsoid",
             Ball {
-                shape: ellipsoid,
+                shape: ShapeKind::Ellipsoid,
                 stretch: vec3(0.8, 1.6, 0.6),
                 ..on_skin("ellipsoid", vec3(0.5, 1.0, 0.0), 0.18)
             },
@@ -88,7 +91,7 @@ fn starters(character: &Character) -> [(&'static str, Ball); 7] {
         (
             "Capsule",
             Ball {
-                shape: capsule,
+                shape: ShapeKind::Capsule,
                 taper: 0.5,
                 ..on_skin("capsule", Vec3::Y, 0.12)
             },
@@ -96,7 +99,7 @@ fn starters(character: &Character) -> [(&'static str, Ball); 7] {
         (
             "Pair of arms",
             Ball {
-                shape: capsule,
+                shape: ShapeKind::Capsule,
                 tip: vec3(0.2, -0.1, 0.05),
                 taper: 0.7,
                 mirror: true,
@@ -106,7 +109,7 @@ fn starters(character: &Character) -> [(&'static str, Ball); 7] {
         (
             "Pair of feet",
             Ball {
-                shape: ellipsoid,
+                shape: ShapeKind::Ellipsoid,
                 stretch: vec3(1.0, 0.7, 1.4),
                 mirror: true,
                 ..on_skin("foot", vec3(0.45, -1.0, 0.2), 0.17)
@@ -131,32 +134,32 @@ fn starters(character: &Character) -> [(&'static str, Ball); 7] {
     ]
 }
 
-pub fn show(ui: &mut Ui, bench: &mut Bench) {
+pub fn show(ui: &mut Ui, panel: &mut PanelContext, selection: &mut ShapeSelection) {
     ui.separator();
-    let selected = bench.selection.ball(bench.preset);
+    let selected = selection.ball(panel.preset);
     ui.horizontal(|ui| {
         ui.menu_button("Add shape", |ui| {
-            let Some(character) = bench.preset.character_mut() else {
+            let Some(character) = panel.preset.character_mut() else {
                 return;
             };
             for (label, ball) in starters(character) {
                 if ui.button(label).clicked() {
-                    add(character, bench.selection, ball);
+                    add(character, selection, ball);
                 }
             }
         });
         ui.add_enabled_ui(selected.is_some(), |ui| {
-            bench.command_button(ui, Command::DuplicateShape, "Duplicate");
-            bench.command_button(ui, Command::DeleteShape, "Delete");
+            panel.command_button(ui, DUPLICATE_SHAPE, "Duplicate");
+            panel.command_button(ui, DELETE_SHAPE, "Delete");
         });
     });
-    let Some(character) = bench.preset.character_mut() else {
+    let Some(character) = panel.preset.character_mut() else {
         return;
     };
     egui::ScrollArea::vertical()
         .id_salt("shapes")
         .max_height(150.0)
-        .show(ui, |ui| list(ui, character, bench.selection));
+        .show(ui, |ui| list(ui, character, selection));
     ui.separator();
     match selected {
         Some(index) => details(ui, character, index),
@@ -165,13 +168,13 @@ pub fn show(ui: &mut Ui, bench: &mut Bench) {
             "Click a shape here or in the viewport, then drag it or its handles.",
         ),
     }
-    bench.heading(ui, "Melting", "How the shapes join.", true, |ui, bench| {
-        _ = bench.rows(ui, "material", &["blend", "color_sharpness"]);
+    panel.heading(ui, "Melting", "How the shapes join.", true, |ui, panel| {
+        _ = panel.rows(ui, "material", &["blend", "color_sharpness"]);
     });
-    bench.plain_section(ui, "material.body", false);
+    panel.plain_section(ui, "material.body", false);
 }
 
-fn list(ui: &mut Ui, character: &mut Character, selection: &mut Selection) {
+fn list(ui: &mut Ui, character: &mut Character, selection: &mut ShapeSelection) {
     for (index, ball) in character.balls.iter_mut().enumerate() {
         ui.horizontal(|ui| {
             let mut is_shown = !ball.hidden;
@@ -191,18 +194,15 @@ fn list(ui: &mut Ui, character: &mut Character, selection: &mut Selection) {
             let note =
                 egui::RichText::new(format!("{kind}{}", if ball.mirror { " × 2" } else { "" }))
                     .weak();
-            let row = egui::Button::selectable(
-                selection.shape.is_some_and(|shape| shape.0 == index),
-                ball.name.as_str(),
-            )
-            .right_text(note)
-            .truncate();
+            let row = egui::Button::selectable(selection.has(index), ball.name.as_str())
+                .right_text(note)
+                .truncate();
             if ui
                 .add_sized([ui.available_width(), widgets::style::ROW], row)
                 .accessible_name(format!("Select {}", ball.name))
                 .clicked()
             {
-                selection.shape = Some((index, false));
+                selection.select(index);
             }
         });
     }

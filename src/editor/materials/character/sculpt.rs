@@ -3,9 +3,12 @@
 use egui::{Color32, PointerButton, Pos2, Response, Ui};
 use glam::{Vec3, vec3};
 
-use super::screen::Screen;
+use super::selection::{PickedShape, ShapeSelection};
 use crate::{
-    editor::{panels::Selection, widgets::style::ACCENT},
+    editor::{
+        panel_context::Playhead,
+        widgets::{Screen, style::ACCENT},
+    },
     preset::{Character, rotation_from_degrees},
     scene::{Figure, Shape, pose_name},
 };
@@ -17,6 +20,11 @@ const AXES: [(&str, Color32); 3] = [
 ];
 /// In points on screen.
 const AXIS_LENGTH: f32 = 64.0;
+const SHORTEST_AXIS: f32 = 14.0;
+const SMALLEST_RING: f32 = 12.0;
+/// A shape stays large enough to be grown again.
+const LEAST_RADIUS: f32 = 0.005;
+const LEAST_SCALE: f32 = 0.01;
 
 /// In model space.
 enum Change {
@@ -29,17 +37,18 @@ pub struct Sculptor<'a> {
     pub screen: Screen,
     pub figure: Figure,
     pub character: &'a mut Character,
-    pub selection: &'a mut Selection,
+    pub selection: &'a mut ShapeSelection,
+    pub playhead: &'a mut Playhead,
     /// Whether changes go into the key at the playhead, and not into the rest pose.
     pub poses: bool,
 }
 
 impl Sculptor<'_> {
-    fn shape_under(&self, at: Pos2) -> Option<(usize, bool)> {
+    fn shape_under(&self, at: Pos2) -> Option<PickedShape> {
         let (origin, direction) = self.screen.ray(at);
         self.figure
             .shape_at(self.figure.cast(origin, direction)?)
-            .map(|shape| (shape.ball, shape.is_mirror))
+            .map(PickedShape::of)
     }
 
     /// Returns whether it took the drag on the picture for itself.
@@ -53,18 +62,15 @@ impl Sculptor<'_> {
             let grabbed = origin
                 .filter(|_| is_plain && picture.dragged_by(PointerButton::Primary))
                 .and_then(|at| self.shape_under(at));
-            // Either half of a mirrored pair is the selected shape.
-            let grabbed = grabbed
-                .filter(|(ball, _)| self.selection.shape.is_some_and(|shape| shape.0 == *ball));
-            (self.selection.is_dragging_shape, self.selection.shape) =
-                (grabbed.is_some(), grabbed.or(self.selection.shape));
+            let grabbed = grabbed.filter(|shape| self.selection.has(shape.ball));
+            self.selection.is_dragging = grabbed.is_some();
+            self.selection.shape = grabbed.or(self.selection.shape);
         }
-        let is_selected =
-            |shape: &&Shape| self.selection.shape == Some((shape.ball, shape.is_mirror));
+        let is_selected = |shape: &&Shape| self.selection.shape == Some(PickedShape::of(shape));
         let Some(shape) = self.figure.shapes.iter().find(is_selected).cloned() else {
             return false;
         };
-        let is_dragged = picture.dragged() && self.selection.is_dragging_shape;
+        let is_dragged = picture.dragged() && self.selection.is_dragging;
         let body_drag =
             Some(picture.drag_delta()).filter(|drag| is_dragged && *drag != egui::Vec2::ZERO);
         if let Some(change) = self.handles(ui, &shape, body_drag) {
@@ -74,7 +80,8 @@ impl Sculptor<'_> {
     }
 
     fn handles(&self, ui: &Ui, shape: &Shape, body_drag: Option<egui::Vec2>) -> Option<Change> {
-        let (screen, world_from_model) = (&self.screen, self.figure.world_from_model);
+        let screen = &self.screen;
+        let world_from_model = self.figure.world_from_model;
         let place = |point: Vec3| screen.project(world_from_model.transform_point3(point));
         let follow = |point: Vec3, drag| {
             world_from_model
@@ -83,14 +90,14 @@ impl Sculptor<'_> {
         };
         let center = place(shape.center)?;
         let unit = follow(shape.center, egui::Vec2::X).length();
-        let radius = (shape.radius / unit).max(12.0);
+        let radius = (shape.radius / unit).max(SMALLEST_RING);
         screen.ring(ui, center, radius, false);
 
         let mut change = None;
         for (axis, (name, color)) in Vec3::AXES.into_iter().zip(AXES) {
             let arm = place(shape.center + axis * unit * AXIS_LENGTH)? - center;
             // An axis that points at the eye cannot be dragged along.
-            if arm.length() > 14.0 {
+            if arm.length() > SHORTEST_AXIS {
                 ui.painter_at(screen.rect)
                     .line_segment([center, center + arm], (2.0, color));
                 let drag = screen.handle(ui, name, center + arm, color);
@@ -127,22 +134,20 @@ impl Sculptor<'_> {
     fn apply(&mut self, shape: &Shape, change: Change) {
         let name = pose_name(&self.character.balls[shape.ball], shape.is_mirror);
         if let Some(clip) = self.character.active_clip_mut().filter(|_| self.poses) {
-            self.selection.is_playing = false;
-            let key = clip.key_at(clip.pose_at(self.selection.time_s).time_s);
+            self.playhead.is_playing = false;
+            let key = clip.key_at(clip.pose_at(self.playhead.time_s).time_s);
             let mut pose = key.ball(&name);
             match change {
                 Change::Move(shift) | Change::MoveTip(shift) => pose.offset += shift,
-                Change::Grow(growth) => pose.scale = pose.scale.max(0.01) * growth,
+                Change::Grow(growth) => pose.scale = pose.scale.max(LEAST_SCALE) * growth,
             }
             return key.set_ball(pose);
         }
-        let (ball, flip) = (
-            &mut self.character.balls[shape.ball],
-            vec3(if shape.is_mirror { -1.0 } else { 1.0 }, 1.0, 1.0),
-        );
+        let ball = &mut self.character.balls[shape.ball];
+        let flip = vec3(if shape.is_mirror { -1.0 } else { 1.0 }, 1.0, 1.0);
         match change {
             Change::Move(shift) => ball.center += shift * flip,
-            Change::Grow(growth) => ball.radius = (ball.radius * growth).max(0.005),
+            Change::Grow(growth) => ball.radius = (ball.radius * growth).max(LEAST_RADIUS),
             Change::MoveTip(shift) => {
                 ball.tip += rotation_from_degrees(ball.rotation_deg).inverse() * (shift * flip)
             }

@@ -1,13 +1,19 @@
 //! The Stone tab: cuts, files, the facet diagram and the pose.
 
-use std::sync::LazyLock;
+use std::{path::PathBuf, rc::Rc, sync::LazyLock};
 
 use egui::{Painter, Rect, Ui, vec2};
 use glam::Vec3;
 
-use super::{Bench, slots};
+use super::commands::WIREFRAME;
 use crate::{
-    editor::{actions::Action, commands::Command, dialogs::Purpose, widgets},
+    editor::{
+        actions::{Action, Purpose},
+        panel_context::PanelContext,
+        panels::slots,
+        tasks::{Outcome, Work},
+        widgets,
+    },
     geometry::{Stone, flat_normal},
     preset::{CutShape, Diamond, DiamondMode, StoneSource},
     scene::Part,
@@ -15,18 +21,19 @@ use crate::{
 
 /// More lines than this are only a grey blot.
 const MOST_LINES: usize = 6000;
+const MOST_LISTED_PIECES: usize = 500;
 const TOP: [Vec3; 3] = [Vec3::X, Vec3::NEG_Z, Vec3::Y];
 const SIDE: [Vec3; 3] = [Vec3::X, Vec3::Y, Vec3::Z];
 
-pub fn show(ui: &mut Ui, bench: &mut Bench) {
-    let stone = bench.feed.scene().and_then(|scene| scene.stone.clone());
-    let Some(diamond) = bench.preset.diamond_mut() else {
+pub fn show(ui: &mut Ui, panel: &mut PanelContext) {
+    let stone = panel.live.scene().and_then(|scene| scene.stone.clone());
+    let Some(diamond) = panel.preset.diamond_mut() else {
         return;
     };
     ui.separator();
     cut_picker(ui, diamond);
-    slots::file_row(ui, bench, Part::Stone);
-    let (Some(stone), Some(diamond)) = (stone, bench.preset.diamond_mut()) else {
+    slots::file_row(ui, panel, Part::Stone);
+    let (Some(stone), Some(diamond)) = (stone, panel.preset.diamond_mut()) else {
         return;
     };
     ui.separator();
@@ -37,26 +44,30 @@ pub fn show(ui: &mut Ui, bench: &mut Bench) {
     }
     describe(ui, &stone, diamond);
     ui.horizontal(|ui| {
-        bench.command_button(ui, Command::Wireframe, "Wireframe");
+        panel.command_button(ui, WIREFRAME, "Wireframe");
         if ui
             .button("Write stone…")
             .on_hover_text("As OBJ or GLB, with flat normals.")
             .clicked()
         {
-            bench.actions.push(Action::Ask(Purpose::WriteStone));
+            panel.actions.push(Action::Ask(Purpose::Write {
+                title: "Write the stone as .obj or .glb",
+                suffix: ".obj",
+                work: Rc::new(write),
+            }));
         }
     });
-    bench.heading(
+    panel.heading(
         ui,
         "Proportions",
         "How the stone is cut, or how its file is read.",
         true,
-        |ui, bench| {
-            let Some(diamond) = bench.preset.diamond_mut() else {
+        |ui, panel| {
+            let Some(diamond) = panel.preset.diamond_mut() else {
                 return;
             };
             let StoneSource::Cut(cut) = &mut diamond.stone else {
-                return import(ui, bench, &stone);
+                return import(ui, panel, &stone);
             };
             let mut names = widgets::leaf_names(cut, false);
             names.retain(|name| {
@@ -68,7 +79,16 @@ pub fn show(ui: &mut Ui, bench: &mut Bench) {
             widgets::fields(ui, cut, &mut usual, &names);
         },
     );
-    bench.plain_section(ui, "material.pose", true);
+    panel.plain_section(ui, "material.pose", true);
+}
+
+fn write(path: PathBuf) -> Work {
+    Work::new("Writing the stone", move |workshop, preset, progress| {
+        workshop
+            .write_stone(preset, &path, progress)
+            .map(Outcome::Wrote)
+    })
+    .writing()
 }
 
 fn cut_picker(ui: &mut Ui, diamond: &mut Diamond) {
@@ -82,10 +102,9 @@ fn cut_picker(ui: &mut Ui, diamond: &mut Diamond) {
     for (shapes, samples) in CutShape::ALL.chunks(4).zip(SAMPLES.chunks(4)) {
         ui.horizontal(|ui| {
             for (shape, sample) in shapes.iter().zip(samples) {
-                let (is_current, visuals) = (
-                    matches!(&diamond.stone, StoneSource::Cut(cut) if cut.shape == *shape),
-                    ui.visuals().clone(),
-                );
+                let is_current =
+                    matches!(&diamond.stone, StoneSource::Cut(cut) if cut.shape == *shape);
+                let visuals = ui.visuals().clone();
                 let paint = |painter: &Painter, rect: Rect| {
                     diagram(
                         painter,
@@ -140,14 +159,11 @@ fn diagram(
         let color = visuals
             .extreme_bg_color
             .lerp_to_gamma(widgets::style::ACCENT, shade.clamp(0.0, 1.0));
-        mesh.add_triangle(
-            mesh.vertices.len() as u32,
-            mesh.vertices.len() as u32 + 1,
-            mesh.vertices.len() as u32 + 2,
-        );
-        corners
-            .into_iter()
-            .for_each(|corner| mesh.colored_vertex(place(corner), color));
+        let first = mesh.vertices.len() as u32;
+        mesh.add_triangle(first, first + 1, first + 2);
+        for corner in corners {
+            mesh.colored_vertex(place(corner), color);
+        }
     }
     painter.add(mesh);
     let seen = stone.creases.iter().filter(|crease| {
@@ -156,11 +172,10 @@ fn diagram(
             .iter()
             .any(|normal| normal.dot(toward) > 1e-3)
     });
-    for crease in seen.take(if stone.creases.len() > MOST_LINES {
-        0
-    } else {
-        MOST_LINES
-    }) {
+    if stone.creases.len() > MOST_LINES {
+        return;
+    }
+    for crease in seen {
         painter.line_segment(crease.ends.map(place), (0.6, visuals.text_color()));
     }
 }
@@ -197,10 +212,8 @@ fn describe(ui: &mut Ui, stone: &Stone, diamond: &mut Diamond) {
             ),
         );
     }
-    let (ior, dispersion) = (
-        stone.optics.ior.unwrap_or(diamond.ior),
-        stone.optics.dispersion.unwrap_or(diamond.traced.dispersion),
-    );
+    let ior = stone.optics.ior.unwrap_or(diamond.ior);
+    let dispersion = stone.optics.dispersion.unwrap_or(diamond.traced.dispersion);
     if (ior, dispersion) != (diamond.ior, diamond.traced.dispersion) {
         let and_dispersion = stone.optics.dispersion.map_or(String::new(), |dispersion| {
             format!(" and dispersion {dispersion}")
@@ -209,13 +222,14 @@ fn describe(ui: &mut Ui, stone: &Stone, diamond: &mut Diamond) {
             .button(format!("Use the design's index {ior}{and_dispersion}"))
             .clicked()
         {
-            (diamond.ior, diamond.traced.dispersion) = (ior, dispersion);
+            diamond.ior = ior;
+            diamond.traced.dispersion = dispersion;
         }
     }
 }
 
-fn import(ui: &mut Ui, bench: &mut Bench, stone: &Stone) {
-    let is_design = Part::Stone.file(bench.preset).is_some_and(|file| {
+fn import(ui: &mut Ui, panel: &mut PanelContext, stone: &Stone) {
+    let is_design = Part::Stone.file(panel.preset).is_some_and(|file| {
         matches!(
             crate::files::extension(&file.0).as_str(),
             "asc" | "gem" | "gcs"
@@ -224,8 +238,8 @@ fn import(ui: &mut Ui, bench: &mut Bench, stone: &Stone) {
     if is_design {
         return widgets::hint(ui, "A faceting design fixes its own proportions.");
     }
-    bench.rows(ui, "material.import", &["up_axis", "keep_normals"]);
-    let Some(diamond) = bench
+    panel.rows(ui, "material.import", &["up_axis", "keep_normals"]);
+    let Some(diamond) = panel
         .preset
         .diamond_mut()
         .filter(|diamond| stone.pieces.len() > 1 || diamond.import.piece > 0)
@@ -236,7 +250,7 @@ fn import(ui: &mut Ui, bench: &mut Bench, stone: &Stone) {
         .pieces
         .iter()
         .zip(1..)
-        .take(500)
+        .take(MOST_LISTED_PIECES)
         .map(|(piece, number)| {
             format!(
                 "{number}. {} ({} triangles)",

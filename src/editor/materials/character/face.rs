@@ -1,37 +1,43 @@
 //! The Face tab: eyes and mouths picked from pictures, expressions, and the atlases.
 
+use std::{path::PathBuf, rc::Rc};
+
 use egui::{Ui, vec2};
 use glam::{Vec2, Vec3};
 
-use super::{Bench, shapes::unique_name, slots};
+use super::shapes::unique_name;
 use crate::{
-    editor::{actions::Action, dialogs::Purpose, widgets},
-    preset::{Expression, FaceKind, ImageRole},
+    editor::{
+        actions::{Action, Purpose},
+        panel_context::PanelContext,
+        panels::slots,
+        tasks::{Outcome, Work},
+        widgets,
+    },
+    files,
+    preset::{Expression, FaceKind, FilePath, ImageRole, ImageSource},
     scene::{Asset, Part, face_map},
 };
 
 /// An atlas with more cells than this is picked by number.
 const MOST_PICTURES: u32 = 64;
 
-pub fn show(ui: &mut Ui, bench: &mut Bench) {
+pub fn show(ui: &mut Ui, panel: &mut PanelContext, shows_guides: &mut bool) {
     ui.separator();
     widgets::hint(
         ui,
         "Drag the rings in the viewport to place the eyes and mouth, and their dots to size them.",
     );
-    ui.checkbox(
-        &mut bench.selection.shows_face_guides,
-        "Show masks and stretched zone",
-    );
+    ui.checkbox(shows_guides, "Show masks and stretched zone");
     for (pick, title, role) in [
         (0, "Left eye", ImageRole::Eyes),
         (1, "Right eye", ImageRole::Eyes),
         (2, "Mouth", ImageRole::Mouth),
     ] {
         ui.label(title);
-        picker(ui, bench, pick, title, role);
+        picker(ui, panel, pick, title, role);
     }
-    bench.heading(
+    panel.heading(
         ui,
         "Expressions",
         "Named picks of both eyes and the mouth, for clips and game scripts.",
@@ -42,24 +48,22 @@ pub fn show(ui: &mut Ui, bench: &mut Bench) {
         ("material.eyes", ImageRole::Eyes),
         ("material.mouth", ImageRole::Mouth),
     ] {
-        bench.section(ui, path, false, |ui, bench| atlas(ui, bench, path, role));
+        panel.section(ui, path, false, |ui, panel| atlas(ui, panel, path, role));
     }
-    bench.plain_section(ui, "material.face", false);
+    panel.plain_section(ui, "material.face", false);
 }
 
-fn picker(ui: &mut Ui, bench: &mut Bench, pick: usize, title: &str, role: ImageRole) {
+fn picker(ui: &mut Ui, panel: &mut PanelContext, pick: usize, title: &str, role: ImageRole) {
     let (Some(character), Some(Asset::Bitmap(atlas))) = (
-        bench.preset.character_mut(),
-        bench.feed.loader.asset(Part::Image(role)),
+        panel.preset.character_mut(),
+        panel.live.loader.asset(Part::Image(role)),
     ) else {
         return;
     };
-    let (cells, mut picks) = (
-        face_map::grid(character, role).iter().product::<u32>(),
-        character.picks(),
-    );
+    let cells = face_map::grid(character, role).iter().product::<u32>();
+    let mut picks = character.picks();
     if cells > MOST_PICTURES {
-        bench.rows(
+        panel.rows(
             ui,
             "material",
             &[["eyes.left", "eyes.right", "mouth.index"][pick]],
@@ -74,7 +78,10 @@ fn picker(ui: &mut Ui, bench: &mut Bench, pick: usize, title: &str, role: ImageR
     let (center, reach) = face_map::feature(character, role);
     let stamp = format!(
         "{}{skin}{}{}{}",
-        bench.feed.loader.arrivals, character.eyes.color1, character.eyes.color2, cells
+        panel.live.loader.revision(),
+        character.eyes.color1,
+        character.eyes.color2,
+        cells
     );
     ui.horizontal_wrapped(|ui| {
         ui.spacing_mut().item_spacing.x = 2.0;
@@ -86,7 +93,7 @@ fn picker(ui: &mut Ui, bench: &mut Bench, pick: usize, title: &str, role: ImageR
                 paint.truncate() + skin * (1.0 - paint.w)
             };
             let name = format!("{title} {cell}");
-            let texture = bench.thumbnails.get(
+            let texture = panel.thumbnails.get(
                 ui.ctx(),
                 &name,
                 format!("{stamp}{:?}", face_map::grid(character, role)),
@@ -115,11 +122,13 @@ fn picker(ui: &mut Ui, bench: &mut Bench, pick: usize, title: &str, role: ImageR
     });
 }
 
-fn expressions(ui: &mut Ui, bench: &mut Bench) {
-    let Some(character) = bench.preset.character_mut() else {
+fn expressions(ui: &mut Ui, panel: &mut PanelContext) {
+    let Some(character) = panel.preset.character_mut() else {
         return;
     };
-    let (picks, mut chosen, mut removed) = (character.picks(), None, None);
+    let picks = character.picks();
+    let mut chosen = None;
+    let mut removed = None;
     ui.horizontal_wrapped(|ui| {
         for (index, expression) in character.expressions.iter().enumerate() {
             let button = ui.add(
@@ -143,12 +152,10 @@ fn expressions(ui: &mut Ui, bench: &mut Bench) {
             ui.available_width() - 80.0,
         );
         if let Some(name) = typed.filter(|name| !name.trim().is_empty()) {
-            let ([left, right, mouth], name) = (
-                picks,
-                unique_name(
-                    name.trim(),
-                    character.expressions.iter().map(|other| &other.name),
-                ),
+            let [left, right, mouth] = picks;
+            let name = unique_name(
+                name.trim(),
+                character.expressions.iter().map(|other| &other.name),
             );
             character.expressions.push(Expression {
                 name,
@@ -172,8 +179,8 @@ fn expressions(ui: &mut Ui, bench: &mut Bench) {
     });
 }
 
-fn atlas(ui: &mut Ui, bench: &mut Bench, path: &str, role: ImageRole) {
-    slots::image_card(ui, bench, role);
+fn atlas(ui: &mut Ui, panel: &mut PanelContext, path: &str, role: ImageRole) {
+    slots::image_card(ui, panel, role);
     let tip = "Write a PNG with guides for the present mapping, and use it. Paint over it, and it reloads by itself.";
     if ui
         .button("New from template…")
@@ -181,9 +188,9 @@ fn atlas(ui: &mut Ui, bench: &mut Bench, path: &str, role: ImageRole) {
         .on_hover_text(tip)
         .clicked()
     {
-        bench.actions.push(Action::Ask(Purpose::Template(role)));
+        panel.actions.push(Action::Ask(template(role)));
     }
-    let Some(character) = bench.preset.character() else {
+    let Some(character) = panel.preset.character() else {
         return;
     };
     let names: &[_] = match (face_map::kind(character, role), role) {
@@ -191,7 +198,35 @@ fn atlas(ui: &mut Ui, bench: &mut Bench, path: &str, role: ImageRole) {
         (_, ImageRole::Eyes) => &["kind", "color1", "color2", "tiling", "offset"],
         _ => &["kind", "tiling", "offset"],
     };
-    if let (true, Some(character)) = (bench.rows(ui, path, names), bench.preset.character_mut()) {
+    if let (true, Some(character)) = (panel.rows(ui, path, names), panel.preset.character_mut()) {
         character.set_picks(character.picks());
     }
+}
+
+fn template(role: ImageRole) -> Purpose {
+    let (title, suffix) = match role {
+        ImageRole::Eyes => ("Write the eye template as", "-eyes.png"),
+        _ => ("Write the mouth template as", "-mouths.png"),
+    };
+    Purpose::Write {
+        title,
+        suffix,
+        work: Rc::new(move |path| write_template(role, path)),
+    }
+}
+
+fn write_template(role: ImageRole, path: PathBuf) -> Work {
+    Work::new("Writing the template", move |workshop, preset, progress| {
+        workshop.write_template(preset, role, &path, progress)?;
+        progress.notice(format!(
+            "Paint on a layer over {}, and save it there without the guides; it reloads by itself.",
+            files::name(&path)
+        ));
+        let source = ImageSource::File(FilePath::picked(&path));
+        Ok(Outcome::Edit(Box::new(move |preset| {
+            preset.set_image(role, source.clone())
+        })))
+    })
+    .writing()
+    .editing()
 }

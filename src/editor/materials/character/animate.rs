@@ -2,40 +2,40 @@
 
 use egui::Ui;
 
-use super::{Bench, shapes::unique_name};
+use super::{selection::ShapeSelection, shapes::unique_name};
 use crate::{
-    editor::widgets,
+    editor::{
+        panel_context::{PanelContext, Playhead},
+        widgets,
+    },
     preset::{BallPose, Character, Clip, Key, Transform, shipped},
     scene::pose_name,
 };
 
 const REST: &str = "Rest pose";
 
-pub fn show(ui: &mut Ui, bench: &mut Bench) {
-    let selected = bench
-        .selection
-        .ball(bench.preset)
-        .zip(bench.selection.shape);
-    let Some(character) = bench.preset.character_mut() else {
+pub fn show(ui: &mut Ui, panel: &mut PanelContext, selection: &ShapeSelection) {
+    let selected = selection.ball(panel.preset).and(selection.shape);
+    let Some(character) = panel.preset.character_mut() else {
         return;
     };
     ui.separator();
     if clips(ui, character) {
-        (bench.selection.time_s, bench.selection.is_playing) = (
-            0.0,
-            character
-                .active_clip()
-                .is_some_and(|clip| clip.keys.len() > 1),
-        );
+        let moves = character
+            .active_clip()
+            .is_some_and(|clip| clip.keys.len() > 1);
+        panel.view.playhead = Playhead {
+            time_s: 0.0,
+            is_playing: moves,
+        };
     }
     ui.separator();
     if character.active_clip().is_some() {
         clip_settings(ui, character);
         ui.separator();
-        let shape =
-            selected.map(|(index, (_, is_mirror))| pose_name(&character.balls[index], is_mirror));
-        ui.add_enabled_ui(!bench.selection.is_playing, |ui| {
-            pose(ui, character, bench.selection.time_s, shape)
+        let shape = selected.map(|shape| pose_name(&character.balls[shape.ball], shape.is_mirror));
+        ui.add_enabled_ui(!panel.view.playhead.is_playing, |ui| {
+            pose(ui, character, panel.view.playhead.time_s, shape)
         });
     } else {
         widgets::hint(
@@ -43,7 +43,7 @@ pub fn show(ui: &mut Ui, bench: &mut Bench) {
             "Pick a clip to play or edit it. The standard clips move shapes named body, arm and foot.",
         );
     }
-    bench.plain_section(ui, "turntable", false);
+    panel.plain_section(ui, "turntable", false);
 }
 
 /// Returns whether another clip was picked.
@@ -131,7 +131,8 @@ fn pose(ui: &mut Ui, character: &mut Character, time_s: f32, shape: Option<Strin
         return;
     };
     let mut key = clip.pose_at(time_s);
-    let (before, is_key) = (key.clone(), clip.key_index_at(key.time_s).is_some());
+    let before = key.clone();
+    let is_key = clip.key_index_at(key.time_s).is_some();
     ui.strong(format!(
         "{} at {:.2} s",
         if is_key { "Key" } else { "Pose" },
@@ -192,4 +193,22 @@ fn pose(ui: &mut Ui, character: &mut Character, time_s: f32, shape: Option<Strin
             ..key
         };
     }
+}
+
+/// For the export dialog.
+pub fn exported_clip_row(ui: &mut Ui, character: &mut Character) {
+    widgets::labelled(ui, "Clip", "The clip that plays.", |ui, width| {
+        let mut names = vec![REST];
+        names.extend(character.clips.iter().map(|clip| clip.name.as_str()));
+        let shown = if character.clip.is_empty() {
+            REST
+        } else {
+            &character.clip
+        };
+        match widgets::combo(ui, "Exported clip", shown, &names, width) {
+            Some(0) => character.clip.clear(),
+            Some(index) => character.clip = names[index].into(),
+            None => {}
+        }
+    });
 }

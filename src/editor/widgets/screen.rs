@@ -3,7 +3,11 @@
 use egui::{Color32, Pos2, Rect, Sense, Ui};
 use glam::{Vec3, vec2};
 
-use crate::{editor::widgets, render::lens::Lens};
+use super::controls::named;
+use crate::render::lens::Lens;
+
+/// How far from its centre a handle can be grabbed, in points.
+const HANDLE_REACH: f32 = 9.0;
 
 #[derive(Clone, Copy)]
 pub struct Screen {
@@ -36,7 +40,7 @@ impl Screen {
 
     /// A dot that can be dragged. Returns how far it was, this frame.
     pub fn handle(&self, ui: &Ui, name: &str, at: Pos2, color: Color32) -> Option<egui::Vec2> {
-        let (grip, is_active) = self.grip(ui, name, at, 9.0);
+        let (grip, is_active) = self.grip(ui, name, at, HANDLE_REACH);
         ui.painter_at(self.rect).circle(
             at,
             if is_active { 7.0 } else { 5.0 },
@@ -49,7 +53,7 @@ impl Screen {
     /// The drag of an unpainted square, and whether the pointer is on it.
     pub fn grip(&self, ui: &Ui, name: &str, at: Pos2, reach: f32) -> (Option<egui::Vec2>, bool) {
         let area = Rect::from_center_size(at, egui::Vec2::splat(2.0 * reach)).intersect(self.rect);
-        let response = widgets::named(ui.interact(area, egui::Id::unique(name), Sense::DRAG), name);
+        let response = named(ui.interact(area, egui::Id::unique(name), Sense::DRAG), name);
         let response = response
             .on_hover_cursor(egui::CursorIcon::Grab)
             .on_hover_text(name);
@@ -59,7 +63,8 @@ impl Screen {
 
     /// A circle that shows on light and dark alike.
     pub fn ring(&self, ui: &Ui, at: Pos2, radius: f32, is_active: bool) {
-        let (painter, width) = (ui.painter_at(self.rect), if is_active { 2.0 } else { 1.2 });
+        let painter = ui.painter_at(self.rect);
+        let width = if is_active { 2.0 } else { 1.2 };
         painter.circle_stroke(at, radius, (width + 1.5, Color32::from_black_alpha(110)));
         painter.circle_stroke(at, radius + 0.75, (width, Color32::WHITE));
     }

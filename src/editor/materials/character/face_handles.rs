@@ -3,8 +3,9 @@
 use egui::{Color32, Ui};
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
-use super::screen::Screen;
+use super::shapes::OUTSIDE;
 use crate::{
+    editor::widgets::Screen,
     preset::{Character, FaceKind, ImageRole},
     scene::{Figure, face_map},
 };
@@ -16,10 +17,8 @@ pub fn interact(ui: &Ui, screen: &Screen, figure: &Figure, character: &mut Chara
         ("Mouth", ImageRole::Mouth, 1.0),
     ];
     for (name, role, side) in features {
-        let ((center, reach), is_grid) = (
-            face_map::feature(character, role),
-            face_map::kind(character, role) == FaceKind::Grid,
-        );
+        let (center, reach) = face_map::feature(character, role);
+        let is_grid = face_map::kind(character, role) == FaceKind::Grid;
         let midline = if is_grid {
             0.0
         } else {
@@ -47,12 +46,12 @@ fn ring(
     center: Vec2,
     reach: f32,
 ) -> Option<(Vec2, f32)> {
-    let (world_from_model, model_from_world) =
-        (figure.world_from_model, figure.world_from_model.inverse());
+    let world_from_model = figure.world_from_model;
+    let model_from_world = figure.world_from_model.inverse();
     let front = world_from_model.transform_vector3(Vec3::Z);
     let on_skin = figure
         .cast(
-            world_from_model.transform_point3(center.extend(20.0)),
+            world_from_model.transform_point3(center.extend(OUTSIDE)),
             -front,
         )
         .unwrap_or(center.extend(0.0));

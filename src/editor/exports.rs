@@ -1,0 +1,136 @@
+//! The work behind each export. It fills in the same requests as the command line.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+
+use super::tasks::{Outcome, Work};
+use crate::{
+    cubemap::write::MapOutput,
+    export::{
+        Workshop,
+        animation::AnimationRequest,
+        engine::{EngineRequest, Foreign},
+        maps::{MapContent, MapRequest},
+        picture::PictureRequest,
+    },
+    job::Progress,
+    preset::{FilePath, Layout, MapRole, MapSource, Preset, Slot},
+    render::Shot,
+};
+
+/// Six views from the camera's eye.
+pub const CAPTURE: MapContent = MapContent::Capture {
+    from: None,
+    inward: false,
+    transparent: false,
+};
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Export {
+    Picture(PictureRequest),
+    AllTerms(PictureRequest),
+    Animation(AnimationRequest),
+    Map(MapRequest),
+    Engine(EngineRequest),
+}
+
+impl Export {
+    /// The files that it would replace and that the user should be asked about.
+    pub fn endangered(&self, preset: &Preset) -> Result<Vec<PathBuf>> {
+        let mut paths = match self {
+            Self::Picture(request) => vec![request.path.clone()],
+            Self::AllTerms(request) => request.term_paths(preset),
+            Self::Animation(request) => request.paths(preset)?,
+            Self::Map(request) => request.output.plan(1)?.paths(),
+            // It finds out as it runs, and fails with `Foreign`.
+            Self::Engine(_) => Vec::new(),
+        };
+        paths.retain(|path| path.exists());
+        Ok(paths)
+    }
+
+    fn run(
+        &self,
+        workshop: &mut Workshop,
+        preset: &Preset,
+        progress: &Progress,
+    ) -> Result<Vec<PathBuf>> {
+        match self {
+            Self::Picture(request) => workshop.write_picture(preset, request, progress),
+            Self::AllTerms(request) => workshop.write_all_terms(preset, request, progress),
+            Self::Animation(request) => workshop.write_animation(preset, request, progress),
+            Self::Map(request) => workshop.write_map(preset, request, progress),
+            Self::Engine(request) => workshop.write_engine(preset, request, progress),
+        }
+    }
+
+    /// It keeps its own preset, so that a retry writes the same whatever has been edited or exported since.
+    pub fn work(self, preset: Preset) -> Work {
+        Work::new("Exporting", move |workshop, _, progress| {
+            let error = match self.run(workshop, &preset, progress) {
+                Ok(paths) => return Ok(Outcome::Wrote(paths)),
+                Err(error) => error,
+            };
+            let (Self::Engine(request), Some(Foreign(paths))) = (self, error.downcast_ref()) else {
+                return Err(error);
+            };
+            let forced = Self::Engine(EngineRequest {
+                force: true,
+                ..request
+            });
+            Ok(Outcome::WouldReplace(paths.clone(), forced.work(preset)))
+        })
+        .writing()
+    }
+}
+
+pub fn collect(path: PathBuf) -> Work {
+    Work::new("Collecting", move |workshop, preset, progress| {
+        workshop
+            .collect(preset, &path, progress)
+            .map(Outcome::Wrote)
+    })
+    .writing()
+}
+
+pub fn copy_picture(shot: Shot, time_s: f32) -> Work {
+    Work::new("Copying the picture", move |workshop, preset, progress| {
+        let scene = workshop.store.scene(preset, progress)?.at(time_s);
+        let renderer = workshop.renderer()?;
+        let staged = renderer.stage(&scene)?;
+        renderer
+            .encoded(&staged, &shot, progress)
+            .map(Outcome::Clipboard)
+    })
+}
+
+/// Writes a map to `path`, and then gives that file to a slot with `fill`.
+pub fn render_into(
+    role: MapRole,
+    content: MapContent,
+    path: PathBuf,
+    fill: fn(&mut Slot, MapSource),
+) -> Work {
+    let output = MapOutput {
+        path,
+        layout: Some(Layout::Hcross),
+        ..MapOutput::default()
+    };
+    let request = MapRequest {
+        content,
+        output,
+        samples: None,
+    };
+    Work::new("Rendering the map", move |workshop, preset, progress| {
+        workshop.write_map(preset, &request, progress)?;
+        let source = MapSource::File(FilePath::picked(&request.output.path));
+        Ok(Outcome::Edit(Box::new(move |preset| {
+            if let Some(slot) = preset.slot_mut(role) {
+                fill(slot, source.clone());
+            }
+        })))
+    })
+    .writing()
+    .editing()
+}

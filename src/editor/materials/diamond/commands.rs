@@ -1,0 +1,33 @@
+//! The diamond's commands.
+
+use egui::Key;
+
+use crate::editor::commands::{CTRL, Command, CommandRole, MaterialCommand, NONE, shortcut};
+
+pub const NEW: Command = Command::Material(&MaterialCommand {
+    label: "New diamond",
+    tip: "Start from a plain diamond.",
+    shortcut: shortcut(CTRL, Key::N),
+    role: CommandRole::New,
+});
+
+pub const MATCH: Command = Command::Material(&MaterialCommand {
+    label: "Match to traced",
+    tip: "Tune the cubemap shader to look like the traced stone.",
+    shortcut: shortcut(CTRL, Key::M),
+    role: CommandRole::Edit,
+});
+
+pub const WIREFRAME: Command = Command::Material(&MaterialCommand {
+    label: "Wireframe",
+    tip: "Draw the stone's facet edges.",
+    shortcut: shortcut(NONE, Key::W),
+    role: CommandRole::Overlay,
+});
+
+pub const COMPARE_MODES: Command = Command::Material(&MaterialCommand {
+    label: "Cheap against traced",
+    tip: "Compare the cubemap shader with the traced stone.",
+    shortcut: shortcut(NONE, Key::M),
+    role: CommandRole::CompareTwin,
+});
