@@ -70,7 +70,7 @@ class Glisten:
         return float(last_json(*command, *flags)["frame_ms"])
 
     def adapter(self) -> str:
-        return str(last_json(self.binary, "bench", "kirby", "--size", "8x8", "--json")["adapter"])
+        return str(last_json(self.binary, "bench", "drizzle", "--size", "8x8", "--json")["adapter"])
 
     def is_software(self) -> bool:
         return "llvmpipe" in self.adapter()

@@ -15,7 +15,7 @@ def frames(glisten: Glisten) -> None:
     for what, ms, target in [
         ("traced-diamond with flare, 1080p, 16 hits", glisten.ms("traced-diamond", BRILLIANT), 1.5),
         ("Cubemap diamond with flare, 1080p", glisten.ms("diamond"), 0.5),
-        ("kirby, 1080p", glisten.ms("kirby"), 0.5),
+        ("drizzle, 1080p", glisten.ms("drizzle"), 0.5),
         (
             "Bake, 512 a face, read back",
             glisten.ms("traced-diamond", BRILLIANT, "material.bake.size=512", work="bake"),
@@ -55,7 +55,7 @@ def scaling(glisten: Glisten) -> None:
     def frame(preset: str, *settings: str, size: str = usual, samples: int = 1) -> Callable[[], float]:
         return lambda: glisten.ms(preset, *settings, size=size, samples=samples)
 
-    for preset in ("diamond", "traced-diamond", "kirby"):
+    for preset in ("diamond", "traced-diamond", "drizzle"):
         growth = ratio(frame(preset, size=tenfold), frame(preset))
         report(f"{preset}: 10 times the pixels of {usual}", growth, "×", at_most=10)
         report(f"{preset}: 10 times the samples", ratio(frame(preset, samples=10), frame(preset)), "×", at_most=10)
@@ -63,12 +63,12 @@ def scaling(glisten: Glisten) -> None:
         growth = ratio(frame("traced-diamond", faceted(10 * count)), frame("traced-diamond", faceted(count)))
         report(f"Traced: {10 * count} facets against {count}", growth, "×", at_most=10)
     for count, most in ((80, 10), (128, 4)):
-        growth = ratio(frame("kirby", *swarm(count)), frame("kirby", *swarm(8)))
+        growth = ratio(frame("drizzle", *swarm(count)), frame("drizzle", *swarm(8)))
         report(f"Character: {count} small balls against 8 large", growth, "×", at_most=most)
     covers = []
     for count in (8, 128):
         flags = [f"--set={setting}" for setting in swarm(count)]
-        output(glisten.binary, "render", "kirby", "--size=128x72", "--term=depth", "-o", "cover.exr", *flags)
+        output(glisten.binary, "render", "drizzle", "--size=128x72", "--term=depth", "-o", "cover.exr", *flags)
         covers.append(float((read_exr("cover.exr")[..., 0] > 0).mean()))
     report("  and the screen that they cover", covers[1] / covers[0], "×", at_least=1)
 

@@ -72,7 +72,7 @@ class Editor:
 
 
 def window(glisten: Glisten) -> None:
-    for preset in ("diamond", "traced-diamond", "kirby"):
+    for preset in ("diamond", "traced-diamond", "drizzle"):
         # The first start fills the driver's shader cache.
         editor = Editor(glisten, preset)
         editor.come_to_rest()

@@ -64,7 +64,7 @@ impl Convert {
 #[derive(Args)]
 #[command(after_help = "Examples:
   glisten capture diamond -o probe.exr --from 0,0,-2
-  glisten capture kirby -o views.png --layout faces --inward --transparent")]
+  glisten capture drizzle -o views.png --layout faces --inward --transparent")]
 pub struct Capture {
     #[command(flatten)]
     preset: PresetOption,

@@ -108,7 +108,7 @@ pub struct StoneCommand {
 impl StoneCommand {
     pub fn run(self, workshop: &mut Workshop, progress: &Progress) -> Result<Vec<PathBuf>> {
         let is_preset = files::extension(&self.input) == "ron"
-            || shipped::names().any(|name| self.input.as_os_str() == name);
+            || self.input.to_str().and_then(shipped::preset).is_some();
         let mut preset = if is_preset {
             self.assignments.open_in(&self.input, workshop)?
         } else {

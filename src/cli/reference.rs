@@ -129,7 +129,7 @@ fn page() -> Result<String, std::fmt::Error> {
         &mut page,
         "`material: Kirby((...))`",
         "material.",
-        &mut preset("kirby", &[]).defaults().material,
+        &mut preset("drizzle", &[]).defaults().material,
         listed,
     );
 

@@ -20,7 +20,7 @@ use crate::{
 const EXAMPLES: &str = "Examples:
   glisten render diamond -o shot.png --size 3840x2160 --transparent
   glisten render my.ron -o terms/stone.exr --all-terms --set material.ior=2.0
-  glisten render kirby -o walk.gif --size 400x400 --set 'material.clip=\"walk\"'
+  glisten render drizzle -o walk.gif --size 400x400 --set 'material.clip=\"walk\"'
   glisten render diamond -o spin/f.png --frames 0-49 --set turntable.enabled=true";
 
 /// Render a picture, every term, or an animation

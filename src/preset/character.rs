@@ -1,4 +1,4 @@
-//! The Kirby material's body and lighting.
+//! The character's body and lighting. Presets call this material `Kirby`.
 
 use glam::{Affine3A, EulerRot, Quat, Vec3, vec3};
 

@@ -21,13 +21,20 @@ const PRESETS: &[(&str, &str)] = embed![
     "traced-emerald",
     "game-diamond",
     "game-ruby",
-    "kirby",
-    "kirby-mint",
-    "kirby-ink",
+    "drizzle",
+    "winkle",
+    "mothball",
     "sprout",
     "wisp",
     "bolt",
     "bramble"
+];
+
+/// Names from release 1, and the presets that they open now. Scripts may use them, but no list shows them.
+const FORMER_NAMES: [(&str, &str); 3] = [
+    ("kirby", "drizzle"),
+    ("kirby-mint", "winkle"),
+    ("kirby-ink", "mothball"),
 ];
 
 pub fn names() -> impl Iterator<Item = &'static str> {
@@ -35,6 +42,10 @@ pub fn names() -> impl Iterator<Item = &'static str> {
 }
 
 pub fn preset(name: &str) -> Option<Preset> {
+    let name = FORMER_NAMES
+        .iter()
+        .find(|(former, _)| *former == name)
+        .map_or(name, |(_, present)| present);
     let (_, text) = PRESETS.iter().find(|(other, _)| *other == name)?;
     Some(embedded(text))
 }

@@ -195,7 +195,7 @@ fn a_write_that_fails_leaves_every_old_file_whole() {
 
 #[test]
 fn a_looped_clip_passes_through_its_keys_and_joins_its_start() {
-    for clip in &preset("kirby", &[]).character().unwrap().clips {
+    for clip in &preset("drizzle", &[]).character().unwrap().clips {
         for key in clip.keys.iter().filter(|key| key.time_s < clip.length_s) {
             assert_eq!(clip.pose_at(key.time_s).body, key.body, "{}", clip.name);
         }
@@ -206,5 +206,43 @@ fn a_looped_clip_passes_through_its_keys_and_joins_its_start() {
             "{}",
             clip.name
         );
+    }
+}
+
+#[test]
+fn former_names_open_the_new_characters_unlisted_and_scripts_find_their_parts() {
+    const CLIPS: [&str; 4] = ["idle", "walk", "jump", "inflate"];
+    const EXPRESSIONS: &str = "cheerful calm blink happy wink determined sleepy surprised inhale";
+    for (former, present) in [
+        ("kirby", "drizzle"),
+        ("kirby-mint", "winkle"),
+        ("kirby-ink", "mothball"),
+    ] {
+        assert!(shipped::names().all(|name| name != former));
+        assert!(shipped::names().any(|name| name == present));
+        let (opened, _) = Preset::open(Path::new(former)).unwrap();
+        assert_eq!(opened, preset(present, &[]));
+
+        let character = opened.character().unwrap();
+        let shapes = character.balls.iter().map(|ball| ball.name.as_str());
+        assert!(shapes.take(3).eq(["body", "arm", "foot"]), "{former}");
+        let clips = character.clips.iter().map(|clip| clip.name.as_str());
+        assert!(clips.eq(CLIPS), "{former}");
+        let expressions = character.expressions.iter().map(|face| face.name.as_str());
+        assert!(expressions.eq(EXPRESSIONS.split(' ')), "{former}");
+    }
+}
+
+#[test]
+fn the_clay_figure_is_unnamed_and_of_one_colour_and_its_limbs_walk() {
+    let preset = shipped::clay_figure();
+    assert!(preset.name.is_empty() && preset.notes.is_empty());
+    let Character { balls, clips, .. } = preset.character().unwrap();
+    assert!(balls.iter().all(|ball| ball.color == balls[0].color));
+    assert_eq!(balls[0].name, "body");
+    let walk = clips.iter().find(|clip| clip.name == "walk").unwrap();
+    for limb in &balls[1..3] {
+        let step = walk.pose_at(0.0).ball(&limb.name).offset;
+        assert!(limb.mirror && step.length() > 0.1, "{}", limb.name);
     }
 }

@@ -118,3 +118,56 @@ fn dusk(normal: Vec3) -> Vec3 {
         + vec3(0.2, 0.45, 1.0) * lamp(normal, vec3(-0.8, 0.5, 0.0), 15.0, 70.0)
         + vec3(0.03, 0.02, 0.06)
 }
+
+#[cfg(test)]
+mod tests {
+    use std::path::Path;
+
+    use super::*;
+    use crate::testing::preset;
+
+    /// The mean of each block of texels, as the shaders read them: linear and premultiplied.
+    fn fingerprint(bitmap: &Bitmap) -> image::RgbaImage {
+        let columns = (bitmap.size.x / 8).min(64);
+        let rows = columns * bitmap.size.y / bitmap.size.x;
+        let means = bitmap.to_image().shrunk(columns as usize, rows as usize);
+        let bytes = means
+            .pixels
+            .iter()
+            .flat_map(|mean| (*mean * 255.0).round().as_u8vec4().to_array());
+        image::RgbaImage::from_vec(columns, rows, bytes.collect()).unwrap()
+    }
+
+    #[test]
+    fn every_built_in_keeps_its_look() {
+        /// Of 255: room for another version of the rasteriser, but not for a moved stroke.
+        const TOLERANCE: u8 = 4;
+        let frozen = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/frozen/looks");
+        let preset = preset("drizzle", &[]);
+        let mut changed = Vec::new();
+        for role in [
+            ImageRole::Eyes,
+            ImageRole::Mouth,
+            ImageRole::Matcap,
+            ImageRole::Shadow,
+        ] {
+            for (index, name) in preset.image(role).unwrap().built_ins().iter().enumerate() {
+                let is_mask = role == ImageRole::Eyes && *name == "Classic";
+                let look = fingerprint(&built_in(role, index, is_mask));
+                let file = format!("{role:?}-{name}.png").to_lowercase();
+                let is_kept = image::open(frozen.join(&file)).is_ok_and(|pinned| {
+                    let pinned = pinned.into_rgba8();
+                    pinned.dimensions() == look.dimensions()
+                        && std::iter::zip(pinned.iter(), look.iter())
+                            .all(|(a, b)| a.abs_diff(*b) <= TOLERANCE)
+                });
+                if !is_kept {
+                    let path = std::env::temp_dir().join(file);
+                    look.save(&path).unwrap();
+                    changed.push(path);
+                }
+            }
+        }
+        assert!(changed.is_empty(), "not as in {frozen:?}: {changed:?}");
+    }
+}

@@ -128,7 +128,7 @@ pub fn midline(character: &Character) -> f32 {
 /// Where the built-in classic atlases have the middle of their first eye and mouth, and how far the art reaches in v.
 fn classic_anchor(role: ImageRole) -> (Vec2, f32) {
     if role == ImageRole::Eyes {
-        (vec2(0.719, 0.664), 0.04)
+        (vec2(0.735, 0.664), 0.04)
     } else {
         (vec2(0.25, 0.225), 0.06)
     }

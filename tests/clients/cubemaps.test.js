@@ -56,7 +56,7 @@ test('ktx-parse finds a cube of half floats with every mip', () => {
 
 for (const [file, layout] of [['a.hdr', 'faces'], ['b.png', 'faces'], ['c.png', 'equirect']]) {
   test(`three.js shows ${layout} in ${file} in every direction`, async () => {
-    glisten('export kirby --to three -o page');
+    glisten('export drizzle --to three -o page');
     glisten(`convert sky.png -o page/${file} --for three --layout ${layout} --size 32`);
     const show = async ({ renderer, scene, camera }, THREE, [name, isPanorama, toward]) => {
       const { HDRCubeTextureLoader } = await import('three/addons/loaders/HDRCubeTextureLoader.js');

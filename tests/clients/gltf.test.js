@@ -24,7 +24,7 @@ test('a stone is valid glass, with its variants', async () => {
   await validated('heart.glb');
 });
 
-for (const name of ['kirby', 'sprout', 'wisp', 'bolt']) {
+for (const name of ['drizzle', 'winkle', 'mothball', 'sprout', 'wisp', 'bolt']) {
   test(`${name} is valid and watertight, with colours and a face`, async () => {
     glisten(`export ${name} --to gltf -o ${name}`);
     const { json, binary } = await validated(`${name}/${name}.glb`);

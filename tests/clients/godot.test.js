@@ -37,6 +37,6 @@ for (const [name, preset, settings] of ENGINE_CASES) {
       }
     }
     for (const image of ending(/\.(png|exr)$/)) assert.match(text(`${image}.import`), /compress\/mode=3/);
-    if (preset === 'kirby') assert.doesNotMatch(text('kirby.gdshader'), /eyes_image_texture : source_color/);
+    if (preset === 'drizzle') assert.doesNotMatch(text('drizzle.gdshader'), /eyes_image_texture : source_color/);
   });
 }

@@ -43,7 +43,7 @@ export const ENGINE_CASES = [
   ['two-passes', 'diamond', [VARIANT]],
   ['one-pass', 'diamond', [VARIANT, ...OF_SCENE, 'material.one_pass=true', 'environment.export_8bit=true']],
   ['traced', 'traced-ruby', [VARIANT]],
-  ['character', 'kirby', [VARIANT, ...OF_SCENE]],
+  ['character', 'drizzle', [VARIANT, ...OF_SCENE]],
 ];
 
 /**

@@ -74,9 +74,9 @@ for (const [shader, preset, more, side] of [
   compare(`${shader} stone, moved, turned and scaled`, preset, { ...movedStone, side, exported: [...exported, 'material.pose=()'] });
 }
 
-compare('character', 'kirby', {});
+compare('character', 'drizzle', {});
 compare('character with every kind of shape, orthographic', 'bolt', { exported: ['camera.projection=Orthographic'] });
-compare('character, moved, turned and scaled', 'kirby', {
+compare('character, moved, turned and scaled', 'drizzle', {
   rendered: ['material.body=(position: (0.2, 0.1, -0.3), rotation_deg: (10, 35, -12), scale: (1.1, 0.8, 0.9))'],
   prepare: ({ scene }) => {
     const [character] = scene.children;
@@ -115,9 +115,9 @@ compare("the scene's own light and probe", 'diamond', {
 });
 
 test("the character's depth is that of its skin, not of its box", async () => {
-  glisten('export kirby --to three -o depth', [camera([0, 0, 4], [0, 0, 0])]);
+  glisten('export drizzle --to three -o depth', [camera([0, 0, 4], [0, 0, 0])]);
   const wall = ({ scene }, THREE, z) => scene.add(new THREE.Mesh(new THREE.PlaneGeometry(9, 9), new THREE.MeshBasicMaterial({ color: 0 })).translateZ(z));
   const redAtCenter = async (z) => (await browser.photograph('depth', 64, wall, z))[4 * (32 * 64 + 32)];
-  assert.ok((await redAtCenter(0.55)) > 150);
-  assert.equal(await redAtCenter(0.65), 0);
+  assert.ok((await redAtCenter(0.5)) > 150);
+  assert.equal(await redAtCenter(0.57), 0);
 });

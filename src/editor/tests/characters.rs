@@ -56,17 +56,18 @@ fn a_ball_is_selected_in_the_viewport_and_dragged() {
 #[test]
 fn shapes_are_added_renamed_duplicated_hidden_and_deleted() {
     let mut user = Driver::new("kirby");
+    let shipped = user.character().balls.len();
     user.choose("Add shape", "Capsule")
         .enter("Shape name", "tail")
         .click("Mirror")
         .click("Duplicate")
         .click("Show tail");
-    let added: Vec<_> = user.character().balls[4..]
+    let added: Vec<_> = user.character().balls[shipped..]
         .iter()
         .map(|ball| (ball.name.as_str(), ball.mirror, ball.hidden))
         .collect();
     assert_eq!(added, [("tail", true, true), ("tail 2", true, false)]);
-    assert_eq!(user.click("Delete").character().balls.len(), 5);
+    assert_eq!(user.click("Delete").character().balls.len(), shipped + 1);
 }
 
 #[test]

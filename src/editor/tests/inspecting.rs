@@ -52,7 +52,7 @@ fn muting_and_soloing_change_the_view_and_not_the_preset() {
 #[test]
 fn the_probe_gives_linear_values_and_the_overlay_marks_clipping() {
     let mut user = Driver::new("kirby");
-    let on_body = user.center_of("Viewport") - egui::vec2(0.0, 90.0);
+    let on_body = user.center_of("Viewport") - egui::vec2(0.0, 10.0);
     user.command(Command::Probe).harness.hover_at(on_body);
     user.wait_until(|user| user.shows("linear RGB"));
     let color = user.character().balls[0]

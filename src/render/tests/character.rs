@@ -52,7 +52,7 @@ fn assert_matches_cpu(preset: &Preset) {
 #[test]
 fn every_kind_of_shape_is_marched_where_it_lies() {
     let moved = "material.body=(position: (0.1, 0.1, 0), rotation_deg: (10, 40, -15), scale: (1.2, 0.8, 1))";
-    ["kirby", "sprout", "wisp", "bolt"]
+    ["drizzle", "mothball", "sprout", "wisp", "bolt"]
         .into_iter()
         .for_each(|name| {
             assert_matches_cpu(&preset(name, &[moved, "material.outline.enabled=false"]))
@@ -60,10 +60,55 @@ fn every_kind_of_shape_is_marched_where_it_lies() {
 }
 
 #[test]
+fn the_first_character_shows_every_part_of_the_material() {
+    const SIDE: u32 = 96;
+    let whole = render(&preset("drizzle", &[]), "final", SIDE);
+    // Each change takes one part away, and must be plain to see in the finished picture.
+    for (part, change) in [
+        ("melting", "material.blend=2000"),
+        ("the toon highlight", "material.highlight.enabled=false"),
+        ("the matcap", "material.matcap.enabled=false"),
+        ("the eyes' red mask", "material.eyes.color1=(1, 1, 1)"),
+        ("the eyes' green mask", "material.eyes.color2=(0, 0, 1)"),
+        ("the mouth atlas", "material.mouth.index=1"),
+        ("the decal shadow", "shadow.enabled=false"),
+    ] {
+        let without = render(&preset("drizzle", &[change]), "final", SIDE);
+        let changed = std::iter::zip(&whole.pixels, &without.pixels)
+            .filter(|(a, b)| !a.abs_diff_eq(**b, 0.1))
+            .count();
+        assert!(changed >= 8, "{part} changes {changed} pixels");
+    }
+
+    // Half-Lambert light still reaches the side that faces away, which Lambert's leaves black.
+    let side_lit = preset(
+        "drizzle",
+        &[
+            "camera.eye=(0, 0, 5)",
+            "light.direction=(1, 0, 0)",
+            "material.ambient=(0, 0, 0)",
+        ],
+    );
+    let normals = render(&side_lit, "normal", SIDE);
+    let diffuse = render(&side_lit, "diffuse", SIDE);
+    let base = render(&side_lit, "base", SIDE);
+    let mut facing_away = 0;
+    for (index, normal) in normals.pixels.iter().enumerate() {
+        if normal.w > 0.0 {
+            // The normal is shown as 0.5 N + 0.5, so its red is the half-Lambert factor of this light.
+            let wanted = base.pixels[index].truncate() * normal.x;
+            assert!(diffuse.pixels[index].truncate().abs_diff_eq(wanted, 0.01));
+            facing_away += usize::from(normal.x < 0.4);
+        }
+    }
+    assert!(facing_away > 200, "{facing_away}");
+}
+
+#[test]
 fn the_most_shapes_leave_no_hole() {
     let mut random = fastrand::Rng::with_seed(1);
     for blend in ["material.blend=8", "material.blend=120"] {
-        let mut preset = preset("kirby", &[blend, "camera.fov_deg=34"]);
+        let mut preset = preset("drizzle", &[blend, "camera.fov_deg=34"]);
         let ball = |_| Ball {
             center: random_direction(&mut random) * 0.6,
             radius: 0.09,
@@ -77,14 +122,14 @@ fn the_most_shapes_leave_no_hole() {
 #[test]
 fn the_look_follows_the_character_when_it_and_the_view_move_together() {
     let still = preset(
-        "kirby",
+        "drizzle",
         &[
             "camera=(eye: (0, 0, 4), target: (0, 0, 0))",
             "light.direction=(1, 1, 1)",
         ],
     );
     let moved = preset(
-        "kirby",
+        "drizzle",
         &[
             "camera=(eye: (9, 0, 3), target: (1, 0, 3))",
             "light.direction=(1, 1, -1)",
@@ -106,7 +151,7 @@ fn an_atlas_painted_inside_the_template_shows_no_other_cell() {
             (ImageRole::Mouth, "mouth", "index"),
         ] {
             let mut preset = preset(
-                "kirby",
+                "drizzle",
                 &[
                     &format!("material.{group}.kind={kind}"),
                     "material.eyes.color1=(1,0,0)",
@@ -163,7 +208,7 @@ fn an_atlas_painted_inside_the_template_shows_no_other_cell() {
 
 #[test]
 fn the_shadow_shrinks_at_the_top_of_a_jump() {
-    let preset = preset("kirby", &["material.clip=\"jump\""]);
+    let preset = preset("drizzle", &["material.clip=\"jump\""]);
     let scene = crate::testing::workshop()
         .scene(&preset, &Default::default())
         .unwrap();
