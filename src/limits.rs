@@ -5,6 +5,8 @@ pub const PRESET_BYTES: u64 = 4 << 20;
 pub const IMAGE_SIDE: u32 = 16384;
 pub const FACE_SIDE: u32 = 4096;
 pub const TRIANGLES: usize = 1_000_000;
+/// Whether or not faces use them.
+pub const VERTICES: usize = 6_000_000;
 pub const STONE_BYTES: u64 = 1 << 30;
 pub const DESIGN_FACETS: usize = 2000;
 pub const BALLS: usize = 256;

@@ -81,7 +81,7 @@ pub fn take_drop(
         workspace.actions.push(Action::Leave(Successor::File(path)));
         return Ok(());
     }
-    if geometry::EXTENSIONS.contains(&extension.as_str()) {
+    if geometry::is_model(&extension) {
         return load(workspace, Part::Stone, &path);
     }
     if !path.is_dir() && !cubemap::read::extensions().contains(&extension.as_str()) {

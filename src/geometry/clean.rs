@@ -1,17 +1,23 @@
 //! From untidy triangles to a [`Stone`]: weld, split into pieces, wind outward, centre and scale.
 
-use anyhow::{Context, Result, ensure};
-use glam::{DAffine3, DMat3, DQuat, DVec3, Vec3, dvec3};
+use anyhow::{Result, ensure};
+use glam::{DAffine3, DMat3, DVec3, Vec3};
 
 use super::{
     Piece, Stone,
     convex::{Convex, Unfit},
     flat_normal,
     soup::Soup,
-    topology::{Edges, Groups, Triangle, find_facets, is_open, remove_repeats, wind_outward},
+    topology::{
+        Edges, Groups, SLANT, Triangle, find_facets, is_open, remove_repeats, wind_outward,
+    },
+    touching::{self, Role},
+    up_axis::upright,
 };
-use crate::preset::{Import, UpAxis};
+use crate::preset::Import;
 
+/// A triangle that is lower than this share of its length has no area.
+const THINNEST: f64 = 1e-9;
 /// Vertices closer than this share of the stone's size are one.
 const WELD: f64 = 1e-6;
 
@@ -42,25 +48,10 @@ pub fn stone_from(soup: Soup, import: &Import) -> Result<Stone> {
         triangles.retain(|triangle| piece_of[triangle.corners[0] as usize] + 1 == import.piece);
     }
     let (positions, source_from_stone) = normalised(&positions, &mut triangles)?;
-    let edges = Edges::new(&triangles, positions.len());
-    wind_outward(&mut triangles, &positions, &edges);
+    let edges = make_one_surface(&mut triangles, &positions);
 
     let file_normals = (!normals.is_empty()).then(|| {
-        let of = |triangle: &Triangle| {
-            let flat = flat_normal(triangle.wound().map(|corner| positions[corner as usize]));
-            let [a, b, c] = normals
-                .get(triangle.source as usize)
-                .copied()
-                .unwrap_or_default();
-            let stored = if triangle.is_flipped {
-                [a, c, b]
-            } else {
-                [a, b, c]
-            };
-            stored
-                .map(|normal| (upright * normal.as_dvec3()).as_vec3())
-                .map(|n| (n * n.dot(flat).signum()).normalize_or(flat))
-        };
+        let of = |triangle| corner_normals(triangle, &positions, &normals, upright);
         triangles.iter().map(of).collect()
     });
     let mut stone = Stone {
@@ -73,40 +64,71 @@ pub fn stone_from(soup: Soup, import: &Import) -> Result<Stone> {
         facet_count: 0,
         creases: Vec::new(),
         is_convex: false,
+        convex_change: None,
+        up_axis: import.up_axis,
         optics,
         convex: None,
         bvh: None,
         pieces,
     };
-    let pairs = stone
-        .corners()
-        .map(flat_normal)
-        .zip(stone.file_normals.iter().flatten());
-    let least_cos = pairs
-        .flat_map(|(flat, normals)| normals.map(|normal| normal.dot(flat)))
-        .fold(1.0, f32::min);
-    stone.normal_deviation_deg = least_cos.acos().to_degrees();
+    stone.normal_deviation_deg = normal_deviation_deg(&stone);
     let has_dent = find_facets(&mut stone, &triangles, &edges);
     if !has_dent && !stone.is_open && (import.piece > 0 || stone.pieces.len() == 1) {
-        (stone.is_convex, stone.convex) = match Convex::new(&stone) {
-            Ok(convex) => (true, Some(convex)),
-            Err(reason) => (reason == Unfit::TooManyFacets, None),
-        };
+        let convex = Convex::new(&stone);
+        stone.is_convex = !matches!(convex, Err(Unfit::NotConvex));
+        stone.convex = convex.ok();
     }
     Ok(stone)
 }
 
-fn upright(up: UpAxis) -> DMat3 {
-    let axis = [
-        DVec3::Y,
-        DVec3::Z,
-        DVec3::X,
-        DVec3::NEG_Y,
-        DVec3::NEG_Z,
-        DVec3::NEG_X,
-    ][up as usize];
-    let turn = DMat3::from_quat(DQuat::from_rotation_arc(axis, DVec3::Y));
-    DMat3::from_cols_array(&turn.to_cols_array().map(f64::round))
+/// Drops the walls between solids that touch, and winds the rest outward.
+fn make_one_surface(triangles: &mut Vec<Triangle>, positions: &[Vec3]) -> Edges {
+    let mut edges = Edges::new(triangles, positions.len());
+    let mut roles = Vec::new();
+    if edges.has_junction() {
+        roles = touching::roles(triangles, positions, &edges);
+        let mut each_role = roles.iter();
+        triangles.retain(|_| each_role.next() != Some(&Role::Wall));
+        roles.retain(|role| *role != Role::Wall);
+        edges = Edges::new(triangles, positions.len());
+    }
+    wind_outward(triangles, positions, &edges);
+    for (triangle, role) in triangles.iter_mut().zip(roles) {
+        if let Role::Surface { is_flipped } = role {
+            triangle.is_flipped = is_flipped;
+        }
+    }
+    edges
+}
+
+/// The file's normals, turned upright and outward. The face's own stands in for any that is missing.
+fn corner_normals(
+    triangle: &Triangle,
+    positions: &[Vec3],
+    normals: &[[Vec3; 3]],
+    upright: DMat3,
+) -> [Vec3; 3] {
+    let flat = flat_normal(triangle.wound().map(|corner| positions[corner as usize]));
+    let mut stored = normals
+        .get(triangle.source as usize)
+        .copied()
+        .unwrap_or_default();
+    if triangle.is_flipped {
+        stored.swap(1, 2);
+    }
+    stored.map(|normal| {
+        let normal = (upright * normal.as_dvec3()).as_vec3();
+        (normal * normal.dot(flat).signum()).normalize_or(flat)
+    })
+}
+
+fn normal_deviation_deg(stone: &Stone) -> f32 {
+    let flat_normals = stone.corners().map(flat_normal);
+    let least_cos = flat_normals
+        .zip(stone.file_normals.iter().flatten())
+        .flat_map(|(flat, normals)| normals.map(|normal| normal.dot(flat)))
+        .fold(1.0, f32::min);
+    least_cos.acos().to_degrees()
 }
 
 fn bounds(points: impl Iterator<Item = DVec3>) -> (DVec3, DVec3) {
@@ -119,44 +141,17 @@ fn bounds(points: impl Iterator<Item = DVec3>) -> (DVec3, DVec3) {
 fn welded(positions: &[DVec3], triangles: &[[u32; 3]]) -> Vec<Triangle> {
     let has_area = |corners: &[u32; 3]| {
         let [a, b, c] = corners.map(|corner| positions[corner as usize]);
-        (b - a).cross(c - a).length() > 1e-9 * a.distance_squared(b).max(a.distance_squared(c))
+        (b - a).cross(c - a).length() > THINNEST * a.distance_squared(b).max(a.distance_squared(c))
     };
     let mut is_used = vec![false; positions.len()];
-    triangles
+    for corner in triangles
         .iter()
         .filter(|corners| has_area(corners))
         .flatten()
-        .for_each(|corner| is_used[*corner as usize] = true);
-    let used = || {
-        positions
-            .iter()
-            .zip(0u32..)
-            .filter(|(_, index)| is_used[*index as usize])
-    };
-    let (min, max) = bounds(used().map(|(position, _)| *position));
-    let tolerance = min.distance(max) / 2.0 * WELD;
-
-    // Sorted along a direction that no facet is likely to face, twins lie next to each other.
-    let slant = dvec3(0.5377, 0.6719, 0.5093);
-    let mut order: Vec<_> = used()
-        .map(|(position, index)| ((position - min).dot(slant), index))
-        .collect();
-    order.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
-    let (mut merged, mut kept) = (vec![0; positions.len()], Vec::<(f64, u32)>::new());
-    for (along, index) in order {
-        let mut near = kept
-            .iter()
-            .rev()
-            .take_while(|(other, _)| along - other <= tolerance);
-        let twin = near.find(|(_, other)| {
-            positions[*other as usize].distance(positions[index as usize]) <= tolerance
-        });
-        merged[index as usize] = twin.map_or(index, |twin| twin.1);
-        if merged[index as usize] == index {
-            kept.push((along, index));
-        }
+    {
+        is_used[*corner as usize] = true;
     }
-
+    let merged = first_twins(positions, &is_used);
     let weld = |(corners, source): (&[u32; 3], u32)| Triangle {
         corners: corners.map(|i| merged[i as usize]),
         source,
@@ -174,6 +169,40 @@ fn welded(positions: &[DVec3], triangles: &[[u32; 3]]) -> Vec<Triangle> {
     welded
 }
 
+/// For each vertex in use, the one that stands for all those at its place.
+fn first_twins(positions: &[DVec3], is_used: &[bool]) -> Vec<u32> {
+    let used = || {
+        positions
+            .iter()
+            .zip(0u32..)
+            .filter(|(_, index)| is_used[*index as usize])
+    };
+    let (min, max) = bounds(used().map(|(position, _)| *position));
+    let tolerance = min.distance(max) / 2.0 * WELD;
+
+    // Sorted along a direction that no facet is likely to face, twins lie next to each other.
+    let mut order: Vec<_> = used()
+        .map(|(position, index)| ((position - min).dot(SLANT), index))
+        .collect();
+    order.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
+    let mut merged = vec![0; positions.len()];
+    let mut kept = Vec::<(f64, u32)>::new();
+    for (along, index) in order {
+        let mut near = kept
+            .iter()
+            .rev()
+            .take_while(|(other, _)| along - other <= tolerance);
+        let twin = near.find(|(_, other)| {
+            positions[*other as usize].distance(positions[index as usize]) <= tolerance
+        });
+        merged[index as usize] = twin.map_or(index, |twin| twin.1);
+        if merged[index as usize] == index {
+            kept.push((along, index));
+        }
+    }
+    merged
+}
+
 /// The piece of each vertex, and the pieces in the file's order.
 fn pieces(
     triangles: &[Triangle],
@@ -181,14 +210,13 @@ fn pieces(
     objects: &[(usize, String)],
 ) -> (Vec<u32>, Vec<Piece>) {
     let mut groups = Groups::new(vertex_count);
-    for &Triangle {
-        corners: [a, b, c], ..
-    } in triangles
-    {
+    for triangle in triangles {
+        let [a, b, c] = triangle.corners;
         groups.join(a, b);
         groups.join(a, c);
     }
-    let (mut piece_of_root, mut pieces) = (vec![u32::MAX; vertex_count], Vec::<Piece>::new());
+    let mut piece_of_root = vec![u32::MAX; vertex_count];
+    let mut pieces = Vec::<Piece>::new();
     for triangle in triangles {
         let piece = &mut piece_of_root[groups.root(triangle.corners[0]) as usize];
         if *piece == u32::MAX {
@@ -202,17 +230,16 @@ fn pieces(
         }
         pieces[*piece as usize].triangle_count += 1;
     }
-    (
-        (0..vertex_count as u32)
-            .map(|vertex| piece_of_root[groups.root(vertex) as usize])
-            .collect(),
-        pieces,
-    )
+    let piece_of = (0..vertex_count as u32)
+        .map(|vertex| piece_of_root[groups.root(vertex) as usize])
+        .collect();
+    (piece_of, pieces)
 }
 
 /// Keeps only the vertices in use, renumbered, centred and scaled.
 fn normalised(positions: &[DVec3], triangles: &mut [Triangle]) -> Result<(Vec<Vec3>, DAffine3)> {
-    let (mut renumbered, mut used) = (vec![u32::MAX; positions.len()], Vec::new());
+    let mut renumbered = vec![u32::MAX; positions.len()];
+    let mut used = Vec::new();
     for corner in triangles
         .iter_mut()
         .flat_map(|triangle| &mut triangle.corners)
@@ -229,15 +256,12 @@ fn normalised(positions: &[DVec3], triangles: &mut [Triangle]) -> Result<(Vec<Ve
         .iter()
         .map(|position| position.distance(center))
         .fold(0.0, f64::max);
-    let radius = Some(radius)
-        .filter(|radius| radius.is_normal())
-        .context("the coordinates are too large or too small")?;
+    ensure!(
+        radius.is_normal(),
+        "the coordinates are too large or too small"
+    );
     let source_from_stone =
         DAffine3::from_translation(center) * DAffine3::from_scale(DVec3::splat(radius));
-    Ok((
-        used.iter()
-            .map(|position| ((position - center) / radius).as_vec3())
-            .collect(),
-        source_from_stone,
-    ))
+    let scaled = |position: &DVec3| ((position - center) / radius).as_vec3();
+    Ok((used.iter().map(scaled).collect(), source_from_stone))
 }

@@ -6,6 +6,8 @@ use super::{Stone, flat_normal};
 
 /// How far a vertex may stand off a plane, or outside the stone, before it counts.
 pub const TOLERANCE: f32 = 1e-4;
+/// The plane of a facet of a convex stone may cut this much off it.
+const DEEPEST_CUT: f32 = 5.0 * TOLERANCE;
 pub const MOST_PLANES: usize = 1024;
 /// An entry of the table keeps its count in this many low bits. `shaders/stone_planes.wgsl` agrees.
 const COUNT_BITS: usize = 9;
@@ -76,9 +78,9 @@ impl Convex {
             (((d[(axis + other) % 3] / d[axis].abs() + 1.0) * GRID as f32 / 2.0) as usize)
                 .min(GRID - 1)
         };
-        let entry = self.exits[from * CELLS
-            + ((2 * axis + usize::from(d[axis] < 0.0)) * GRID + bin(2)) * GRID
-            + bin(1)] as usize;
+        let face = 2 * axis + usize::from(d[axis] < 0.0);
+        let cell = (face * GRID + bin(2)) * GRID + bin(1);
+        let entry = self.exits[from * CELLS + cell] as usize;
         let bits = self.candidate_bits();
         let unpack = |&word: &u32| {
             (0..32 / bits).map(move |place| (word as usize >> (place * bits)) % (1 << bits))
@@ -97,8 +99,9 @@ fn candidate_bits(plane_count: usize) -> usize {
 
 /// On a fine mesh no single edge shows a dent, so the planes of triangles from all over it are tried.
 fn why_unfit(stone: &Stone, triangles: &[[Vec3; 3]]) -> Unfit {
+    const PLANES_TRIED: usize = 256;
     let largest = triangles
-        .chunks(triangles.len().div_ceil(256))
+        .chunks(triangles.len().div_ceil(PLANES_TRIED))
         .filter_map(|run| run.iter().max_by(|a, b| area(a).total_cmp(&area(b))));
     let planes: Vec<_> = largest.copied().map(plane_of).collect();
     if any_cuts_through(stone, &planes) {
@@ -121,7 +124,7 @@ fn any_cuts_through(stone: &Stone, planes: &[Vec4]) -> bool {
     stone.positions.iter().any(|point| {
         planes
             .iter()
-            .any(|plane| height(*plane, *point) > 5.0 * TOLERANCE)
+            .any(|plane| height(*plane, *point) > DEEPEST_CUT)
     })
 }
 
@@ -131,7 +134,8 @@ fn height(plane: Vec4, point: Vec3) -> f32 {
 
 /// The direction of a corner of the grid on one face of the cube of directions.
 fn grid_direction(face: usize, u: usize, v: usize) -> Vec3 {
-    let (axis, mut direction) = (face / 2, Vec3::ZERO);
+    let axis = face / 2;
+    let mut direction = Vec3::ZERO;
     direction[axis] = if face.is_multiple_of(2) { 1.0 } else { -1.0 };
     direction[(axis + 1) % 3] = 2.0 * u as f32 / GRID as f32 - 1.0;
     direction[(axis + 2) % 3] = 2.0 * v as f32 / GRID as f32 - 1.0;
@@ -151,28 +155,45 @@ fn cells_along(face: usize, normal: Vec3) -> u64 {
         .sum()
 }
 
+/// A facet's least and greatest height over each wall between the cells of a face, first along u and then along v.
+type WallSpans = [[(f32, f32); GRID + 1]; 2];
+
+fn wall_spans(face: usize, points: &[Vec3]) -> WallSpans {
+    let axis = face / 2;
+    let span = |across: usize, wall: usize| {
+        let slope = grid_direction(face, wall, wall);
+        let height = |point: &Vec3| point[across] - slope[across] * slope[axis] * point[axis];
+        points
+            .iter()
+            .map(height)
+            .fold((f32::MAX, f32::MIN), |(low, high), height| {
+                (low.min(height), high.max(height))
+            })
+    };
+    [1, 2].map(|other| std::array::from_fn(|wall| span((axis + other) % 3, wall)))
+}
+
+/// One bit for each cell of a face, set where none of the cell's walls separates the two facets.
+fn cells_between(from: &WallSpans, to: &WallSpans) -> u64 {
+    let reaches = |axis: usize, bin: usize| {
+        let is_past_first_wall = to[axis][bin].1 > from[axis][bin].0 - TOLERANCE;
+        let is_before_second_wall = to[axis][bin + 1].0 < from[axis][bin + 1].1 + TOLERANCE;
+        u64::from(is_past_first_wall && is_before_second_wall)
+    };
+    let row: u64 = (0..GRID).map(|u| reaches(0, u) << u).sum();
+    (0..GRID).map(|v| (reaches(1, v) * row) << (v * GRID)).sum()
+}
+
 /// The lists are conservative. A facet is left out only where it faces away from the whole cell, or where one of the
 /// cell's four walls separates it from the facet that the ray leaves.
 fn exit_lists(facets: &[(Vec4, Vec<Vec3>)]) -> Vec<Vec<u16>> {
     let count = facets.len();
     let mut lists = vec![Vec::new(); count * CELLS];
     for face in 0..6 {
-        // Each facet's least and greatest height over each wall of the grid, first along u and then along v.
-        let spans = |points: &[Vec3]| -> [[(f32, f32); GRID + 1]; 2] {
-            [1, 2].map(|other| {
-                std::array::from_fn(|wall| {
-                    let (axis, slope) = (face / 2, grid_direction(face, wall, wall));
-                    let across = (axis + other) % 3;
-                    let heights = points
-                        .iter()
-                        .map(|point| point[across] - slope[across] * slope[axis] * point[axis]);
-                    heights.fold((f32::MAX, f32::MIN), |(low, high), height| {
-                        (low.min(height), high.max(height))
-                    })
-                })
-            })
-        };
-        let spans: Vec<_> = facets.iter().map(|(_, points)| spans(points)).collect();
+        let spans: Vec<_> = facets
+            .iter()
+            .map(|(_, points)| wall_spans(face, points))
+            .collect();
         let leaving: Vec<_> = facets
             .iter()
             .map(|(plane, _)| cells_along(face, plane.truncate()))
@@ -180,22 +201,10 @@ fn exit_lists(facets: &[(Vec4, Vec<Vec3>)]) -> Vec<Vec<u16>> {
         for from in 0..count {
             let entering = cells_along(face, -facets[from].0.truncate());
             for to in (0..count).filter(|to| *to != from) {
-                let reaches = |axis: usize, bin: usize| {
-                    let (start, end) = (&spans[from][axis], &spans[to][axis]);
-                    u64::from(
-                        end[bin].1 > start[bin].0 - TOLERANCE
-                            && end[bin + 1].0 < start[bin + 1].1 + TOLERANCE,
-                    )
-                };
-                let row: u64 = (0..GRID).map(|u| reaches(0, u) << u).sum();
-                let mut cells = (0..GRID)
-                    .map(|v| (reaches(1, v) * row) << (v * GRID))
-                    .sum::<u64>()
-                    & entering
-                    & leaving[to];
+                let mut cells = cells_between(&spans[from], &spans[to]) & entering & leaving[to];
                 while cells != 0 {
-                    lists[from * CELLS + face * GRID * GRID + cells.trailing_zeros() as usize]
-                        .push(to as u16);
+                    let cell = face * GRID * GRID + cells.trailing_zeros() as usize;
+                    lists[from * CELLS + cell].push(to as u16);
                     cells &= cells - 1;
                 }
             }
@@ -206,7 +215,8 @@ fn exit_lists(facets: &[(Vec4, Vec<Vec3>)]) -> Vec<Vec<u16>> {
 
 /// `None` where the lists are too long for an entry to address, as with a girdle of a thousand facets.
 fn exit_table(lists: &[Vec<u16>], plane_count: usize) -> Option<Vec<u32>> {
-    let (bits, entry_count) = (candidate_bits(plane_count), (plane_count + 1) * CELLS);
+    let bits = candidate_bits(plane_count);
+    let entry_count = (plane_count + 1) * CELLS;
     // A short word repeats its last candidate.
     let pack = |some: &[u16]| {
         (0..32 / bits)

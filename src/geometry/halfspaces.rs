@@ -1,9 +1,13 @@
 //! The solid that a set of planes encloses.
 
 use anyhow::{Result, ensure};
-use glam::{DAffine3, DVec3};
+use glam::DVec3;
 
-use super::soup::Soup;
+/// Each face is cut from a square that reaches this many times as far as the farthest plane.
+const FAR: f64 = 1e3;
+/// A point this close to a plane, against the solid's size, is on it.
+const ON_PLANE: f64 = 1e-10;
+const SAME_NORMAL: f64 = 1e-9;
 
 /// The solid lies at `normal · x ≤ offset`.
 #[derive(Clone, Copy, Debug)]
@@ -27,7 +31,7 @@ impl Plane {
         Self::at(a, normal * normal.dot(a).signum())
     }
 
-    fn height(&self, point: DVec3) -> f64 {
+    pub fn height(&self, point: DVec3) -> f64 {
         self.normal.dot(point) - self.offset
     }
 
@@ -41,7 +45,8 @@ impl Plane {
         }
         let mut kept = Vec::new();
         for (&from, &to) in polygon.iter().zip(polygon.iter().cycle().skip(1)) {
-            let (start, end) = (self.height(from), self.height(to));
+            let start = self.height(from);
+            let end = self.height(to);
             if start <= tolerance {
                 kept.push(from);
             }
@@ -59,11 +64,12 @@ pub fn faces(planes: &[Plane]) -> Result<Vec<Vec<DVec3>>> {
         .iter()
         .map(|plane| plane.offset.abs())
         .fold(0.0, f64::max);
-    let (far, tolerance) = (size * 1e3, size * 1e-10);
+    let far = size * FAR;
+    let tolerance = size * ON_PLANE;
     let mut faces = Vec::new();
     for (index, plane) in planes.iter().enumerate() {
         let repeats = |other: &Plane| {
-            other.normal.abs_diff_eq(plane.normal, 1e-9)
+            other.normal.abs_diff_eq(plane.normal, SAME_NORMAL)
                 && (other.offset - plane.offset).abs() <= tolerance
         };
         if planes[..index].iter().any(repeats) {
@@ -89,14 +95,4 @@ pub fn faces(planes: &[Plane]) -> Result<Vec<Vec<DVec3>>> {
         "the design does not close: its facets enclose nothing"
     );
     Ok(faces)
-}
-
-pub fn soup(faces: &[Vec<DVec3>]) -> Result<Soup> {
-    let mut soup = Soup::default();
-    for face in faces {
-        let mut object = soup.object("", face.iter().copied(), DAffine3::IDENTITY);
-        (2..face.len() as u32)
-            .try_for_each(|corner| object.polygon(&[0, corner - 1, corner], &[]))?;
-    }
-    Ok(soup)
 }

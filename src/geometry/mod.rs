@@ -6,28 +6,30 @@ pub mod contact_shadow;
 pub mod convex;
 pub mod cuts;
 mod halfspaces;
+mod hull;
+mod outlines;
 mod read;
 mod soup;
 #[cfg(test)]
 mod tests;
 mod topology;
+mod touching;
+mod up_axis;
 
 use std::path::Path;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, anyhow};
 use glam::{DAffine3, Vec3};
 
-use self::{
-    bvh::Bvh,
-    convex::Convex,
-    read::{designs, gltf_file, meshes},
-};
+pub use self::read::{EXTENSIONS, companion_files, is_model};
+use self::{bvh::Bvh, convex::Convex, hull::Hull, soup::Soup};
 use crate::{
-    files, job, limits,
+    job,
     preset::{Cut, Import, UpAxis},
 };
 
-pub const EXTENSIONS: &[&str] = &["obj", "stl", "fbx", "gltf", "glb", "asc", "gem", "gcs"];
+/// Make convex is suggested where it changes less than this share of the volume.
+const SLIGHT_CHANGE: f32 = 0.03;
 
 /// A stone as it is rendered: welded, wound outward, centred, and with its farthest vertex at distance 1.
 pub struct Stone {
@@ -44,6 +46,11 @@ pub struct Stone {
     pub creases: Vec<Crease>,
     pub is_open: bool,
     pub is_convex: bool,
+    /// The share of its convex hull that a file's mesh does not fill: what Make convex would change, or has changed.
+    /// `None` for a cut, and for a mesh that is convex or flat.
+    pub convex_change: Option<f32>,
+    /// The file's axis that was turned to +Y.
+    pub up_axis: UpAxis,
     /// Every connected piece of the file, whichever was taken.
     pub pieces: Vec<Piece>,
     pub optics: Optics,
@@ -78,34 +85,60 @@ impl Stone {
     /// `watch` is told of each file before it is read.
     pub fn read(path: &Path, import: &Import, watch: &mut dyn FnMut(&Path)) -> Result<Self> {
         watch(path);
-        let read = || {
-            let extension = files::extension(path);
-            if !EXTENSIONS.contains(&extension.as_str()) {
-                bail!("not a stone that Glisten reads ({})", EXTENSIONS.join(", "));
-            }
-            let bytes = files::read(path, limits::STONE_BYTES)?;
-            anyhow::ensure!(!bytes.is_empty(), "the file is empty");
-            let as_design = Import {
-                up_axis: UpAxis::Y,
-                piece: 0,
-                ..import.clone()
-            };
-            let (soup, import) = match extension.as_str() {
-                "obj" => (meshes::obj(&bytes)?, import),
-                "stl" => (meshes::stl(&bytes)?, import),
-                "fbx" => (meshes::fbx(&bytes)?, import),
-                "asc" => (designs::asc(&bytes)?, &as_design),
-                "gem" => (designs::gem(&bytes)?, &as_design),
-                "gcs" => (designs::gcs(&bytes)?, &as_design),
-                _ => (
-                    gltf_file::read(&bytes, &files::folder_of(path), watch)?,
-                    import,
-                ),
-            };
-            drop(bytes);
-            Ok(clean::stone_from(soup, import)?.with_tracer(import.keep_normals))
+        for companion in companion_files(path) {
+            watch(&companion);
+        }
+        let mut import = import.clone();
+        if read::is_design(path) {
+            import.up_axis = UpAxis::Y;
+            import.piece = 0;
+        }
+        let load = || {
+            let soup = read::soup(path)?;
+            let stone = clean::stone_from(soup, &import)?.with_hull(import.make_convex)?;
+            Ok(stone.with_tracer(import.keep_normals))
         };
-        job::catch_panic(read).with_context(|| path.display().to_string())
+        job::catch_panic(|| Ok(load()))
+            .unwrap_or_else(|panic| {
+                log::debug!("reading {}: {panic}", path.display());
+                Err(anyhow!(
+                    "Glisten cannot read this file; export the stone again as GLB or OBJ"
+                ))
+            })
+            .with_context(|| path.display().to_string())
+    }
+
+    /// Whether the stone is so nearly convex that Make convex is worth suggesting.
+    pub fn is_nearly_convex(&self) -> bool {
+        !self.is_convex
+            && self
+                .convex_change
+                .is_some_and(|change| change < SLIGHT_CHANGE)
+    }
+
+    /// Measures the stone against its convex hull, which takes its place if `make_convex`.
+    fn with_hull(mut self, make_convex: bool) -> Result<Self> {
+        if self.is_convex {
+            return Ok(self);
+        }
+        let Some(hull) = Hull::of(&self.positions) else {
+            return Ok(self);
+        };
+        let volume = hull::volume(self.corners().map(|corners| corners.map(Vec3::as_dvec3)));
+        self.convex_change = Some((1.0 - volume / hull.volume()).abs() as f32);
+        if !make_convex {
+            return Ok(self);
+        }
+        let convex = clean::stone_from(Soup::of_faces(&hull.facets())?, &Import::default())?;
+        Ok(Self {
+            source_from_stone: self.source_from_stone * convex.source_from_stone,
+            is_convex: true,
+            convex_change: self.convex_change,
+            up_axis: self.up_axis,
+            pieces: self.pieces,
+            optics: self.optics,
+            ..convex
+        })
     }
 
     fn with_tracer(mut self, keep_normals: bool) -> Self {
@@ -123,6 +156,7 @@ impl Stone {
 
     pub fn contains(&self, point: Vec3) -> bool {
         // The solid angles of a closed surface add up to the whole sphere only from inside.
+        // The formula is Van Oosterom and Strackee's, 1983.
         let solid_angle = |corners: [Vec3; 3]| {
             let [a, b, c] = corners.map(|corner| (corner - point).normalize_or_zero());
             2.0 * a

@@ -1,16 +1,19 @@
 //! Triangles as a file gives them, before any cleaning.
 
-use anyhow::{Result, ensure};
-use glam::{DAffine3, DVec3, Vec3};
+use anyhow::{Result, anyhow, ensure};
+use glam::{DAffine3, DMat3, DVec3, Vec3};
 
 use super::Optics;
 use crate::limits;
+
+/// Longer names are cut, since each copy of a mesh keeps its own.
+const NAME_CHARS: usize = 100;
 
 #[derive(Default)]
 pub struct Soup {
     pub positions: Vec<DVec3>,
     pub triangles: Vec<[u32; 3]>,
-    /// Empty, or one entry a triangle, with zeros where the file has none.
+    /// One entry a triangle, up to the last that has normals, with zeros where the file has none.
     pub normals: Vec<[Vec3; 3]>,
     /// Each object's first triangle, and its name.
     pub objects: Vec<(usize, String)>,
@@ -21,45 +24,93 @@ pub struct Soup {
 pub struct Object<'a> {
     soup: &'a mut Soup,
     first_position: usize,
-    normal_matrix: glam::DMat3,
+    normal_matrix: DMat3,
+}
+
+pub fn too_many_triangles() -> anyhow::Error {
+    anyhow!("the stone is past the limit of 1,000,000 triangles")
 }
 
 pub fn check_triangle_count(count: usize) -> Result<()> {
+    ensure!(count <= limits::TRIANGLES, too_many_triangles());
+    Ok(())
+}
+
+pub fn check_vertex_count(count: usize) -> Result<()> {
     ensure!(
-        count <= limits::TRIANGLES,
-        "the stone is past the limit of 1,000,000 triangles"
+        count <= limits::VERTICES,
+        "the stone is past the limit of 6,000,000 vertices"
     );
     Ok(())
 }
 
+/// What carries normals along with `transform`, up to their length.
+pub fn normal_matrix(transform: DAffine3) -> DMat3 {
+    let matrix = transform.matrix3;
+    if matrix.determinant() == 0.0 {
+        matrix
+    } else {
+        matrix.inverse().transpose()
+    }
+}
+
 impl Soup {
+    /// Convex faces, each with its corners in order.
+    pub fn of_faces(faces: &[Vec<DVec3>]) -> Result<Self> {
+        let mut soup = Self::default();
+        for face in faces {
+            let mut object = soup.object("", face.iter().copied(), DAffine3::IDENTITY)?;
+            for corner in 2..face.len() as u32 {
+                object.polygon(&[0, corner - 1, corner], &[])?;
+            }
+        }
+        Ok(soup)
+    }
+
     pub fn object(
         &mut self,
         name: &str,
-        positions: impl Iterator<Item = DVec3>,
+        positions: impl ExactSizeIterator<Item = DVec3>,
         transform: DAffine3,
-    ) -> Object<'_> {
-        self.objects.push((self.triangles.len(), name.into()));
+    ) -> Result<Object<'_>> {
         let first_position = self.positions.len();
+        check_vertex_count(first_position + positions.len())?;
         self.positions
             .extend(positions.map(|position| transform.transform_point3(position)));
-        let matrix = transform.matrix3;
-        let normal_matrix = if matrix.determinant() == 0.0 {
-            matrix
-        } else {
-            matrix.inverse().transpose()
-        };
-        Object {
+        let mut object = Object {
             soup: self,
             first_position,
-            normal_matrix,
-        }
+            normal_matrix: normal_matrix(transform),
+        };
+        object.continue_as(name);
+        Ok(object)
     }
 }
 
 impl Object<'_> {
+    /// Gives the polygons that follow another name. They use the same vertices.
+    pub fn continue_as(&mut self, name: &str) {
+        let first = self.soup.triangles.len();
+        self.soup.objects.pop_if(|empty| empty.0 == first);
+        self.soup
+            .objects
+            .push((first, name.chars().take(NAME_CHARS).collect()));
+    }
+
     /// `normals` is empty, or has one entry a corner. The polygon may be concave.
     pub fn polygon(&mut self, corners: &[u32], normals: &[DVec3]) -> Result<()> {
+        self.add(corners, |place| normals.get(place).copied())
+    }
+
+    /// `normals` is empty, or has one entry a vertex of the object.
+    pub fn indexed_polygon(&mut self, corners: &[u32], normals: &[DVec3]) -> Result<()> {
+        self.add(corners, |place| {
+            normals.get(corners[place] as usize).copied()
+        })
+    }
+
+    fn add(&mut self, corners: &[u32], normal_at: impl Fn(usize) -> Option<DVec3>) -> Result<()> {
+        check_triangle_count(self.soup.triangles.len() + corners.len().saturating_sub(2))?;
         let positions = &self.soup.positions[self.first_position..];
         for &corner in corners {
             ensure!(
@@ -71,52 +122,45 @@ impl Object<'_> {
                 "a vertex is NaN or infinite"
             );
         }
-        let mut order = vec![0, 1, 2];
-        if corners.len() != 3 {
-            let outline: Vec<_> = corners
-                .iter()
-                .map(|corner| positions[*corner as usize].to_array())
-                .collect();
-            order = triangulated(&outline);
-        }
-        for triangle in order.as_chunks::<3>().0 {
-            if !normals.is_empty() {
+        let order: &[usize] = match corners.len() {
+            ..3 => &[],
+            3 => &[0, 1, 2],
+            _ => &triangulated(
+                corners
+                    .iter()
+                    .map(|corner| positions[*corner as usize])
+                    .collect(),
+            ),
+        };
+        for places in order.as_chunks::<3>().0 {
+            if let [Some(a), Some(b), Some(c)] = places.map(&normal_at) {
+                let turned =
+                    |normal: DVec3| (self.normal_matrix * normal).normalize_or_zero().as_vec3();
                 self.soup
                     .normals
                     .resize(self.soup.triangles.len(), [Vec3::ZERO; 3]);
-                self.soup.normals.push(triangle.map(|i| {
-                    (self.normal_matrix * normals[i])
-                        .normalize_or_zero()
-                        .as_vec3()
-                }));
+                self.soup.normals.push([a, b, c].map(turned));
             }
+            let first = self.first_position as u32;
             self.soup
                 .triangles
-                .push(triangle.map(|i| self.first_position as u32 + corners[i]));
+                .push(places.map(|place| first + corners[place]));
         }
-        check_triangle_count(self.soup.triangles.len())
+        Ok(())
     }
 }
 
-fn triangulated(outline: &[[f64; 3]]) -> Vec<usize> {
-    let mut order = Vec::new();
-    if outline.len() < 3 {
-        return order;
-    }
+/// Three places in the outline for each triangle.
+fn triangulated(outline: Vec<DVec3>) -> Vec<usize> {
     // In units of its own size, so that the stone's scale cannot matter.
-    let offsets: Vec<_> = outline
-        .iter()
-        .map(|corner| DVec3::from(*corner) - DVec3::from(outline[0]))
-        .collect();
+    let offsets = outline.iter().map(|corner| corner - outline[0]);
     let size = offsets
-        .iter()
-        .map(|offset| offset.length())
+        .clone()
+        .map(DVec3::length)
         .fold(f64::MIN_POSITIVE, f64::max);
-    let scaled: Vec<_> = offsets
-        .iter()
-        .map(|offset| (offset / size).to_array())
-        .collect();
+    let scaled: Vec<_> = offsets.map(|offset| (offset / size).to_array()).collect();
     let mut flat = Vec::new();
+    let mut order = Vec::new();
     if earcut::utils3d::project3d_to_2d(&scaled, scaled.len(), &mut flat) {
         earcut::Earcut::new().earcut(flat, &[], &mut order);
     }

@@ -6,6 +6,14 @@ use super::{Crease, Stone, convex::TOLERANCE, flat_normal};
 
 /// Triangles whose normals agree to 0.1° are one facet.
 const FLAT_SIN: f32 = 0.0017;
+/// So are a sliver and its neighbour, if only rounding lifts it off that plane.
+const FLAT_RISE: f32 = 3e-7;
+/// A patch is flat if it bulges less than about this.
+const FLAT_PATCH: f64 = 1e-6;
+/// Twice the area of the smallest hole that counts.
+const LEAST_HOLE: f64 = 2e-5;
+/// A direction of about unit length that no facet or edge is likely to follow.
+pub const SLANT: DVec3 = DVec3::new(0.5377, 0.6719, 0.5093);
 
 #[derive(Clone, Copy)]
 pub struct Triangle {
@@ -44,7 +52,8 @@ impl Groups {
 
     /// Whether they were apart.
     pub fn join(&mut self, a: u32, b: u32) -> bool {
-        let (a, b) = (self.root(a), self.root(b));
+        let a = self.root(a);
+        let b = self.root(b);
         self.0[a.max(b) as usize] = a.min(b);
         a != b
     }
@@ -91,49 +100,55 @@ pub fn remove_repeats(triangles: &mut Vec<Triangle>, vertex_count: usize) {
 
 /// One triangle's use of an edge.
 #[derive(Clone, Copy, Default)]
-struct Side {
-    low: u32,
-    high: u32,
-    triangle: u32,
+pub struct EdgeUse {
+    pub low: u32,
+    pub high: u32,
+    pub triangle: u32,
     /// Whether the triangle, as the file wound it, runs from `low` to `high`.
-    rises: bool,
+    pub rises: bool,
 }
 
-pub struct Edges(Vec<Side>);
+impl EdgeUse {
+    /// The triangle's corner that is not on the edge.
+    pub fn far_corner(&self, triangles: &[Triangle]) -> u32 {
+        let [a, b, c] = triangles[self.triangle as usize].corners;
+        a ^ b ^ c ^ self.low ^ self.high
+    }
+}
+
+pub struct Edges(Vec<EdgeUse>);
 
 impl Edges {
     pub fn new(triangles: &[Triangle], vertex_count: usize) -> Self {
-        let sides = || {
-            triangles.iter().zip(0..).flat_map(
-                |(
-                    &Triangle {
-                        corners: [a, b, c], ..
-                    },
-                    triangle,
-                )| {
-                    [(a, b), (b, c), (c, a)].map(|(from, to)| Side {
-                        low: from.min(to),
-                        high: from.max(to),
-                        triangle,
-                        rises: from < to,
-                    })
-                },
-            )
+        let uses_of = |(triangle, index): (&Triangle, u32)| {
+            let [a, b, c] = triangle.corners;
+            [(a, b), (b, c), (c, a)].map(|(from, to)| EdgeUse {
+                low: from.min(to),
+                high: from.max(to),
+                triangle: index,
+                rises: from < to,
+            })
         };
-        let mut sorted = sorted_by_vertex(sides, vertex_count, |side| side.low);
+        let uses = || triangles.iter().zip(0..).flat_map(uses_of);
+        let mut sorted = sorted_by_vertex(uses, vertex_count, |edge| edge.low);
         sorted
             .chunk_by_mut(|a, b| a.low == b.low)
-            .for_each(|run| run.sort_unstable_by_key(|side| side.high));
+            .for_each(|run| run.sort_unstable_by_key(|edge| edge.high));
         Self(sorted)
     }
 
-    /// The sides that share each edge.
-    fn iter(&self) -> impl Iterator<Item = &[Side]> {
+    /// Whether more than two triangles meet anywhere, as where solids touch.
+    pub fn has_junction(&self) -> bool {
+        self.iter().any(|uses| uses.len() > 2)
+    }
+
+    /// The uses of each edge.
+    pub fn iter(&self) -> impl Iterator<Item = &[EdgeUse]> {
         self.0.chunk_by(|a, b| (a.low, a.high) == (b.low, b.high))
     }
 
-    fn pairs(&self) -> impl Iterator<Item = [Side; 2]> {
-        self.iter().filter_map(|sides| sides.try_into().ok())
+    fn pairs(&self) -> impl Iterator<Item = [EdgeUse; 2]> {
+        self.iter().filter_map(|uses| uses.try_into().ok())
     }
 }
 
@@ -142,49 +157,66 @@ pub fn wind_outward(triangles: &mut [Triangle], positions: &[Vec3], edges: &Edge
     // Node `2t` stands for triangle `t` as it is, and `2t + 1` for it flipped.
     let mut groups = Groups::new(2 * triangles.len());
     for [a, b] in edges.pairs() {
-        let (same, other) = (
-            2 * b.triangle + u32::from(a.rises == b.rises),
-            2 * b.triangle + u32::from(a.rises != b.rises),
-        );
+        // Neighbours agree if they run along their edge in opposite directions.
+        let same = 2 * b.triangle + u32::from(a.rises == b.rises);
+        let other = same ^ 1;
         if groups.root(2 * a.triangle) != groups.root(other) {
             groups.join(2 * a.triangle, same);
             groups.join(2 * a.triangle + 1, other);
         }
     }
-    // The moment about the origin, the area vector, and the sum and count of corners, by patch.
-    let mut sums = rustc_hash::FxHashMap::<u32, (f64, DVec3, DVec3, f64)>::default();
+    let mut sums = rustc_hash::FxHashMap::<u32, Patch>::default();
     let mut patches = Vec::with_capacity(triangles.len());
     for (triangle, index) in triangles.iter_mut().zip(0..) {
         let root = groups.root(2 * index);
         triangle.is_flipped = root % 2 == 1;
-        let [a, b, c] = triangle
+        let corners = triangle
             .wound()
             .map(|corner| positions[corner as usize].as_dvec3());
-        let (sum, area) = (sums.entry(root / 2).or_default(), (b - a).cross(c - a));
-        *sum = (
-            sum.0 + a.dot(area),
-            sum.1 + area,
-            sum.2 + (a + b + c) * area.length(),
-            sum.3 + 3.0 * area.length(),
-        );
+        sums.entry(root / 2).or_default().add(corners);
         patches.push(root / 2);
     }
     for (triangle, patch) in triangles.iter_mut().zip(patches) {
-        let (moment, area, corners, weight) = sums[&patch];
-        // A curved patch is judged from its own middle; a flat one has no inside, so from the stone's.
-        let volume = moment - area.dot(corners / weight);
-        triangle.is_flipped ^= if volume.abs() > 1e-6 * weight {
-            volume
+        triangle.is_flipped ^= sums[&patch].is_inside_out();
+    }
+}
+
+/// Sums over connected triangles that agree in their winding.
+#[derive(Default)]
+struct Patch {
+    /// Six times the volume between them and the origin.
+    volume: f64,
+    area_vector: DVec3,
+    /// Each corner counts by its triangle's area.
+    weighted_corners: DVec3,
+    weight: f64,
+}
+
+impl Patch {
+    fn add(&mut self, [a, b, c]: [DVec3; 3]) {
+        let area = (b - a).cross(c - a);
+        self.volume += a.dot(area);
+        self.area_vector += area;
+        self.weighted_corners += (a + b + c) * area.length();
+        self.weight += 3.0 * area.length();
+    }
+
+    /// A curved patch is judged from its own middle; a flat one has no inside, so from the stone's.
+    fn is_inside_out(&self) -> bool {
+        let middle = self.weighted_corners / self.weight;
+        let own_volume = self.volume - self.area_vector.dot(middle);
+        if own_volume.abs() > FLAT_PATCH * self.weight {
+            own_volume < 0.0
         } else {
-            moment
-        } < 0.0;
+            self.volume < 0.0
+        }
     }
 }
 
 /// Whether any loop of unshared edges encloses an area. T-junctions leave loops that do not.
 pub fn is_open(triangles: &[Triangle], positions: &[Vec3], edges: &Edges) -> bool {
-    let sign = |side: &Side| {
-        if side.rises != triangles[side.triangle as usize].is_flipped {
+    let sign = |edge: &EdgeUse| {
+        if edge.rises != triangles[edge.triangle as usize].is_flipped {
             1.0
         } else {
             -1.0
@@ -192,45 +224,41 @@ pub fn is_open(triangles: &[Triangle], positions: &[Vec3], edges: &Edges) -> boo
     };
     let loose: Vec<_> = edges
         .iter()
-        .map(|sides| (sides[0], sides.iter().map(sign).sum::<f64>()))
+        .map(|uses| (uses[0], uses.iter().map(sign).sum::<f64>()))
         .filter(|edge| edge.1 != 0.0)
         .collect();
     let mut loops = Groups::new(positions.len());
-    for (side, _) in &loose {
-        loops.join(side.low, side.high);
+    for (edge, _) in &loose {
+        loops.join(edge.low, edge.high);
     }
     let mut areas = rustc_hash::FxHashMap::<u32, DVec3>::default();
-    for (side, count) in loose {
-        let [from, to] = [side.low, side.high].map(|vertex| positions[vertex as usize].as_dvec3());
-        *areas.entry(loops.root(side.low)).or_default() += from.cross(to) * count;
+    for (edge, count) in loose {
+        let [from, to] = [edge.low, edge.high].map(|vertex| positions[vertex as usize].as_dvec3());
+        *areas.entry(loops.root(edge.low)).or_default() += from.cross(to) * count;
     }
-    areas.values().any(|area| area.length() > 2e-5)
+    areas.values().any(|area| area.length() > LEAST_HOLE)
 }
 
 /// Counts facets and collects creases. Returns whether any crease folds inward.
 pub fn find_facets(stone: &mut Stone, triangles: &[Triangle], edges: &Edges) -> bool {
     let normals: Vec<_> = stone.corners().map(flat_normal).collect();
-    let (mut facets, mut has_dent) = (Groups::new(triangles.len()), false);
+    let mut facets = Groups::new(triangles.len());
+    let mut has_dent = false;
     stone.facet_count = triangles.len();
     stone.creases.reserve(triangles.len() * 3 / 2);
     for [a, b] in edges.pairs() {
         let ends = [a.low, a.high].map(|vertex| stone.positions[vertex as usize]);
-        let [first, second] = [a, b].map(|side| normals[side.triangle as usize]);
+        let [first, second] = [a, b].map(|edge| normals[edge.triangle as usize]);
         // How far each triangle's far corner stands above the other's plane.
-        let rise = |side: Side, normal: Vec3| {
-            let corners = triangles[side.triangle as usize].corners;
-            let far = corners
-                .into_iter()
-                .find(|corner| *corner != a.low && *corner != a.high)
-                .unwrap_or(a.low);
+        let rise = |edge: EdgeUse, normal: Vec3| {
+            let far = edge.far_corner(triangles);
             normal.dot(stone.positions[far as usize] - ends[0])
         };
         let rises = [rise(b, first), rise(a, second)];
         has_dent |= rises[0].min(rises[1]) > TOLERANCE;
-        if first.dot(second) > 0.0
-            && (first.cross(second).length() < FLAT_SIN
-                || rises[0].abs().min(rises[1].abs()) < 3e-7)
-        {
+        let is_parallel = first.cross(second).length() < FLAT_SIN;
+        let is_flat_sliver = rises[0].abs().min(rises[1].abs()) < FLAT_RISE;
+        if first.dot(second) > 0.0 && (is_parallel || is_flat_sliver) {
             stone.facet_count -= usize::from(facets.join(a.triangle, b.triangle));
         } else {
             stone.creases.push(Crease {

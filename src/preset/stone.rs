@@ -36,6 +36,8 @@ section! {
             meta("Lower halves", "How far the lower girdle facets reach toward the culet.").bounded(40.0, 95.0, "%");
         culet: f32 = 0.0, meta("Culet", "A flat facet at the tip, against the width.").bounded(0.0, 20.0, "%");
         length_to_width: f32 = 1.0, meta("Length to width", "Stretches the outline.").bounded(0.7, 3.0, ": 1");
+        fine_girdle: bool = false,
+            meta("Fine girdle", "Gives a curved outline enough facets to keep within 0.15% of the true curve.");
     }
 }
 
@@ -53,10 +55,14 @@ choice! {
 }
 
 impl CutShape {
+    pub fn is_curved(self) -> bool {
+        !matches!(self, Self::Princess | Self::Emerald)
+    }
+
     /// The proportions that this shape is usually cut to.
     pub fn usual(self) -> Cut {
         let (table, crown_deg, pavilion_deg, length_to_width) = match self {
-            Self::Round => return Cut::default(),
+            Self::Round => (53.0, 34.5, 40.75, 1.0),
             Self::Oval => (56.0, 36.0, 43.0, 1.35),
             Self::Pear => (56.0, 36.0, 43.0, 1.5),
             Self::Marquise => (56.0, 36.0, 44.0, 1.9),
@@ -71,6 +77,7 @@ impl CutShape {
             crown_deg,
             pavilion_deg,
             length_to_width,
+            fine_girdle: self.is_curved(),
             ..Cut::default()
         }
     }
@@ -83,6 +90,8 @@ section! {
             meta("Piece", "Which connected piece of the file to take, from 1; 0 takes all.").slider(0.0, 20.0, "no.");
         keep_normals: bool = false,
             meta("Keep normals", "In Cubemap mode, shade with the file's normals, as an engine would.");
+        make_convex: bool = false,
+            meta("Make convex", "Fills the mesh's dents, so that it traces faster and can be exported as a traced stone.");
     }
 }
 

@@ -297,6 +297,13 @@ impl Store {
                         path.0.display()
                     ));
                 }
+                if let Some(change) = stone.convex_change.filter(|_| stone.is_nearly_convex()) {
+                    progress.notice(format!(
+                        "{}: the mesh is not quite convex; Make convex (import.make_convex) would change {:.2}% of its volume and trace faster",
+                        path.0.display(),
+                        change * 100.0
+                    ));
+                }
                 return Ok(Asset::Stone(stone.into()));
             }
             Request::ContactShadow { stone, pose } => {

@@ -1,8 +1,9 @@
 //! Faceting designs: GemCad `.asc` and `.gem`, and Gem Cut Studio `.gcs`.
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use glam::{DVec3, dvec3};
 
+use super::numbered_lines;
 use crate::geometry::{
     Optics,
     halfspaces::{self, Plane},
@@ -36,7 +37,7 @@ impl Design {
 
     fn into_soup(self) -> Result<Soup> {
         ensure!(!self.planes.is_empty(), "the design has no facets");
-        let mut soup = halfspaces::soup(&halfspaces::faces(&self.planes)?)?;
+        let mut soup = Soup::of_faces(&halfspaces::faces(&self.planes)?)?;
         // Files hold absurd indices, which are not worth offering.
         soup.optics.ior = self.optics.ior.filter(|ior| (1.0..=4.0).contains(ior));
         soup.optics.dispersion = self
@@ -79,9 +80,10 @@ impl Tier {
 }
 
 pub fn asc(bytes: &[u8]) -> Result<Soup> {
-    let (mut design, mut tiers, mut gear) = (Design::default(), Vec::<Tier>::new(), None);
-    // DOS programs end a file with Ctrl+Z.
-    for (line, at) in files::text(bytes).trim_end_matches('\x1a').lines().zip(1..) {
+    let mut design = Design::default();
+    let mut tiers = Vec::<Tier>::new();
+    let mut gear = None;
+    for (line, at) in numbered_lines(&files::text(bytes)) {
         let mut words = line.split_whitespace();
         let mut read_line = || -> Result<()> {
             match (words.next(), tiers.last_mut()) {
@@ -94,14 +96,10 @@ pub fn asc(bytes: &[u8]) -> Result<Soup> {
                     design.optics.ior = words.next().and_then(|word| word.parse().ok())
                 }
                 (Some("a"), _) => {
-                    let (angle_deg, distance) = (
-                        number(words.next(), "angle")?,
-                        number(words.next(), "distance")?,
-                    );
                     let mut tier = Tier {
                         line: at,
-                        angle_deg,
-                        distance,
+                        angle_deg: number(words.next(), "angle")?,
+                        distance: number(words.next(), "distance")?,
                         indices: Vec::new(),
                         expects_name: false,
                     };
@@ -165,7 +163,8 @@ pub fn gem(mut bytes: &[u8]) -> Result<Soup> {
         *bytes = rest;
         Ok(*first)
     }
-    let (mut design, bytes) = (Design::default(), &mut bytes);
+    let mut design = Design::default();
+    let bytes = &mut bytes;
     loop {
         let x = f64::from_le_bytes(take(bytes)?);
         if x == END_MARK {
@@ -179,6 +178,7 @@ pub fn gem(mut bytes: &[u8]) -> Result<Soup> {
         design
             .add(pole, pole.length_recip())
             .with_context(|| format!("facet {}", design.planes.len() + 1))?;
+        // The tier, the label and the corners follow, which the plane makes needless.
         let [.., label_length] = take::<5>(bytes)?;
         (0..label_length).try_for_each(|_| take::<1>(bytes).map(drop))?;
         loop {
@@ -202,8 +202,18 @@ pub fn gem(mut bytes: &[u8]) -> Result<Soup> {
 
 pub fn gcs(bytes: &[u8]) -> Result<Soup> {
     let text = files::text(bytes);
-    let document =
-        roxmltree::Document::parse(text.trim()).context("the XML is damaged or cut short")?;
+    let options = roxmltree::ParsingOptions {
+        allow_dtd: true,
+        ..Default::default()
+    };
+    let document = roxmltree::Document::parse_with_options(text.trim(), options).map_err(
+        |error| match error {
+            roxmltree::Error::UnclosedRootNode | roxmltree::Error::UnexpectedEndOfStream => {
+                anyhow!("the file is cut short")
+            }
+            _ => anyhow!("line {}: the XML is damaged or cut short", error.pos().row),
+        },
+    )?;
     let mut design = Design::default();
     let is_cut = |tier: &roxmltree::Node| {
         tier.has_tag_name("tier") && tier.attribute("guide") != Some("true")

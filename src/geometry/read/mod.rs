@@ -1,5 +1,121 @@
 //! The readers of meshes and faceting designs.
 
 pub(super) mod designs;
-pub(super) mod gltf_file;
-pub(super) mod meshes;
+mod fbx;
+mod gltf;
+mod obj;
+mod ply;
+mod scalar;
+mod stl;
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, bail, ensure};
+
+use super::soup::Soup;
+use crate::{files, limits};
+
+pub const EXTENSIONS: &[&str] = &[
+    "obj", "stl", "ply", "fbx", "gltf", "glb", "asc", "gem", "gcs",
+];
+
+const AS_MESH: &str = "export the stone as a mesh: GLB, OBJ, STL, PLY or FBX";
+const IN_CAD: &str = "open it in a CAD program, such as FreeCAD, and export it as STL or OBJ";
+const IN_BLENDER: &str = "open it in Blender and export it as glTF 2.0 (.glb)";
+
+/// Models that are not read: their extensions, the format's name, and what to do instead.
+const OTHER_FORMATS: &[(&[&str], &str, &str)] = &[
+    (
+        &["3dm"],
+        "Rhino 3DM",
+        "in Rhino, use Export Selected and choose GLB, OBJ or STL",
+    ),
+    (&["step", "stp"], "STEP", IN_CAD),
+    (&["iges", "igs"], "IGES", IN_CAD),
+    (&["dxf", "dwg"], "AutoCAD", IN_CAD),
+    (&["3mf"], "3MF", IN_CAD),
+    (&["amf"], "AMF", IN_CAD),
+    (&["off"], "OFF", IN_CAD),
+    (&["blend"], "Blender", IN_BLENDER),
+    (&["usd", "usda", "usdc", "usdz"], "USD", IN_BLENDER),
+    (&["abc"], "Alembic", IN_BLENDER),
+    (&["dae"], "COLLADA", AS_MESH),
+    (&["drc"], "bare Draco", AS_MESH),
+    (&["x3d", "wrl"], "X3D and VRML", AS_MESH),
+    (&["3ds", "max"], "3ds Max", AS_MESH),
+    (&["ma", "mb"], "Maya", AS_MESH),
+    (&["c4d"], "Cinema 4D", AS_MESH),
+    (&["skp"], "SketchUp", AS_MESH),
+    (&["ztl", "zpr"], "ZBrush", AS_MESH),
+    (&["sldprt", "sldasm"], "SolidWorks", AS_MESH),
+    (&["f3d"], "Fusion", AS_MESH),
+    (&["jcd"], "JewelCAD", AS_MESH),
+];
+
+/// Whether the extension is that of a model, so that reading it gives a stone or says how to save it instead.
+pub fn is_model(extension: &str) -> bool {
+    EXTENSIONS.contains(&extension) || other_format(extension).is_some()
+}
+
+fn other_format(extension: &str) -> Option<(&'static str, &'static str)> {
+    OTHER_FORMATS
+        .iter()
+        .find(|(extensions, ..)| extensions.contains(&extension))
+        .map(|&(_, name, advice)| (name, advice))
+}
+
+/// A design lists planes, and always has its table up.
+pub(super) fn is_design(path: &Path) -> bool {
+    matches!(files::extension(path).as_str(), "asc" | "gem" | "gcs")
+}
+
+/// The other files that reading a stone's file may open: a glTF's external buffers.
+pub fn companion_files(path: &Path) -> Vec<PathBuf> {
+    if matches!(files::extension(path).as_str(), "gltf" | "glb")
+        && let Ok(bytes) = files::read(path, limits::STONE_BYTES)
+    {
+        return gltf::buffer_files(&bytes, &files::folder_of(path));
+    }
+    Vec::new()
+}
+
+pub(super) fn soup(path: &Path) -> Result<Soup> {
+    let extension = files::extension(path);
+    if let Some((name, advice)) = other_format(&extension) {
+        bail!("Glisten does not read {name} files; {advice}");
+    }
+    ensure!(
+        EXTENSIONS.contains(&extension.as_str()),
+        "not a stone that Glisten reads ({})",
+        EXTENSIONS.join(", ")
+    );
+    let bytes = files::read(path, limits::STONE_BYTES)?;
+    ensure!(!bytes.is_empty(), "the file is empty");
+    match extension.as_str() {
+        "obj" => obj::read(&bytes),
+        "stl" => stl::read(&bytes),
+        "ply" => ply::read(&bytes),
+        "fbx" => fbx::read(&bytes),
+        "asc" => designs::asc(&bytes),
+        "gem" => designs::gem(&bytes),
+        "gcs" => designs::gcs(&bytes),
+        _ => gltf::read(&bytes, &files::folder_of(path)),
+    }
+}
+
+/// Each line with its number, from 1. Lines end in LF, CR LF or CR, and DOS programs end a file with Ctrl+Z.
+fn numbered_lines(text: &str) -> impl Iterator<Item = (&str, usize)> {
+    text.trim_end_matches('\x1a')
+        .lines()
+        .flat_map(|line| line.split('\r'))
+        .zip(1..)
+}
+
+/// The next three words as numbers, which may be NaN or infinite.
+fn three_numbers<'a>(mut words: impl Iterator<Item = &'a str>) -> Option<glam::DVec3> {
+    let mut number = || words.next()?.parse().ok();
+    Some(glam::dvec3(number()?, number()?, number()?))
+}
+
+const ONLY_NURBS: &str =
+    "the file has NURBS surfaces and no faces; export the stone again as a polygon mesh";

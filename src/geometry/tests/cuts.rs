@@ -1,0 +1,127 @@
+//! The parametric cuts, and the table of exits.
+
+use std::collections::HashMap;
+
+use glam::Vec3;
+
+use super::{read, volume};
+use crate::{
+    geometry::Stone,
+    preset::{
+        Cut, CutShape,
+        table::{Node, Param},
+    },
+    testing::{faceted_ball, random_direction},
+};
+
+#[test]
+fn the_round_brilliant_has_57_facets_and_a_girdle() {
+    let planes = Stone::from_cut(&Cut::default())
+        .unwrap()
+        .convex
+        .unwrap()
+        .planes;
+    let slope_deg = |plane: &glam::Vec4| plane.y.abs().acos().to_degrees();
+    let count_at = |angle_deg: f32| {
+        planes
+            .iter()
+            .filter(|plane| (slope_deg(plane) - angle_deg).abs() < 0.05)
+            .count()
+    };
+    assert_eq!(planes.len() - count_at(90.0), 57);
+    assert_eq!([count_at(0.0), count_at(34.5), count_at(40.75)], [1, 8, 8]);
+}
+
+#[test]
+fn every_setting_of_every_cut_gives_a_closed_solid() {
+    let mut random = fastrand::Rng::with_seed(1);
+    for &shape in CutShape::ALL.iter().cycle().take(240) {
+        let mut cut = shape.usual();
+        cut.fine_girdle = random.bool();
+        for field in cut.fields() {
+            if let (Node::Number(value), (least, most)) = (field.value.node(), field.meta.hard) {
+                *value =
+                    [least, most, least + (most - least) * random.f32()][random.usize(..6).min(2)];
+            }
+        }
+        let stone = Stone::from_cut(&cut).unwrap_or_else(|error| panic!("{cut:?}: {error:#}"));
+        let area: Vec3 = stone.corners().map(|[a, b, c]| (b - a).cross(c - a)).sum();
+        assert!(
+            !stone.is_open && volume(&stone) > 1e-3 && area.length() < 1e-4,
+            "{cut:?}"
+        );
+        assert_eq!(stone.convex.is_some(), shape != CutShape::Heart, "{cut:?}");
+    }
+}
+
+#[test]
+fn each_edge_of_a_usual_cut_joins_two_triangles() {
+    for shape in CutShape::ALL {
+        let mut balance = HashMap::<_, i32>::new();
+        for &[a, b, c] in &Stone::from_cut(&shape.usual()).unwrap().triangles {
+            for (from, to) in [(a, b), (b, c), (c, a)] {
+                *balance.entry((from.min(to), from.max(to))).or_default() +=
+                    if from < to { 1 } else { -1 };
+            }
+        }
+        assert!(balance.values().all(|count| *count == 0), "{shape:?}");
+    }
+}
+
+#[test]
+fn the_exit_table_holds_the_true_exit_among_few_candidates() {
+    let mut random = fastrand::Rng::with_seed(2);
+    let cuts = CutShape::ALL
+        .iter()
+        .filter(|shape| **shape != CutShape::Heart)
+        .map(|shape| Stone::from_cut(&shape.usual()));
+    for stone in cuts.chain([256, 257, 1024].map(|count| read("ball.gcs", faceted_ball(count)))) {
+        let convex = stone.unwrap().convex.unwrap();
+        let count = convex.planes.len();
+        let exit = |point: Vec3, direction: Vec3| {
+            let ahead = convex
+                .planes
+                .iter()
+                .enumerate()
+                .filter(|(_, plane)| plane.truncate().dot(direction) > 1e-6);
+            let travels = ahead.map(|(index, plane)| {
+                (
+                    (plane.w - plane.truncate().dot(point)) / plane.truncate().dot(direction),
+                    index,
+                )
+            });
+            travels.min_by(|a, b| a.0.total_cmp(&b.0)).unwrap()
+        };
+        let mut tried = 0;
+        for _ in 0..5000 {
+            let outward = random_direction(&mut random);
+            let onward = random_direction(&mut random);
+            let (travel, from) = exit(Vec3::ZERO, outward);
+            let onward = onward * -onward.dot(convex.planes[from].truncate()).signum();
+            let candidates = convex.candidates(from, onward);
+            assert!(
+                candidates.contains(&exit(outward * travel, onward).1),
+                "{count} planes"
+            );
+            tried += candidates.len();
+        }
+        assert!(tried < 5000 * count / 2, "{count} planes: {tried}");
+    }
+}
+
+#[test]
+fn a_saved_round_keeps_its_32_girdle_facets_and_a_new_one_has_64() {
+    let facet_count = |cut: &Cut| Stone::from_cut(cut).unwrap().facet_count;
+    assert_eq!(
+        facet_count(&ron::from_str("(shape: Round)").unwrap()),
+        57 + 32
+    );
+    assert_eq!(facet_count(&CutShape::Round.usual()), 57 + 64);
+    assert_eq!(
+        Cut {
+            fine_girdle: false,
+            ..CutShape::Round.usual()
+        },
+        Cut::default()
+    );
+}
