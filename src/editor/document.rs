@@ -161,7 +161,11 @@ impl Document {
         std::mem::replace(&mut self.settled, preset)
     }
 
+    /// Its own file is replaced whatever has become of it, and any other only if it is a preset.
     pub fn save_as(&mut self, path: &Path) -> Result<()> {
+        if self.path.as_deref().map(files::resolve) != Some(files::resolve(path)) {
+            Preset::check_may_replace(path)?;
+        }
         self.preset.save(path)?;
         self.path = Some(std::path::absolute(path)?);
         self.read_stamp = self.present_stamp();

@@ -65,21 +65,28 @@ impl Export {
         }
     }
 
-    /// It keeps its own preset, so that a retry writes the same whatever has been edited or exported since.
-    pub fn work(self, preset: Preset) -> Work {
+    /// It keeps its own preset and its file, so that a retry writes the same whatever has been edited or exported since.
+    pub fn work(self, preset: Preset, preset_file: Option<PathBuf>) -> Work {
         Work::new("Exporting", move |workshop, _, progress| {
+            workshop.preset_file.clone_from(&preset_file);
             let error = match self.run(workshop, &preset, progress) {
                 Ok(paths) => return Ok(Outcome::Wrote(paths)),
                 Err(error) => error,
             };
-            let (Self::Engine(request), Some(Foreign(paths))) = (self, error.downcast_ref()) else {
+            let Self::Engine(request) = self else {
+                return Err(error);
+            };
+            let Some(Foreign(paths)) = error.downcast_ref() else {
                 return Err(error);
             };
             let forced = Self::Engine(EngineRequest {
                 force: true,
                 ..request
             });
-            Ok(Outcome::WouldReplace(paths.clone(), forced.work(preset)))
+            Ok(Outcome::WouldReplace(
+                paths.clone(),
+                forced.work(preset, preset_file),
+            ))
         })
         .writing()
     }

@@ -45,6 +45,7 @@ use self::{
 #[cfg(test)]
 pub use self::{commands::GESTURES, materials::all_commands};
 use crate::{
+    files,
     job::{self, lock},
     preset::Preset,
     render,
@@ -72,7 +73,7 @@ fn icon() -> egui::IconData {
 }
 
 pub fn run(name: Option<&Path>, assignments: &[String]) -> Result<()> {
-    let (preset, path) = Preset::open(name.unwrap_or(Path::new("diamond")))?;
+    let (preset, path) = Preset::open(name.unwrap_or(Path::new(materials::FIRST_PRESET)))?;
     let mut document = Document::new(preset, path);
     let folder = document.folder();
     document.preset.assign(assignments, &folder)?;
@@ -169,7 +170,7 @@ fn catch_interrupts(
             log::error!("the latest edits could not be kept: {error:#}");
         }
         if interrupted.swap(true, Ordering::Relaxed) {
-            std::process::exit(INTERRUPTED_EXIT_CODE);
+            files::exit_cleanly(INTERRUPTED_EXIT_CODE);
         }
         ctx.request_repaint();
     })?;

@@ -74,6 +74,8 @@ pub struct Task {
 
 pub struct Tasks {
     running: Vec<Task>,
+    /// Cancelled, and perhaps still removing their temporary files.
+    stopping: Vec<Task>,
     store: Store,
     wake: Wake,
 }
@@ -82,6 +84,7 @@ impl Tasks {
     pub fn new(store: &Store, wake: &Wake) -> Self {
         Self {
             running: Vec::new(),
+            stopping: Vec::new(),
             store: store.clone(),
             wake: wake.clone(),
         }
@@ -122,20 +125,25 @@ impl Tasks {
     }
 
     pub fn cancel(&mut self, label: &str) {
-        self.running.retain(|task| task.label != label);
+        self.cancel_where(|task| task.label == label);
     }
 
     /// For another document.
     pub fn cancel_edits(&mut self) {
-        self.running.retain(|task| !task.edits);
+        self.cancel_where(|task| task.edits);
+    }
+
+    fn cancel_where(&mut self, is_meant: impl Fn(&Task) -> bool) {
+        for task in self.running.extract_if(.., |task| is_meant(task)) {
+            task.job.progress.cancel();
+            self.stopping.extend(task.writes.then_some(task));
+        }
     }
 
     /// Cancels everything, and waits until no half-written file is left.
     pub fn stop(&mut self) {
-        for task in &self.running {
-            task.job.progress.cancel();
-        }
-        for task in self.running.drain(..).filter(|task| task.writes) {
+        self.cancel_where(|_| true);
+        for task in self.stopping.drain(..) {
             if task.job.wait(CLEAN_UP_TIME).is_none() {
                 log::warn!("{} did not stop in time", task.label);
             }
@@ -144,6 +152,7 @@ impl Tasks {
 
     /// The result and the notices of each task that has ended.
     pub fn take_finished(&mut self) -> Vec<(Result<Outcome>, Vec<String>)> {
+        self.stopping.retain(|task| task.job.poll().is_none());
         let mut finished = Vec::new();
         self.running.retain(|task| {
             let Some(result) = task.job.poll() else {

@@ -147,12 +147,9 @@ impl Workspace {
 
     pub fn export_unasked(&mut self, export: Export) {
         self.last_export = Some(export.clone());
-        let preset = self
-            .document
-            .preset
-            .clone()
-            .named_after(self.document.path.as_deref());
-        self.start(export.work(preset));
+        let file = self.document.path.clone();
+        let preset = self.document.preset.clone().named_after(file.as_deref());
+        self.start(export.work(preset, file));
     }
 
     pub fn last_export(&self) -> Option<Export> {

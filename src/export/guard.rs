@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 
 use super::Workshop;
 use crate::{
@@ -53,7 +53,7 @@ impl Workshop {
         progress.report(0.0)
     }
 
-    /// For writing a preset, whose name can have any extension and so says nothing of the file that is there.
+    /// For writing a preset, which never replaces another kind of file.
     pub(super) fn batch_for_preset(
         &mut self,
         preset: &Preset,
@@ -61,13 +61,7 @@ impl Workshop {
         progress: &Progress,
     ) -> Result<Batch> {
         let batch = self.batch_for(preset, &[path.into()], progress)?;
-        let place = files::resolve(path);
-        let holds_work = place.metadata().is_ok_and(|file| file.len() > 0);
-        ensure!(
-            !holds_work || Preset::load(&place).is_ok(),
-            "cannot write {}: the file that is there is not a preset; choose another name",
-            path.display()
-        );
+        Preset::check_may_replace(path)?;
         Ok(batch)
     }
 }

@@ -115,6 +115,18 @@ impl Preset {
             + "\n"
     }
 
+    /// A preset's name can have any extension, and so says nothing of the file that is there.
+    pub fn check_may_replace(path: &Path) -> Result<()> {
+        let place = files::resolve(path);
+        let holds_work = place.metadata().is_ok_and(|file| file.len() > 0);
+        ensure!(
+            !holds_work || Self::load(&place).is_ok(),
+            "cannot write {}: the file that is there is not a preset; choose another name",
+            path.display()
+        );
+        Ok(())
+    }
+
     pub fn save(&self, path: &Path) -> Result<()> {
         let mut batch = Batch::default();
         self.add_to(&mut batch, path)?;

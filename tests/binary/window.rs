@@ -3,6 +3,7 @@
 use std::{
     fs,
     io::{BufRead, BufReader},
+    path::PathBuf,
     process::{Child, Command, Stdio},
     time::{Duration, Instant},
 };
@@ -141,4 +142,18 @@ fn the_window_draws_takes_a_drag_and_recovers_it_after_a_kill() {
             .count(),
         0
     );
+}
+
+#[test]
+#[ignore = "needs Xvfb and xdotool; scripts/test runs it"]
+fn sigterm_closes_the_window_and_keeps_unsaved_work() {
+    let screen = Screen::new();
+    let mut editor = screen.open("diamond --set material.ior=1.75");
+    screen.wait_for_title("Diamond \\*");
+    assert!(screen.shell(&format!("kill -TERM {}", editor.0.id())));
+    assert!(editor.0.wait().unwrap().success());
+    assert!(screen.shell("grep 'ior: 1.75' home/glisten/recovery/*/work.ron"));
+    assert!(screen.desk.path("home/glisten/settings.ron").exists());
+    let is_temporary = |path: &PathBuf| path.to_string_lossy().contains("/.glisten-");
+    assert!(!screen.desk.contents().keys().any(is_temporary));
 }

@@ -13,6 +13,9 @@ use super::{
 };
 use crate::preset::{Material, Preset};
 
+/// The shipped preset that the editor opens when it is given none.
+pub const FIRST_PRESET: &str = "diamond";
+
 const KINDS: &[MaterialKind] = &[diamond::KIND, character::KIND];
 
 pub fn editor_for(material: &Material) -> Box<dyn MaterialEditor> {

@@ -281,9 +281,9 @@ pub fn image_card(ui: &mut Ui, panel: &mut PanelContext, role: ImageRole) {
                     {
                         picked = Some(0);
                     }
-                    picked.into_iter().for_each(|index| {
-                        panel.preset.set_image(role, ImageSource::BuiltIn(index))
-                    });
+                    if let Some(index) = picked {
+                        panel.preset.set_image(role, ImageSource::BuiltIn(index));
+                    }
                 });
                 file_row(ui, panel, part);
             });

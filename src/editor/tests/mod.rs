@@ -5,4 +5,5 @@ mod documents;
 mod driver;
 mod endurance;
 mod inspecting;
+mod safety;
 mod stones;

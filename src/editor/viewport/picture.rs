@@ -120,7 +120,9 @@ impl Picture {
                 Some(&surface.canvas),
             )?;
             pace.record(size.element_product().into(), start);
-            self.full.iter_mut().for_each(|layer| layer.view.restart());
+            if let Some(full) = &mut self.full {
+                full.view.restart();
+            }
             self.shown = Some((version, shot));
             self.samples_done = 0.0;
         } else if !self.is_done(subject) {
@@ -152,9 +154,9 @@ impl Picture {
     }
 
     pub fn paint(&self, painter: &Painter, rect: Rect) {
-        self.surface()
-            .into_iter()
-            .for_each(|surface| surface.paint(painter, rect));
+        if let Some(surface) = self.surface() {
+            surface.paint(painter, rect);
+        }
     }
 }
 

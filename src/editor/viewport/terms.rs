@@ -136,10 +136,9 @@ impl TermPictures {
         let term = &shading.terms()[index];
         let is_muted = choice.muted.contains(&term.name);
         let paint = |painter: &egui::Painter, rect: Rect| {
-            self.pictures
-                .get(index)
-                .into_iter()
-                .for_each(|picture| picture.paint(painter, rect));
+            if let Some(picture) = self.pictures.get(index) {
+                picture.paint(painter, rect);
+            }
             if is_muted {
                 painter.rect_filled(rect, 0.0, egui::Color32::from_black_alpha(150));
                 widgets::caption(painter, rect.center(), Align2::CENTER_CENTER, "muted");

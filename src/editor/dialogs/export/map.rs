@@ -255,9 +255,9 @@ impl MapForm {
             samples: self.samples,
         };
         self.preview.show(ui, panel, &request);
-        self.target
-            .into_iter()
-            .for_each(|target| widgets::hint(ui, target.import_steps()));
+        if let Some(target) = self.target {
+            widgets::hint(ui, target.import_steps());
+        }
         request.output.plan(1)?;
         self.preview
             .fault

@@ -214,15 +214,15 @@ impl Inspector {
 
     /// How a file is read. A choice that does not fit the file is refused, and the slot stays as it is.
     fn reading(&self, ui: &mut Ui, panel: &mut PanelContext, loaded: &LoadedMap, slot: &Slot) {
-        let (role, MapSource::File(_)) = (self.role, &slot.source) else {
+        if !matches!(slot.source, MapSource::File(_)) {
             return;
-        };
+        }
+        let role = self.role;
         let mut attempt = |changed: Slot| {
             let edit = move |preset: &mut crate::preset::Preset| {
-                preset
-                    .slot_mut(role)
-                    .into_iter()
-                    .for_each(|slot| *slot = changed.clone())
+                if let Some(slot) = preset.slot_mut(role) {
+                    slot.clone_from(&changed);
+                }
             };
             panel
                 .actions

@@ -21,6 +21,15 @@ use crate::{
 
 /// An atlas with more cells than this is picked by number.
 const MOST_PICTURES: u32 = 64;
+const PICTURES_IN_A_ROW: f32 = 8.0;
+/// In points.
+const LARGEST_PICTURE: f32 = 44.0;
+const PICTURE_GAP: f32 = 2.0;
+
+// Places in `Character::picks`.
+const LEFT_EYE: usize = 0;
+const RIGHT_EYE: usize = 1;
+const MOUTH: usize = 2;
 
 pub fn show(ui: &mut Ui, panel: &mut PanelContext, shows_guides: &mut bool) {
     ui.separator();
@@ -30,9 +39,9 @@ pub fn show(ui: &mut Ui, panel: &mut PanelContext, shows_guides: &mut bool) {
     );
     ui.checkbox(shows_guides, "Show masks and stretched zone");
     for (pick, title, role) in [
-        (0, "Left eye", ImageRole::Eyes),
-        (1, "Right eye", ImageRole::Eyes),
-        (2, "Mouth", ImageRole::Mouth),
+        (LEFT_EYE, "Left eye", ImageRole::Eyes),
+        (RIGHT_EYE, "Right eye", ImageRole::Eyes),
+        (MOUTH, "Mouth", ImageRole::Mouth),
     ] {
         ui.label(title);
         picker(ui, panel, pick, title, role);
@@ -54,67 +63,58 @@ pub fn show(ui: &mut Ui, panel: &mut PanelContext, shows_guides: &mut bool) {
 }
 
 fn picker(ui: &mut Ui, panel: &mut PanelContext, pick: usize, title: &str, role: ImageRole) {
-    let (Some(character), Some(Asset::Bitmap(atlas))) = (
-        panel.preset.character_mut(),
-        panel.live.loader.asset(Part::Image(role)),
-    ) else {
+    let Some(character) = panel.preset.character_mut() else {
         return;
     };
-    let cells = face_map::grid(character, role).iter().product::<u32>();
-    let mut picks = character.picks();
+    let Some(Asset::Bitmap(atlas)) = panel.live.loader.asset(Part::Image(role)) else {
+        return;
+    };
+    let grid = face_map::grid(character, role);
+    let cells = grid.iter().product::<u32>();
     if cells > MOST_PICTURES {
-        panel.rows(
-            ui,
-            "material",
-            &[["eyes.left", "eyes.right", "mouth.index"][pick]],
-        );
+        let name = ["eyes.left", "eyes.right", "mouth.index"][pick];
+        panel.rows(ui, "material", &[name]);
         return;
     }
-    let side = ((ui.available_width() - 14.0) / 8.0).floor().min(44.0);
+    let room = ui.available_width() - PICTURE_GAP * (PICTURES_IN_A_ROW - 1.0);
+    let size = egui::Vec2::splat((room / PICTURES_IN_A_ROW).floor().min(LARGEST_PICTURE));
     let skin = character
         .balls
         .first()
         .map_or(Vec3::splat(0.5), |ball| ball.color * character.tint);
     let (center, reach) = face_map::feature(character, role);
-    let stamp = format!(
-        "{}{skin}{}{}{}",
-        panel.live.loader.revision(),
-        character.eyes.color1,
-        character.eyes.color2,
-        cells
-    );
+    // The right eye is the left one's mirror image, and a picture's rows run downward.
+    let extent = Vec2::new(if pick == RIGHT_EYE { -reach } else { reach }, -reach);
+    let revision = panel.live.loader.revision();
+    let kind = face_map::kind(character, role);
+    let colors = [skin, character.eyes.color1, character.eyes.color2];
+    let stamp = format!("{revision} {kind:?} {grid:?} {colors:?}");
+    let mut picks = character.picks();
     ui.horizontal_wrapped(|ui| {
-        ui.spacing_mut().item_spacing.x = 2.0;
+        ui.spacing_mut().item_spacing.x = PICTURE_GAP;
         for cell in 0..cells {
             let color = |uv: Vec2| {
-                let offset =
-                    (uv * 2.0 - 1.0) * Vec2::new(if pick == 1 { -reach } else { reach }, -reach);
-                let paint = face_map::paint(character, role, atlas, cell, 1.0, center + offset);
+                let place = center + (uv * 2.0 - 1.0) * extent;
+                let paint = face_map::paint(character, role, atlas, cell, 1.0, place);
                 paint.truncate() + skin * (1.0 - paint.w)
             };
             let name = format!("{title} {cell}");
-            let texture = panel.thumbnails.get(
-                ui.ctx(),
-                &name,
-                format!("{stamp}{:?}", face_map::grid(character, role)),
-                vec2(side, side),
-                color,
-            );
+            let texture = panel
+                .thumbnails
+                .get(ui.ctx(), &name, stamp.clone(), size, color);
             let paint =
                 |painter: &egui::Painter, rect| widgets::paint_texture(painter, texture, rect);
-            let button =
-                widgets::picture_button(ui, &name, vec2(side, side), picks[pick] == cell, paint);
-            if button
-                .on_hover_text(if pick < 2 {
-                    "Shift+click sets both eyes"
-                } else {
-                    &name
-                })
-                .clicked()
-            {
+            let button = widgets::picture_button(ui, &name, size, picks[pick] == cell, paint);
+            let tip = if pick == MOUTH {
+                &name
+            } else {
+                "Shift+click sets both eyes"
+            };
+            if button.on_hover_text(tip).clicked() {
                 picks[pick] = cell;
-                if pick < 2 && ui.input(|input| input.modifiers.shift) {
-                    picks[1 - pick] = cell;
+                if pick != MOUTH && ui.input(|input| input.modifiers.shift) {
+                    picks[LEFT_EYE] = cell;
+                    picks[RIGHT_EYE] = cell;
                 }
                 character.set_picks(picks);
             }
@@ -128,7 +128,7 @@ fn expressions(ui: &mut Ui, panel: &mut PanelContext) {
     };
     let picks = character.picks();
     let mut chosen = None;
-    let mut removed = None;
+    let mut showing = None;
     ui.horizontal_wrapped(|ui| {
         for (index, expression) in character.expressions.iter().enumerate() {
             let button = ui.add(
@@ -137,12 +137,12 @@ fn expressions(ui: &mut Ui, panel: &mut PanelContext) {
                     .wrap_mode(egui::TextWrapMode::Extend),
             );
             chosen = chosen.or(button.clicked().then(|| expression.picks()));
-            removed = removed.or((expression.picks() == picks).then_some(index));
+            showing = showing.or((expression.picks() == picks).then_some(index));
         }
     });
-    chosen
-        .into_iter()
-        .for_each(|picks| character.set_picks(picks));
+    if let Some(picks) = chosen {
+        character.set_picks(picks);
+    }
     ui.horizontal(|ui| {
         let typed = widgets::draft_field(
             ui,
@@ -165,15 +165,13 @@ fn expressions(ui: &mut Ui, panel: &mut PanelContext) {
             });
         }
         let remove = ui.add_enabled(
-            removed.is_some(),
+            showing.is_some(),
             egui::Button::new("Remove").min_size(vec2(66.0, 0.0)),
         );
-        if let (true, Some(index)) = (
-            remove
-                .on_hover_text("Remove the expression that is showing.")
-                .clicked(),
-            removed,
-        ) {
+        let remove = remove.on_hover_text("Remove the expression that is showing.");
+        if remove.clicked()
+            && let Some(index) = showing
+        {
             character.expressions.remove(index);
         }
     });
@@ -198,7 +196,10 @@ fn atlas(ui: &mut Ui, panel: &mut PanelContext, path: &str, role: ImageRole) {
         (_, ImageRole::Eyes) => &["kind", "color1", "color2", "tiling", "offset"],
         _ => &["kind", "tiling", "offset"],
     };
-    if let (true, Some(character)) = (panel.rows(ui, path, names), panel.preset.character_mut()) {
+    if panel.rows(ui, path, names)
+        && let Some(character) = panel.preset.character_mut()
+    {
+        // A smaller atlas may no longer have the picked cells.
         character.set_picks(character.picks());
     }
 }

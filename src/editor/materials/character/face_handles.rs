@@ -3,12 +3,20 @@
 use egui::{Color32, Ui};
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
-use super::shapes::OUTSIDE;
+use super::{sculpt::growth, shapes::OUTSIDE};
 use crate::{
     editor::widgets::Screen,
     preset::{Character, FaceKind, ImageRole},
     scene::{Figure, face_map},
 };
+
+/// A ring's radius on screen, in points.
+const SMALLEST_RING: f32 = 14.0;
+const LARGEST_RING: f32 = 400.0;
+/// The square that grabs a ring fits inside it.
+const GRIP_SHARE: f32 = 0.7;
+/// Where the skin moves this many times as far as the pointer, it is seen edge on.
+const MOST_SKIN_STRETCH: f32 = 3.0;
 
 pub fn interact(ui: &Ui, screen: &Screen, figure: &Figure, character: &mut Character) {
     let features = [
@@ -60,9 +68,9 @@ fn ring(
         .project(point)
         .filter(|_| front.dot(screen.lens.forward) < 0.0)?;
     let in_plane = |drag| model_from_world.transform_vector3(screen.shift(point, drag));
-    let radius = (reach / in_plane(egui::Vec2::Y).length()).clamp(14.0, 400.0);
+    let radius = (reach / in_plane(egui::Vec2::Y).length()).clamp(SMALLEST_RING, LARGEST_RING);
 
-    let (drag, is_active) = screen.grip(ui, &format!("{name} ring"), at, radius * 0.7);
+    let (drag, is_active) = screen.grip(ui, &format!("{name} ring"), at, radius * GRIP_SHARE);
     screen.ring(ui, at, radius, is_active);
     let outward = egui::vec2(if name == "Right eye" { -1.0 } else { 1.0 }, -1.0).normalized();
     let sizing = screen.handle(
@@ -76,10 +84,10 @@ fn ring(
         let (origin, direction) = screen.ray(at + drag);
         let hit = figure.cast(origin, direction).map(|hit| hit - on_skin);
         // At the outline, and past it, the skin is no guide.
-        hit.filter(|shift| shift.length() < 3.0 * in_plane(drag).length())
+        hit.filter(|shift| shift.length() < MOST_SKIN_STRETCH * in_plane(drag).length())
             .unwrap_or(in_plane(drag))
             .xy()
     };
-    let grown = sizing.map(|drag| (Vec2::ZERO, (1.0 + drag.dot(outward) / radius).max(0.5)));
+    let grown = sizing.map(|drag| (Vec2::ZERO, growth(drag.dot(outward), radius)));
     grown.or(drag.map(|drag| (over_skin(drag), 1.0)))
 }

@@ -26,6 +26,11 @@ const SMALLEST_RING: f32 = 12.0;
 const LEAST_RADIUS: f32 = 0.005;
 const LEAST_SCALE: f32 = 0.01;
 
+/// The factor by which a ring grows when its rim is dragged outward. It at most halves in one frame.
+pub fn growth(outward_drag: f32, radius: f32) -> f32 {
+    (1.0 + outward_drag / radius).max(0.5)
+}
+
 /// In model space.
 enum Change {
     Move(Vec3),
@@ -57,8 +62,8 @@ impl Sculptor<'_> {
             self.selection.shape = self.shape_under(at);
         }
         if picture.drag_started() {
-            let (origin, is_plain) =
-                ui.input(|input| (input.pointer.press_origin(), input.modifiers.is_none()));
+            let origin = ui.input(|input| input.pointer.press_origin());
+            let is_plain = ui.input(|input| input.modifiers.is_none());
             let grabbed = origin
                 .filter(|_| is_plain && picture.dragged_by(PointerButton::Primary))
                 .and_then(|at| self.shape_under(at));
@@ -113,8 +118,7 @@ impl Sculptor<'_> {
             center + outward * radius,
             Color32::WHITE,
         );
-        change =
-            change.or(drag.map(|drag| Change::Grow((1.0 + drag.dot(outward) / radius).max(0.5))));
+        change = change.or(drag.map(|drag| Change::Grow(growth(drag.dot(outward), radius))));
         if shape.tip != Vec3::ZERO && !self.poses {
             let drag = screen.handle(
                 ui,

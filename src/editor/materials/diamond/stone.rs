@@ -21,6 +21,7 @@ use crate::{
 
 /// More lines than this are only a grey blot.
 const MOST_LINES: usize = 6000;
+const MOST_TRIANGLES: usize = 60_000;
 const MOST_LISTED_PIECES: usize = 500;
 const TOP: [Vec3; 3] = [Vec3::X, Vec3::NEG_Z, Vec3::Y];
 const SIDE: [Vec3; 3] = [Vec3::X, Vec3::Y, Vec3::Z];
@@ -33,7 +34,10 @@ pub fn show(ui: &mut Ui, panel: &mut PanelContext) {
     ui.separator();
     cut_picker(ui, diamond);
     slots::file_row(ui, panel, Part::Stone);
-    let (Some(stone), Some(diamond)) = (stone, panel.preset.diamond_mut()) else {
+    let Some(stone) = stone else {
+        return;
+    };
+    let Some(diamond) = panel.preset.diamond_mut() else {
         return;
     };
     ui.separator();
@@ -62,24 +66,26 @@ pub fn show(ui: &mut Ui, panel: &mut PanelContext) {
         "Proportions",
         "How the stone is cut, or how its file is read.",
         true,
-        |ui, panel| {
-            let Some(diamond) = panel.preset.diamond_mut() else {
-                return;
-            };
-            let StoneSource::Cut(cut) = &mut diamond.stone else {
-                return import(ui, panel, &stone);
-            };
-            let mut names = widgets::leaf_names(cut, false);
-            names.retain(|name| {
-                name != "shape"
-                    && (cut.shape != CutShape::Emerald
-                        || !matches!(name.as_str(), "star" | "lower_halves"))
-            });
-            let mut usual = cut.shape.usual();
-            widgets::fields(ui, cut, &mut usual, &names);
-        },
+        |ui, panel| proportions(ui, panel, &stone),
     );
     panel.plain_section(ui, "material.pose", true);
+}
+
+fn proportions(ui: &mut Ui, panel: &mut PanelContext, stone: &Stone) {
+    let Some(diamond) = panel.preset.diamond_mut() else {
+        return;
+    };
+    let StoneSource::Cut(cut) = &mut diamond.stone else {
+        return import(ui, panel, stone);
+    };
+    let hidden: &[&str] = match cut.shape {
+        CutShape::Emerald => &["shape", "star", "lower_halves"],
+        _ => &["shape"],
+    };
+    let mut names = widgets::leaf_names(cut, false);
+    names.retain(|name| !hidden.contains(&name.as_str()));
+    let mut usual = cut.shape.usual();
+    widgets::fields(ui, cut, &mut usual, &names);
 }
 
 fn write(path: PathBuf) -> Work {
@@ -154,7 +160,7 @@ fn diagram(
         .corners()
         .map(|corners| (corners, flat_normal(corners)))
         .filter(|(_, normal)| normal.dot(toward) > 0.0);
-    for (corners, normal) in facing.take(10 * MOST_LINES) {
+    for (corners, normal) in facing.take(MOST_TRIANGLES) {
         let shade = 0.3 + 0.35 * normal.dot((up - right).normalize());
         let color = visuals
             .extreme_bg_color
