@@ -95,8 +95,8 @@ impl Screen {
         });
     }
 
-    fn wait_for_pink(&self) {
-        self.wait_for("pink figure", || {
+    fn wait_for_orange(&self) {
+        self.wait_for("orange figure", || {
             assert!(self.shell("import -window root shot.png"));
             self.desk
                 .picture("shot.png")
@@ -112,11 +112,13 @@ impl Screen {
 #[ignore = "needs Xvfb, xdotool and ImageMagick; scripts/test runs it"]
 fn the_window_draws_takes_a_drag_and_recovers_it_after_a_kill() {
     let screen = Screen::new();
-    screen.desk.run("collect kirby -o a.ron");
+    let preset = include_str!("../../src/editor/tests/orange_ball.ron");
+    fs::write(screen.desk.path("a.ron"), preset).unwrap();
     let saved = screen.desk.text("a.ron");
     let editor = screen.open("a.ron");
+    assert!(saved.contains("eye: (0.8, 0.7, 4.4)"));
     screen.wait_for_title("a.ron");
-    screen.wait_for_pink();
+    screen.wait_for_orange();
     assert!(screen.shell("xdotool mousemove 400 120 sleep 0.5 mousedown 1 sleep 0.5 mousemove 430 130 sleep 0.5 mousemove 460 130 sleep 0.5 mouseup 1"));
     screen.wait_for_title("a.ron \\*");
     screen.wait_for("recovery file", || {
@@ -130,12 +132,12 @@ fn the_window_draws_takes_a_drag_and_recovers_it_after_a_kill() {
     screen.wait_for("recovery", || {
         screen.shell("xdotool key Return sleep 1 search --name '^a.ron \\* - Glisten'")
     });
-    screen.wait_for_pink();
+    screen.wait_for_orange();
     assert!(screen.shell("xdotool key ctrl+s"));
     screen.wait_for_title("a.ron");
     assert!(screen.shell("xdotool key ctrl+q"));
     assert!(editor.0.wait().unwrap().success());
-    assert_ne!(screen.desk.text("a.ron"), saved);
+    assert!(!screen.desk.text("a.ron").contains("eye: (0.8, 0.7, 4.4)"));
     assert_eq!(
         fs::read_dir(screen.desk.path("home/glisten/recovery"))
             .unwrap()

@@ -12,7 +12,7 @@ use crate::{
 
 #[test]
 fn a_ball_is_selected_in_the_viewport_and_dragged() {
-    let mut user = Driver::new("kirby");
+    let mut user = Driver::new("drizzle");
     let (before, middle) = (
         user.character().balls.clone(),
         user.center_of("Viewport") - vec2(40.0, 60.0),
@@ -55,7 +55,7 @@ fn a_ball_is_selected_in_the_viewport_and_dragged() {
 
 #[test]
 fn shapes_are_added_renamed_duplicated_hidden_and_deleted() {
-    let mut user = Driver::new("kirby");
+    let mut user = Driver::new("drizzle");
     let shipped = user.character().balls.len();
     user.choose("Add shape", "Capsule")
         .enter("Shape name", "tail")
@@ -72,7 +72,7 @@ fn shapes_are_added_renamed_duplicated_hidden_and_deleted() {
 
 #[test]
 fn the_eyes_and_mouth_are_dragged_into_place_and_picked_from_pictures() {
-    for name in ["kirby", "sprout"] {
+    for name in ["drizzle", "sprout"] {
         let mut user = Driver::new(name);
         user.click("Face");
         for (ring, role) in [
@@ -109,7 +109,7 @@ fn the_eyes_and_mouth_are_dragged_into_place_and_picked_from_pictures() {
 
 #[test]
 fn a_template_is_written_used_and_reloaded_once_painted() {
-    let mut user = Driver::new("kirby");
+    let mut user = Driver::new("drizzle");
     user.click("Face")
         .click("Fold Mouth")
         .click("Mouth atlas template")
@@ -135,7 +135,7 @@ fn a_template_is_written_used_and_reloaded_once_painted() {
 
 #[test]
 fn a_clip_is_posed_and_exported_as_a_loop() {
-    let mut user = Driver::new("kirby");
+    let mut user = Driver::new("drizzle");
     user.click("Select foot")
         .click("Animate")
         .click("New clip")

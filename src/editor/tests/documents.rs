@@ -5,7 +5,7 @@ use std::fs;
 use eframe::App;
 use egui::{Key, Modifiers, PointerButton};
 
-use super::driver::Driver;
+use super::driver::{Driver, orange_ball};
 use crate::{
     editor::{commands::Command, document::Document, materials::character},
     job::lock,
@@ -172,7 +172,7 @@ fn save_as_and_collect_keep_the_maps_working() {
 fn work_is_offered_after_a_crash_but_not_while_its_editor_runs() {
     let mut first = Driver::new("diamond");
     let folder = first.folder.clone();
-    let blank = || Document::new(preset("kirby", &[]), None);
+    let blank = || Document::new(orange_ball(), None);
     first.enter("Refractive index", "1.75");
     first.wait_until(|user| {
         fs::read_dir(user.path("home/recovery"))
@@ -222,23 +222,21 @@ fn a_gpu_error_is_explained_and_the_document_can_still_be_saved() {
 #[test]
 fn the_library_shows_shipped_presets_and_a_folder() {
     let mut user = Driver::new("diamond");
-    preset("wisp", &[])
-        .save(&user.path("mine/ghost.ron"))
-        .unwrap();
+    orange_ball().save(&user.path("mine/mine.ron")).unwrap();
     user.command(Command::Library)
         .click("Choose a folder…")
         .give_path("mine");
     assert!(user.shows("Open traced-ruby"));
     user.settle();
-    let tile = user.center_of("Open kirby") * user.harness.ctx.pixels_per_point();
+    let tile = user.center_of("Open mine") * user.harness.ctx.pixels_per_point();
     let [red, green, ..] = user
         .harness
         .render()
         .unwrap()
-        .get_pixel(tile.x as u32, tile.y as u32 - 10)
+        .get_pixel(tile.x as u32, tile.y as u32 - 13)
         .0;
-    assert!(red > 200 && red - green > 30, "the thumbnail is not pink");
-    assert_eq!(user.click("Open ghost").preset().name, "Wisp");
+    assert!(red > 200 && red - green > 30, "the thumbnail is not orange");
+    assert_eq!(user.click("Open mine").preset().name, "Orange");
 }
 
 #[test]

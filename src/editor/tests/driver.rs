@@ -43,14 +43,22 @@ impl egui::DroppedFile for Dropped {
     }
 }
 
+pub fn orange_ball() -> Preset {
+    Preset::parse(include_str!("orange_ball.ron"), Path::new("")).unwrap()
+}
+
 impl Driver {
     pub fn new(name: &str) -> Self {
         Self::with(name, &[])
     }
 
     pub fn with(name: &str, assignments: &[&str]) -> Self {
+        Self::of(crate::testing::preset(name, assignments))
+    }
+
+    pub fn of(preset: Preset) -> Self {
         Self::start(
-            Document::new(crate::testing::preset(name, assignments), None),
+            Document::new(preset, None),
             tempfile::tempdir().unwrap().into(),
         )
     }

@@ -2,7 +2,7 @@
 
 use egui::{Key, OutputCommand};
 
-use super::driver::{Driver, mean};
+use super::driver::{Driver, mean, orange_ball};
 use crate::editor::{
     commands::Command,
     materials::{character, diamond},
@@ -10,7 +10,7 @@ use crate::editor::{
 
 #[test]
 fn nothing_is_drawn_at_rest() {
-    let mut user = Driver::new("kirby");
+    let mut user = Driver::of(orange_ball());
     user.wait_until(|user| {
         user.harness.output().viewport_output[&egui::ViewportId::ROOT].repaint_delay
             == std::time::Duration::MAX
@@ -20,7 +20,7 @@ fn nothing_is_drawn_at_rest() {
 
 #[test]
 fn a_term_is_shown_large_with_its_own_exposure_or_in_a_grid() {
-    let mut user = Driver::new("kirby");
+    let mut user = Driver::of(orange_ball());
     let whole = mean(&user.look());
     let alone = mean(&user.click("Diffuse term").look());
     assert!(
@@ -35,7 +35,7 @@ fn a_term_is_shown_large_with_its_own_exposure_or_in_a_grid() {
 
 #[test]
 fn muting_and_soloing_change_the_view_and_not_the_preset() {
-    let mut user = Driver::new("kirby");
+    let mut user = Driver::of(orange_ball());
     let whole = user.look();
     let mut after = |term: &str, choice: &str| {
         user.find(term).click_secondary();
@@ -51,7 +51,7 @@ fn muting_and_soloing_change_the_view_and_not_the_preset() {
 
 #[test]
 fn the_probe_gives_linear_values_and_the_overlay_marks_clipping() {
-    let mut user = Driver::new("kirby");
+    let mut user = Driver::new("drizzle");
     let on_body = user.center_of("Viewport") - egui::vec2(0.0, 10.0);
     user.command(Command::Probe).harness.hover_at(on_body);
     user.wait_until(|user| user.shows("linear RGB"));
@@ -80,7 +80,7 @@ fn the_probe_gives_linear_values_and_the_overlay_marks_clipping() {
 
 #[test]
 fn a_pinned_look_is_compared_by_flip_wipe_and_difference() {
-    let mut user = Driver::new("kirby");
+    let mut user = Driver::of(orange_ball());
     user.command(Command::Pin).click("Difference");
     assert_eq!(mean(&user.look()), glam::Vec3::ZERO);
     assert!(mean(&user.enter("Tint hex", "00ff00").look()).x > 20.0);
