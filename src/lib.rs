@@ -10,7 +10,7 @@ mod files;
 mod geometry;
 mod job;
 mod limits;
-mod matching;
+mod material;
 mod picture;
 mod preset;
 mod render;

@@ -9,7 +9,7 @@ use glam::{Vec3, Vec4};
 
 use crate::{
     cubemap::{Cube, Map, write::MapOutput},
-    export::Workshop,
+    export::Exporter,
     job::{Progress, lock},
     picture::Image,
     preset::{Preset, shipped},
@@ -29,16 +29,14 @@ pub fn preset(name: &str, assignments: &[&str]) -> Preset {
 }
 
 /// One for all tests, so that shaders compile once. Without an adapter the test fails.
-pub fn workshop() -> MutexGuard<'static, Workshop> {
-    static WORKSHOP: LazyLock<Mutex<Workshop>> = LazyLock::new(Mutex::default);
-    lock(&WORKSHOP)
+pub fn exporter() -> MutexGuard<'static, Exporter> {
+    static EXPORTER: LazyLock<Mutex<Exporter>> = LazyLock::new(Mutex::default);
+    lock(&EXPORTER)
 }
 
 /// A square picture of one term, in linear light, from the pixels' centres.
 pub fn render(preset: &Preset, term: &str, side: u32) -> Image {
-    let term = crate::render::terms::Shading::of(preset)
-        .term_index(term)
-        .unwrap();
+    let term = preset.material.technique().term_index(term).unwrap();
     shoot(
         preset,
         &Shot {
@@ -50,9 +48,9 @@ pub fn render(preset: &Preset, term: &str, side: u32) -> Image {
 }
 
 pub fn shoot(preset: &Preset, shot: &Shot) -> Image {
-    let (mut workshop, progress) = (workshop(), Progress::default());
-    let scene = workshop.scene(preset, &progress).unwrap();
-    let renderer = workshop.renderer().unwrap();
+    let (mut exporter, progress) = (exporter(), Progress::default());
+    let scene = exporter.scene(preset, &progress).unwrap();
+    let renderer = exporter.renderer().unwrap();
     let staged = renderer.stage(&scene).unwrap();
     renderer.linear(&staged, shot, &progress).unwrap()
 }

@@ -2,17 +2,18 @@
 
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use clap::{Args, ValueEnum};
 use glam::UVec2;
 
 use super::options::{self, PresetOption};
 use crate::{
-    export::Workshop,
+    export::Exporter,
     job::Progress,
     limits,
-    render::{Canvas, Pace, Shot, View, bake::Surround},
-    scene::{self, Part, Reads},
+    preset::Preset,
+    render::{Canvas, Pace, Shot, View, surround::Surround},
+    scene::{BAKE_SAMPLES, Part, Reads},
 };
 
 /// Time whole frames, to completion
@@ -24,9 +25,9 @@ pub struct Bench {
     /// The frame's size in pixels
     #[arg(long, value_name = "WxH", default_value = "1920x1080", value_parser = options::picture_size)]
     size: UVec2,
-    /// Samples a pixel; the viewport takes 1 while dragging
-    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..=i64::from(limits::SAMPLES)))]
-    samples: u32,
+    /// Samples a pixel [default: 1, as the viewport takes while dragging; 8 for a bake]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=i64::from(limits::SAMPLES)))]
+    samples: Option<u32>,
     /// What to time
     #[arg(long, default_value = "frame")]
     work: Work,
@@ -47,101 +48,132 @@ enum Work {
     Load,
 }
 
+#[derive(serde::Serialize)]
+struct Report<'a> {
+    adapter: &'a str,
+    frame_ms: f64,
+    size: UVec2,
+    samples: u32,
+}
+
 impl Bench {
-    pub fn run(self, workshop: &mut Workshop, progress: &Progress) -> Result<Vec<String>> {
-        let (preset, quiet) = (self.preset.open()?, &progress.span(0.0, 0.0));
+    pub fn run(self, exporter: &mut Exporter, progress: &Progress) -> Result<Vec<String>> {
+        let preset = self.preset.open()?;
+        let samples = self.samples.unwrap_or(match self.work {
+            Work::Bake => BAKE_SAMPLES,
+            _ => 1,
+        });
         let frame_ms = match self.work {
             Work::Frame => {
-                let scene = workshop.scene(&preset, quiet)?;
-                let renderer = workshop.renderer()?;
-                let (most, shot) = (
-                    View::most_pixels(&renderer.gpu),
-                    Shot {
-                        samples: self.samples,
-                        ..Shot::of(&preset, self.size)
-                    },
-                );
-                anyhow::ensure!(
-                    u64::from(self.size.element_product()) <= most,
-                    "one frame on this adapter has a limit of {most} pixels"
-                );
-                let staged = renderer.stage(&scene)?;
-                let (mut view, canvas) = (
-                    View::whole(&renderer.gpu, self.size),
-                    Canvas::new(&renderer.gpu, self.size),
-                );
-                let mut pace = Pace::cautious(&renderer.gpu);
-                median_ms(progress, || {
-                    view.restart();
-                    while !view.is_done(&shot) {
-                        view.draw(
-                            renderer,
-                            &staged,
-                            &shot,
-                            &mut pace,
-                            Duration::from_millis(200),
-                            Some(&canvas),
-                        )?;
-                        quiet.report(0.0)?;
-                    }
-                    Ok(())
-                })?
+                let shot = Shot {
+                    samples,
+                    ..Shot::of(&preset, self.size)
+                };
+                time_frame(exporter, &preset, &shot, progress)?
             }
-            Work::Bake => {
-                let scene = workshop.scene(
-                    &scene::bake_preset(&preset)
-                        .context("only a diamond has an interior to bake")?,
-                    quiet,
-                )?;
-                let renderer = workshop.renderer()?;
-                let staged = renderer.stage(&scene)?;
-                median_ms(progress, || {
-                    renderer
-                        .surround(&staged, &Surround::bake(&scene, self.samples), quiet)
-                        .map(drop)
-                })?
-            }
-            Work::Stone => {
-                let request = Part::Stone
-                    .request(&preset)
-                    .context("this material has no stone")?;
-                median_ms(progress, || {
-                    Workshop::default()
-                        .store
-                        .stone(&request, &mut Reads::default(), quiet)
-                        .map(drop)
-                })?
-            }
-            Work::Load => {
-                let renderer = workshop.renderer()?;
-                median_ms(progress, || {
-                    renderer.stage(&Workshop::default().scene(&preset, quiet)?)?;
-                    renderer.release_unused();
-                    renderer.gpu.wait()
-                })?
-            }
+            Work::Bake => time_bake(exporter, &preset, samples, progress)?,
+            Work::Stone => time_stone(&preset, progress)?,
+            Work::Load => time_load(exporter, &preset, progress)?,
         };
-        let adapter = &workshop.renderer()?.gpu.info.name;
-        Ok(vec![match self.json {
-            true => serde_json::json!({ "adapter": adapter, "frame_ms": frame_ms, "size": self.size, "samples": self.samples }).to_string(),
-            false => format!("{frame_ms:.3} ms on {adapter}"),
-        }])
+        let adapter = &exporter.renderer()?.gpu.info.name;
+        let line = if self.json {
+            serde_json::to_string(&Report {
+                adapter,
+                frame_ms,
+                size: self.size,
+                samples,
+            })?
+        } else {
+            format!("{frame_ms:.3} ms on {adapter}")
+        };
+        Ok(vec![line])
     }
 }
 
-/// Warms up, then takes at least 3 runs and at least a second.
-fn median_ms(progress: &Progress, mut work: impl FnMut() -> Result<()>) -> Result<f64> {
-    work()?;
-    let (start, mut times) = (Instant::now(), Vec::new());
-    while times.len() < 3 || start.elapsed() < Duration::from_secs(1) {
+fn time_frame(
+    exporter: &mut Exporter,
+    preset: &Preset,
+    shot: &Shot,
+    progress: &Progress,
+) -> Result<f64> {
+    const SLICE: Duration = Duration::from_millis(200);
+    let scene = exporter.scene(preset, &progress.span(0.0, 0.0))?;
+    let renderer = exporter.renderer()?;
+    let most = View::most_pixels(&renderer.gpu);
+    ensure!(
+        u64::from(shot.size.element_product()) <= most,
+        "one frame on this adapter has a limit of {most} pixels"
+    );
+    let staged = renderer.stage(&scene)?;
+    let canvas = Canvas::new(&renderer.gpu, shot.size);
+    let mut view = View::whole(&renderer.gpu, shot.size);
+    let mut pace = Pace::cautious(&renderer.gpu);
+    median_ms(progress, |quiet| {
+        view.restart();
+        while !view.is_done(shot) {
+            view.draw(renderer, &staged, shot, &mut pace, SLICE, Some(&canvas))?;
+            quiet.report(0.0)?;
+        }
+        Ok(())
+    })
+}
+
+fn time_bake(
+    exporter: &mut Exporter,
+    preset: &Preset,
+    samples: u32,
+    progress: &Progress,
+) -> Result<f64> {
+    let interior = preset.material.interior(preset);
+    let bake = interior.context("this material has no interior to bake")?;
+    let scene = exporter.scene(&bake.preset, &progress.span(0.0, 0.0))?;
+    let surround = Surround {
+        samples,
+        ..Surround::from(&bake)
+    };
+    let renderer = exporter.renderer()?;
+    let staged = renderer.stage(&scene)?;
+    median_ms(progress, |quiet| {
+        renderer.surround(&staged, &surround, quiet).map(drop)
+    })
+}
+
+fn time_stone(preset: &Preset, progress: &Progress) -> Result<f64> {
+    let request = Part::Stone
+        .request(preset)
+        .context("this material has no stone")?;
+    median_ms(progress, |quiet| {
+        let empty_store = Exporter::default().store;
+        empty_store
+            .stone(&request, &mut Reads::default(), quiet)
+            .map(drop)
+    })
+}
+
+fn time_load(exporter: &mut Exporter, preset: &Preset, progress: &Progress) -> Result<f64> {
+    let renderer = exporter.renderer()?;
+    median_ms(progress, |quiet| {
+        let with_empty_store = Exporter::on(renderer.gpu.clone().into());
+        renderer.stage(&with_empty_store.scene(preset, quiet)?)?;
+        renderer.release_unused();
+        renderer.gpu.wait()
+    })
+}
+
+/// Warms up, then takes at least 3 runs and at least a second. `work` is given a progress that can
+/// cancel it but does not move the bar.
+fn median_ms(progress: &Progress, mut work: impl FnMut(&Progress) -> Result<()>) -> Result<f64> {
+    const LEAST_RUNS: usize = 3;
+    let quiet = progress.span(0.0, 0.0);
+    work(&quiet)?;
+    let start = Instant::now();
+    let mut times = Vec::new();
+    while times.len() < LEAST_RUNS || start.elapsed() < Duration::from_secs(1) {
         let before = Instant::now();
-        work()?;
+        work(&quiet)?;
         times.push(before.elapsed().as_secs_f64() * 1e3);
-        progress.report(
-            (times.len() as f32 / 3.0)
-                .min(start.elapsed().as_secs_f32())
-                .min(1.0),
-        )?;
+        let share_of_runs = times.len() as f32 / LEAST_RUNS as f32;
+        progress.report(share_of_runs.min(start.elapsed().as_secs_f32()).min(1.0))?;
     }
     times.sort_by(f64::total_cmp);
     Ok(times[times.len() / 2])

@@ -8,7 +8,7 @@ use clap::Args;
 use super::options::PresetOption;
 use crate::{
     export::{
-        Workshop,
+        Exporter,
         engine::{Engine, EngineRequest},
     },
     job::Progress,
@@ -34,14 +34,14 @@ pub struct Export {
 }
 
 impl Export {
-    pub fn run(self, workshop: &mut Workshop, progress: &Progress) -> Result<Vec<PathBuf>> {
+    pub fn run(self, exporter: &mut Exporter, progress: &Progress) -> Result<Vec<PathBuf>> {
         let request = EngineRequest {
             engine: self.to,
             folder: self.output,
             force: self.force,
         };
-        let preset = self.preset.open_in(workshop)?;
-        workshop.write_engine(
+        let preset = self.preset.open_in(exporter)?;
+        exporter.write_engine(
             &preset.named_after(Some(self.preset.path())),
             &request,
             progress,

@@ -10,7 +10,7 @@ use super::options::{self, MapOptions, PresetOption, Samples};
 use crate::{
     cubemap::{read, write::MapOutput},
     export::{
-        Workshop,
+        Exporter,
         maps::{MapContent, MapRequest},
     },
     files::Batch,
@@ -84,14 +84,14 @@ pub struct Capture {
 }
 
 impl Capture {
-    pub fn run(self, workshop: &mut Workshop, progress: &Progress) -> Result<Vec<PathBuf>> {
+    pub fn run(self, exporter: &mut Exporter, progress: &Progress) -> Result<Vec<PathBuf>> {
         let content = MapContent::Capture {
             from: self.from,
             inward: self.inward,
             transparent: self.transparent,
         };
-        let preset = self.preset.open_in(workshop)?;
-        workshop.write_map(
+        let preset = self.preset.open_in(exporter)?;
+        exporter.write_map(
             &preset,
             &MapRequest {
                 content,
@@ -116,13 +116,13 @@ pub struct Bake {
 }
 
 impl Bake {
-    pub fn run(self, workshop: &mut Workshop, progress: &Progress) -> Result<Vec<PathBuf>> {
+    pub fn run(self, exporter: &mut Exporter, progress: &Progress) -> Result<Vec<PathBuf>> {
         let request = MapRequest {
             content: MapContent::Bake,
             output: self.output.into(),
             samples: self.samples.samples,
         };
-        let preset = self.preset.open_in(workshop)?;
-        workshop.write_map(&preset, &request, progress)
+        let preset = self.preset.open_in(exporter)?;
+        exporter.write_map(&preset, &request, progress)
     }
 }

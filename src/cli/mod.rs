@@ -21,7 +21,7 @@ use anyhow::Result;
 use clap::{Parser, Subcommand};
 
 use crate::{
-    export::Workshop,
+    export::Exporter,
     files,
     job::{self, Job, Progress, Wake},
 };
@@ -65,18 +65,18 @@ enum Command {
 impl Command {
     /// Returns what to print.
     fn run(self, progress: &Progress) -> Result<Vec<String>> {
-        let workshop = &mut Workshop::default();
+        let exporter = &mut Exporter::default();
         let written = match self {
-            Self::Render(command) => command.run(workshop, progress),
+            Self::Render(command) => command.run(exporter, progress),
             Self::Convert(command) => command.run(progress),
-            Self::Capture(command) => command.run(workshop, progress),
-            Self::Bake(command) => command.run(workshop, progress),
-            Self::Match(command) => command.run(workshop, progress),
-            Self::Stone(command) => command.run(workshop, progress),
-            Self::Export(command) => command.run(workshop, progress),
-            Self::Collect(command) => command.run(workshop, progress),
-            Self::Check(command) => return command.run(workshop, progress),
-            Self::Bench(command) => return command.run(workshop, progress),
+            Self::Capture(command) => command.run(exporter, progress),
+            Self::Bake(command) => command.run(exporter, progress),
+            Self::Match(command) => command.run(exporter, progress),
+            Self::Stone(command) => command.run(exporter, progress),
+            Self::Export(command) => command.run(exporter, progress),
+            Self::Collect(command) => command.run(exporter, progress),
+            Self::Check(command) => return command.run(exporter, progress),
+            Self::Bench(command) => return command.run(exporter, progress),
             Self::Presets => {
                 return Ok(crate::preset::shipped::names().map(String::from).collect());
             }
@@ -90,6 +90,8 @@ impl Command {
 
 pub fn run() -> ExitCode {
     let cli = Cli::parse();
+    // Silent unless RUST_LOG asks.
+    env_logger::Builder::from_env(env_logger::Env::default().default_filter_or("off")).init();
     job::silence_caught_panics();
     crate::render::quiet_missing_display();
     let outcome = match cli.command {

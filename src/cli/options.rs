@@ -8,7 +8,7 @@ use glam::{UVec2, Vec3};
 
 use crate::{
     cubemap::{target::Target, write::MapOutput},
-    export::Workshop,
+    export::Exporter,
     files, limits,
     preset::{Layout, Preset},
 };
@@ -31,8 +31,8 @@ impl Assignments {
     }
 
     /// Opens a preset to export from, so that its file is spared.
-    pub fn open_in(&self, name: &Path, workshop: &mut Workshop) -> Result<Preset> {
-        workshop.preset_file = name.is_file().then(|| name.to_owned());
+    pub fn open_in(&self, name: &Path, exporter: &mut Exporter) -> Result<Preset> {
+        exporter.preset_file = name.is_file().then(|| name.to_owned());
         self.open(name)
     }
 }
@@ -54,8 +54,8 @@ impl PresetOption {
         self.assignments.open(&self.preset)
     }
 
-    pub fn open_in(&self, workshop: &mut Workshop) -> Result<Preset> {
-        self.assignments.open_in(&self.preset, workshop)
+    pub fn open_in(&self, exporter: &mut Exporter) -> Result<Preset> {
+        self.assignments.open_in(&self.preset, exporter)
     }
 }
 

@@ -7,7 +7,7 @@ use clap::Args;
 
 use super::options::{Assignments, PresetOption};
 use crate::{
-    export::Workshop,
+    export::Exporter,
     files,
     job::Progress,
     preset::{FilePath, Preset, StoneSource, UpAxis, shipped},
@@ -26,20 +26,16 @@ pub struct Check {
 }
 
 impl Check {
-    pub fn run(self, workshop: &Workshop, progress: &Progress) -> Result<Vec<String>> {
+    pub fn run(self, exporter: &Exporter, progress: &Progress) -> Result<Vec<String>> {
         let mut faults = Vec::new();
         for (index, name) in self.presets.iter().enumerate() {
             let part = progress.part(index, self.presets.len());
             part.report(0.0)?;
             let check_files = |preset: Preset| {
-                for remark in preset
-                    .character()
-                    .iter()
-                    .flat_map(|character| character.loose_ends())
-                {
+                for remark in preset.material.loose_ends() {
                     progress.notice(format!("{}: {remark}", name.display()));
                 }
-                workshop
+                exporter
                     .store
                     .check_files(&preset, &part)
                     .with_context(|| name.display().to_string())
@@ -75,9 +71,9 @@ pub struct Match {
 }
 
 impl Match {
-    pub fn run(self, workshop: &mut Workshop, progress: &Progress) -> Result<Vec<PathBuf>> {
-        let preset = self.preset.open_in(workshop)?;
-        workshop.write_matched(&preset, &self.output, progress)?;
+    pub fn run(self, exporter: &mut Exporter, progress: &Progress) -> Result<Vec<PathBuf>> {
+        let preset = self.preset.open_in(exporter)?;
+        exporter.write_matched(&preset, &self.output, progress)?;
         Ok(vec![self.output])
     }
 }
@@ -106,11 +102,11 @@ pub struct StoneCommand {
 }
 
 impl StoneCommand {
-    pub fn run(self, workshop: &mut Workshop, progress: &Progress) -> Result<Vec<PathBuf>> {
+    pub fn run(self, exporter: &mut Exporter, progress: &Progress) -> Result<Vec<PathBuf>> {
         let is_preset = files::extension(&self.input) == "ron"
             || self.input.to_str().and_then(shipped::preset).is_some();
         let mut preset = if is_preset {
-            self.assignments.open_in(&self.input, workshop)?
+            self.assignments.open_in(&self.input, exporter)?
         } else {
             Preset::default()
         };
@@ -126,9 +122,9 @@ impl StoneCommand {
         diamond.import.up_axis = self.up.unwrap_or(diamond.import.up_axis);
         diamond.import.piece = self.piece.unwrap_or(diamond.import.piece);
         let takes_all = diamond.import.piece == 0;
-        workshop.write_stone(&preset, &self.output, progress)?;
+        exporter.write_stone(&preset, &self.output, progress)?;
         let request = Part::Stone.request(&preset).context("no stone")?;
-        let stone = workshop
+        let stone = exporter
             .store
             .stone(&request, &mut Reads::default(), progress)?;
         if takes_all && stone.pieces.len() > 1 {
@@ -153,8 +149,8 @@ pub struct Collect {
 }
 
 impl Collect {
-    pub fn run(self, workshop: &mut Workshop, progress: &Progress) -> Result<Vec<PathBuf>> {
-        let preset = self.preset.open_in(workshop)?;
-        workshop.collect(&preset, &self.output, progress)
+    pub fn run(self, exporter: &mut Exporter, progress: &Progress) -> Result<Vec<PathBuf>> {
+        let preset = self.preset.open_in(exporter)?;
+        exporter.collect(&preset, &self.output, progress)
     }
 }

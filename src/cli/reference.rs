@@ -10,7 +10,6 @@ use crate::{
         BrightAreas, Preset,
         table::{self, Field, LARGE, Node, Param},
     },
-    render::terms::Shading,
     testing::preset,
 };
 
@@ -134,16 +133,11 @@ fn page() -> Result<String, std::fmt::Error> {
     );
 
     writeln!(page, "\n## Terms")?;
-    for (shading, title) in
-        Shading::ALL
-            .into_iter()
-            .zip(["Cubemap diamond", "Traced diamond", "Character"])
-    {
-        writeln!(page, "\n| {title} | Shows |\n|---|---|")?;
-        shading
-            .terms()
-            .iter()
-            .try_for_each(|term| writeln!(page, "| `{}` | {} |", term.name, term.help))?;
+    for (technique, _) in crate::material::techniques() {
+        writeln!(page, "\n| {} | Shows |\n|---|---|", technique.title)?;
+        for term in technique.terms {
+            writeln!(page, "| `{}` | {} |", term.name, term.help)?;
+        }
     }
     writeln!(
         page,

@@ -9,7 +9,7 @@ use glam::UVec2;
 use super::options::{self, PresetOption, Samples};
 use crate::{
     export::{
-        Workshop,
+        Exporter,
         animation::{AnimationRequest, Motion},
         picture::PictureRequest,
     },
@@ -73,7 +73,7 @@ fn frame_range(text: &str) -> Result<RangeInclusive<u32>, &'static str> {
 }
 
 impl Render {
-    pub fn run(self, workshop: &mut Workshop, progress: &Progress) -> Result<Vec<PathBuf>> {
+    pub fn run(self, exporter: &mut Exporter, progress: &Progress) -> Result<Vec<PathBuf>> {
         let Self {
             preset,
             output,
@@ -87,7 +87,7 @@ impl Render {
             frames,
             fps,
         } = self;
-        let preset = preset.open_in(workshop)?;
+        let preset = preset.open_in(exporter)?;
         let is_loop = matches!(files::extension(&output).as_str(), "gif" | "apng");
         let picture = PictureRequest {
             path: output,
@@ -101,8 +101,8 @@ impl Render {
             .or(is_loop.then_some(Motion::Loop))
             .or(frames.is_some().then_some(Motion::Frames))
         {
-            _ if all_terms => workshop.write_all_terms(&preset, &picture, progress),
-            Some(motion) => workshop.write_animation(
+            _ if all_terms => exporter.write_all_terms(&preset, &picture, progress),
+            Some(motion) => exporter.write_animation(
                 &preset,
                 &AnimationRequest {
                     picture,
@@ -112,7 +112,7 @@ impl Render {
                 },
                 progress,
             ),
-            None => workshop.write_picture(&preset, &picture, progress),
+            None => exporter.write_picture(&preset, &picture, progress),
         }
     }
 }

@@ -28,6 +28,7 @@ use super::{
 use crate::{
     job::{Wake, lock},
     preset::{Slot, shipped},
+    render::SubmissionGate,
 };
 
 const SIDE_PANEL_WIDTHS: std::ops::RangeInclusive<f32> = 290.0..=520.0;
@@ -40,6 +41,7 @@ pub struct Startup {
     pub recovery: Arc<Mutex<Recovery>>,
     /// Set by Ctrl+C in the terminal, or by the system's request to end.
     pub interrupted: Arc<AtomicBool>,
+    pub gate: Arc<SubmissionGate>,
     /// Without them, only typed paths are offered.
     pub native_dialogs: bool,
 }
@@ -70,12 +72,14 @@ impl Editor {
             dialogs.ask(Question::Recover(orphan.into()));
         }
         let storage = Storage::new(startup.home, startup.recovery, &wake);
-        let mut workspace = Workspace::new(startup.document, startup.settings, wake);
+        let graphics = Graphics::new(window, startup.gate);
+        let device = graphics.renderer.gpu.clone().into();
+        let mut workspace = Workspace::new(startup.document, startup.settings, device, wake);
         storage.remember(&mut workspace);
         Ok(Self {
             workspace,
             storage,
-            graphics: Graphics::new(window),
+            graphics,
             viewport: Viewport::default(),
             dialogs,
             interrupted: startup.interrupted,

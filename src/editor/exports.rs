@@ -8,7 +8,7 @@ use super::tasks::{Outcome, Work};
 use crate::{
     cubemap::write::MapOutput,
     export::{
-        Workshop,
+        Exporter,
         animation::AnimationRequest,
         engine::{EngineRequest, Foreign},
         maps::{MapContent, MapRequest},
@@ -52,24 +52,24 @@ impl Export {
 
     fn run(
         &self,
-        workshop: &mut Workshop,
+        exporter: &mut Exporter,
         preset: &Preset,
         progress: &Progress,
     ) -> Result<Vec<PathBuf>> {
         match self {
-            Self::Picture(request) => workshop.write_picture(preset, request, progress),
-            Self::AllTerms(request) => workshop.write_all_terms(preset, request, progress),
-            Self::Animation(request) => workshop.write_animation(preset, request, progress),
-            Self::Map(request) => workshop.write_map(preset, request, progress),
-            Self::Engine(request) => workshop.write_engine(preset, request, progress),
+            Self::Picture(request) => exporter.write_picture(preset, request, progress),
+            Self::AllTerms(request) => exporter.write_all_terms(preset, request, progress),
+            Self::Animation(request) => exporter.write_animation(preset, request, progress),
+            Self::Map(request) => exporter.write_map(preset, request, progress),
+            Self::Engine(request) => exporter.write_engine(preset, request, progress),
         }
     }
 
     /// It keeps its own preset and its file, so that a retry writes the same whatever has been edited or exported since.
     pub fn work(self, preset: Preset, preset_file: Option<PathBuf>) -> Work {
-        Work::new("Exporting", move |workshop, _, progress| {
-            workshop.preset_file.clone_from(&preset_file);
-            let error = match self.run(workshop, &preset, progress) {
+        Work::new("Exporting", move |exporter, _, progress| {
+            exporter.preset_file.clone_from(&preset_file);
+            let error = match self.run(exporter, &preset, progress) {
                 Ok(paths) => return Ok(Outcome::Wrote(paths)),
                 Err(error) => error,
             };
@@ -93,8 +93,8 @@ impl Export {
 }
 
 pub fn collect(path: PathBuf) -> Work {
-    Work::new("Collecting", move |workshop, preset, progress| {
-        workshop
+    Work::new("Collecting", move |exporter, preset, progress| {
+        exporter
             .collect(preset, &path, progress)
             .map(Outcome::Wrote)
     })
@@ -102,9 +102,9 @@ pub fn collect(path: PathBuf) -> Work {
 }
 
 pub fn copy_picture(shot: Shot, time_s: f32) -> Work {
-    Work::new("Copying the picture", move |workshop, preset, progress| {
-        let scene = workshop.store.scene(preset, progress)?.at(time_s);
-        let renderer = workshop.renderer()?;
+    Work::new("Copying the picture", move |exporter, preset, progress| {
+        let scene = exporter.store.scene(preset, progress)?.at(time_s);
+        let renderer = exporter.renderer()?;
         let staged = renderer.stage(&scene)?;
         renderer
             .encoded(&staged, &shot, progress)
@@ -129,8 +129,8 @@ pub fn render_into(
         output,
         samples: None,
     };
-    Work::new("Rendering the map", move |workshop, preset, progress| {
-        workshop.write_map(preset, &request, progress)?;
+    Work::new("Rendering the map", move |exporter, preset, progress| {
+        exporter.write_map(preset, &request, progress)?;
         let source = MapSource::File(FilePath::picked(&request.output.path));
         Ok(Outcome::Edit(Box::new(move |preset| {
             if let Some(slot) = preset.slot_mut(role) {

@@ -10,7 +10,7 @@ use super::{
 use crate::{
     export::maps::MapContent,
     preset::{FilePath, MapRole, Preset},
-    render::{Renderer, Shot},
+    render::{Renderer, Shot, terms::Term},
     scene::Part,
 };
 
@@ -85,7 +85,7 @@ pub trait MaterialEditor {
     // The viewport.
 
     /// A term to show in place of the whole picture, as a guide to the open tab.
-    fn guide_term(&self, _panel: &PanelContext) -> Option<&'static str> {
+    fn guide_term(&self, _panel: &PanelContext) -> Option<Term> {
         None
     }
 

@@ -6,6 +6,7 @@ mod chosen_files;
 mod commands;
 mod dialogs;
 mod document;
+mod event_loop;
 mod exports;
 mod live_scene;
 mod material_editor;
@@ -108,28 +109,25 @@ pub fn run(name: Option<&Path>, assignments: &[String]) -> Result<()> {
         ..Default::default()
     };
     let interrupted = Arc::<AtomicBool>::default();
+    let gate = Arc::<render::SubmissionGate>::default();
     let startup = Startup {
         document,
         settings,
         home,
         recovery: recovery.clone(),
         interrupted: interrupted.clone(),
+        gate: gate.clone(),
         native_dialogs: true,
     };
     let show = || {
-        eframe::run_native(
-            "Glisten",
-            options,
-            Box::new(|creation| {
-                fit_to_screen(creation);
-                catch_interrupts(&creation.egui_ctx, &interrupted, &recovery)?;
-                Ok(Box::new(Editor::new(creation, startup)?))
-            }),
-        )
-        .map_err(|error| {
-            render::Gpu::adapter()
-                .err()
-                .unwrap_or_else(|| anyhow!("the window could not be opened: {error}"))
+        let create = |creation: &eframe::CreationContext<'_>| {
+            fit_to_screen(creation);
+            catch_interrupts(&creation.egui_ctx, &interrupted, &recovery)?;
+            Editor::new(creation, startup)
+        };
+        event_loop::run("Glisten", options, &gate, create).map_err(|error| {
+            let no_adapter = render::Device::adapter().err();
+            no_adapter.unwrap_or_else(|| error.context("the window could not be opened"))
         })
     };
     job::catch_panic(|| Ok(show())).unwrap_or_else(|panic| {

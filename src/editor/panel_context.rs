@@ -13,10 +13,14 @@ use crate::{
     job::Wake,
     preset::{
         MapRole, Preset,
-        table::{self, Node},
+        table::{self, Handle, Node},
     },
+    render::Device,
     scene::Store,
 };
+
+/// The field that switches a section on, where it has one.
+const SWITCH: &str = "enabled";
 
 #[derive(Default)]
 pub struct Playhead {
@@ -50,6 +54,7 @@ pub struct PanelContext<'a> {
     pub defaults: Preset,
     pub live: &'a LiveScene,
     pub store: &'a Store,
+    pub device: &'a Device,
     pub wake: &'a Wake,
     pub view: &'a mut ViewState,
     pub settings: &'a mut Settings,
@@ -58,28 +63,35 @@ pub struct PanelContext<'a> {
 }
 
 impl PanelContext<'_> {
-    /// The rows of some fields of the group at a dotted path.
-    pub fn rows(&mut self, ui: &mut Ui, path: &str, names: &[impl AsRef<str>]) -> bool {
-        let paths: Vec<_> = names
-            .iter()
-            .map(|name| format!("{path}.{}", name.as_ref()))
-            .collect();
-        ui.push_id(path, |ui| {
-            widgets::fields(ui, self.preset, &mut self.defaults, &paths)
-        })
-        .inner
+    /// A row for each parameter. Returns whether one was changed.
+    pub fn rows(&mut self, ui: &mut Ui, params: &[Handle]) -> bool {
+        let paths: Vec<_> = params.iter().map(|param| param.path()).collect();
+        self.rows_at(ui, &paths)
     }
 
-    /// Every row of a group but its switch, with the rare ones folded away.
-    pub fn all_rows(&mut self, ui: &mut Ui, path: &str) {
-        let Ok(group) = table::find(self.preset, path) else {
+    /// The rows of some fields of a section.
+    pub fn rows_of(&mut self, ui: &mut Ui, section: Handle, names: &[impl AsRef<str>]) -> bool {
+        let path = |name: &str| format!("{}.{name}", section.path());
+        let paths: Vec<_> = names.iter().map(|name| path(name.as_ref())).collect();
+        self.rows_at(ui, &paths)
+    }
+
+    fn rows_at(&mut self, ui: &mut Ui, paths: &[impl AsRef<str>]) -> bool {
+        widgets::fields(ui, self.preset, &mut self.defaults, paths)
+    }
+
+    /// Every row of a section but its switch, with the rare ones folded away.
+    pub fn all_rows(&mut self, ui: &mut Ui, section: Handle) {
+        let Some(group) = section.field(self.preset) else {
             return;
         };
         let [mut common, rare] = [false, true].map(|rare| widgets::leaf_names(group.value, rare));
-        common.retain(|name| name != "enabled");
-        self.rows(ui, path, &common);
+        common.retain(|name| name != SWITCH);
+        self.rows_of(ui, section, &common);
         if !rare.is_empty() {
-            self.more(ui, path, |ui, panel| _ = panel.rows(ui, path, &rare));
+            self.more(ui, section.path(), |ui, panel| {
+                _ = panel.rows_of(ui, section, &rare)
+            });
         }
     }
 
@@ -89,20 +101,20 @@ impl PanelContext<'_> {
             .show_unindented(ui, |ui| contents(ui, self));
     }
 
-    /// A folding section for the group at `path`, with its switch if it has one, and copy, paste and reset.
+    /// A folding section, with its switch if it has one, and copy, paste and reset.
     pub fn section(
         &mut self,
         ui: &mut Ui,
-        path: &str,
+        section: Handle,
         open: bool,
         contents: impl FnOnce(&mut Ui, &mut Self),
     ) {
-        let Ok(meta) = table::find(self.preset, path).map(|field| field.meta) else {
+        let Some(meta) = section.field(self.preset).map(|field| field.meta) else {
             return;
         };
-        let switch = format!("{path}.enabled");
+        let switch = format!("{}.{SWITCH}", section.path());
         let header = |ui: &mut Ui, panel: &mut Self| {
-            panel.section_menu(ui, path, meta.label, |_, _| ());
+            panel.section_menu(ui, section, meta.label, |_, _| ());
             let Ok(field) = table::find(panel.preset, &switch) else {
                 return None;
             };
@@ -122,8 +134,8 @@ impl PanelContext<'_> {
         });
     }
 
-    pub fn plain_section(&mut self, ui: &mut Ui, path: &str, open: bool) {
-        self.section(ui, path, open, |ui, panel| panel.all_rows(ui, path));
+    pub fn plain_section(&mut self, ui: &mut Ui, section: Handle, open: bool) {
+        self.section(ui, section, open, |ui, panel| panel.all_rows(ui, section));
     }
 
     /// A folding section that stands for no one group.
@@ -179,10 +191,11 @@ impl PanelContext<'_> {
     pub fn section_menu(
         &mut self,
         ui: &mut Ui,
-        path: &str,
+        section: Handle,
         name: &str,
         more: impl FnOnce(&mut Ui, &mut Self),
     ) {
+        let path = section.path();
         let items = |ui: &mut Ui| {
             if ui.button("Copy").clicked()
                 && let Ok(field) = table::find(self.preset, path)

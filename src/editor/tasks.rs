@@ -6,9 +6,10 @@ use anyhow::Result;
 
 use super::document::Document;
 use crate::{
-    export::Workshop,
+    export::Exporter,
     job::{Job, Progress, Wake},
     preset::Preset,
+    render::Device,
     scene::Store,
 };
 
@@ -16,7 +17,7 @@ use crate::{
 const CLEAN_UP_TIME: Duration = Duration::from_secs(20);
 
 pub type Edit = Box<dyn Fn(&mut Preset) + Send>;
-type Run = Box<dyn FnOnce(&mut Workshop, &Preset, &Progress) -> Result<Outcome> + Send>;
+type Run = Box<dyn FnOnce(&mut Exporter, &Preset, &Progress) -> Result<Outcome> + Send>;
 
 /// What is to happen in the window once a task is done.
 pub enum Outcome {
@@ -38,7 +39,7 @@ pub struct Work {
 impl Work {
     pub fn new(
         label: impl Into<String>,
-        run: impl FnOnce(&mut Workshop, &Preset, &Progress) -> Result<Outcome> + Send + 'static,
+        run: impl FnOnce(&mut Exporter, &Preset, &Progress) -> Result<Outcome> + Send + 'static,
     ) -> Self {
         Self {
             label: label.into(),
@@ -77,15 +78,17 @@ pub struct Tasks {
     /// Cancelled, and perhaps still removing their temporary files.
     stopping: Vec<Task>,
     store: Store,
+    device: Device,
     wake: Wake,
 }
 
 impl Tasks {
-    pub fn new(store: &Store, wake: &Wake) -> Self {
+    pub fn new(store: &Store, device: &Device, wake: &Wake) -> Self {
         Self {
             running: Vec::new(),
             stopping: Vec::new(),
             store: store.clone(),
+            device: device.clone(),
             wake: wake.clone(),
         }
     }
@@ -108,13 +111,11 @@ impl Tasks {
             run,
         } = work;
         log::debug!("starting: {label}");
-        let store = self.store.clone();
+        let mut exporter = Exporter::new(self.store.clone(), self.device.clone());
         let preset = document.preset.clone();
-        let preset_file = document.path.clone();
+        exporter.preset_file = document.path.clone();
         let job = Job::spawn(&self.wake, move |progress| {
-            let mut workshop = Workshop::new(store);
-            workshop.preset_file = preset_file;
-            run(&mut workshop, &preset, progress)
+            run(&mut exporter, &preset, progress)
         });
         self.running.push(Task {
             label,

@@ -21,7 +21,7 @@ use crate::{
     files,
     job::Wake,
     preset::MapRole,
-    render::{Renderer, bake::GpuBaker},
+    render::{Device, Renderer, surround::GpuBaker},
     scene::{Part, Reads, Store},
 };
 
@@ -38,24 +38,26 @@ pub struct Workspace {
     last_export: Option<Export>,
     thumbnails: Thumbnails,
     store: Store,
+    device: Device,
     wake: Wake,
 }
 
 impl Workspace {
-    pub fn new(document: Document, settings: Settings, wake: Wake) -> Self {
-        let store = Store::new(GpuBaker::default());
+    pub fn new(document: Document, settings: Settings, device: Device, wake: Wake) -> Self {
+        let store = Store::new(GpuBaker::new(&device));
         Self {
             material: OpenMaterial::new(&document.preset),
             document,
             live: LiveScene::new(&store, &wake),
             view: ViewState::default(),
             settings,
-            tasks: Tasks::new(&store, &wake),
+            tasks: Tasks::new(&store, &device, &wake),
             notices: Notices::default(),
             actions: Vec::new(),
             last_export: None,
             thumbnails: Thumbnails::default(),
             store,
+            device,
             wake,
         }
     }
@@ -72,6 +74,7 @@ impl Workspace {
             preset: &mut self.document.preset,
             live: &self.live,
             store: &self.store,
+            device: &self.device,
             wake: &self.wake,
             view: &mut self.view,
             settings: &mut self.settings,
@@ -167,8 +170,8 @@ impl Workspace {
         let label = format!("Loading: {}", part.label());
         // A later choice for the same part wins, however quickly each loads.
         self.tasks.cancel(&label);
-        let load = Work::new(label, move |workshop, _, progress| {
-            workshop
+        let load = Work::new(label, move |exporter, _, progress| {
+            exporter
                 .store
                 .load(&request, &mut Reads::default(), progress)?;
             Ok(Outcome::Edit(edit))

@@ -6,7 +6,7 @@ use anyhow::{Result, ensure};
 use image::{GenericImage, RgbaImage, codecs::gif};
 
 use super::{
-    Workshop,
+    Exporter,
     picture::{PictureRequest, add_picture, has_alpha},
 };
 use crate::{
@@ -145,7 +145,7 @@ impl Timing {
     }
 }
 
-impl Workshop {
+impl Exporter {
     pub fn write_animation(
         &mut self,
         preset: &Preset,

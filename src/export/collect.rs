@@ -7,10 +7,10 @@ use std::{
 
 use anyhow::{Context, Result, ensure};
 
-use super::Workshop;
+use super::Exporter;
 use crate::{files, job::Progress, preset::Preset};
 
-impl Workshop {
+impl Exporter {
     /// Writes the preset to `path`, and its files into a folder beside it. Files that lie together stay together, since
     /// six faces and a glTF's buffers find each other by name.
     pub fn collect(

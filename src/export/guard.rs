@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use super::Workshop;
+use super::Exporter;
 use crate::{
     files::{self, Batch},
     job::Progress,
@@ -12,7 +12,7 @@ use crate::{
     scene::{Part, Reads},
 };
 
-impl Workshop {
+impl Exporter {
     /// A batch that can write `outputs`, and that spares the preset's own file and all that the preset leads to.
     pub(super) fn batch_for(
         &mut self,

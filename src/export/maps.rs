@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 use glam::Vec3;
 
-use super::Workshop;
+use super::Exporter;
 use crate::{
     cubemap::{
         Map, grade,
@@ -13,11 +13,8 @@ use crate::{
     },
     job::Progress,
     preset::{Layout, MapRole, Preset},
-    render::{
-        bake::{Surround, Vantage},
-        terms::Shading,
-    },
-    scene::{self, BAKE_SAMPLES, Part},
+    render::surround::{Surround, Vantage},
+    scene::{self, Part},
 };
 
 /// The edge of a captured face, unless another is asked for.
@@ -43,7 +40,7 @@ pub struct MapRequest {
     pub samples: Option<u32>,
 }
 
-impl Workshop {
+impl Exporter {
     pub fn write_map(
         &mut self,
         preset: &Preset,
@@ -90,13 +87,7 @@ impl Workshop {
             format.check_alpha(&plan.path, transparent)?;
         }
         let scene = self.scene(preset, &progress.span(0.0, 0.1))?;
-        let in_stone = scene.world_from_stone().inverse() * from;
-        if !inward
-            && scene
-                .stone
-                .as_ref()
-                .is_some_and(|stone| stone.contains(in_stone))
-        {
+        if !inward && preset.material.contains(&scene, from) {
             let output = MapOutput {
                 size: Some(plan.size as u32),
                 ..request.output.clone()
@@ -107,7 +98,7 @@ impl Workshop {
                     output,
                     ..request.clone()
                 },
-                Some(in_stone),
+                Some(from),
                 progress,
             );
         }
@@ -121,7 +112,7 @@ impl Workshop {
             face_size: plan.size as u32,
             samples: request
                 .samples
-                .unwrap_or(Shading::of(preset).default_samples()),
+                .unwrap_or(preset.material.technique().default_samples),
             transparent,
             as_panorama: plan.layout == Layout::Equirect,
             as_displayed: matches!(plan.container, Container::Image(format) if !format.is_linear()),
@@ -138,31 +129,24 @@ impl Workshop {
         &mut self,
         preset: &Preset,
         request: &MapRequest,
-        point: Option<Vec3>,
+        eye: Option<Vec3>,
         progress: &Progress,
     ) -> Result<(Map, Plan)> {
-        let mut preset =
-            scene::bake_preset(preset).context("only a diamond has an interior to bake")?;
-        let bake = &mut preset
-            .diamond_mut()
-            .expect("a bake's preset is a diamond")
-            .bake;
-        let plan = request.output.plan(bake.size as usize)?;
-        (bake.size, bake.point) = (plan.size as u32, point.unwrap_or(bake.point));
-        let point = bake.point;
-        let scene = self.scene(&preset, &progress.span(0.0, 0.1))?;
-        if scene
-            .stone
-            .as_ref()
-            .is_some_and(|stone| !stone.contains(point))
-        {
+        let interior = preset.material.interior(preset);
+        let mut bake = interior.context("this material has no interior to bake")?;
+        let plan = request.output.plan(bake.face_size as usize)?;
+        bake.face_size = plan.size as u32;
+        bake.eye = eye.unwrap_or(bake.eye);
+        bake.samples = request.samples.unwrap_or(bake.samples);
+        let scene = self.scene(&bake.preset, &progress.span(0.0, 0.1))?;
+        if !bake.preset.material.contains(&scene, bake.eye) {
             progress.notice(
                 "the bake's point lies outside the stone; move it with material.bake.point",
             );
         }
         let surround = Surround {
             as_panorama: plan.layout == Layout::Equirect,
-            ..Surround::bake(&scene, request.samples.unwrap_or(BAKE_SAMPLES))
+            ..Surround::from(&bake)
         };
         let renderer = self.renderer()?;
         let staged = renderer.stage(&scene)?;

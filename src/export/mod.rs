@@ -18,30 +18,37 @@ use anyhow::Result;
 use crate::{
     job::Progress,
     preset::Preset,
-    render::{Renderer, bake::GpuBaker},
+    render::{Device, Renderer, surround::GpuBaker},
     scene::{Asset, Scene, Store},
 };
 
-/// What an export works with. The device is opened when first needed, so work without one needs no adapter.
-pub struct Workshop {
+/// Runs exports, one at a time.
+pub struct Exporter {
     pub store: Store,
     /// The file that the preset came from, which no export replaces.
     pub preset_file: Option<PathBuf>,
+    device: Device,
     renderer: Option<Renderer>,
     /// What was loaded to learn its files. Holding it keeps it in the store for the work.
     preloaded: Vec<Asset>,
 }
 
-impl Default for Workshop {
+impl Default for Exporter {
     fn default() -> Self {
-        Self::new(Store::new(GpuBaker::default()))
+        Self::on(Device::default())
     }
 }
 
-impl Workshop {
-    pub fn new(store: Store) -> Self {
+impl Exporter {
+    /// With a store of its own.
+    pub fn on(device: Device) -> Self {
+        Self::new(Store::new(GpuBaker::new(&device)), device)
+    }
+
+    pub fn new(store: Store, device: Device) -> Self {
         Self {
             store,
+            device,
             preset_file: None,
             renderer: None,
             preloaded: Vec::new(),
@@ -49,8 +56,8 @@ impl Workshop {
     }
 
     pub fn renderer(&mut self) -> Result<&mut Renderer> {
-        let renderer = self.renderer.take().map_or_else(Renderer::headless, Ok)?;
-        Ok(self.renderer.insert(renderer))
+        let gpu = self.device.gpu()?;
+        Ok(self.renderer.get_or_insert_with(|| Renderer::new(gpu)))
     }
 
     /// A missing file is an error even where this picture would not use it.
@@ -80,6 +87,9 @@ impl Workshop {
     }
 
     pub fn matched(&mut self, preset: &Preset, progress: &Progress) -> Result<Preset> {
-        crate::matching::matched(preset, &self.store.clone(), self.renderer()?, progress)
+        let store = self.store.clone();
+        preset
+            .material
+            .matched(preset, &store, self.renderer()?, progress)
     }
 }

@@ -5,13 +5,13 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use glam::UVec2;
 
-use super::Workshop;
+use super::Exporter;
 use crate::{
     files::{self, Batch},
     job::Progress,
     picture::write::{self, Format},
     preset::Preset,
-    render::{Renderer, Shot, Staged, terms::Shading},
+    render::{Renderer, Shot, Staged},
 };
 
 #[derive(Clone, Debug, PartialEq)]
@@ -27,7 +27,7 @@ pub struct PictureRequest {
 impl PictureRequest {
     pub(super) fn shot(&self, preset: &Preset) -> Result<Shot> {
         let shot = Shot::of(preset, self.size);
-        let term = Shading::of(preset).term_index(&self.term)?;
+        let term = preset.material.technique().term_index(&self.term)?;
         Ok(Shot {
             term,
             transparent: self.transparent,
@@ -50,8 +50,10 @@ impl PictureRequest {
 
     /// The file of each term of the material.
     pub fn term_paths(&self, preset: &Preset) -> Vec<PathBuf> {
-        Shading::of(preset)
-            .terms()
+        preset
+            .material
+            .technique()
+            .terms
             .iter()
             .map(|term| files::with_suffix(&self.path, term.name))
             .collect()
@@ -60,7 +62,7 @@ impl PictureRequest {
 
 /// Whether a file of this shot needs an alpha channel.
 pub(super) fn has_alpha(staged: &Staged, shot: &Shot) -> bool {
-    shot.transparent || !staged.shading.terms()[shot.term].is_picture()
+    shot.transparent || !staged.technique.terms[shot.term].is_picture()
 }
 
 pub(super) fn add_picture(
@@ -89,7 +91,7 @@ pub(super) fn add_picture(
     }
 }
 
-impl Workshop {
+impl Exporter {
     pub fn write_picture(
         &mut self,
         preset: &Preset,

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail};
 use glam::DAffine3;
 
-use super::{Workshop, glb, mesh::Mesh};
+use super::{Exporter, glb, mesh::Mesh};
 use crate::{
     files,
     geometry::Stone,
@@ -14,7 +14,7 @@ use crate::{
     scene::{Part, Reads},
 };
 
-impl Workshop {
+impl Exporter {
     pub fn write_stone(
         &mut self,
         preset: &Preset,

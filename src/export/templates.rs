@@ -5,12 +5,12 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 use glam::{UVec2, uvec2, vec2};
 
-use super::Workshop;
+use super::Exporter;
 use crate::{
     job::Progress,
+    material::character::face_map::{Placement, grid, kind, midline, window, window_distance},
     picture::{Image, write},
     preset::{Character, FaceKind, ImageRole, Preset},
-    scene::face_map::{Placement, grid, kind, midline, window, window_distance},
 };
 
 /// It shows on a white canvas and on a dark one.
@@ -73,7 +73,7 @@ pub fn template(character: &Character, role: ImageRole) -> Image {
     })
 }
 
-impl Workshop {
+impl Exporter {
     pub fn write_template(
         &mut self,
         preset: &Preset,

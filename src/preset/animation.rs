@@ -199,7 +199,7 @@ impl Preset {
         } else {
             0.0
         };
-        match self.character().and_then(Character::active_clip) {
+        match self.material.playing_clip() {
             Some(clip) if clip.looped => {
                 clip.length_s * (period_s / clip.length_s).round().max(1.0)
             }

@@ -76,20 +76,29 @@ section! {
     }
 }
 
-pub struct Gem {
-    pub name: &'static str,
+/// What a gem's substance does to light.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Optics {
+    /// At 589.3 nm.
     pub ior: f32,
+    /// The jewellers' B-G figure.
     pub dispersion: f32,
+    /// Beer and Lambert's coefficient of each channel, for a stone of radius 1.
     pub absorption: Vec3,
 }
 
+pub struct Gem {
+    pub name: &'static str,
+    pub optics: Optics,
+}
+
 const fn gem(name: &'static str, ior: f32, dispersion: f32, absorption: Vec3) -> Gem {
-    Gem {
-        name,
+    let optics = Optics {
         ior,
         dispersion,
         absorption,
-    }
+    };
+    Gem { name, optics }
 }
 
 pub const GEMS: [Gem; 8] = [
@@ -104,22 +113,32 @@ pub const GEMS: [Gem; 8] = [
 ];
 
 impl Diamond {
+    pub fn optics(&self) -> Optics {
+        Optics {
+            ior: self.ior,
+            dispersion: self.traced.dispersion,
+            absorption: self.traced.absorption,
+        }
+    }
+
+    pub fn set_optics(&mut self, optics: Optics) {
+        self.ior = optics.ior;
+        self.traced.dispersion = optics.dispersion;
+        self.traced.absorption = optics.absorption;
+    }
+
     pub fn gem(&self) -> Option<&'static Gem> {
-        let optics = (self.ior, self.traced.dispersion, self.traced.absorption);
-        GEMS.iter()
-            .find(|gem| (gem.ior, gem.dispersion, gem.absorption) == optics)
+        GEMS.iter().find(|gem| gem.optics == self.optics())
     }
 
     /// Takes what a match sets, and keeps any other edit made while it ran.
     pub fn take_match(&mut self, matched: &Self) {
-        (self.mode, self.color, self.tint) = (matched.mode, matched.color, matched.tint);
-        (self.back_strength, self.front_strength) = (matched.back_strength, matched.front_strength);
-        (self.reflect_strength, self.refract_map) =
-            (matched.reflect_strength, matched.refract_map.clone());
-    }
-
-    pub fn set_gem(&mut self, gem: &Gem) {
-        (self.ior, self.traced.dispersion, self.traced.absorption) =
-            (gem.ior, gem.dispersion, gem.absorption);
+        self.mode = matched.mode;
+        self.color = matched.color;
+        self.tint = matched.tint;
+        self.back_strength = matched.back_strength;
+        self.front_strength = matched.front_strength;
+        self.reflect_strength = matched.reflect_strength;
+        self.refract_map = matched.refract_map.clone();
     }
 }

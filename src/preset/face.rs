@@ -4,7 +4,7 @@ use glam::{Vec2, Vec3, vec2, vec3};
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Character, FilePath, Preset,
+    Character, FilePath,
     table::{Node, Param, choice, meta, section},
 };
 
@@ -181,24 +181,19 @@ choice! {
     }
 }
 
-impl Preset {
-    pub fn image(&self, role: ImageRole) -> Option<&dyn ImageSlot> {
-        Some(match role {
-            ImageRole::Matcap => &self.character()?.matcap.source,
-            ImageRole::Eyes => &self.character()?.eyes.source,
-            ImageRole::Mouth => &self.character()?.mouth.source,
-            ImageRole::Shadow => &self.shadow.source,
-        })
+impl Character {
+    /// `None` for an image that is not a character's own.
+    pub(super) fn image(&self, role: ImageRole) -> Option<&dyn ImageSlot> {
+        match role {
+            ImageRole::Matcap => Some(&self.matcap.source),
+            ImageRole::Eyes => Some(&self.eyes.source),
+            ImageRole::Mouth => Some(&self.mouth.source),
+            ImageRole::Shadow => None,
+        }
     }
 
     /// A built-in atlas brings the kind and grid that it was drawn for.
-    pub fn set_image(&mut self, role: ImageRole, source: ImageSource) {
-        if role == ImageRole::Shadow {
-            return self.shadow.source.set(source);
-        }
-        let Some(character) = self.character_mut() else {
-            return;
-        };
+    pub(super) fn set_image(&mut self, role: ImageRole, source: ImageSource) {
         let kind = match source {
             ImageSource::BuiltIn(0) => Some(FaceKind::Classic),
             ImageSource::BuiltIn(_) => Some(FaceKind::Grid),
@@ -209,7 +204,7 @@ impl Preset {
             eyes,
             mouth,
             ..
-        } = character;
+        } = self;
         match role {
             ImageRole::Eyes => {
                 eyes.source.set(source);
@@ -227,6 +222,6 @@ impl Preset {
             }
             ImageRole::Matcap | ImageRole::Shadow => matcap.source.set(source),
         }
-        character.set_picks(character.picks());
+        self.set_picks(self.picks());
     }
 }

@@ -5,6 +5,7 @@ mod character;
 mod diamond;
 mod face;
 mod file;
+mod material;
 mod path;
 pub mod shipped;
 mod slot;
@@ -15,12 +16,11 @@ pub mod table;
 mod tests;
 mod validate;
 
-use serde::{Deserialize, Serialize};
-
 pub use self::{
-    animation::*, character::*, diamond::*, face::*, path::FilePath, slot::*, stage::*, stone::*,
+    animation::*, character::*, diamond::*, face::*, material::Material, path::FilePath, slot::*,
+    stage::*, stone::*,
 };
-use table::{Node, Param, meta, section};
+use table::{Node, meta, section};
 
 /// The format that this build writes.
 pub const VERSION: u32 = 1;
@@ -47,21 +47,6 @@ section! {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Material {
-    Diamond(Box<Diamond>),
-    Kirby(Box<Character>),
-}
-
-impl Param for Material {
-    fn node(&mut self) -> Node<'_> {
-        match self {
-            Self::Diamond(diamond) => diamond.node(),
-            Self::Kirby(character) => character.node(),
-        }
-    }
-}
-
 section! {
     EngineOptions {
         scene_light: bool = false,
@@ -82,45 +67,6 @@ section! {
 }
 
 impl Preset {
-    pub fn diamond(&self) -> Option<&Diamond> {
-        match &self.material {
-            Material::Diamond(diamond) => Some(diamond),
-            Material::Kirby(_) => None,
-        }
-    }
-
-    pub fn diamond_mut(&mut self) -> Option<&mut Diamond> {
-        match &mut self.material {
-            Material::Diamond(diamond) => Some(diamond),
-            Material::Kirby(_) => None,
-        }
-    }
-
-    pub fn character(&self) -> Option<&Character> {
-        match &self.material {
-            Material::Kirby(character) => Some(character),
-            Material::Diamond(_) => None,
-        }
-    }
-
-    pub fn character_mut(&mut self) -> Option<&mut Character> {
-        match &mut self.material {
-            Material::Kirby(character) => Some(character),
-            Material::Diamond(_) => None,
-        }
-    }
-
-    /// The same kind of material with every parameter at its default.
-    pub fn defaults(&self) -> Self {
-        match self.material {
-            Material::Diamond(_) => Self::default(),
-            Material::Kirby(_) => Self {
-                material: Material::Kirby(Box::default()),
-                ..Self::default()
-            },
-        }
-    }
-
     pub fn for_each_path(&mut self, visit: &mut dyn FnMut(&mut FilePath)) {
         table::walk(self, &mut |_, field| {
             if let Node::Path(path) = field.value.node() {

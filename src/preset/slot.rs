@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     FilePath, Preset,
-    table::{Node, Param, choice, meta, section},
+    table::{Handle, Node, Param, choice, meta, param, section},
 };
 
 section! {
@@ -213,14 +213,18 @@ impl MapRole {
         Self::Dispersion,
     ];
 
-    pub fn path(self) -> &'static str {
+    pub fn handle(self) -> Handle {
         match self {
-            Self::Environment => "environment",
-            Self::Refract => "material.refract_map",
-            Self::EnvLight => "material.env_light_map",
-            Self::Dispersion => "material.dispersion_map",
-            Self::BakeEnvironment => "material.bake.environment",
+            Self::Environment => param!(Preset.environment),
+            Self::Refract => param!(Diamond.refract_map),
+            Self::EnvLight => param!(Diamond.env_light_map),
+            Self::Dispersion => param!(Diamond.dispersion_map),
+            Self::BakeEnvironment => param!(Diamond.bake.environment),
         }
+    }
+
+    pub fn path(self) -> &'static str {
+        self.handle().path()
     }
 
     pub fn unity_name(self) -> &'static str {
@@ -265,26 +269,6 @@ impl MapRole {
 }
 
 impl Preset {
-    pub fn slot(&self, role: MapRole) -> Option<&Slot> {
-        match role {
-            MapRole::Environment => Some(&self.environment),
-            MapRole::Refract => Some(&self.diamond()?.refract_map),
-            MapRole::EnvLight => Some(&self.diamond()?.env_light_map),
-            MapRole::Dispersion => Some(&self.diamond()?.dispersion_map),
-            MapRole::BakeEnvironment => self.diamond()?.bake.environment.as_ref(),
-        }
-    }
-
-    pub fn slot_mut(&mut self, role: MapRole) -> Option<&mut Slot> {
-        match role {
-            MapRole::Environment => Some(&mut self.environment),
-            MapRole::Refract => Some(&mut self.diamond_mut()?.refract_map),
-            MapRole::EnvLight => Some(&mut self.diamond_mut()?.env_light_map),
-            MapRole::Dispersion => Some(&mut self.diamond_mut()?.dispersion_map),
-            MapRole::BakeEnvironment => self.diamond_mut()?.bake.environment.as_mut(),
-        }
-    }
-
     pub(super) fn fill_slot_sources(&mut self) {
         for &role in MapRole::ALL {
             if let Some(slot) = self

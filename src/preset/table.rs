@@ -212,6 +212,63 @@ pub fn find<'a>(root: &'a mut dyn Param, path: &str) -> anyhow::Result<Field<'a>
     }
 }
 
+/// A parameter or a section, by its place in a preset. [`param!`] makes one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Handle(&'static str);
+
+impl Handle {
+    /// `_reach` is never called: it is there for the compiler to check the path against the types.
+    pub const fn new<Root>(path: &'static str, _reach: fn(&Root)) -> Self {
+        Self(path)
+    }
+
+    /// As `--set` takes it.
+    pub const fn path(self) -> &'static str {
+        self.0
+    }
+
+    /// `None` where the preset has another material.
+    pub fn field(self, preset: &mut dyn Param) -> Option<Field<'_>> {
+        find(preset, self.0).ok()
+    }
+}
+
+/// A [`Handle`], as in `param!(Preset.flare.strength)` or `param!(Diamond.traced.dispersion)`. It
+/// fails to compile once a field on its way is renamed.
+macro_rules! param {
+    (Preset.$first:ident $(.$rest:ident)*) => {
+        $crate::preset::table::Handle::new(
+            concat!(stringify!($first) $(, ".", stringify!($rest))*),
+            |preset: &$crate::preset::Preset| _ = &preset.$first$(.$rest)*,
+        )
+    };
+    ($material:ident $(.$field:ident)+) => {
+        $crate::preset::table::Handle::new(
+            concat!("material" $(, ".", stringify!($field))+),
+            |material: &$crate::preset::$material| _ = &material$(.$field)+,
+        )
+    };
+}
+pub(crate) use param;
+
+/// Several of one root, as in `params![Diamond: tint, traced.dispersion]`.
+macro_rules! params {
+    ($root:ident: $($($field:ident).+),* $(,)?) => {
+        [$($crate::preset::table::param!($root.$($field).+)),*]
+    };
+}
+pub(crate) use params;
+
+/// The names of some fields of a section that has no one place in a preset, such as a list's item.
+/// It fails to compile once one is renamed.
+macro_rules! field_names {
+    ($section:ty: $($field:ident),* $(,)?) => {{
+        let _reach: fn(&$section) = |section| { $(_ = &section.$field;)* };
+        [$(stringify!($field)),*]
+    }};
+}
+pub(crate) use field_names;
+
 macro_rules! leaves {
     ($($type:ty => $node:ident),*) => {$(
         impl Param for $type {

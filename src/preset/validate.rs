@@ -45,55 +45,17 @@ impl Preset {
                 _ => {}
             }
         }
-        self.character().map_or(Ok(()), validate_character)
+        self.material.validate()
     }
 
     fn validate_counts(&self) -> Result<()> {
-        let check = |path: &str, count: usize, what: &str, limit: usize| {
-            ensure!(
-                count <= limit,
-                "{path} has {count} {what}; the limit is {limit}"
-            );
-            Ok(())
-        };
-        check(
+        check_count(
             "engine.variants",
             self.engine.variants.len(),
             "variants",
             limits::VARIANTS,
         )?;
-        let Some(Character {
-            balls,
-            expressions,
-            clips,
-            ..
-        }) = self.character()
-        else {
-            return Ok(());
-        };
-        let shapes = balls.iter().map(|ball| 1 + usize::from(ball.mirror)).sum();
-        let keys = clips.iter().flat_map(|clip| &clip.keys);
-        let most_poses = keys.clone().map(|key| key.balls.len()).max().unwrap_or(0);
-        check(
-            "material.balls",
-            shapes,
-            "balls, mirrored ones counted twice",
-            limits::BALLS,
-        )?;
-        check(
-            "material.expressions",
-            expressions.len(),
-            "expressions",
-            limits::EXPRESSIONS,
-        )?;
-        check("material.clips", clips.len(), "clips", limits::CLIPS)?;
-        check("material.clips", keys.count(), "keys", limits::KEYS)?;
-        check(
-            "material.clips",
-            most_poses,
-            "shapes in one key",
-            limits::KEY_POSES,
-        )
+        self.material.validate_counts()
     }
 
     fn validate_ranges(&mut self) -> Result<()> {
@@ -117,9 +79,74 @@ impl Preset {
     }
 }
 
+fn check_count(path: &str, count: usize, what: &str, limit: usize) -> Result<()> {
+    ensure!(
+        count <= limit,
+        "{path} has {count} {what}; the limit is {limit}"
+    );
+    Ok(())
+}
+
 impl Character {
+    pub(super) fn validate_counts(&self) -> Result<()> {
+        let Self {
+            balls,
+            expressions,
+            clips,
+            ..
+        } = self;
+        let shapes = balls.iter().map(|ball| 1 + usize::from(ball.mirror)).sum();
+        let keys = clips.iter().flat_map(|clip| &clip.keys);
+        let most_poses = keys.clone().map(|key| key.balls.len()).max().unwrap_or(0);
+        check_count(
+            "material.balls",
+            shapes,
+            "balls, mirrored ones counted twice",
+            limits::BALLS,
+        )?;
+        check_count(
+            "material.expressions",
+            expressions.len(),
+            "expressions",
+            limits::EXPRESSIONS,
+        )?;
+        check_count("material.clips", clips.len(), "clips", limits::CLIPS)?;
+        check_count("material.clips", keys.count(), "keys", limits::KEYS)?;
+        check_count(
+            "material.clips",
+            most_poses,
+            "shapes in one key",
+            limits::KEY_POSES,
+        )
+    }
+
+    pub(super) fn validate(&self) -> Result<()> {
+        let Self { eyes, mouth, .. } = self;
+        for (path, index, cells, kind) in [
+            ("eyes.left", eyes.left, eyes.cells(), eyes.kind),
+            ("eyes.right", eyes.right, eyes.cells(), eyes.kind),
+            ("mouth.index", mouth.index, mouth.cells(), mouth.kind),
+        ] {
+            // A grid can be resized under its picks, so there they wrap.
+            ensure!(
+                kind == FaceKind::Grid || index < cells,
+                "material.{path} is {index}, but the atlas has cells 0 to {}",
+                cells - 1
+            );
+        }
+        if !self.clip.is_empty() && self.active_clip().is_none() {
+            let names: Vec<_> = self.clips.iter().map(|clip| clip.name.as_str()).collect();
+            bail!(
+                "material.clip names `{}`, which is not among the clips ({})",
+                self.clip,
+                names.join(", ")
+            );
+        }
+        Ok(())
+    }
+
     /// The names in keys that lead nowhere, a line for each clip. They do no harm, but are usually slips.
-    pub fn loose_ends(&self) -> Vec<String> {
+    pub(super) fn loose_ends(&self) -> Vec<String> {
         let mut shapes = HashSet::new();
         for ball in &self.balls {
             shapes.insert(ball.name.clone());
@@ -145,33 +172,4 @@ impl Character {
         };
         self.clips.iter().filter_map(remark).collect()
     }
-}
-
-fn validate_character(character: &Character) -> Result<()> {
-    let (eyes, mouth) = (&character.eyes, &character.mouth);
-    for (path, index, cells, kind) in [
-        ("eyes.left", eyes.left, eyes.cells(), eyes.kind),
-        ("eyes.right", eyes.right, eyes.cells(), eyes.kind),
-        ("mouth.index", mouth.index, mouth.cells(), mouth.kind),
-    ] {
-        // A grid can be resized under its picks, so there they wrap.
-        ensure!(
-            kind == FaceKind::Grid || index < cells,
-            "material.{path} is {index}, but the atlas has cells 0 to {}",
-            cells - 1
-        );
-    }
-    if !character.clip.is_empty() && character.active_clip().is_none() {
-        let names: Vec<_> = character
-            .clips
-            .iter()
-            .map(|clip| clip.name.as_str())
-            .collect();
-        bail!(
-            "material.clip names `{}`, which is not among the clips ({})",
-            character.clip,
-            names.join(", ")
-        );
-    }
-    Ok(())
 }

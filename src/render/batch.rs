@@ -4,16 +4,17 @@
 use glam::UVec2;
 use wgpu::{BindingResource, BufferUsages};
 
-use super::{
-    Gpu,
-    kernel::{Kernel, Resource},
-};
+use super::{gpu::Gpu, kernel::Resource, program::Program};
 
 /// The most that a batch's uniforms may take.
 const ARENA_BYTES: u64 = 1 << 20;
 
 pub fn arena(gpu: &Gpu) -> wgpu::Buffer {
-    gpu.buffer(ARENA_BYTES, BufferUsages::UNIFORM | BufferUsages::COPY_DST)
+    gpu.buffer(
+        "uniform arena",
+        ARENA_BYTES,
+        BufferUsages::UNIFORM | BufferUsages::COPY_DST,
+    )
 }
 
 /// A value's place in the arena, until the next batch.
@@ -42,10 +43,13 @@ pub struct Batch {
 }
 
 impl Batch {
-    pub fn new(gpu: &Gpu, arena: &wgpu::Buffer) -> Self {
-        let mut encoder = gpu.encoder();
+    pub fn new(gpu: &Gpu, label: &str, arena: &wgpu::Buffer) -> Self {
+        let mut encoder = gpu.encoder(label);
         let pass = encoder
-            .begin_compute_pass(&Default::default())
+            .begin_compute_pass(&wgpu::ComputePassDescriptor {
+                label: Some(label),
+                timestamp_writes: None,
+            })
             .forget_lifetime();
         let uniforms = encase::DynamicUniformBuffer::new(Vec::new());
         Self {
@@ -69,8 +73,12 @@ impl Batch {
         }
     }
 
-    pub fn dispatch(&mut self, kernel: &Kernel, resources: &[Resource<'_>], threads: UVec2) {
-        kernel.dispatch(&self.gpu, &mut self.pass, resources, threads);
+    pub fn dispatch(&mut self, program: &Program, resources: &[Resource<'_>], threads: UVec2) {
+        let Gpu {
+            device, kernels, ..
+        } = &self.gpu;
+        let kernel = kernels.get(device, program);
+        kernel.dispatch(device, &mut self.pass, resources, threads);
     }
 
     /// Ends the pass. Submit the encoder before another batch ends.

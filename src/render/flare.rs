@@ -3,14 +3,15 @@
 use glam::{UVec2, Vec2};
 use wgpu::BufferUsages;
 
-use super::{Gpu, Renderer, batch::Batch, kernel::Resource, program::Program, uniforms};
+use super::{batch::Batch, gpu::Gpu, kernel::Resource, program::Program, uniforms};
 use crate::preset::Flare;
 
 /// Cells down the picture, and across it at the most.
 const ROWS: u32 = 144;
 const MOST_COLUMNS: u32 = 576;
-/// As in `shaders/flare.wgsl`.
+/// As in `shaders/post/flare.wgsl`.
 const BLOCK: u32 = 6;
+const MOST_STARS: u64 = 32;
 const SPOT_BYTES: u64 = 32;
 
 pub struct Stars {
@@ -31,13 +32,14 @@ impl Stars {
         let sizes = [
             ("cells", u64::from(cells.element_product()) * SPOT_BYTES),
             ("peaks", blocks * SPOT_BYTES),
-            ("stars", 32 * SPOT_BYTES),
+            ("stars", MOST_STARS * SPOT_BYTES),
             ("star_masks", blocks * 4),
         ];
         Self {
             cells,
             cell_size,
-            buffers: sizes.map(|(name, size)| (name, gpu.buffer(size, BufferUsages::STORAGE))),
+            buffers: sizes
+                .map(|(name, size)| (name, gpu.buffer(name, size, BufferUsages::STORAGE))),
         }
     }
 
@@ -63,20 +65,12 @@ impl Stars {
     }
 
     /// `frame` holds the uniforms and the accumulator of a whole picture.
-    pub(super) fn find(&self, renderer: &mut Renderer, batch: &mut Batch, frame: &[Resource<'_>]) {
+    pub(super) fn find(&self, batch: &mut Batch, frame: &[Resource<'_>]) {
         let resources: Vec<_> = frame.iter().cloned().chain(self.resources()).collect();
         let blocks = (self.cells + BLOCK - 1) / BLOCK;
-        for (entry, threads) in [
-            ("sum_cells", self.cells),
-            ("find_peaks", blocks),
-            ("rank_stars", UVec2::ONE),
-            ("mask_blocks", blocks),
-        ] {
-            batch.dispatch(
-                &renderer.kernel(Program::FindStars, entry),
-                &resources,
-                threads,
-            );
+        let threads = [self.cells, blocks, UVec2::ONE, blocks];
+        for (program, threads) in Program::find_stars().iter().zip(threads) {
+            batch.dispatch(program, &resources, threads);
         }
     }
 }

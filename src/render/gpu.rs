@@ -1,101 +1,91 @@
-//! The device, its faults, and its buffers.
+//! An open device: its faults, its buffers, and its queue, which every thread shares.
 
-use std::sync::{Arc, Mutex};
+use std::{
+    sync::{Arc, Condvar, Mutex, PoisonError},
+    time::Duration,
+};
 
 use anyhow::{Context, Result, bail};
 use wgpu::BufferUsages;
 
 use crate::job::lock;
 
-const NO_ADAPTER: &str = "no usable graphics adapter was found. Install your GPU's Vulkan, Metal or DirectX 12 driver; \
-    without a GPU, on Debian or Ubuntu, run: apt install mesa-vulkan-drivers libvulkan1";
+/// Far below the two seconds after which Windows resets a device.
+const HEADLESS_SLICE: Duration = Duration::from_millis(80);
+/// The window's frames wait behind other work, so beside a window that work is cut finer.
+const WINDOWED_SLICE: Duration = Duration::from_millis(15);
+
+/// Holds back submissions while the window may be resizing its surface, which wgpu refuses to do
+/// if another thread submits meanwhile.
+#[derive(Default)]
+pub struct SubmissionGate {
+    is_closed: Mutex<bool>,
+    opened: Condvar,
+}
+
+impl SubmissionGate {
+    pub fn close(&self) {
+        *lock(&self.is_closed) = true;
+    }
+
+    pub fn open(&self) {
+        *lock(&self.is_closed) = false;
+        self.opened.notify_all();
+    }
+
+    fn pass<T>(&self, submit: impl FnOnce() -> T) -> T {
+        let waited = self.opened.wait_while(lock(&self.is_closed), |is| *is);
+        let _held_open = waited.unwrap_or_else(PoisonError::into_inner);
+        submit()
+    }
+}
 
 #[derive(Clone)]
 pub struct Gpu {
     pub device: wgpu::Device,
     pub queue: wgpu::Queue,
     pub info: wgpu::AdapterInfo,
+    /// How long one submission of a long job may take.
+    pub slice: Duration,
+    pub(super) kernels: Arc<super::kernel::Kernels>,
+    gate: Arc<SubmissionGate>,
     /// The first error, or why the device was lost.
     fault: Arc<Mutex<Option<String>>>,
 }
 
-pub fn instance_descriptor() -> wgpu::InstanceDescriptor {
-    let backends = wgpu::Backends::from_env().unwrap_or(wgpu::Backends::PRIMARY);
-    wgpu::InstanceDescriptor {
-        backends,
-        ..wgpu::InstanceDescriptor::new_without_display_handle()
-    }
-}
-
-/// Mesa's device-selection layer asks Wayland for a display, and prints an error where there is no session.
-/// Call it before any other thread starts.
-pub fn quiet_missing_display() {
-    if cfg!(unix) && std::env::var_os("XDG_RUNTIME_DIR").is_none() {
-        // SAFETY: no other thread is reading the environment yet.
-        unsafe { std::env::set_var("NODEVICE_SELECT", "1") };
-    }
-}
-
-/// Shared by the window, the command line and the tests.
-pub fn device_descriptor(adapter: &wgpu::Adapter) -> wgpu::DeviceDescriptor<'static> {
-    let offered = adapter.limits();
-    wgpu::DeviceDescriptor {
-        label: Some("glisten"),
-        required_limits: wgpu::Limits {
-            max_texture_dimension_2d: offered.max_texture_dimension_2d,
-            max_storage_buffer_binding_size: offered.max_storage_buffer_binding_size,
-            max_buffer_size: offered.max_buffer_size,
-            ..wgpu::Limits::default()
-        },
-        memory_hints: wgpu::MemoryHints::MemoryUsage,
-        ..Default::default()
-    }
-}
-
 impl Gpu {
-    pub fn adapter() -> Result<wgpu::Adapter> {
-        let power_preference =
-            wgpu::PowerPreference::from_env().unwrap_or(wgpu::PowerPreference::HighPerformance);
-        let options = wgpu::RequestAdapterOptions {
-            power_preference,
-            ..Default::default()
-        };
-        // One instance for the whole process: some loaders crash when two threads create or drop one at once.
-        static INSTANCE: std::sync::LazyLock<wgpu::Instance> =
-            std::sync::LazyLock::new(|| wgpu::Instance::new(instance_descriptor()));
-        pollster::block_on(INSTANCE.request_adapter(&options))
-            .ok()
-            .context(NO_ADAPTER)
-    }
-
-    pub fn headless() -> Result<Self> {
-        let adapter = Self::adapter()?;
-        let (device, queue) =
-            pollster::block_on(adapter.request_device(&device_descriptor(&adapter)))
-                .context(NO_ADAPTER)?;
-        Ok(Self::new(device, queue, adapter.get_info()))
-    }
-
     /// Installs handlers, so that a fault becomes an error and not a panic.
     pub fn new(device: wgpu::Device, queue: wgpu::Queue, info: wgpu::AdapterInfo) -> Self {
+        log::info!("{} on {} ({})", info.name, info.backend, info.driver_info);
         let fault = Arc::<Mutex<Option<String>>>::default();
-        let (on_error, on_loss) = (fault.clone(), fault.clone());
+        let on_error = fault.clone();
         device.on_uncaptured_error(Arc::new(move |error| {
+            log::error!("{error}");
             lock(&on_error)
                 .get_or_insert(format!("the graphics driver reported an error: {error}"));
         }));
+        let on_loss = fault.clone();
         device.set_device_lost_callback(move |reason, message| {
-            *lock(&on_loss) = Some(
-                format!("the graphics device was lost ({reason:?}) {message}")
-                    .trim_end()
-                    .into(),
-            );
+            let text = format!("the graphics device was lost ({reason:?}) {message}");
+            *lock(&on_loss) = Some(text.trim_end().into());
         });
         Self {
             device,
             queue,
             info,
+            slice: HEADLESS_SLICE,
+            kernels: Arc::default(),
+            gate: Arc::default(),
             fault,
+        }
+    }
+
+    /// For a device that also draws a window, which keeps `gate`.
+    pub fn beside_window(self, gate: Arc<SubmissionGate>) -> Self {
+        Self {
+            slice: WINDOWED_SLICE,
+            gate,
+            ..self
         }
     }
 
@@ -104,38 +94,47 @@ impl Gpu {
     }
 
     pub fn check(&self) -> Result<()> {
-        lock(&self.fault)
-            .clone()
-            .map_or(Ok(()), |fault| bail!(fault))
+        match lock(&self.fault).clone() {
+            Some(fault) => bail!(fault),
+            None => Ok(()),
+        }
     }
 
-    pub fn encoder(&self) -> wgpu::CommandEncoder {
-        self.device.create_command_encoder(&Default::default())
+    pub fn encoder(&self, label: &str) -> wgpu::CommandEncoder {
+        let descriptor = wgpu::CommandEncoderDescriptor { label: Some(label) };
+        self.device.create_command_encoder(&descriptor)
     }
 
-    pub fn submit(&self, encoder: wgpu::CommandEncoder) -> Result<()> {
+    pub fn submit(&self, encoder: wgpu::CommandEncoder) -> Result<wgpu::SubmissionIndex> {
         self.check()?;
-        self.queue.submit([encoder.finish()]);
+        let commands = encoder.finish();
+        Ok(self.gate.pass(|| self.queue.submit([commands])))
+    }
+
+    /// Submits, and waits for this work but not for what other threads submit later.
+    pub fn finish(&self, encoder: wgpu::CommandEncoder) -> Result<()> {
+        let submission = self.submit(encoder)?;
+        self.wait_for(Some(submission))
+    }
+
+    /// Waits for everything that has been submitted.
+    pub fn wait(&self) -> Result<()> {
+        self.wait_for(None)
+    }
+
+    fn wait_for(&self, submission_index: Option<wgpu::SubmissionIndex>) -> Result<()> {
+        let waited = self.device.poll(wgpu::PollType::Wait {
+            submission_index,
+            timeout: None,
+        });
+        self.check()?;
+        waited.context("the graphics device stopped answering")?;
         Ok(())
     }
 
-    /// Submits and waits.
-    pub fn finish(&self, encoder: wgpu::CommandEncoder) -> Result<()> {
-        self.submit(encoder)?;
-        self.wait()
-    }
-
-    pub fn wait(&self) -> Result<()> {
-        let waited = self.device.poll(wgpu::PollType::wait_indefinitely());
-        self.check()?;
-        waited
-            .map(drop)
-            .context("the graphics device stopped answering")
-    }
-
-    pub fn buffer(&self, size: u64, usage: BufferUsages) -> wgpu::Buffer {
+    pub fn buffer(&self, label: &str, size: u64, usage: BufferUsages) -> wgpu::Buffer {
         self.device.create_buffer(&wgpu::BufferDescriptor {
-            label: None,
+            label: Some(label),
             size,
             usage,
             mapped_at_creation: false,
@@ -143,12 +142,10 @@ impl Gpu {
     }
 
     /// Read-only data, for use as a uniform or a storage buffer.
-    pub fn constant(&self, contents: &[u8]) -> wgpu::Buffer {
+    pub fn constant(&self, label: &str, contents: &[u8]) -> wgpu::Buffer {
         // Not `create_buffer_init`, which panics once the device is lost.
-        let buffer = self.buffer(
-            contents.len() as u64,
-            BufferUsages::UNIFORM | BufferUsages::STORAGE | BufferUsages::COPY_DST,
-        );
+        let usage = BufferUsages::UNIFORM | BufferUsages::STORAGE | BufferUsages::COPY_DST;
+        let buffer = self.buffer(label, contents.len() as u64, usage);
         self.queue.write_buffer(&buffer, 0, contents);
         buffer
     }

@@ -1,14 +1,25 @@
-//! A compute pipeline whose resources are bound by their names in the shader.
+//! Compute pipelines whose resources are bound by their names in the shader, each compiled once for
+//! the whole process.
 
-use std::borrow::Cow;
+use std::{
+    borrow::Cow,
+    sync::{Arc, Mutex, OnceLock},
+    time::Instant,
+};
 
 use glam::UVec2;
+use rustc_hash::FxHashMap;
 
-use super::{Gpu, lavapipe, program};
+use super::{
+    lavapipe,
+    program::{self, Program},
+};
+use crate::job::lock;
 
 pub type Resource<'a> = (&'static str, wgpu::BindingResource<'a>);
 
 pub struct Kernel {
+    label: &'static str,
     pipeline: wgpu::ComputePipeline,
     layout: wgpu::BindGroupLayout,
     /// The globals that the entry point uses, with their binding numbers.
@@ -17,46 +28,50 @@ pub struct Kernel {
 }
 
 impl Kernel {
-    pub fn new(gpu: &Gpu, source: &str, entry: &str) -> Self {
-        let (mut module, info) = program::parse(source).expect("a test validates every program");
+    fn new(device: &wgpu::Device, program: &Program) -> Self {
+        let start = Instant::now();
+        let is_software = device.adapter_info().device_type == wgpu::DeviceType::Cpu;
+        let (mut module, info) =
+            program::parse(&program.source(is_software)).expect("a test validates every program");
         let index = module
             .entry_points
             .iter()
-            .position(|point| point.name == entry)
-            .expect("a known entry point");
-        let used = module
+            .position(|point| point.name == program.entry)
+            .expect("a test finds every entry point");
+        let bindings = module
             .global_variables
             .iter()
-            .filter(|(handle, _)| !info.get_entry_point(index)[*handle].is_empty());
-        let bindings = used
+            .filter(|(handle, _)| !info.get_entry_point(index)[*handle].is_empty())
             .filter_map(|(_, global)| Some((global.name.clone()?, global.binding?.binding)))
             .collect();
-
         let workgroup = UVec2::from_slice(&module.entry_points[index].workgroup_size);
-        if gpu.is_software() {
+        if is_software {
             lavapipe::hide_uniform_branches(&mut module);
         }
+
+        let label = program.label();
         let descriptor = wgpu::ShaderModuleDescriptor {
-            label: Some(entry),
+            label: Some(label),
             source: wgpu::ShaderSource::Naga(Cow::Owned(module)),
         };
         let checks = wgpu::ShaderRuntimeChecks {
             force_loop_bounding: false,
             ..wgpu::ShaderRuntimeChecks::checked()
         };
-        // SAFETY: bounds stay checked, and every loop in our shaders ends, so none needs wgpu's costly counter.
-        let shader = unsafe { gpu.device.create_shader_module_trusted(descriptor, checks) };
-        let pipeline = gpu
-            .device
-            .create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
-                label: Some(entry),
-                layout: None,
-                module: &shader,
-                entry_point: Some(entry),
-                compilation_options: Default::default(),
-                cache: None,
-            });
+        // SAFETY: bounds stay checked, and every loop in our shaders ends, so none needs wgpu's
+        // costly counter.
+        let shader = unsafe { device.create_shader_module_trusted(descriptor, checks) };
+        let pipeline = device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
+            label: Some(label),
+            layout: None,
+            module: &shader,
+            entry_point: Some(program.entry),
+            compilation_options: Default::default(),
+            cache: None,
+        });
+        log::debug!("compiled {label} in {:.0?}", start.elapsed());
         Self {
+            label,
             layout: pipeline.get_bind_group_layout(0),
             pipeline,
             bindings,
@@ -67,31 +82,65 @@ impl Kernel {
     /// Runs at least `threads` invocations. Resources that the shader does not use are passed over.
     pub fn dispatch(
         &self,
-        gpu: &Gpu,
+        device: &wgpu::Device,
         pass: &mut wgpu::ComputePass<'_>,
         resources: &[Resource<'_>],
         threads: UVec2,
     ) {
         let entry = |(name, binding): &(String, u32)| {
-            let resource = resources.iter().find(|(other, _)| other == name)?.1.clone();
+            let (_, resource) = resources.iter().find(|(other, _)| other == name)?;
             Some(wgpu::BindGroupEntry {
                 binding: *binding,
-                resource,
+                resource: resource.clone(),
             })
         };
         let entries: Vec<_> = self.bindings.iter().filter_map(entry).collect();
-        let group = gpu.device.create_bind_group(&wgpu::BindGroupDescriptor {
-            label: None,
+        let group = device.create_bind_group(&wgpu::BindGroupDescriptor {
+            label: Some(self.label),
             layout: &self.layout,
             entries: &entries,
         });
-
+        let groups = (threads + self.workgroup - 1) / self.workgroup;
         pass.set_pipeline(&self.pipeline);
         pass.set_bind_group(0, &group, &[]);
-        pass.dispatch_workgroups(
-            threads.x.div_ceil(self.workgroup.x),
-            threads.y.div_ceil(self.workgroup.y),
-            1,
-        );
+        pass.dispatch_workgroups(groups.x, groups.y, 1);
+    }
+}
+
+/// Empty while its kernel compiles.
+type Place = Arc<OnceLock<Arc<Kernel>>>;
+
+#[derive(Default)]
+pub struct Kernels(Mutex<FxHashMap<Program, Place>>);
+
+impl Kernels {
+    /// Compiles on this thread, or waits for the one that is doing so.
+    pub fn get(&self, device: &wgpu::Device, program: &Program) -> Arc<Kernel> {
+        let (place, _) = self.place(program);
+        let compile = || Arc::new(Kernel::new(device, program));
+        place.get_or_init(compile).clone()
+    }
+
+    /// Whether the kernel is there. If not, another thread compiles it.
+    pub fn prepare(&self, device: &wgpu::Device, program: &Program) -> bool {
+        let (place, is_new) = self.place(program);
+        if is_new {
+            let device = device.clone();
+            let program = program.clone();
+            std::thread::spawn(move || {
+                place.get_or_init(|| Arc::new(Kernel::new(&device, &program)));
+            });
+            return false;
+        }
+        place.get().is_some()
+    }
+
+    /// Also tells whether nobody has asked for it before.
+    fn place(&self, program: &Program) -> (Place, bool) {
+        let mut places = lock(&self.0);
+        match places.get(program) {
+            Some(place) => (place.clone(), false),
+            None => (places.entry(program.clone()).or_default().clone(), true),
+        }
     }
 }

@@ -1,5 +1,9 @@
-//! Where a branch depends on uniforms alone, lavapipe compiles the shader again for their values. Mesa 22 does so at
-//! every dispatch, and leaks each copy. So for it, every branch is made to depend on the invocation too.
+//! Where a branch depends on uniforms alone, lavapipe compiles the shader again for their values.
+//! Mesa 22.3.6, which Debian 12 ships, does so at every dispatch, and leaks each copy. So for it,
+//! every branch is made to depend on the invocation too.
+//!
+//! No other version has been measured. The rewrite changes no result, so every software adapter
+//! gets it; it can go once a frame's time and memory hold steady on the oldest Mesa in use.
 
 use naga::{
     Arena, BinaryOperator, Block, Expression, Function, GlobalVariable, Handle, Module, Span,

@@ -48,10 +48,8 @@ impl Lens {
     /// The 90° view that fills one face of a cubemap.
     pub fn cube_face(eye: Vec3, face: usize) -> Self {
         let forward = face_direction(face, Vec2::ZERO);
-        let (right, up) = (
-            face_direction(face, Vec2::X) - forward,
-            forward - face_direction(face, Vec2::Y),
-        );
+        let right = face_direction(face, Vec2::X) - forward;
+        let up = forward - face_direction(face, Vec2::Y);
         Self {
             eye,
             projection: PERSPECTIVE,
@@ -99,7 +97,8 @@ impl Lens {
 
     /// The inverse of [`Self::ray`], for points in front of the eye.
     pub fn project(&self, point: Vec3) -> Option<Vec2> {
-        let (offset, scale) = (point - self.eye, self.half_height_at(point));
+        let offset = point - self.eye;
+        let scale = self.half_height_at(point);
         (scale > 1e-6).then(|| vec2(offset.dot(self.right), -offset.dot(self.up)) / scale)
     }
 }

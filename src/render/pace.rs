@@ -2,7 +2,12 @@
 
 use std::time::{Duration, Instant};
 
-use super::Gpu;
+use super::gpu::Gpu;
+
+/// Pixel samples a second that are assumed until some have been timed, on a GPU and without one.
+const FIRST_GUESS: f32 = 3e7;
+const SOFTWARE_FIRST_GUESS: f32 = 1e6;
+const SLOWEST: f32 = 1e3;
 
 /// How fast samples have lately been taken, which sizes the next slice of work.
 #[derive(Clone, Copy, Debug)]
@@ -11,14 +16,13 @@ pub struct Pace {
 }
 
 impl Pace {
-    /// For a picture that must be finished at once.
-    pub const UNLIMITED: Self = Self {
-        pixels_per_second: f32::INFINITY,
-    };
-
     pub fn cautious(gpu: &Gpu) -> Self {
         Self {
-            pixels_per_second: if gpu.is_software() { 1e6 } else { 3e7 },
+            pixels_per_second: if gpu.is_software() {
+                SOFTWARE_FIRST_GUESS
+            } else {
+                FIRST_GUESS
+            },
         }
     }
 
@@ -31,6 +35,6 @@ impl Pace {
         let measured = pixels as f32 / since.elapsed().as_secs_f32().max(1e-6);
         self.pixels_per_second = measured
             .clamp(self.pixels_per_second / 2.0, self.pixels_per_second * 2.0)
-            .max(1e3);
+            .max(SLOWEST);
     }
 }

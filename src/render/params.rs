@@ -1,104 +1,102 @@
-//! Fills a material's WGSL parameter struct from the parameter table, by name: the member `matcap_bias` takes
-//! `material.matcap.bias`. Adding a parameter therefore touches the table and the shader, and nothing else.
+//! The parameters that a shader takes. A technique lists them by handle; its WGSL struct, the bytes
+//! that fill it and an engine's properties all follow from that list.
 
-use std::sync::LazyLock;
+use glam::{Vec2, Vec3};
 
-use super::{
-    program::{self, Geometry, Program, Sampler},
-    terms::Shading,
-};
 use crate::preset::{
-    Material,
-    table::{self, Meta},
+    Preset,
+    table::{Choice, Handle, Meta},
 };
 
-struct Layout {
-    /// Names and byte offsets.
-    members: Vec<(String, usize)>,
-    size: usize,
+pub struct ShaderParam {
+    handle: Handle,
+    /// How many floats it is.
+    width: usize,
+}
+
+/// What a shader can take, as floats.
+pub trait ShaderValue {
+    const WIDTH: usize = 1;
+}
+
+impl ShaderValue for f32 {}
+impl ShaderValue for u32 {}
+impl ShaderValue for bool {}
+impl<T: Choice> ShaderValue for T {}
+
+impl ShaderValue for Vec2 {
+    const WIDTH: usize = 2;
+}
+
+impl ShaderValue for Vec3 {
+    const WIDTH: usize = 3;
+}
+
+/// Lists fields of a material, as in `shader_params![Diamond: ior, traced.dispersion]`.
+macro_rules! shader_params {
+    ($material:ident: $($($field:ident).+),* $(,)?) => {
+        &[$($crate::render::params::ShaderParam::new(
+            $crate::preset::table::param!($material.$($field).+),
+            |material: &$material| &material.$($field).+,
+        )),*]
+    };
+}
+pub(crate) use shader_params;
+
+impl ShaderParam {
+    pub const fn new<M, T: ShaderValue>(handle: Handle, _field: fn(&M) -> &T) -> Self {
+        Self {
+            handle,
+            width: T::WIDTH,
+        }
+    }
+
+    /// In shaders, `material.matcap.bias` is `matcap_bias`.
+    fn name(&self) -> String {
+        let steps: Vec<_> = self.handle.path().split('.').skip(1).collect();
+        steps.join("_")
+    }
 }
 
 /// One member of the struct, with its value.
 pub struct Uniform {
-    pub name: &'static str,
+    pub name: String,
     pub meta: &'static Meta,
     pub values: Vec<f32>,
 }
 
-impl Shading {
-    pub fn params_struct(self) -> &'static str {
-        ["CubemapParams", "TracedParams", "CharacterParams"][self as usize]
-    }
-
-    fn layout(self) -> &'static Layout {
-        static LAYOUTS: LazyLock<[Layout; 3]> = LazyLock::new(|| Shading::ALL.map(reflect));
-        &LAYOUTS[self as usize]
-    }
-
-    pub fn uniforms(self, material: &mut Material) -> Vec<Uniform> {
-        let uniform = |(name, _): &'static (String, usize)| {
-            let path = if table::find(material, name).is_ok() {
-                name.clone()
-            } else {
-                name.replacen('_', ".", 1)
-            };
-            let field = table::find(material, &path).expect("a test renders every material");
-            Uniform {
-                name,
-                meta: field.meta,
-                values: field.value.node().numbers(),
-            }
-        };
-        self.layout().members.iter().map(uniform).collect()
-    }
-
-    pub(super) fn pack(self, material: &mut Material) -> Vec<u8> {
-        let mut words = vec![0.0; self.layout().size / 4];
-        for (Uniform { values, .. }, (_, offset)) in
-            self.uniforms(material).iter().zip(&self.layout().members)
-        {
-            words[offset / 4..][..values.len()].copy_from_slice(values);
+/// Takes `&mut` only because the table does.
+pub fn uniforms(params: &[ShaderParam], preset: &mut Preset) -> Vec<Uniform> {
+    let uniform = |param: &ShaderParam| {
+        let field = param.handle.field(preset);
+        let field = field.expect("a technique is given only its own material");
+        Uniform {
+            name: param.name(),
+            meta: field.meta,
+            values: field.value.node().numbers(),
         }
-        bytemuck::cast_slice(&words).to_vec()
+    };
+    params.iter().map(uniform).collect()
+}
+
+pub(super) fn declaration(name: &str, params: &[ShaderParam]) -> String {
+    let member = |param: &ShaderParam| {
+        let kind = ["f32", "vec2f", "vec3f"][param.width - 1];
+        format!("    {}: {kind},\n", param.name())
+    };
+    let members: String = params.iter().map(member).collect();
+    format!("struct {name} {{\n{members}}}\n\n")
+}
+
+/// As WGSL lays the struct out: a vector starts at a multiple of its width rounded up to a power of
+/// two.
+pub(super) fn packed(uniforms: &[Uniform]) -> Vec<f32> {
+    let mut words = Vec::<f32>::new();
+    for Uniform { values, .. } in uniforms {
+        let alignment = values.len().next_power_of_two();
+        words.resize(words.len().next_multiple_of(alignment), 0.0);
+        words.extend(values);
     }
-}
-
-fn reflect(shading: Shading) -> Layout {
-    let geometry = if shading == Shading::Character {
-        Geometry::Shapes(4)
-    } else {
-        Geometry::Planes { candidate_bits: 8 }
-    };
-    let source = Program::Sample(Sampler {
-        shading,
-        geometry,
-        has_curves: false,
-        inspects: false,
-    })
-    .source(false);
-    let (module, _) = program::parse(&source).expect("a test validates every program");
-    struct_layout(&module, shading.params_struct())
-        .map(|(members, size)| Layout { members, size })
-        .expect("declared in the shader")
-}
-
-/// The members' names and offsets, and the size, of a struct in a shader.
-pub(super) fn struct_layout(
-    module: &naga::Module,
-    name: &str,
-) -> Option<(Vec<(String, usize)>, usize)> {
-    let (_, found) = module
-        .types
-        .iter()
-        .find(|(_, found)| found.name.as_deref() == Some(name))?;
-    let naga::TypeInner::Struct { members, span } = &found.inner else {
-        return None;
-    };
-    let members = members.iter().map(|member| {
-        (
-            member.name.clone().unwrap_or_default(),
-            member.offset as usize,
-        )
-    });
-    Some((members.collect(), *span as usize))
+    words.resize(words.len().next_multiple_of(4), 0.0);
+    words
 }

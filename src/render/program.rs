@@ -1,158 +1,140 @@
-//! The one shader assembler: which files make up each program.
+//! The one shader assembler. A program is a list of files, with the constants that it is compiled
+//! for, so that the usual picture pays for no more than it uses.
 
-use super::terms::Shading;
+use anyhow::{Result, anyhow};
 
-macro_rules! wgsl {
-    ($($name:literal),*) => {
-        concat!($(include_str!(concat!("../../shaders/", $name, ".wgsl")), "\n"),*)
-    };
-}
+use super::{
+    shader_file::{ShaderFile, joined, shader},
+    technique::Technique,
+};
 
-impl Shading {
-    /// The shading maths. It has no bindings or globals, so that engines can take it as it is.
-    pub fn portable_source(self) -> &'static str {
-        match self {
-            Self::Cubemap => wgsl!("portable/optics", "portable/diamond_cubemap"),
-            Self::Traced => wgsl!("portable/optics", "portable/diamond_traced"),
-            Self::Character => {
-                wgsl!(
-                    "portable/optics",
-                    "portable/character_body",
-                    "portable/character_face",
-                    "portable/character_shading"
-                )
-            }
-        }
-    }
+pub const OPTICS: ShaderFile = shader!("common/optics");
+pub const HIERARCHY: ShaderFile = shader!("common/hierarchy");
+pub const TONE_MAPS: ShaderFile = shader!("post/tone_maps");
+const FRAME: ShaderFile = shader!("common/frame");
+const GROUND: ShaderFile = shader!("common/ground");
+const FLARE: ShaderFile = shader!("post/flare");
+const SAMPLING: &[ShaderFile] = &[
+    FRAME,
+    GROUND,
+    shader!("common/maps"),
+    shader!("common/terms"),
+    shader!("common/sample"),
+];
 
-    fn host_source(self) -> &'static str {
-        match self {
-            Self::Cubemap => wgsl!("stone", "host_cubemap"),
-            Self::Traced => wgsl!("stone", "host_traced"),
-            Self::Character => wgsl!("host_character"),
-        }
-    }
-}
-
-pub const CONVEX_PLANES: &str = wgsl!("portable/convex_planes");
-pub const TONE_MAPS: &str = wgsl!("portable/tone_maps");
-pub const GATHER_CONVEX: &str = wgsl!("portable/gather_convex");
-
+/// The value of a WGSL `const`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Geometry {
-    Planes {
-        candidate_bits: usize,
-    },
-    Mesh {
-        keeps_normals: bool,
-        /// Light that has left need not be followed.
-        is_convex: bool,
-    },
-    /// Room for this many shapes near one ray.
-    Shapes(u32),
+pub enum Constant {
+    Flag(bool),
+    Count(u32),
 }
 
-/// A material's sampling program. What is known in advance is compiled in, so that the usual picture pays for no more.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Sampler {
-    pub shading: Shading,
-    pub geometry: Geometry,
-    /// Whether any map has saturation, contrast or a highlight boost.
-    pub has_curves: bool,
-    /// Whether terms can be picked and muted.
-    pub inspects: bool,
+/// What a technique needs besides its own files, for one kind of subject.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Variant {
+    pub files: Vec<ShaderFile>,
+    pub constants: Vec<(&'static str, Constant)>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Program {
-    Sample(Sampler),
-    FindStars,
-    Resolve,
-    Difference,
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Program {
+    pub entry: &'static str,
+    technique: Option<&'static Technique>,
+    variant: Variant,
 }
 
 impl Program {
-    pub fn source(self, for_software: bool) -> String {
-        match self {
-            // Software rasterisers gather quickly only from uniforms, and GPUs only from storage.
-            Self::Sample(sampler) => {
-                let source = sampler.source().replace(
-                    "TABLE_SPACE",
-                    if for_software { "uniform" } else { "storage" },
-                );
-                format!("const SCATTERS_GROUPS = {for_software};\n{source}")
-            }
-            Self::FindStars => wgsl!("frame", "flare", "flare_find").into(),
-            Self::Resolve => wgsl!("frame", "flare", "portable/tone_maps", "resolve").into(),
-            Self::Difference => wgsl!("difference").into(),
+    /// Adds samples of a material. `has_curves` says that a map has saturation, contrast or a
+    /// highlight boost, and `inspects` that terms can be picked and muted.
+    pub fn sample(
+        technique: &'static Technique,
+        mut variant: Variant,
+        has_curves: bool,
+        inspects: bool,
+    ) -> Self {
+        variant.files.extend(SAMPLING);
+        variant.constants.extend([
+            ("HAS_CURVES", Constant::Flag(has_curves)),
+            ("INSPECTS", Constant::Flag(inspects)),
+        ]);
+        Self {
+            entry: "add_sample",
+            technique: Some(technique),
+            variant,
         }
     }
-}
 
-impl Sampler {
-    fn source(self) -> String {
-        let Self {
-            shading,
-            geometry,
-            has_curves,
-            inspects,
-        } = self;
-        let traces = |source| {
-            if shading == Shading::Traced {
-                source
-            } else {
-                ""
-            }
-        };
-        let geometry = match geometry {
-            Geometry::Planes { candidate_bits } => {
-                let bits = format!("const CANDIDATE_BITS = {candidate_bits}u;\n");
-                [
-                    &bits,
-                    CONVEX_PLANES,
-                    wgsl!("stone_planes"),
-                    traces(GATHER_CONVEX),
-                ]
-                .concat()
-            }
-            Geometry::Mesh {
-                keeps_normals,
-                is_convex,
-            } => {
-                let gather = if is_convex {
-                    wgsl!("exit_mesh", "portable/gather_convex")
-                } else {
-                    wgsl!("gather_mesh")
-                };
-                format!(
-                    "const KEEPS_NORMALS = {keeps_normals};\n{}{}",
-                    wgsl!("stone_mesh"),
-                    traces(gather)
-                )
-            }
-            Geometry::Shapes(room) => format!("const NEARBY_WORDS = {};\n", room.div_ceil(4)),
-        };
-        let switches = format!("const HAS_CURVES = {has_curves};\nconst INSPECTS = {inspects};\n");
-        let common = wgsl!("frame", "maps", "sample");
-        [
-            &switches,
-            common,
-            shading.portable_source(),
-            &geometry,
-            shading.host_source(),
-            &shading.picker_source(),
-        ]
-        .concat()
+    /// The passes that find a picture's stars, in their order.
+    pub fn find_stars() -> [Self; 4] {
+        let files = [FRAME, FLARE, shader!("post/flare_find")];
+        ["sum_cells", "find_peaks", "rank_stars", "mask_blocks"]
+            .map(|entry| Self::post(entry, &files))
+    }
+
+    pub fn resolve_linear() -> Self {
+        Self {
+            entry: "resolve_linear",
+            ..Self::resolve_encoded()
+        }
+    }
+
+    pub fn resolve_encoded() -> Self {
+        let files = [FRAME, GROUND, FLARE, TONE_MAPS, shader!("post/resolve")];
+        Self::post("resolve_encoded", &files)
+    }
+
+    pub fn difference() -> Self {
+        Self::post("subtract", &[shader!("post/difference")])
+    }
+
+    /// Every program that is not a material's.
+    pub fn finishing() -> impl Iterator<Item = Self> {
+        let others = [
+            Self::resolve_encoded(),
+            Self::resolve_linear(),
+            Self::difference(),
+        ];
+        Self::find_stars().into_iter().chain(others)
+    }
+
+    fn post(entry: &'static str, files: &[ShaderFile]) -> Self {
+        Self {
+            entry,
+            technique: None,
+            variant: Variant {
+                files: files.to_vec(),
+                constants: Vec::new(),
+            },
+        }
+    }
+
+    pub fn label(&self) -> &'static str {
+        self.technique
+            .map_or(self.entry, |technique| technique.title)
+    }
+
+    pub fn source(&self, for_software: bool) -> String {
+        let mut source = format!("const SCATTERS_GROUPS = {for_software};\n");
+        for (name, value) in &self.variant.constants {
+            source += &match value {
+                Constant::Flag(flag) => format!("const {name} = {flag};\n"),
+                Constant::Count(count) => format!("const {name} = {count}u;\n"),
+            };
+        }
+        source += &joined(&self.variant.files);
+        source.extend(self.technique.map(Technique::renderer_source));
+        // Software rasterisers gather quickly only from uniforms, and GPUs only from storage.
+        let table_space = if for_software { "uniform" } else { "storage" };
+        source.replace("TABLE_SPACE", table_space)
     }
 }
 
-pub fn parse(source: &str) -> anyhow::Result<(naga::Module, naga::valid::ModuleInfo)> {
+pub fn parse(source: &str) -> Result<(naga::Module, naga::valid::ModuleInfo)> {
+    use naga::valid::{ValidationFlags, Validator};
     let module = naga::front::wgsl::parse_str(source)
-        .map_err(|error| anyhow::anyhow!(error.emit_to_string(source)))?;
-    let mut validator =
-        naga::valid::Validator::new(naga::valid::ValidationFlags::all(), Default::default());
-    let info = validator
+        .map_err(|error| anyhow!(error.emit_to_string(source)))?;
+    let info = Validator::new(ValidationFlags::all(), Default::default())
         .validate(&module)
-        .map_err(|error| anyhow::anyhow!(error.emit_to_string(source)))?;
+        .map_err(|error| anyhow!(error.emit_to_string(source)))?;
     Ok((module, info))
 }

@@ -5,7 +5,7 @@ use glam::{UVec2, Vec4};
 use rayon::prelude::*;
 use wgpu::BufferUsages;
 
-use super::{Canvas, Gpu};
+use super::{gpu::Gpu, textures::Canvas};
 use crate::picture::Image;
 
 /// Its buffers are kept, since making them takes longer than rendering a cube face does.
@@ -17,12 +17,14 @@ pub struct Readback {
 
 fn at_least(
     gpu: &Gpu,
+    label: &str,
     kept: &mut Option<wgpu::Buffer>,
     bytes: u64,
     usage: BufferUsages,
 ) -> wgpu::Buffer {
     kept.take_if(|buffer| buffer.size() < bytes);
-    kept.get_or_insert_with(|| gpu.buffer(bytes, usage)).clone()
+    kept.get_or_insert_with(|| gpu.buffer(label, bytes, usage))
+        .clone()
 }
 
 impl Readback {
@@ -30,6 +32,7 @@ impl Readback {
     pub fn linear_buffer(&mut self, gpu: &Gpu, bytes: u64) -> wgpu::Buffer {
         at_least(
             gpu,
+            "linear pixels",
             &mut self.linear,
             bytes,
             BufferUsages::STORAGE | BufferUsages::COPY_SRC,
@@ -68,7 +71,8 @@ impl Readback {
         mut encoder: wgpu::CommandEncoder,
         canvas: &Canvas,
     ) -> Result<image::RgbaImage> {
-        let (texture, size) = (canvas.view.texture(), canvas.size);
+        let texture = canvas.view.texture();
+        let size = canvas.size;
         let stride = (4 * size.x).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
         let buffer = &self.staging(gpu, u64::from(stride * size.y));
         let layout = wgpu::TexelCopyBufferLayout {
@@ -94,6 +98,7 @@ impl Readback {
     fn staging(&mut self, gpu: &Gpu, bytes: u64) -> wgpu::Buffer {
         at_least(
             gpu,
+            "read-back",
             &mut self.staging,
             bytes,
             BufferUsages::MAP_READ | BufferUsages::COPY_DST,
@@ -108,8 +113,13 @@ fn read<T>(
     bytes: u64,
     take: impl FnOnce(&[u8]) -> T,
 ) -> Result<T> {
-    encoder.map_buffer_on_submit(staging, wgpu::MapMode::Read, ..bytes, drop);
+    let (tell, told) = std::sync::mpsc::channel();
+    encoder.map_buffer_on_submit(staging, wgpu::MapMode::Read, ..bytes, move |_| {
+        _ = tell.send(())
+    });
     gpu.finish(encoder)?;
+    // Another thread that polls the device may be the one that maps it. A failure shows below.
+    let _ = told.recv();
     let taken = take(
         &staging
             .get_mapped_range(..bytes)

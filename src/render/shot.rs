@@ -2,11 +2,7 @@
 
 use glam::{UVec2, Vec2, dvec2, uvec2};
 
-use super::{
-    Staged,
-    lens::Lens,
-    terms::{Shading, Term},
-};
+use super::{lens::Lens, staged::Staged, terms::Term};
 use crate::preset::{Background, Flare, Preset};
 
 /// What a picture of a scene is to show.
@@ -32,7 +28,7 @@ impl Shot {
         Self {
             lens: Lens::of(&preset.camera),
             size,
-            samples: Shading::of(preset).default_samples(),
+            samples: preset.material.technique().default_samples,
             term: 0,
             transparent: false,
             flare: true,
@@ -42,8 +38,13 @@ impl Shot {
         }
     }
 
+    /// Whether it needs the program that can pick and mute terms.
+    pub(super) fn inspects(&self) -> bool {
+        self.term != 0 || self.muted != 0
+    }
+
     pub(super) fn shown(&self, staged: &Staged) -> &'static Term {
-        &staged.shading.terms()[self.term]
+        &staged.technique.terms[self.term]
     }
 
     pub(super) fn flare_of<'a>(&self, staged: &'a Staged) -> Option<&'a Flare> {

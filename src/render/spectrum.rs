@@ -27,15 +27,41 @@ fn response(nm: f32) -> Vec3 {
 
 /// How far the index at a wavelength lies from that at 589.3 nm, in units of the B-G dispersion.
 pub fn cauchy_place(nm: f32) -> f32 {
-    (nm.powi(-2) - 589.3f32.powi(-2)) / (430.8f32.powi(-2) - 686.7f32.powi(-2))
+    // Fraunhofer's lines.
+    const B_NM: f32 = 686.7;
+    const D_NM: f32 = 589.3;
+    const G_NM: f32 = 430.8;
+    (nm.powi(-2) - D_NM.powi(-2)) / (G_NM.powi(-2) - B_NM.powi(-2))
 }
 
 /// Each band's weight in RGB, with its [`cauchy_place`] in `w`.
 pub fn bands(sample: u32) -> [Vec4; BANDS] {
-    let slide = (0.5 + f64::from(sample) * 0.618_033_988_75).fract() as f32;
+    let slide = (0.5 + f64::from(sample) * (std::f64::consts::GOLDEN_RATIO - 1.0)).fract() as f32;
     let wavelengths: [f32; BANDS] = std::array::from_fn(|i| {
         SHORTEST_NM + (LONGEST_NM - SHORTEST_NM) * (i as f32 + slide) / BANDS as f32
     });
     let total: Vec3 = wavelengths.iter().map(|nm| response(*nm)).sum();
     wavelengths.map(|nm| (response(nm) / total).extend(cauchy_place(nm)))
+}
+
+/// How a subject's samples cover the wavelengths.
+#[derive(Clone, Copy)]
+pub enum Spectrum {
+    /// Nothing disperses, so one band of white serves.
+    White,
+    Bands,
+    /// As `Bands`, for a shader whose loops would be too long for all of them at once.
+    OneBandAPass,
+}
+
+impl Spectrum {
+    /// The bands of each dispatch of one sample. The dispatches are averaged.
+    pub(super) fn passes(self, sample: u32) -> Vec<Vec<Vec4>> {
+        let alone = |band: Vec4| vec![(band.truncate() * BANDS as f32).extend(band.w)];
+        match self {
+            Self::White => vec![vec![Vec3::ONE.extend(0.0)]],
+            Self::Bands => vec![bands(sample).to_vec()],
+            Self::OneBandAPass => bands(sample).map(alone).to_vec(),
+        }
+    }
 }

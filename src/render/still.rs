@@ -1,17 +1,16 @@
 //! Whole pictures of any size, in tiles and in slices short enough for any driver.
 
-use std::time::Duration;
-
 use anyhow::Result;
 use glam::{UVec2, uvec2};
 use image::{GenericImage, RgbaImage};
 
-use super::{Pace, Renderer, Shot, Staged, View};
+use super::{pace::Pace, renderer::Renderer, shot::Shot, staged::Staged, view::View};
 use crate::{job::Progress, picture::Image};
 
-const SLICE: Duration = Duration::from_millis(80);
 /// A picture of more pixels is rendered in tiles, and takes its flare from a copy of this many.
 const WHOLE_PIXELS: u32 = 2560 * 1440;
+/// The most samples of that copy.
+const GUIDE_SAMPLES: u32 = 16;
 const TILE_SIDE: u32 = 1536;
 
 impl Renderer {
@@ -42,11 +41,8 @@ impl Renderer {
     ) -> Result<RgbaImage> {
         let mut image = RgbaImage::new(shot.size.x, shot.size.y);
         self.tiles(staged, shot, progress, |renderer, view, origin| {
-            Ok(image.copy_from(
-                &view.read_encoded(renderer, staged, shot)?,
-                origin.x,
-                origin.y,
-            )?)
+            let tile = view.read_encoded(renderer, staged, shot)?;
+            Ok(image.copy_from(&tile, origin.x, origin.y)?)
         })?;
         Ok(image)
     }
@@ -58,68 +54,57 @@ impl Renderer {
         progress: &Progress,
         mut take: impl FnMut(&mut Self, &View, UVec2) -> Result<()>,
     ) -> Result<()> {
-        staged
-            .notices
-            .iter()
-            .for_each(|notice| progress.notice(notice));
-        let (mut pace, pixels) = (Pace::cautious(&self.gpu), shot.size.element_product());
-        if pixels <= WHOLE_PIXELS {
+        for notice in &staged.notices {
+            progress.notice(notice);
+        }
+        if shot.size.element_product() <= WHOLE_PIXELS {
             let mut view = View::whole(&self.gpu, shot.size);
-            self.complete(&mut view, staged, shot, &mut pace, progress)?;
+            self.complete(&mut view, staged, shot, progress)?;
             return take(self, &view, UVec2::ZERO);
         }
-        let size = (shot.size.as_vec2() * (WHOLE_PIXELS as f32 / pixels as f32).sqrt())
-            .round()
-            .as_uvec2();
-        let (mut guide, guide_shot) = (
-            View::whole(&self.gpu, size),
-            Shot {
-                size,
-                samples: shot.samples.min(16),
-                ..*shot
-            },
-        );
-        if shot.flare_of(staged).is_some() {
-            self.complete(
-                &mut guide,
-                staged,
-                &guide_shot,
-                &mut pace,
-                &progress.span(0.0, 0.1),
-            )?;
-            let mut batch = self.batch();
-            guide.find_stars(self, &mut batch, staged, &guide_shot);
-            self.gpu.finish(batch.end())?;
-        }
+        let guide = self.flare_guide(staged, shot, &progress.span(0.0, 0.1))?;
         let counts = (shot.size + TILE_SIDE - 1) / TILE_SIDE;
-        for index in 0..counts.element_product() {
+        let count = counts.element_product();
+        for index in 0..count {
             let origin = uvec2(index % counts.x, index / counts.x) * TILE_SIDE;
-            let mut view = guide.tile(
-                &self.gpu,
-                origin,
-                (shot.size - origin).min(UVec2::splat(TILE_SIDE)),
-            );
-            let part = progress
-                .span(0.1, 1.0)
-                .part(index as usize, counts.element_product() as usize);
-            // An empty tile says nothing of the next one's cost.
-            pace = Pace::cautious(&self.gpu);
-            self.complete(&mut view, staged, shot, &mut pace, &part)?;
+            let size = (shot.size - origin).min(UVec2::splat(TILE_SIDE));
+            let mut view = guide.tile(&self.gpu, origin, size);
+            let part = progress.span(0.1, 1.0).part(index as usize, count as usize);
+            self.complete(&mut view, staged, shot, &part)?;
             take(self, &view, origin)?;
         }
         Ok(())
     }
 
-    pub fn complete(
-        &mut self,
+    /// A smaller view of the whole picture, with its stars found.
+    fn flare_guide(&self, staged: &Staged, shot: &Shot, progress: &Progress) -> Result<View> {
+        let scale = (WHOLE_PIXELS as f32 / shot.size.element_product() as f32).sqrt();
+        let shot = Shot {
+            size: (shot.size.as_vec2() * scale).round().as_uvec2(),
+            samples: shot.samples.min(GUIDE_SAMPLES),
+            ..*shot
+        };
+        let mut guide = View::whole(&self.gpu, shot.size);
+        if shot.flare_of(staged).is_some() {
+            self.complete(&mut guide, staged, &shot, progress)?;
+            let mut batch = self.batch("find stars");
+            guide.find_stars(&mut batch, staged, &shot);
+            self.gpu.finish(batch.end())?;
+        }
+        Ok(guide)
+    }
+
+    pub(super) fn complete(
+        &self,
         view: &mut View,
         staged: &Staged,
         shot: &Shot,
-        pace: &mut Pace,
         progress: &Progress,
     ) -> Result<()> {
+        // Afresh for each view, since an empty tile says nothing of the next one's cost.
+        let mut pace = Pace::cautious(&self.gpu);
         while !view.is_done(shot) {
-            view.draw(self, staged, shot, pace, SLICE, None)?;
+            view.draw(self, staged, shot, &mut pace, self.gpu.slice, None)?;
             progress.report(view.samples_done() / shot.samples as f32)?;
         }
         Ok(())

@@ -8,7 +8,7 @@ use std::sync::{
 use glam::{UVec2, Vec4, uvec2};
 use wgpu::{AddressMode, TextureFormat, TextureUsages};
 
-use super::Gpu;
+use super::gpu::Gpu;
 use crate::{
     cubemap::{Cube, Map},
     picture::color::to_halves,
@@ -23,32 +23,51 @@ pub struct Samplers {
 
 impl Samplers {
     pub fn new(gpu: &Gpu) -> Self {
-        let sampler = |address_mode_u, address_mode_v| {
-            let (mag_filter, min_filter) = (wgpu::FilterMode::Linear, wgpu::FilterMode::Linear);
+        let sampler = |label, address_mode_u, address_mode_v| {
             gpu.device.create_sampler(&wgpu::SamplerDescriptor {
+                label: Some(label),
                 address_mode_u,
                 address_mode_v,
-                mag_filter,
-                min_filter,
+                mag_filter: wgpu::FilterMode::Linear,
+                min_filter: wgpu::FilterMode::Linear,
                 ..Default::default()
             })
         };
         Self {
-            clamping: sampler(AddressMode::ClampToEdge, AddressMode::ClampToEdge),
-            repeating: sampler(AddressMode::Repeat, AddressMode::Repeat),
-            panoramic: sampler(AddressMode::Repeat, AddressMode::ClampToEdge),
+            clamping: sampler(
+                "clamping",
+                AddressMode::ClampToEdge,
+                AddressMode::ClampToEdge,
+            ),
+            repeating: sampler("repeating", AddressMode::Repeat, AddressMode::Repeat),
+            panoramic: sampler("panoramic", AddressMode::Repeat, AddressMode::ClampToEdge),
         }
     }
 }
 
-pub fn create(
+/// Finished sRGB pixels on the GPU.
+pub struct Canvas {
+    pub view: wgpu::TextureView,
+    pub size: UVec2,
+}
+
+impl Canvas {
+    pub fn new(gpu: &Gpu, size: UVec2) -> Self {
+        let usage = TextureUsages::STORAGE_BINDING | TextureUsages::COPY_SRC;
+        let view = create(gpu, "canvas", size, TextureFormat::Rgba8Unorm, usage);
+        Self { view, size }
+    }
+}
+
+fn create(
     gpu: &Gpu,
+    label: &str,
     size: UVec2,
     format: TextureFormat,
     usage: TextureUsages,
 ) -> wgpu::TextureView {
     let texture = gpu.device.create_texture(&wgpu::TextureDescriptor {
-        label: None,
+        label: Some(label),
         size: wgpu::Extent3d {
             width: size.x,
             height: size.y,
@@ -61,11 +80,15 @@ pub fn create(
         usage: usage | TextureUsages::TEXTURE_BINDING,
         view_formats: &[],
     });
-    texture.create_view(&Default::default())
+    texture.create_view(&wgpu::TextureViewDescriptor {
+        label: Some(label),
+        ..Default::default()
+    })
 }
 
 fn write_rows(gpu: &Gpu, view: &wgpu::TextureView, rows: std::ops::Range<u32>, bytes: &[u8]) {
-    let (texture, height) = (view.texture(), rows.len() as u32);
+    let texture = view.texture();
+    let height = rows.len() as u32;
     gpu.queue.write_texture(
         wgpu::TexelCopyTextureInfo {
             origin: wgpu::Origin3d {
@@ -87,18 +110,21 @@ fn write_rows(gpu: &Gpu, view: &wgpu::TextureView, rows: std::ops::Range<u32>, b
     );
 }
 
-pub fn from_bitmap(gpu: &Gpu, bitmap: &Bitmap) -> wgpu::TextureView {
+pub fn from_bitmap(gpu: &Gpu, label: &str, bitmap: &Bitmap) -> wgpu::TextureView {
     let format = match bitmap.texels {
         Texels::Srgb8 => TextureFormat::Rgba8UnormSrgb,
         Texels::Data8 => TextureFormat::Rgba8Unorm,
         Texels::Half => TextureFormat::Rgba16Float,
     };
-    let view = create(gpu, bitmap.size, format, TextureUsages::COPY_DST);
+    let view = create(gpu, label, bitmap.size, format, TextureUsages::COPY_DST);
     write_rows(gpu, &view, 0..bitmap.size.y, &bitmap.bytes);
     view
 }
 
-/// A map in the form that `shaders/maps.wgsl` reads. It is filled a strip at a time, so that the window stays live.
+/// The largest power of two that a half float holds.
+const BRIGHTEST_STORED: f32 = 32768.0;
+
+/// A map in the form that `shaders/common/maps.wgsl` reads. It is filled a strip at a time, so that the window stays live.
 pub struct MapTexture {
     pub view: wgpu::TextureView,
     /// Stored values are divided by this, so that a sun fits a half float.
@@ -127,33 +153,42 @@ fn sheet_texel(cube: &Cube, x: usize, y: usize) -> Vec4 {
     )
 }
 
+/// A copy whose sheet is at most `limit` a side.
+fn reduced_to(map: &Map, limit: usize) -> Map {
+    match map {
+        Map::Panorama(image) => {
+            Map::Panorama(image.shrunk(image.width.min(limit), image.height.min(limit)))
+        }
+        Map::Cube(cube) => {
+            let side = limit / 3 - 2;
+            Map::Cube(Cube(cube.0.each_ref().map(|face| face.shrunk(side, side))))
+        }
+    }
+}
+
 impl MapTexture {
-    pub fn new(gpu: &Gpu, source: Arc<LoadedMap>, notices: &mut Vec<String>) -> Self {
+    pub fn new(gpu: &Gpu, label: &str, source: Arc<LoadedMap>, notices: &mut Vec<String>) -> Self {
         let limit = gpu.device.limits().max_texture_dimension_2d as usize;
-        let reduced = (sheet_size(&source.map).max_element() as usize > limit).then(|| {
+        let is_too_large = sheet_size(&source.map).max_element() as usize > limit;
+        let reduced = is_too_large.then(|| reduced_to(&source.map, limit));
+        if is_too_large {
             notices.push(format!(
                 "a map was resampled to fit this adapter, whose textures end at {limit} pixels"
             ));
-            match &source.map {
-                Map::Panorama(image) => {
-                    Map::Panorama(image.shrunk(image.width.min(limit), image.height.min(limit)))
-                }
-                Map::Cube(cube) => Map::Cube(Cube(
-                    cube.0
-                        .each_ref()
-                        .map(|face| face.shrunk(limit / 3 - 2, limit / 3 - 2)),
-                )),
-            }
-        });
+        }
         let map = reduced.as_ref().unwrap_or(&source.map);
         Self {
             view: create(
                 gpu,
+                label,
                 sheet_size(map),
                 TextureFormat::Rgba16Float,
                 TextureUsages::COPY_DST,
             ),
-            scale: (source.peak.max(1e-10) / 32768.0).log2().ceil().exp2(),
+            scale: (source.peak.max(1e-10) / BRIGHTEST_STORED)
+                .log2()
+                .ceil()
+                .exp2(),
             face_size: if let Map::Cube(cube) = map {
                 cube.size() as f32
             } else {
@@ -172,12 +207,11 @@ impl MapTexture {
     pub fn write_strip(&self, gpu: &Gpu) {
         const STRIP_TEXELS: u32 = 1 << 19;
         let map = self.reduced.as_ref().unwrap_or(&self.source.map);
-        let (size, first) = (sheet_size(map), self.rows_written.load(Relaxed));
+        let size = sheet_size(map);
+        let first = self.rows_written.load(Relaxed);
         let rows = first..size.y.min(first + STRIP_TEXELS.div_ceil(size.x));
-        let (mut halves, shrink) = (
-            Vec::with_capacity(4 * rows.len() * size.x as usize),
-            self.scale.recip(),
-        );
+        let mut halves = Vec::with_capacity(4 * rows.len() * size.x as usize);
+        let shrink = self.scale.recip();
         for y in rows.start as usize..rows.end as usize {
             halves.extend(match map {
                 Map::Panorama(image) => to_halves(

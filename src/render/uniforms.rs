@@ -1,12 +1,15 @@
 //! The Rust side of the shaders' own structs, which document the fields. A test compares the two layouts.
 
 use encase::ShaderType;
-use glam::{IVec3, Mat3, Mat4, UVec2, Vec2, Vec3, Vec4};
+use glam::{Mat3, Mat4, UVec2, Vec2, Vec3, Vec4};
 
-use super::lens::Lens;
+use super::{lens::Lens, spectrum::BANDS};
+
+/// The last of [`Sampling::maps`]; the others are the material's.
+pub const BACKDROP_MAP: usize = 4;
 
 #[derive(Clone, Copy, Default, ShaderType)]
-pub struct Floor {
+pub struct Ground {
     pub color: Vec3,
     pub radius: f32,
     pub shadow_color: Vec3,
@@ -19,7 +22,7 @@ pub struct Floor {
 #[derive(ShaderType)]
 pub struct Frame {
     pub lens: Lens,
-    pub floor: Floor,
+    pub ground: Ground,
     pub image_size: UVec2,
     pub tile_origin: UVec2,
     pub tile_size: UVec2,
@@ -39,21 +42,19 @@ pub struct MapLookup {
 #[derive(Clone, Copy, Default, ShaderType)]
 pub struct Sampling {
     pub model_from_world: Mat4,
-    pub maps: [MapLookup; 5],
-    pub bands: [Vec4; 8],
+    pub maps: [MapLookup; BACKDROP_MAP + 1],
+    pub bands: [Vec4; BANDS],
     pub to_light: Vec3,
     pub share: f32,
     pub light_color: Vec3,
     pub band_count: i32,
-    pub environment_mean: Vec3,
-    pub term: u32,
-    pub counts: IVec3,
-    pub muted: u32,
     pub bounds: Vec4,
     pub jitter: Vec2,
     pub rows: UVec2,
-    pub cull_margin: f32,
+    pub term: u32,
+    pub muted: u32,
     pub has_backdrop: u32,
+    pub index: u32,
 }
 
 #[derive(Default, ShaderType)]

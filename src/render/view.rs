@@ -6,40 +6,33 @@ use std::{
 };
 
 use anyhow::Result;
-use glam::{UVec2, Vec3, Vec4, uvec2};
-use wgpu::{BindingResource, BufferUsages, TextureUsages};
+use glam::{UVec2, Vec4, uvec2};
+use wgpu::{BindingResource, BufferUsages};
 
 use super::{
-    Gpu, Pace, Renderer, Shot, Staged,
     batch::Batch,
     flare::Stars,
+    gpu::Gpu,
     kernel::Resource,
-    program::{Geometry, Program},
-    spectrum,
-    terms::Shading,
-    textures,
+    pace::Pace,
+    program::Program,
+    renderer::Renderer,
+    shot::Shot,
+    staged::Staged,
+    terms::TermKind,
+    textures::Canvas,
     uniforms::{Finish, Frame, Sampling},
 };
 use crate::{
     picture::Image,
-    preset::{Background, Preset, ToneMap},
+    preset::{Background, ToneMap},
 };
 
-/// Finished sRGB pixels on the GPU.
-pub struct Canvas {
-    pub view: wgpu::TextureView,
-    pub size: UVec2,
-}
-
-impl Canvas {
-    pub fn new(gpu: &Gpu, size: UVec2) -> Self {
-        let usage = TextureUsages::STORAGE_BINDING | TextureUsages::COPY_SRC;
-        Self {
-            view: textures::create(gpu, size, wgpu::TextureFormat::Rgba8Unorm, usage),
-            size,
-        }
-    }
-}
+const PIXEL_BYTES: u64 = size_of::<Vec4>() as u64;
+/// More dispatches than this in one submission only cost memory.
+const MOST_DISPATCHES: usize = 64;
+/// As in `shaders/common/sample.wgsl`.
+const GROUP_SIDE: u32 = 8;
 
 pub struct View {
     origin: UVec2,
@@ -53,9 +46,12 @@ pub struct View {
     next_row: u32,
 }
 
-const PIXEL_BYTES: u64 = size_of::<Vec4>() as u64;
-/// More dispatches than this in one submission only cost memory.
-const MOST_DISPATCHES: usize = 64;
+#[derive(Clone, Copy)]
+enum Output<'a> {
+    Linear(&'a wgpu::Buffer),
+    File(&'a Canvas),
+    Window(&'a Canvas),
+}
 
 impl View {
     pub fn most_pixels(gpu: &Gpu) -> u64 {
@@ -63,13 +59,8 @@ impl View {
     }
 
     pub fn whole(gpu: &Gpu, size: UVec2) -> Self {
-        Self::new(
-            gpu,
-            UVec2::ZERO,
-            size,
-            Arc::new(Stars::new(gpu, size.x as f32 / size.y as f32)),
-            true,
-        )
+        let stars = Stars::new(gpu, size.x as f32 / size.y as f32);
+        Self::new(gpu, UVec2::ZERO, size, Arc::new(stars), true)
     }
 
     /// Part of a picture with this view's aspect, which takes its stars from this view.
@@ -78,14 +69,11 @@ impl View {
     }
 
     fn new(gpu: &Gpu, origin: UVec2, size: UVec2, stars: Arc<Stars>, finds_stars: bool) -> Self {
-        let accumulator = gpu.buffer(
-            u64::from(size.element_product()) * PIXEL_BYTES,
-            BufferUsages::STORAGE,
-        );
+        let bytes = u64::from(size.element_product()) * PIXEL_BYTES;
         Self {
             origin,
             size,
-            accumulator,
+            accumulator: gpu.buffer("accumulator", bytes, BufferUsages::STORAGE),
             stars,
             finds_stars,
             samples_done: 0,
@@ -94,7 +82,8 @@ impl View {
     }
 
     pub fn restart(&mut self) {
-        (self.samples_done, self.next_row) = (0, 0);
+        self.samples_done = 0;
+        self.next_row = 0;
     }
 
     /// Counts a pass that is under way as a fraction.
@@ -106,91 +95,26 @@ impl View {
         self.samples_done >= shot.samples
     }
 
-    fn frame(&self, staged: &Staged, shot: &Shot) -> Frame {
-        Frame {
-            lens: shot.lens,
-            floor: staged.floor,
-            image_size: shot.size,
-            tile_origin: self.origin,
-            tile_size: self.size,
-        }
-    }
-
-    /// Records about `budget` pixel samples of work, and returns how many it was.
-    fn advance(
-        &mut self,
-        renderer: &mut Renderer,
-        batch: &mut Batch,
-        staged: &Staged,
-        shot: &Shot,
-        budget: u64,
-    ) -> u64 {
-        let kernel = renderer.kernel(
-            Program::Sample(staged.sampler(shot.term != 0 || shot.muted != 0)),
-            "add_sample",
-        );
-        let (gpu, mut spent) = (&renderer.gpu, 0);
-        let frame = batch.uniform(&self.frame(staged, shot));
-        for _ in 0..MOST_DISPATCHES {
-            if self.is_done(shot) || spent >= budget.max(1) {
-                break;
-            }
-            let affordable = (budget - spent)
-                .div_ceil(self.size.x.into())
-                .clamp(1, self.size.y.into()) as u32;
-            let rows = uvec2(
-                self.next_row,
-                self.size
-                    .y
-                    .min(self.next_row + affordable.next_multiple_of(8)),
-            );
-            let passes = band_passes(staged, self.samples_done, gpu.is_software());
-            for (pass, bands) in passes.iter().enumerate() {
-                let sampling = batch.uniform(&Sampling {
-                    bands: std::array::from_fn(|i| bands.get(i).copied().unwrap_or_default()),
-                    band_count: bands.len() as i32,
-                    share: 1.0 / (self.samples_done as usize * passes.len() + pass + 1) as f32,
-                    term: shot.term as u32,
-                    muted: shot.muted,
-                    jitter: shot.jitter(self.samples_done),
-                    rows,
-                    has_backdrop: shot.has_backdrop(staged).into(),
-                    ..staged.sampling
-                });
-                let mut resources = staged.resources(&renderer.samplers);
-                resources.extend([
-                    ("frame", frame.binding()),
-                    ("sampling", sampling.binding()),
-                    self.accumulator(),
-                ]);
-                batch.dispatch(&kernel, &resources, uvec2(self.size.x, rows.y - rows.x));
-            }
-            spent += u64::from(self.size.x * (rows.y - rows.x));
-            self.next_row = rows.y % self.size.y;
-            self.samples_done += u32::from(self.next_row == 0);
-        }
-        spent
-    }
-
     /// Takes samples for about `time`, finishes the tile on `canvas` if a pass has ended, and waits.
     pub fn draw(
         &mut self,
-        renderer: &mut Renderer,
+        renderer: &Renderer,
         staged: &Staged,
         shot: &Shot,
         pace: &mut Pace,
         time: Duration,
         canvas: Option<&Canvas>,
     ) -> Result<()> {
-        let (mut batch, budget) = (renderer.batch(), pace.pixels_in(time));
+        let mut batch = renderer.batch("samples");
+        let budget = pace.pixels_in(time);
         let before = self.samples_done;
-        let spent = self.advance(renderer, &mut batch, staged, shot, budget);
+        let spent = self.add_samples(renderer, &mut batch, staged, shot, budget);
         if let Some(canvas) = canvas.filter(|_| self.samples_done > before) {
             self.resolve(renderer, &mut batch, staged, shot, Output::Window(canvas));
         }
         if canvas.is_none() && self.is_done(shot) {
             // Whoever reads the picture waits for it.
-            return renderer.gpu.submit(batch.end());
+            return renderer.gpu.submit(batch.end()).map(drop);
         }
         let start = Instant::now();
         renderer.gpu.finish(batch.end())?;
@@ -201,93 +125,21 @@ impl View {
         Ok(())
     }
 
-    pub(super) fn find_stars(
-        &self,
-        renderer: &mut Renderer,
-        batch: &mut Batch,
+    /// The whole shot from its start, in submissions no longer than the first of any other picture.
+    pub fn draw_whole(
+        &mut self,
+        renderer: &Renderer,
         staged: &Staged,
         shot: &Shot,
-    ) {
-        if let Some(flare) = shot.flare_of(staged).filter(|_| self.finds_stars) {
-            let (frame, flare) = (
-                batch.uniform(&self.frame(staged, shot)),
-                batch.uniform(&self.stars.settings(Some(flare))),
-            );
-            self.stars.find(
-                renderer,
-                batch,
-                &[
-                    ("frame", frame.binding()),
-                    ("flare", flare.binding()),
-                    self.accumulator(),
-                ],
-            );
+        canvas: &Canvas,
+    ) -> Result<()> {
+        const SLICE: Duration = Duration::from_millis(200);
+        let mut pace = Pace::cautious(&renderer.gpu);
+        self.restart();
+        while !self.is_done(shot) {
+            self.draw(renderer, staged, shot, &mut pace, SLICE, Some(canvas))?;
         }
-    }
-
-    fn resolve(
-        &self,
-        renderer: &mut Renderer,
-        batch: &mut Batch,
-        staged: &Staged,
-        shot: &Shot,
-        output: Output<'_>,
-    ) {
-        self.find_stars(renderer, batch, staged, shot);
-        let (
-            Preset {
-                background,
-                display,
-                ..
-            },
-            term,
-        ) = (&staged.preset, shot.shown(staged));
-        let (exposure_ev, tone_map) = if term.is_picture() {
-            (display.exposure_ev, display.tone_map)
-        } else {
-            (shot.term_exposure_ev, ToneMap::Clip)
-        };
-        let finish = Finish {
-            background: match background {
-                Background::Color(color) if term.is_picture() && !shot.transparent => {
-                    color.extend(1.0)
-                }
-                _ => Vec4::ZERO,
-            },
-            exposure: exposure_ev.exp2(),
-            tone_map: tone_map as u32,
-            has_backdrop: shot.has_backdrop(staged).into(),
-            draws_ground: term.is_picture().into(),
-            keeps_only_color: (term.name == "fire").into(),
-            marks_clipping: shot.marks_clipping.into(),
-            premultiplies: matches!(output, Output::Window(_)).into(),
-        };
-        let (entry, target) = match output {
-            Output::Linear(buffer) => (
-                "resolve_linear",
-                ("linear_pixels", buffer.as_entire_binding()),
-            ),
-            Output::File(canvas) | Output::Window(canvas) => (
-                "resolve_encoded",
-                ("encoded_pixels", BindingResource::TextureView(&canvas.view)),
-            ),
-        };
-        let kernel = renderer.kernel(Program::Resolve, entry);
-        let mut frame = self.frame(staged, shot);
-        if shot.transparent {
-            // A floor is background; its shadow survives as alpha.
-            frame.floor.radius = 0.0;
-        }
-        let flare = batch.uniform(&self.stars.settings(shot.flare_of(staged)));
-        let (frame, finish) = (batch.uniform(&frame), batch.uniform(&finish));
-        let mut resources = staged.resources(&renderer.samplers);
-        resources.extend([
-            ("frame", frame.binding()),
-            ("finish", finish.binding()),
-            ("flare", flare.binding()),
-        ]);
-        resources.extend(self.stars.resources().chain([self.accumulator(), target]));
-        batch.dispatch(&kernel, &resources, self.size);
+        Ok(())
     }
 
     pub fn read_linear(
@@ -296,12 +148,9 @@ impl View {
         staged: &Staged,
         shot: &Shot,
     ) -> Result<Image> {
-        let (pixels, mut batch) = (
-            renderer
-                .readback
-                .linear_buffer(&renderer.gpu, self.accumulator.size()),
-            renderer.batch(),
-        );
+        let bytes = self.accumulator.size();
+        let pixels = renderer.readback.linear_buffer(&renderer.gpu, bytes);
+        let mut batch = renderer.batch("linear picture");
         self.resolve(renderer, &mut batch, staged, shot, Output::Linear(&pixels));
         renderer
             .readback
@@ -315,11 +164,131 @@ impl View {
         staged: &Staged,
         shot: &Shot,
     ) -> Result<image::RgbaImage> {
-        let (canvas, mut batch) = (Canvas::new(&renderer.gpu, self.size), renderer.batch());
+        let canvas = Canvas::new(&renderer.gpu, self.size);
+        let mut batch = renderer.batch("encoded picture");
         self.resolve(renderer, &mut batch, staged, shot, Output::File(&canvas));
         renderer
             .readback
             .encoded(&renderer.gpu, batch.end(), &canvas)
+    }
+
+    /// Records about `budget` pixel samples of work, and returns how many it was.
+    fn add_samples(
+        &mut self,
+        renderer: &Renderer,
+        batch: &mut Batch,
+        staged: &Staged,
+        shot: &Shot,
+        budget: u64,
+    ) -> u64 {
+        let program = staged.program(shot.inspects());
+        let frame = batch.uniform(&self.frame(staged, shot));
+        let mut spent = 0;
+        for _ in 0..MOST_DISPATCHES {
+            if self.is_done(shot) || spent >= budget.max(1) {
+                break;
+            }
+            let rows = self.next_rows(budget - spent);
+            let threads = uvec2(self.size.x, rows.y - rows.x);
+            let passes = staged.spectrum.passes(self.samples_done);
+            for (pass, bands) in passes.iter().enumerate() {
+                let passes_done = self.samples_done as usize * passes.len() + pass;
+                let sampling = batch.uniform(&Sampling {
+                    bands: std::array::from_fn(|i| bands.get(i).copied().unwrap_or_default()),
+                    band_count: bands.len() as i32,
+                    share: 1.0 / (passes_done + 1) as f32,
+                    term: shot.term as u32,
+                    muted: shot.muted,
+                    jitter: shot.jitter(self.samples_done),
+                    rows,
+                    has_backdrop: shot.has_backdrop(staged).into(),
+                    index: self.samples_done,
+                    ..staged.sampling
+                });
+                let mut resources = staged.resources(&renderer.samplers);
+                resources.extend([
+                    ("frame", frame.binding()),
+                    ("sampling", sampling.binding()),
+                    self.accumulator(),
+                ]);
+                batch.dispatch(&program, &resources, threads);
+            }
+            spent += u64::from(threads.element_product());
+            self.next_row = rows.y % self.size.y;
+            self.samples_done += u32::from(self.next_row == 0);
+        }
+        spent
+    }
+
+    /// The first row and the one after the last, for about this many pixels in whole groups.
+    fn next_rows(&self, pixels: u64) -> UVec2 {
+        let affordable = pixels.div_ceil(self.size.x.into());
+        let count = affordable.clamp(1, self.size.y.into()) as u32;
+        let end = self.next_row + count.next_multiple_of(GROUP_SIDE);
+        uvec2(self.next_row, end.min(self.size.y))
+    }
+
+    pub(super) fn find_stars(&self, batch: &mut Batch, staged: &Staged, shot: &Shot) {
+        let Some(flare) = shot.flare_of(staged).filter(|_| self.finds_stars) else {
+            return;
+        };
+        let frame = batch.uniform(&self.frame(staged, shot));
+        let flare = batch.uniform(&self.stars.settings(Some(flare)));
+        let resources = [
+            ("frame", frame.binding()),
+            ("flare", flare.binding()),
+            self.accumulator(),
+        ];
+        self.stars.find(batch, &resources);
+    }
+
+    fn resolve(
+        &self,
+        renderer: &Renderer,
+        batch: &mut Batch,
+        staged: &Staged,
+        shot: &Shot,
+        output: Output<'_>,
+    ) {
+        self.find_stars(batch, staged, shot);
+        let mut frame = self.frame(staged, shot);
+        if shot.transparent {
+            // A floor is background; its shadow survives as alpha.
+            frame.ground.radius = 0.0;
+        }
+        let frame = batch.uniform(&frame);
+        let finish = batch.uniform(&finish(staged, shot, output));
+        let flare = batch.uniform(&self.stars.settings(shot.flare_of(staged)));
+
+        let mut resources = staged.resources(&renderer.samplers);
+        resources.extend(self.stars.resources());
+        resources.extend([
+            ("frame", frame.binding()),
+            ("finish", finish.binding()),
+            ("flare", flare.binding()),
+            self.accumulator(),
+        ]);
+        let program = match output {
+            Output::Linear(buffer) => {
+                resources.push(("linear_pixels", buffer.as_entire_binding()));
+                Program::resolve_linear()
+            }
+            Output::File(canvas) | Output::Window(canvas) => {
+                resources.push(("encoded_pixels", BindingResource::TextureView(&canvas.view)));
+                Program::resolve_encoded()
+            }
+        };
+        batch.dispatch(&program, &resources, self.size);
+    }
+
+    fn frame(&self, staged: &Staged, shot: &Shot) -> Frame {
+        Frame {
+            lens: shot.lens,
+            ground: staged.ground,
+            image_size: shot.size,
+            tile_origin: self.origin,
+            tile_size: self.size,
+        }
     }
 
     fn accumulator(&self) -> Resource<'_> {
@@ -327,28 +296,27 @@ impl View {
     }
 }
 
-#[derive(Clone, Copy)]
-enum Output<'a> {
-    Linear(&'a wgpu::Buffer),
-    File(&'a Canvas),
-    Window(&'a Canvas),
-}
-
-/// The wavelengths of each dispatch of one sample. Lavapipe silently ends an invocation's loops after 65,535
-/// iterations, so there a mesh or a long table takes a dispatch for each wavelength.
-fn band_passes(staged: &Staged, sample: u32, is_software: bool) -> Vec<Vec<Vec4>> {
-    let disperses = staged.shading == Shading::Traced
-        && staged
-            .preset
-            .diamond()
-            .is_some_and(|diamond| diamond.traced.dispersion > 0.0);
-    let alone = |band: Vec4| vec![(band.truncate() * spectrum::BANDS as f32).extend(band.w)];
-    match staged.geometry {
-        _ if !disperses => vec![vec![Vec3::ONE.extend(0.0)]],
-        Geometry::Mesh { .. }
-        | Geometry::Planes {
-            candidate_bits: 9..,
-        } if is_software => spectrum::bands(sample).map(alone).to_vec(),
-        _ => vec![spectrum::bands(sample).to_vec()],
+/// A single term is data, and gets neither the background nor the preset's display.
+fn finish(staged: &Staged, shot: &Shot, output: Output<'_>) -> Finish {
+    let term = shot.shown(staged);
+    let mut finish = Finish {
+        background: Vec4::ZERO,
+        exposure: shot.term_exposure_ev.exp2(),
+        tone_map: ToneMap::Clip as u32,
+        has_backdrop: shot.has_backdrop(staged).into(),
+        draws_ground: term.is_picture().into(),
+        keeps_only_color: (term.kind == TermKind::Tinge).into(),
+        marks_clipping: shot.marks_clipping.into(),
+        premultiplies: matches!(output, Output::Window(_)).into(),
+    };
+    if term.is_picture() {
+        finish.exposure = staged.preset.display.exposure_ev.exp2();
+        finish.tone_map = staged.preset.display.tone_map as u32;
+        if let Background::Color(color) = staged.preset.background
+            && !shot.transparent
+        {
+            finish.background = color.extend(1.0);
+        }
     }
+    finish
 }

@@ -241,7 +241,7 @@ mod tests {
         cubemap::{Map, generate},
         job::{Progress, lock},
         preset::{FilePath, MapRole, MapSource, Rainbow, StoneSource},
-        scene::Baker,
+        scene::{BakeRequest, Baker},
     };
 
     /// A double pyramid with twice that many facets.
@@ -258,8 +258,8 @@ mod tests {
     }
 
     impl Baker for SwappingBaker {
-        fn bake(&self, scene: &Scene, samples: u32, _: &Progress) -> Result<Map> {
-            if samples > 1 {
+        fn bake(&self, scene: &Scene, bake: &BakeRequest, _: &Progress) -> Result<Map> {
+            if bake.samples > 1 {
                 let mut counts = lock(&self.facet_counts);
                 if counts.is_empty() {
                     fs::write(&self.path, design(6))?;

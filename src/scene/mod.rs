@@ -2,28 +2,31 @@
 
 mod art;
 mod assets;
-pub mod face_map;
-mod figure;
 mod loader;
 mod request;
 mod store;
+mod subject;
 
 use std::sync::Arc;
 
-use glam::{Quat, Vec2, Vec3, Vec3Swizzles};
+use glam::{Quat, Vec2, Vec3};
 
 pub use self::{
     art::rasterise,
     assets::{Asset, Bitmap, LoadedMap, Texels},
-    figure::{Figure, Shape, pose_name},
     loader::{Loader, Status},
-    request::{BAKE_SAMPLES, Part, Request, bake_preset},
+    request::{BAKE_SAMPLES, BakeRequest, Part, Request},
     store::{Baker, Reads, Store},
+    subject::{Stance, Subject},
 };
 use crate::{
-    geometry::{Stone, contact_shadow},
+    geometry::Stone,
     preset::{ImageRole, MapRole, MapSource, Preset, Slot},
 };
+
+/// How fast a shadow shrinks and fades with each unit that the subject rises.
+const SHADOW_SHRINK: f32 = 0.6;
+const SHADOW_FADE: f32 = 1.2;
 
 /// A preset with its resources, at one moment.
 #[derive(Clone)]
@@ -35,7 +38,7 @@ pub struct Scene {
     /// By [`ImageRole`].
     pub images: [Option<Arc<Bitmap>>; 4],
     pub stone: Option<Arc<Stone>>,
-    contact_shadow: Option<Arc<Bitmap>>,
+    pub contact_shadow: Option<Arc<Bitmap>>,
     /// A slot that the editor shows in place of the background.
     pub backdrop: Option<(Slot, Arc<LoadedMap>)>,
 }
@@ -95,73 +98,21 @@ impl Scene {
             .or(self.images[ImageRole::Shadow as usize].as_ref())
     }
 
-    pub fn world_from_stone(&self) -> Quat {
-        let pose = self
-            .preset
-            .diamond()
-            .map_or(Quat::IDENTITY, |diamond| diamond.pose.world_from_stone());
-        self.preset.turn_at(self.time_s) * pose
-    }
-
-    pub fn figure(&self) -> Option<Figure> {
-        Some(Figure::new(
-            &self.preset,
-            self.preset.character()?,
-            self.time_s,
-        ))
-    }
-
     /// The centre and radius of a sphere round the subject.
     pub fn bounds(&self) -> (Vec3, f32) {
-        self.figure()
-            .map_or((Vec3::ZERO, 1.0), |figure| figure.world_bounds())
+        self.preset.material.bounds(self)
     }
 
     pub fn footing(&self) -> Footing {
-        let (shadow_turn, drop) = (self.preset.turn_at(self.time_s), self.preset.ground.drop);
-        let (rest_y, lowest_y, shadow_center, radius) =
-            match (self.preset.character(), self.figure()) {
-                (Some(character), Some(figure)) => {
-                    let (min, max) = figure.world_box();
-                    let center = figure.world_from_model.transform_point3(figure.heart());
-                    (
-                        Figure::resting_y(character),
-                        min.y,
-                        center.xz(),
-                        figure.girth().max(0.25 * (max - min).xz().length()) * 1.6,
-                    )
-                }
-                _ => {
-                    let (turn, positions) = (
-                        self.world_from_stone(),
-                        self.stone.iter().flat_map(|stone| &stone.positions),
-                    );
-                    let needs_ground = self.preset.ground.enabled || self.preset.shadow.enabled;
-                    let lowest_y = positions
-                        .take_while(|_| needs_ground)
-                        .map(|position| (turn * *position).y)
-                        .fold(0.0, f32::min);
-                    (
-                        lowest_y,
-                        lowest_y,
-                        Vec2::ZERO,
-                        if self.contact_shadow.is_some() {
-                            contact_shadow::HALF_EXTENT
-                        } else {
-                            1.2
-                        },
-                    )
-                }
-            };
-        let height = (lowest_y - (rest_y - drop)).max(0.0);
-        let (shadow_radius, shadow_fade) =
-            (radius / (1.0 + 0.6 * height), 1.0 / (1.0 + 1.2 * height));
+        let stance = self.preset.material.stance(self);
+        let ground_y = stance.rest_y - self.preset.ground.drop;
+        let height = (stance.lowest_y - ground_y).max(0.0);
         Footing {
-            ground_y: rest_y - drop,
-            shadow_center,
-            shadow_radius,
-            shadow_turn,
-            shadow_fade,
+            ground_y,
+            shadow_center: stance.shadow_center,
+            shadow_radius: stance.shadow_radius / (1.0 + SHADOW_SHRINK * height),
+            shadow_turn: self.preset.turn_at(self.time_s),
+            shadow_fade: 1.0 / (1.0 + SHADOW_FADE * height),
         }
     }
 }

@@ -1,9 +1,10 @@
 //! The inputs of each resource. Equal requests give equal results while their files stay the same.
 
+use glam::Vec3;
+
 use crate::preset::{
-    Background, BrightAreas, ColorSpace, Diamond, DiamondMode, FaceEdit, FaceKind, FilePath,
-    ImageRole, ImageSource, Import, Layout, MapRole, MapSource, Material, Preset, ShadowSource,
-    Slot, StonePose, StoneSource,
+    Background, BrightAreas, ColorSpace, FaceEdit, FilePath, ImageRole, ImageSource, Import,
+    Layout, MapRole, MapSource, Preset, ShadowSource, Slot, StonePose, StoneSource,
 };
 
 /// The samples of a `Baked` slot, and of `glisten bake` by default.
@@ -31,10 +32,7 @@ pub enum Request {
         environment: Box<Request>,
         areas: BrightAreas,
     },
-    Bake {
-        preset: Box<Preset>,
-        samples: u32,
-    },
+    Bake(Box<BakeRequest>),
     Rearranged {
         map: Box<Request>,
         edits: Vec<FaceEdit>,
@@ -63,30 +61,26 @@ pub enum Request {
     },
 }
 
+/// A map that is rendered: what a preset's scene shows in every direction from a point.
+#[derive(Clone, Debug, PartialEq)]
+pub struct BakeRequest {
+    pub preset: Preset,
+    pub eye: Vec3,
+    pub face_size: u32,
+    pub samples: u32,
+}
+
 impl Part {
     /// The parts that the preset's picture needs.
     pub fn needed(preset: &Preset) -> Vec<Self> {
-        let mut parts = match &preset.material {
-            Material::Diamond(diamond) if diamond.mode == DiamondMode::Traced => {
-                vec![Self::Stone, Self::Map(MapRole::Environment)]
-            }
-            Material::Diamond(_) => [Self::Stone]
-                .into_iter()
-                .chain(MapRole::SHADED.map(Self::Map))
-                .collect(),
-            Material::Kirby(_) => {
-                let backdrop = (preset.background == Background::Environment)
-                    .then_some(Self::Map(MapRole::Environment));
-                [ImageRole::Matcap, ImageRole::Eyes, ImageRole::Mouth]
-                    .map(Self::Image)
-                    .into_iter()
-                    .chain(backdrop)
-                    .collect()
-            }
-        };
+        let mut parts = preset.material.parts();
+        let environment = Self::Map(MapRole::Environment);
+        if preset.background == Background::Environment && !parts.contains(&environment) {
+            parts.push(environment);
+        }
         if preset.shadow.enabled {
-            let is_contact =
-                preset.diamond().is_some() && preset.shadow.source == ShadowSource::Soft;
+            let is_contact = preset.shadow.source == ShadowSource::Soft
+                && Self::ContactShadow.request(preset).is_some();
             parts.push(if is_contact {
                 Self::ContactShadow
             } else {
@@ -114,28 +108,21 @@ impl Part {
     /// The file that the part is read from, if it is.
     pub fn file(self, preset: &Preset) -> Option<FilePath> {
         match self {
-            Self::Map(role) => {
-                if let MapSource::File(path) = &preset.slot(role)?.source {
-                    Some(path.clone())
-                } else {
-                    None
+            Self::Map(role) => match &preset.slot(role)?.source {
+                MapSource::File(path) => Some(path.clone()),
+                _ => None,
+            },
+            _ => match self.request(preset)? {
+                Request::Image {
+                    source: ImageSource::File(path),
+                    ..
                 }
-            }
-            Self::Image(role) => {
-                if let ImageSource::File(path) = preset.image(role)?.get() {
-                    Some(path)
-                } else {
-                    None
-                }
-            }
-            Self::Stone => {
-                if let StoneSource::File(path) = &preset.diamond()?.stone {
-                    Some(path.clone())
-                } else {
-                    None
-                }
-            }
-            Self::ContactShadow => None,
+                | Request::Stone {
+                    source: StoneSource::File(path),
+                    ..
+                } => Some(path),
+                _ => None,
+            },
         }
     }
 
@@ -154,26 +141,12 @@ impl Part {
                     map
                 }
             }
-            Self::Image(role) => {
-                let is_data =
-                    role == ImageRole::Eyes && preset.character()?.eyes.kind == FaceKind::Classic;
-                Request::Image {
-                    role,
-                    source: preset.image(role)?.get(),
-                    is_data,
-                }
-            }
-            Self::Stone => {
-                let Diamond { stone, import, .. } = preset.diamond()?;
-                Request::Stone {
-                    source: stone.clone(),
-                    import: import.clone(),
-                }
-            }
-            Self::ContactShadow => Request::ContactShadow {
-                stone: Self::Stone.request(preset)?.into(),
-                pose: preset.diamond()?.pose.clone(),
+            Self::Image(role) => Request::Image {
+                role,
+                source: preset.image(role)?.get(),
+                is_data: preset.image_is_data(role),
             },
+            Self::Stone | Self::ContactShadow => preset.material.shape_request(self)?,
         })
     }
 }
@@ -203,10 +176,7 @@ fn unblurred(preset: &Preset, role: MapRole) -> Option<Request> {
             environment: Part::Map(MapRole::Environment).request(preset)?.into(),
             areas,
         },
-        MapSource::Baked => Request::Bake {
-            preset: bake_preset(preset)?.into(),
-            samples: BAKE_SAMPLES,
-        },
+        MapSource::Baked => Request::Bake(preset.material.interior(preset)?.into()),
         generated => Request::Generated(generated),
     };
     Some(if faces.is_empty() {
@@ -220,64 +190,22 @@ fn unblurred(preset: &Preset, role: MapRole) -> Option<Request> {
     })
 }
 
-/// The traced stone alone under the bake's environment, with nothing that the bake does not depend on.
-pub fn bake_preset(preset: &Preset) -> Option<Preset> {
-    let Diamond {
-        stone,
-        import,
-        pose,
-        ior,
-        traced,
-        mut bake,
-        ..
-    } = preset.diamond()?.clone();
-    let Slot {
-        export_size,
-        export_8bit,
-        ..
-    } = Slot::default();
-    let environment = Slot {
-        export_size,
-        export_8bit,
-        ..bake
-            .environment
-            .take()
-            .unwrap_or_else(|| preset.environment.clone())
-    };
-    let diamond = Diamond {
-        stone,
-        import,
-        pose,
-        ior,
-        traced,
-        bake,
-        mode: DiamondMode::Traced,
-        specular_strength: 0.0,
-        ..Diamond::default()
-    };
-    Some(Preset {
-        environment,
-        material: Material::Diamond(diamond.into()),
-        ..Preset::default()
-    })
-}
-
 impl Request {
     /// A quicker stand-in of at most `size` a face, which lets a bake follow a slider.
     pub fn draft(&self, size: u32) -> Option<Self> {
-        let Self::Bake { preset, samples } = self else {
-            return None;
+        let Self::Bake(bake) = self else { return None };
+        let draft = BakeRequest {
+            face_size: bake.face_size.min(size),
+            samples: 1,
+            ..*bake.clone()
         };
-        let mut preset = preset.clone();
-        let bake = &mut preset.diamond_mut()?.bake;
-        bake.size = bake.size.min(size);
-        (*samples > 1).then_some(Self::Bake { preset, samples: 1 })
+        (bake.samples > 1).then(|| Self::Bake(draft.into()))
     }
 
     /// Whether it is worth finishing once it is out of date, so that a drag shows steps along the way.
     pub fn is_quick(&self) -> bool {
         match self {
-            Self::Bake { samples, .. } => *samples == 1,
+            Self::Bake(bake) => bake.samples == 1,
             Self::Stone { source, .. } => matches!(source, StoneSource::Cut(_)),
             Self::Generated(_) | Self::ContactShadow { .. } | Self::BrightAreas { .. } => true,
             _ => false,

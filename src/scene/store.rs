@@ -7,7 +7,7 @@ use std::{
 
 use anyhow::{Context, Result, bail};
 
-use super::{Asset, Bitmap, LoadedMap, Part, Request, Scene, Texels, art};
+use super::{Asset, BakeRequest, Bitmap, LoadedMap, Part, Request, Scene, Texels, art};
 use crate::{
     cubemap::{Map, filter, generate, grade, read, read::Origin},
     files::{self, Stamp},
@@ -17,9 +17,9 @@ use crate::{
     preset::{ColorSpace, ImageRole, ImageSource, MapSource, Preset, StoneSource},
 };
 
-/// Renders a stone's interior map. The renderer supplies it, so that loading need not know the GPU.
+/// Renders baked maps. The renderer supplies it, so that loading need not know the GPU.
 pub trait Baker: Send + Sync {
-    fn bake(&self, scene: &Scene, samples: u32, progress: &Progress) -> Result<Map>;
+    fn bake(&self, scene: &Scene, bake: &BakeRequest, progress: &Progress) -> Result<Map>;
 
     /// The largest face that it bakes within a frame or so.
     fn draft_size(&self) -> u32;
@@ -224,11 +224,10 @@ impl Store {
                     made("derived, float"),
                 )
             }
-            Request::Bake { preset, samples } => {
-                let scene = self.scene_reading(preset, reads, &progress.span(0.0, 0.1))?;
+            Request::Bake(bake) => {
+                let scene = self.scene_reading(&bake.preset, reads, &progress.span(0.0, 0.1))?;
                 (
-                    self.baker
-                        .bake(&scene, *samples, &progress.span(0.1, 1.0))?,
+                    self.baker.bake(&scene, bake, &progress.span(0.1, 1.0))?,
                     made("baked, float"),
                 )
             }

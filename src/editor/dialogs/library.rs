@@ -17,7 +17,7 @@ use crate::{
         panel_context::PanelContext,
         widgets,
     },
-    export::Workshop,
+    export::Exporter,
     files,
     job::{Job, Progress},
     preset::{Preset, shipped},
@@ -63,7 +63,7 @@ fn list(folder: &Path) -> Result<Vec<Key>, String> {
 }
 
 fn thumbnail(
-    workshop: &mut Workshop,
+    exporter: &mut Exporter,
     path: &Path,
     size: glam::UVec2,
     reads: &mut Reads,
@@ -77,8 +77,8 @@ fn thumbnail(
             .context("not shipped")?
     };
     materials::editor_for(&preset.material).simplify(&mut preset);
-    let scene = workshop.store.scene_reading(&preset, reads, progress)?;
-    let renderer = workshop.renderer()?;
+    let scene = exporter.store.scene_reading(&preset, reads, progress)?;
+    let renderer = exporter.renderer()?;
     let staged = renderer.stage(&scene)?;
     let image = renderer.encoded(
         &staged,
@@ -224,13 +224,12 @@ impl Library {
         } else if !unpainted.is_empty() {
             let size = (glam::vec2(TILE.x, TILE.y) * ctx.pixels_per_point()).as_uvec2();
             let (sender, arrivals) = mpsc::channel();
-            let store = panel.store.clone();
+            let mut exporter = Exporter::new(panel.store.clone(), panel.device.clone());
             let wake = panel.wake.clone();
             let work = move |progress: &Progress| {
-                let mut workshop = Workshop::new(store);
                 for key in unpainted {
                     let mut reads = Reads::default();
-                    let image = thumbnail(&mut workshop, &key.0, size, &mut reads, progress);
+                    let image = thumbnail(&mut exporter, &key.0, size, &mut reads, progress);
                     progress.report(0.0)?;
                     sender.send((key, reads, image))?;
                     wake();

@@ -7,35 +7,40 @@ use super::slots;
 use crate::{
     editor::{material_editor::MaterialEditor, panel_context::PanelContext, widgets},
     preset::{
-        Background, ImageRole, MapRole,
-        table::{Field, Meta, meta},
+        Background, ImageRole, MapRole, Preset,
+        table::{Field, Meta, field_names, meta, param},
     },
     scene::Part,
 };
 
 pub fn show(ui: &mut Ui, panel: &mut PanelContext, material: &dyn MaterialEditor) {
-    panel.section(ui, "background", true, |ui, panel| {
+    panel.section(ui, param!(Preset.background), true, |ui, panel| {
         background(ui, panel, material)
     });
-    panel.plain_section(ui, "display", true);
-    panel.plain_section(ui, "camera", true);
-    panel.section(ui, "light", true, |ui, panel| {
-        panel.all_rows(ui, "light");
+    panel.plain_section(ui, param!(Preset.display), true);
+    panel.plain_section(ui, param!(Preset.camera), true);
+    panel.section(ui, param!(Preset.light), true, |ui, panel| {
+        panel.all_rows(ui, param!(Preset.light));
         widgets::hint(ui, "Ctrl+drag in the viewport moves the light.");
     });
-    panel.section(ui, "shadow", false, |ui, panel| {
-        panel.all_rows(ui, "shadow");
+    panel.section(ui, param!(Preset.shadow), false, |ui, panel| {
+        panel.all_rows(ui, param!(Preset.shadow));
         slots::image_card(ui, panel, ImageRole::Shadow);
     });
-    panel.plain_section(ui, "ground", false);
-    panel.plain_section(ui, "turntable", false);
+    panel.plain_section(ui, param!(Preset.ground), false);
+    panel.plain_section(ui, param!(Preset.turntable), false);
     panel.heading(
         ui,
         "About this preset",
         "Its name and notes.",
         false,
         |ui, panel| {
-            widgets::fields(ui, panel.preset, &mut panel.defaults, &["name"]);
+            widgets::fields(
+                ui,
+                panel.preset,
+                &mut panel.defaults,
+                &field_names![Preset: name],
+            );
             let notes = egui::TextEdit::multiline(&mut panel.preset.notes)
                 .hint_text("Notes")
                 .desired_rows(3);

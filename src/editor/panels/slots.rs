@@ -14,7 +14,7 @@ use crate::{
     files,
     preset::{
         BrightAreas, ImageRole, ImageSource, Lights, MapRole, MapSource, Rainbow, Slot,
-        table::Param,
+        table::{Param, field_names},
     },
     scene::{self, Asset, Part, Status},
 };
@@ -48,7 +48,7 @@ pub fn map_card(
             ui,
             slot,
             &mut Slot::default(),
-            &["intensity", "rotation_deg"],
+            &field_names![Slot: intensity, rotation_deg],
         );
         match &mut slot.source {
             MapSource::Lights(lights) => generator(ui, lights, &mut Lights::default()),
@@ -103,7 +103,7 @@ fn title_row(ui: &mut Ui, panel: &mut PanelContext, material: &dyn MaterialEdito
         }
     };
     let menu = |ui: &mut Ui| {
-        panel.section_menu(ui, role.path(), role.label(), |ui, panel| {
+        panel.section_menu(ui, role.handle(), role.label(), |ui, panel| {
             ui.separator();
             if ui.button("Inspect…").clicked() {
                 panel.actions.push(Action::Inspect(role));

@@ -6,8 +6,8 @@ use image::AnimationDecoder;
 use super::driver::Driver;
 use crate::{
     editor::commands::Command,
+    material::character::face_map,
     preset::{ImageRole, ImageSource},
-    scene::face_map,
 };
 
 #[test]

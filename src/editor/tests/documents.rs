@@ -192,12 +192,11 @@ fn work_is_offered_after_a_crash_but_not_while_its_editor_runs() {
 #[test]
 fn a_gpu_error_is_explained_and_the_document_can_still_be_saved() {
     let mut user = Driver::new("diamond");
-    let _impossible = user
-        .editor()
-        .graphics
-        .renderer
-        .gpu
-        .buffer(u64::MAX / 2, wgpu::BufferUsages::STORAGE);
+    let _impossible = user.editor().graphics.renderer.gpu.buffer(
+        "too large",
+        u64::MAX / 2,
+        wgpu::BufferUsages::STORAGE,
+    );
     assert!(
         user.enter("Refractive index", "1.75")
             .shows("graphics driver reported an error")

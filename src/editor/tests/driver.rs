@@ -75,6 +75,7 @@ impl Driver {
             home,
             recovery,
             interrupted: interrupted.clone(),
+            gate: Default::default(),
             native_dialogs: false,
         };
         let builder = Harness::builder()

@@ -131,10 +131,10 @@ impl Compare {
         };
         let staged = &ready.staged;
         let term = staged
-            .shading
-            .term_index(b.staged.shading.terms()[b.shot.term].name)
+            .technique
+            .index_of(&b.staged.technique.terms[b.shot.term])
             .unwrap_or(0);
-        let muted = if staged.shading == b.staged.shading {
+        let muted = if staged.technique == b.staged.technique {
             b.shot.muted
         } else {
             0
@@ -142,7 +142,7 @@ impl Compare {
         let shot = Shot {
             term,
             muted,
-            samples: staged.shading.default_samples(),
+            samples: staged.technique.default_samples,
             ..b.shot
         };
         let a = Subject::new(ready, shot);

@@ -30,7 +30,10 @@ use super::{
     panel_context::PanelContext,
     widgets::{self, Screen},
 };
-use crate::{preset::Preset, render::Shot};
+use crate::{
+    preset::Preset,
+    render::{Shot, terms::Term},
+};
 
 /// Framing leaves this much room round the subject.
 const FRAMING_MARGIN: f32 = 1.08;
@@ -165,7 +168,6 @@ impl Viewport {
         if self.options.shows_grid {
             self.term_grid(ui, ready, graphics, room)?;
         } else {
-            let had_picture = self.picture.surface().is_some();
             let whole = self.framed(ui, room, export_size);
             // First, so that the wipe line and the handles lie on top of it.
             let response = ui.interact(
@@ -178,7 +180,7 @@ impl Viewport {
             let shown = self.main_picture(ui, ready, guide_term, material, graphics, whole)?;
             self.interact(ui, &response, &shown, panel, material, graphics)?;
             if let Some(strip) = strip {
-                self.term_strip(ui, ready, graphics, strip, had_picture)?;
+                self.term_strip(ui, ready, graphics, strip)?;
             }
         }
         if panel.live.shows_old_document() {
@@ -240,14 +242,14 @@ impl Viewport {
         graphics: &mut Graphics,
         room: Rect,
     ) -> Result<()> {
-        let shading = ready.staged.shading;
-        let (_, tile) = TermPictures::grid_tile(room.size(), shading);
+        let technique = ready.staged.technique;
+        let (_, tile) = TermPictures::grid_tile(room.size(), technique);
         let subject = self.tile_subject(ui, ready, graphics, tile);
         let time = graphics.budgets().resting;
         self.is_busy |= self.term_pictures.advance(graphics, &subject, time)?;
         let is_chosen = self
             .term_pictures
-            .grid(ui, shading, &mut self.options.terms);
+            .grid(ui, technique, &mut self.options.terms);
         self.options.shows_grid = !is_chosen;
         Ok(())
     }
@@ -258,7 +260,6 @@ impl Viewport {
         ready: &ReadyScene,
         graphics: &mut Graphics,
         strip: Rect,
-        had_picture: bool,
     ) -> Result<()> {
         let subject = self.tile_subject(ui, ready, graphics, terms::STRIP_TILE);
         let budgets = graphics.budgets();
@@ -269,11 +270,12 @@ impl Viewport {
         } else {
             budgets.resting / 2
         };
-        // The first picture does not wait for the terms' shader to compile.
-        self.is_busy |= !had_picture || self.term_pictures.advance(graphics, &subject, time)?;
+        // The first picture does not share the processor with the compiler of the terms' shader.
+        self.is_busy |= self.picture.surface().is_none()
+            || self.term_pictures.advance(graphics, &subject, time)?;
         let mut child = ui.new_child(egui::UiBuilder::new().max_rect(strip.shrink(BAR_MARGIN)));
         self.term_pictures
-            .strip(&mut child, ready.staged.shading, &mut self.options.terms);
+            .strip(&mut child, ready.staged.technique, &mut self.options.terms);
         Ok(())
     }
 
@@ -292,7 +294,7 @@ impl Viewport {
         &mut self,
         ui: &Ui,
         ready: &'a ReadyScene,
-        guide_term: Option<&str>,
+        guide_term: Option<Term>,
         material: &dyn MaterialEditor,
         graphics: &mut Graphics,
         whole: Rect,
@@ -310,10 +312,10 @@ impl Viewport {
             size: graphics.pixels_of(ui.ctx(), rect.size()),
         });
         let mut shot = self.shot(&staged.preset);
-        if let Some(name) = guide_term
+        if let Some(term) = guide_term
             && shot.term == 0
         {
-            shot.term = staged.shading.term_index(name).unwrap_or(0);
+            shot.term = staged.technique.index_of(&term).unwrap_or(0);
         }
 
         let subject = Subject::new(ready, shot);

@@ -82,6 +82,7 @@ impl Picture {
     }
 
     /// Works for about `time`: on a new draft if the subject has changed, or else on more samples.
+    /// While its shaders compile, the old picture stays.
     pub fn advance(
         &mut self,
         graphics: &mut Graphics,
@@ -94,6 +95,9 @@ impl Picture {
             shot,
         } = *subject;
         if self.is_stale(subject) {
+            if !graphics.renderer.prepare(staged, &shot) {
+                return Ok(());
+            }
             let pace = self
                 .draft
                 .as_ref()
@@ -105,20 +109,12 @@ impl Picture {
                 pace,
             } = Layer::sized(&mut self.draft, graphics, size);
             let start = Instant::now();
-            view.restart();
             let draft = Shot {
                 size,
                 samples: 1,
                 ..shot
             };
-            view.draw(
-                &mut graphics.renderer,
-                staged,
-                &draft,
-                &mut { Pace::UNLIMITED },
-                time,
-                Some(&surface.canvas),
-            )?;
+            view.draw_whole(&graphics.renderer, staged, &draft, &surface.canvas)?;
             pace.record(size.element_product().into(), start);
             if let Some(full) = &mut self.full {
                 full.view.restart();
@@ -132,7 +128,7 @@ impl Picture {
                 pace,
             } = Layer::sized(&mut self.full, graphics, shot.size);
             view.draw(
-                &mut graphics.renderer,
+                &graphics.renderer,
                 staged,
                 &shot,
                 pace,

@@ -36,11 +36,15 @@ impl Probe {
             .min(shot.size - 1);
         let inputs = Some((ready.version, *shot, pixel));
         if self.taken_from != inputs {
+            if !renderer.can_probe(&ready.staged, shot) {
+                ui.ctx().request_repaint();
+                return Ok(());
+            }
             self.values = renderer.probe(&ready.staged, shot, pixel)?;
             self.taken_from = inputs;
         }
         let rows = |ui: &mut Ui| {
-            for (term, value) in ready.staged.shading.terms().iter().zip(&self.values) {
+            for (term, value) in ready.staged.technique.terms.iter().zip(&self.values) {
                 row(ui, term.label, *value);
             }
         };

@@ -1,11 +1,11 @@
 //! The window's device, and canvases that are shown on it.
 
-use std::time::Duration;
+use std::{sync::Arc, time::Duration};
 
 use egui::{Painter, Rect};
 use glam::UVec2;
 
-use crate::render::{Canvas, Gpu, Renderer, View};
+use crate::render::{Canvas, Gpu, Renderer, SubmissionGate, View};
 
 /// Rounding the sides must not take a picture past the adapter's limit.
 const LIMIT_SHARE: f32 = 0.99;
@@ -35,10 +35,10 @@ pub struct Graphics {
 }
 
 impl Graphics {
-    pub fn new(window: &egui_wgpu::RenderState) -> Self {
+    pub fn new(window: &egui_wgpu::RenderState, gate: Arc<SubmissionGate>) -> Self {
         let device = &window.device;
         let module =
-            &device.create_shader_module(wgpu::include_wgsl!("../../../shaders/present.wgsl"));
+            &device.create_shader_module(wgpu::include_wgsl!("../../../shaders/post/present.wgsl"));
         let constants = &[("IS_SRGB_TARGET", window.target_format.is_srgb().into())];
         let presenter = device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
             label: Some("present"),
@@ -80,7 +80,7 @@ impl Graphics {
             window.adapter.get_info(),
         );
         Self {
-            renderer: Renderer::new(gpu),
+            renderer: Renderer::new(gpu.beside_window(gate)),
             presenter,
             sampler,
         }

@@ -12,8 +12,8 @@ use super::{
 use crate::{
     editor::widgets,
     render::{
-        Shot,
-        terms::{Shading, Term},
+        Shot, Technique,
+        terms::{FINAL, Term},
     },
 };
 
@@ -32,25 +32,25 @@ pub struct TermChoice {
 }
 
 impl TermChoice {
-    pub fn index(&self, shading: Shading) -> usize {
-        shading.term_index(self.shown).unwrap_or(0)
+    pub fn index(&self, technique: &'static Technique) -> usize {
+        technique.term_index(self.shown).unwrap_or(0)
     }
 
-    pub fn step(&mut self, shading: Shading, by: isize) {
-        let terms = shading.terms();
+    pub fn step(&mut self, technique: &'static Technique, by: isize) {
+        let terms = technique.terms;
         self.shown = terms
-            [(self.index(shading) as isize + by).rem_euclid(terms.len() as isize) as usize]
+            [(self.index(technique) as isize + by).rem_euclid(terms.len() as isize) as usize]
             .name;
     }
 
-    pub fn mute_bits(&self, shading: Shading) -> u32 {
+    pub fn mute_bits(&self, technique: &'static Technique) -> u32 {
         self.muted
             .iter()
-            .filter_map(|name| shading.term_index(name).ok())
+            .filter_map(|name| technique.term_index(name).ok())
             .fold(0, |bits, index| bits | 1 << index)
     }
 
-    pub fn menu(&mut self, ui: &mut Ui, shading: Shading, term: &'static Term) {
+    pub fn menu(&mut self, ui: &mut Ui, technique: &'static Technique, term: &'static Term) {
         let is_muted = self.muted.contains(&term.name);
         if ui
             .add_enabled(
@@ -61,7 +61,7 @@ impl TermChoice {
         {
             self.muted.retain(|name| *name != term.name);
             self.muted.extend((!is_muted).then_some(term.name));
-            self.shown = "final";
+            self.shown = FINAL.name;
         }
         if ui
             .add_enabled(
@@ -70,12 +70,12 @@ impl TermChoice {
             )
             .clicked()
         {
-            let others = shading
-                .terms()
+            let others = technique
+                .terms
                 .iter()
                 .filter(|other| other.can_mute() && !other.is_factor() && *other != term);
             self.muted = others.map(|other| other.name).collect();
-            self.shown = "final";
+            self.shown = FINAL.name;
         }
     }
 }
@@ -96,7 +96,7 @@ impl TermPictures {
         subject: &Subject,
         time: Duration,
     ) -> Result<bool> {
-        let count = subject.staged.shading.terms().len();
+        let count = subject.staged.technique.terms.len();
         let start = Instant::now();
         self.pictures.resize_with(count, Picture::default);
         let of = |term| Subject {
@@ -107,6 +107,12 @@ impl TermPictures {
             },
             ..*subject
         };
+        if !graphics
+            .renderer
+            .prepare(subject.staged, &of(count - 1).shot)
+        {
+            return Ok(true);
+        }
         loop {
             let mut turns = (0..count).map(|offset| (self.next + offset) % count);
             let stale = turns
@@ -128,12 +134,12 @@ impl TermPictures {
     fn tile(
         &self,
         ui: &mut Ui,
-        shading: Shading,
+        technique: &'static Technique,
         index: usize,
         size: egui::Vec2,
         choice: &mut TermChoice,
     ) -> bool {
-        let term = &shading.terms()[index];
+        let term = &technique.terms[index];
         let is_muted = choice.muted.contains(&term.name);
         let paint = |painter: &egui::Painter, rect: Rect| {
             if let Some(picture) = self.pictures.get(index) {
@@ -151,9 +157,14 @@ impl TermPictures {
             );
         };
         let name = format!("{} term", term.label);
-        let button =
-            widgets::opaque_picture_button(ui, &name, size, choice.index(shading) == index, paint);
-        button.context_menu(|ui| choice.menu(ui, shading, term));
+        let button = widgets::opaque_picture_button(
+            ui,
+            &name,
+            size,
+            choice.index(technique) == index,
+            paint,
+        );
+        button.context_menu(|ui| choice.menu(ui, technique, term));
         let is_clicked = button
             .on_hover_text(format!("{}\n--term {}", term.help, term.name))
             .clicked();
@@ -163,7 +174,7 @@ impl TermPictures {
         is_clicked
     }
 
-    pub fn strip(&self, ui: &mut Ui, shading: Shading, choice: &mut TermChoice) {
+    pub fn strip(&self, ui: &mut Ui, technique: &'static Technique, choice: &mut TermChoice) {
         ui.style_mut().always_scroll_the_only_direction = true;
         ui.spacing_mut().scroll = egui::style::ScrollStyle::solid();
         egui::ScrollArea::horizontal()
@@ -171,16 +182,16 @@ impl TermPictures {
             .show(ui, |ui| {
                 ui.horizontal(|ui| {
                     ui.spacing_mut().item_spacing.x = 3.0;
-                    for index in 0..shading.terms().len() {
-                        self.tile(ui, shading, index, STRIP_TILE, choice);
+                    for index in 0..technique.terms.len() {
+                        self.tile(ui, technique, index, STRIP_TILE, choice);
                     }
                 });
             });
     }
 
     /// The number of columns that gives the squarest tiles, and their size.
-    pub fn grid_tile(room: egui::Vec2, shading: Shading) -> (usize, egui::Vec2) {
-        let count = shading.terms().len();
+    pub fn grid_tile(room: egui::Vec2, technique: &'static Technique) -> (usize, egui::Vec2) {
+        let count = technique.terms.len();
         let size = |columns: usize| {
             (room / vec2(columns as f32, count.div_ceil(columns) as f32)).floor() - vec2(2.0, 2.0)
         };
@@ -191,15 +202,20 @@ impl TermPictures {
     }
 
     /// Returns whether a term was clicked.
-    pub fn grid(&self, ui: &mut Ui, shading: Shading, choice: &mut TermChoice) -> bool {
-        let (columns, size) = Self::grid_tile(ui.available_size(), shading);
-        let count = shading.terms().len();
+    pub fn grid(
+        &self,
+        ui: &mut Ui,
+        technique: &'static Technique,
+        choice: &mut TermChoice,
+    ) -> bool {
+        let (columns, size) = Self::grid_tile(ui.available_size(), technique);
+        let count = technique.terms.len();
         let mut is_clicked = false;
         ui.spacing_mut().item_spacing = vec2(2.0, 2.0);
         for first in (0..count).step_by(columns) {
             ui.horizontal(|ui| {
                 for index in first..count.min(first + columns) {
-                    is_clicked |= self.tile(ui, shading, index, size, choice);
+                    is_clicked |= self.tile(ui, technique, index, size, choice);
                 }
             });
         }

@@ -8,7 +8,7 @@ use crate::{
         actions::Action, commands::Command, material_editor::MaterialEditor,
         panel_context::PanelContext, widgets,
     },
-    render::terms::Shading,
+    render::Technique,
 };
 
 /// From the right.
@@ -29,7 +29,7 @@ pub fn show(
     material: &mut dyn MaterialEditor,
 ) {
     ui.horizontal(|ui| {
-        term_controls(ui, options, Shading::of(panel.preset));
+        term_controls(ui, options, panel.preset.material.technique());
         ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
             for (command, label) in SWITCHES {
                 // What does not fit is still in the View menu.
@@ -58,10 +58,10 @@ pub fn show(
     }
 }
 
-fn term_controls(ui: &mut Ui, options: &mut ViewOptions, shading: Shading) {
+fn term_controls(ui: &mut Ui, options: &mut ViewOptions, technique: &'static Technique) {
     let choice = &mut options.terms;
-    let terms = shading.terms();
-    let term = &terms[choice.index(shading)];
+    let terms = technique.terms;
+    let term = &terms[choice.index(technique)];
     let labels: Vec<_> = terms.iter().map(|term| term.label).collect();
     if let Some(index) = widgets::combo(ui, "Term", term.label, &labels, 112.0) {
         choice.shown = terms[index].name;
@@ -77,8 +77,8 @@ fn term_controls(ui: &mut Ui, options: &mut ViewOptions, shading: Shading) {
             .on_hover_text("The exposure of single terms.");
     }
     if term.can_mute() && !options.shows_grid && ui.available_width() > ROOM_FOR_MUTING {
-        choice.menu(ui, shading, term);
-    } else if choice.mute_bits(shading) != 0 {
+        choice.menu(ui, technique, term);
+    } else if choice.mute_bits(technique) != 0 {
         let text = egui::RichText::new("Unmute all").color(ui.visuals().warn_fg_color);
         let button = ui
             .button(text)

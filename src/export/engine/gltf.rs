@@ -23,10 +23,11 @@ use crate::{
         mesh::Mesh,
     },
     job::Progress,
+    material::character::{Figure, face_map},
     picture::{Image, bilinear, write::Format},
     preset::{Character, Diamond, DiamondMode, ImageRole, Key, rotation_from_degrees},
     render::spectrum::cauchy_place,
-    scene::{Figure, Scene, face_map},
+    scene::Scene,
 };
 
 const FACE_SIDE: usize = 1024;

@@ -63,12 +63,10 @@ pub fn write(kit: &Kit, scene: &Scene, folder: &mut Folder) -> Result<()> {
     if kit.scene_light {
         folder.add("scene_light.gd", templates::text("godot/scene_light.gd"));
     }
-    let stance = scene
-        .preset
-        .character()
-        .map_or(Affine3A::from_quat(scene.world_from_stone()), |character| {
-            character.body.matrix()
-        });
+    let stance = scene.preset.character().map_or(
+        Affine3A::from_quat(crate::material::diamond::world_from_stone(scene)),
+        |character| character.body.matrix(),
+    );
     // A Transform3D is written row by row, and then its origin.
     let stance = numbers(
         stance

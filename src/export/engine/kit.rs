@@ -14,19 +14,19 @@ use super::{
     translate::{Language, translate},
 };
 use crate::{
-    export::Workshop,
+    export::Exporter,
     job::Progress,
+    material::{
+        character::Figure,
+        diamond::stone_search::{CONVEX_PLANES, GATHER_CONVEX},
+    },
     picture::{
         Image,
         write::{self, Format},
     },
     preset::{CubeFace, ImageRole, Key, Layout, MapRole, table},
-    render::{
-        program::{CONVEX_PLANES, GATHER_CONVEX},
-        spectrum,
-        terms::Shading,
-    },
-    scene::{self, Figure, Part, Scene, Texels},
+    render::{Technique, spectrum},
+    scene::{self, Part, Scene, Texels},
 };
 
 #[derive(Default, Serialize)]
@@ -97,14 +97,14 @@ impl Table {
 impl Kit {
     /// It adds the textures to `folder`.
     pub fn new(
-        workshop: &Workshop,
+        exporter: &Exporter,
         scene: &Scene,
         engine: Engine,
         stem: &str,
         folder: &mut Folder,
         progress: &Progress,
     ) -> Result<Self> {
-        let (preset, shading) = (&scene.preset, Shading::of(&scene.preset));
+        let (preset, shading) = (&scene.preset, scene.preset.material.technique());
         let mut looks = properties::looks(preset, stem);
         let members = looks[0]
             .properties
@@ -118,11 +118,11 @@ impl Kit {
                 .retain(|property| property.name != "one_pass")
         });
         let one_pass =
-            shading == Shading::Cubemap && preset.diamond().is_some_and(|diamond| diamond.one_pass);
+            shading.name == "cubemap" && preset.diamond().is_some_and(|diamond| diamond.one_pass);
         let roles = exported_maps(preset).iter().enumerate();
         let map = |(index, role): (usize, &MapRole)| {
             add_map(
-                workshop,
+                exporter,
                 scene,
                 *role,
                 engine,
@@ -133,18 +133,18 @@ impl Kit {
         };
         let mut kit = Self {
             maps: roles.map(map).collect::<Result<_>>()?,
-            images: if shading == Shading::Character {
-                add_images(workshop, scene, stem, folder, progress)?
+            images: if shading.name == "character" {
+                add_images(exporter, scene, stem, folder, progress)?
             } else {
                 Vec::new()
             },
             stem: stem.into(),
-            shading: ["cubemap", "traced", "character"][shading as usize],
+            shading: shading.name,
             character: preset
                 .character()
                 .map(|character| Rig::new(scene, character, progress))
                 .transpose()?,
-            two_passes: shading == Shading::Cubemap && !one_pass,
+            two_passes: shading.name == "cubemap" && !one_pass,
             scene_light: preset.engine.scene_light,
             scene_probe: preset.engine.scene_probe,
             placement: preset
@@ -152,7 +152,7 @@ impl Kit {
                 .map(|character| placement(&character.body))
                 .unwrap_or_default(),
             core: String::new(),
-            params_struct: shading.params_struct(),
+            params_struct: shading.params_struct,
             properties: looks[0].properties.clone(),
             arguments: members.iter().map(argument).collect(),
             tables: Vec::new(),
@@ -174,7 +174,7 @@ impl Kit {
 
     /// The WGSL of the material, with this scene's constants in it. It fills the tables too.
     fn shading_source(&mut self, scene: &Scene) -> Result<String> {
-        let (preset, shading) = (&scene.preset, Shading::of(&scene.preset));
+        let (preset, shading) = (&scene.preset, scene.preset.material.technique());
         let own = match (preset.character(), &self.character) {
             (Some(character), Some(rig)) => {
                 let figure = Figure::posed(character, &Key::default());
@@ -201,7 +201,7 @@ impl Kit {
                     include_str!("../../../shaders/engines/character.wgsl")
                 )
             }
-            _ if shading == Shading::Cubemap => {
+            _ if shading.name == "cubemap" => {
                 include_str!("../../../shaders/engines/cubemap.wgsl").into()
             }
             _ => {
@@ -243,8 +243,8 @@ impl Kit {
                 ]);
                 [
                     &constants,
-                    CONVEX_PLANES,
-                    GATHER_CONVEX,
+                    CONVEX_PLANES.text,
+                    GATHER_CONVEX.text,
                     include_str!("../../../shaders/engines/traced.wgsl"),
                 ]
                 .concat()
@@ -271,7 +271,7 @@ impl Kit {
         let reserved: Vec<_> = self
             .properties
             .iter()
-            .map(|property| property.name)
+            .map(|property| property.name.as_str())
             .chain(["pose", "light"])
             .collect();
         translate(
@@ -285,7 +285,7 @@ impl Kit {
 
 fn argument(member: &Property) -> Argument {
     let swizzle = ["", ".xy", ".xyz"][member.values.len() - 1];
-    match member.name {
+    match member.name.as_str() {
         "one_pass" => Argument {
             glsl: "0.0".into(),
             hlsl: "0.0".into(),
@@ -298,7 +298,7 @@ fn argument(member: &Property) -> Argument {
 }
 
 /// A function that builds the parameter struct, since translation renames and pads its members.
-fn constructor(shading: Shading, members: &[Property]) -> String {
+fn constructor(shading: &Technique, members: &[Property]) -> String {
     let names: Vec<_> = members
         .iter()
         .map(|member| format!("new_{}", member.name))
@@ -309,7 +309,7 @@ fn constructor(shading: Shading, members: &[Property]) -> String {
             ["f32", "vec2f", "vec3f"][member.values.len() - 1]
         )
     });
-    let params = shading.params_struct();
+    let params = shading.params_struct;
     format!(
         "\nfn make_params({}) -> {params} {{ return {params}({}); }}",
         typed.collect::<Vec<_>>().join(", "),
@@ -325,7 +325,7 @@ pub fn encode(image: &Image, format: Format, with_alpha: bool) -> Result<Vec<u8>
 
 /// With every edit of the slot applied, in the layout that the engine imports as a cube.
 fn add_map(
-    workshop: &Workshop,
+    exporter: &Exporter,
     scene: &Scene,
     role: MapRole,
     engine: Engine,
@@ -335,7 +335,7 @@ fn add_map(
 ) -> Result<Texture> {
     let slot = scene::looked_up(&scene.preset, role).context("no such slot")?;
     let turn_deg = slot.rotation_deg + if engine == Engine::Three { 180.0 } else { 0.0 };
-    let map = workshop.edited_slot(&scene.preset, role, &progress.span(0.0, 0.5))?;
+    let map = exporter.edited_slot(&scene.preset, role, &progress.span(0.0, 0.5))?;
     let cube = map.to_cube(
         slot.export_size as usize,
         turn_deg,
@@ -382,7 +382,7 @@ fn add_map(
 
 /// Atlases stay premultiplied, as the shader expects them.
 fn add_images(
-    workshop: &Workshop,
+    exporter: &Exporter,
     scene: &Scene,
     stem: &str,
     folder: &mut Folder,
@@ -399,7 +399,7 @@ fn add_images(
             .request(&scene.preset)
             .context("no such image")?;
         let scene::Asset::Bitmap(bitmap) =
-            workshop
+            exporter
                 .store
                 .load(&request, &mut Default::default(), progress)?
         else {
@@ -443,7 +443,7 @@ fn add_images(
 pub fn stone_mesh(scene: &Scene) -> Option<crate::export::mesh::Mesh> {
     let (stone, diamond) = scene.stone.as_ref().zip(scene.preset.diamond())?;
     let keeps_normals =
-        diamond.import.keep_normals && Shading::of(&scene.preset) == Shading::Cubemap;
+        diamond.import.keep_normals && scene.preset.material.technique().name == "cubemap";
     Some(crate::export::mesh::Mesh::of_stone(
         stone,
         stone.source_from_stone,

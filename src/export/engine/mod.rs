@@ -18,19 +18,16 @@ use anyhow::Result;
 use serde_json::json;
 
 pub use self::folder::Foreign;
-#[cfg(test)]
-pub use self::translate::{Language, translate};
 use self::{
     folder::{Folder, MANIFEST, Owner},
     kit::Kit,
 };
-use super::Workshop;
+use super::Exporter;
 use crate::{
     files,
     geometry::Stone,
     job::Progress,
     preset::{Background, MapRole, Preset, Slot, ToneMap, table::choice},
-    render::terms::Shading,
     scene::Scene,
 };
 
@@ -75,7 +72,11 @@ pub struct EngineRequest {
 }
 
 pub fn exported_maps(preset: &Preset) -> &'static [MapRole] {
-    &MapRole::SHADED[..[4, 1, 0][Shading::of(preset) as usize]]
+    &MapRole::SHADED[..preset.diamond().map_or(0, |diamond| {
+        crate::material::diamond::modes::Mode::of(diamond.mode)
+            .maps
+            .len()
+    })]
 }
 
 /// On the GPU, as RGBA without mips.
@@ -91,17 +92,18 @@ fn cannot_be_traced(scene: &Scene) -> bool {
             .as_ref()
             .is_none_or(|convex| convex.planes.len() > 256)
     };
-    Shading::of(&scene.preset) == Shading::Traced && scene.stone.as_deref().is_some_and(is_unfit)
+    scene.preset.material.technique().name == "traced"
+        && scene.stone.as_deref().is_some_and(is_unfit)
 }
 
 /// What the editor shows of a scene and the engine will not.
 pub fn omissions(scene: &Scene, engine: Engine) -> Vec<&'static str> {
     let (preset, shading, is_gltf) = (
         &scene.preset,
-        Shading::of(&scene.preset),
+        scene.preset.material.technique(),
         engine == Engine::Gltf,
     );
-    let (is_character, is_three) = (shading == Shading::Character, engine == Engine::Three);
+    let (is_character, is_three) = (shading.name == "character", engine == Engine::Three);
     let has_curve = preset.display.tone_map != ToneMap::Clip || preset.display.exposure_ev != 0.0;
     let has_motion = preset
         .character()
@@ -127,7 +129,7 @@ pub fn omissions(scene: &Scene, engine: Engine) -> Vec<&'static str> {
             "tracing, which needs a convex stone of at most 256 facets, so a matched cubemap shader stands in",
         ),
         (
-            shading == Shading::Traced && engine == Engine::Godot && preset.engine.scene_probe,
+            shading.name == "traced" && engine == Engine::Godot && preset.engine.scene_probe,
             "the scene's probe, which Godot does not let a tracer read",
         ),
         (
@@ -150,7 +152,7 @@ pub fn omissions(scene: &Scene, engine: Engine) -> Vec<&'static str> {
         .collect()
 }
 
-impl Workshop {
+impl Exporter {
     pub fn write_engine(
         &mut self,
         preset: &Preset,

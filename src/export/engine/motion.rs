@@ -7,8 +7,9 @@ use serde::Serialize;
 use super::properties::numbers;
 use crate::{
     job::Progress,
+    material::character::{Figure, pose_name},
     preset::{Character, Clip, Expression, Key, Transform, rotation_from_degrees},
-    scene::{Figure, Scene, pose_name},
+    scene::Scene,
 };
 
 const FRAMES_A_SECOND: f32 = 50.0;

@@ -6,12 +6,12 @@ use serde::Serialize;
 use crate::{
     files,
     preset::{Material, Preset, table},
-    render::{params::Uniform, terms::Shading},
+    render::params::{self, Uniform},
 };
 
 #[derive(Clone, Serialize)]
 pub struct Property {
-    pub name: &'static str,
+    pub name: String,
     pub unity_name: String,
     label: String,
     pub glsl_type: &'static str,
@@ -73,7 +73,7 @@ impl Property {
             unity.resize(4, f32::from(meta.is_color));
         }
         Self {
-            name,
+            name: name.clone(),
             unity_name: meta
                 .unity_name
                 .map_or(format!("_{}", words.concat()), String::from),
@@ -89,18 +89,17 @@ impl Property {
 
 /// The members of the shader's parameter struct in their order, and then the light's direction and colour.
 fn properties(preset: &Preset) -> Vec<Property> {
-    let (mut material, mut light) = (preset.material.clone(), preset.light.clone());
+    let mut light = preset.light.clone();
     light.direction = light.direction.normalize_or(Vec3::Y);
     let of_light = table::Param::fields(&mut light)
         .into_iter()
         .zip(["to_light", "light_color"]);
     let of_light = of_light.map(|(field, name)| Uniform {
-        name,
+        name: name.into(),
         meta: field.meta,
         values: field.value.node().numbers(),
     });
-    Shading::of(preset)
-        .uniforms(&mut material)
+    params::uniforms(preset.material.technique().params, &mut preset.clone())
         .into_iter()
         .chain(of_light)
         .map(Property::new)
@@ -128,8 +127,8 @@ pub fn variants(preset: &Preset, stem: &str) -> Vec<(String, String, Preset)> {
     )];
     for (variant, number) in preset.engine.variants.iter().zip(1..) {
         let mut colored = plain.clone();
-        match (&mut colored.material, Shading::of(preset)) {
-            (Material::Diamond(diamond), Shading::Traced) => {
+        match (&mut colored.material, preset.material.technique().name) {
+            (Material::Diamond(diamond), "traced") => {
                 diamond.traced.absorption = -variant
                     .color
                     .clamp(Vec3::splat(4e-4), Vec3::ONE)

@@ -5,7 +5,7 @@ use glam::{Affine3A, UVec3, Vec3, uvec3};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use crate::{export::mesh::Mesh, job::Progress, scene::Figure};
+use crate::{export::mesh::Mesh, job::Progress, material::character::Figure};
 
 /// Along the longest side.
 const CELLS: f32 = 64.0;

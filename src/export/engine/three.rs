@@ -46,8 +46,9 @@ pub fn write(kit: &Kit, scene: &Scene, folder: &mut Folder) -> Result<()> {
     let (mesh_file, mut placement) = (format!("{}.glb", kit.stem), json!(kit.placement));
     if let Some((mesh, stone)) = stone_mesh(scene).zip(scene.stone.as_ref()) {
         folder.add(&mesh_file, glb::bare_mesh(&kit.stem, &mesh)?);
-        let world_from_mesh = glam::DAffine3::from_quat(scene.world_from_stone().as_dquat())
-            * stone.source_from_stone.inverse();
+        let world_from_mesh =
+            glam::DAffine3::from_quat(crate::material::diamond::world_from_stone(scene).as_dquat())
+                * stone.source_from_stone.inverse();
         let (scale, turn, position) = world_from_mesh.to_scale_rotation_translation();
         placement = json!(
             [
@@ -62,13 +63,13 @@ pub fn write(kit: &Kit, scene: &Scene, folder: &mut Folder) -> Result<()> {
         let uniforms: Map<_, _> = look
             .properties
             .iter()
-            .map(|property| (property.name.into(), json!(property.values)))
+            .map(|property| (property.name.clone(), json!(property.values)))
             .collect();
         json!({ "name": look.name, "uniforms": uniforms })
     };
     let curve = format!(
-        "{TONE_MAPS}\nfn glisten_tone_map(light: vec3f) -> vec3f {{ return tone_mapped(light, {}u); }}",
-        display.tone_map as u32
+        "{}\nfn glisten_tone_map(light: vec3f) -> vec3f {{ return tone_mapped(light, {}u); }}",
+        TONE_MAPS.text, display.tone_map as u32
     );
     let common = json!({
         "name": name,

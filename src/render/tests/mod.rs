@@ -1,4 +1,2 @@
-mod character;
-mod physics;
 mod pictures;
 mod shaders;

@@ -6,8 +6,8 @@ use crate::{
     job::Progress,
     picture::Image,
     preset::shipped,
-    render::{Shot, terms::Shading},
-    testing::{greatest_difference, preset, render, shoot, workshop},
+    render::{Device, Renderer, Shot},
+    testing::{exporter, greatest_difference, preset, render, shoot},
 };
 
 #[test]
@@ -53,7 +53,7 @@ fn every_term_of_every_material_shows_something() {
         preset("traced-diamond", &["material.specular_strength=1"]),
         preset("kirby", &everything),
     ] {
-        for term in Shading::of(&preset).terms() {
+        for term in preset.material.technique().terms {
             let image = render(&preset, term.name, 64);
             let (least, greatest) = image.range();
             assert!(
@@ -130,9 +130,9 @@ fn a_white_background_stays_white_under_any_display() {
         "traced-sapphire",
         &["display=(exposure_ev: -2, tone_map: Filmic)"],
     );
-    let (mut workshop, progress) = (workshop(), Progress::default());
-    let scene = workshop.scene(&preset, &progress).unwrap();
-    let renderer = workshop.renderer().unwrap();
+    let (mut exporter, progress) = (exporter(), Progress::default());
+    let scene = exporter.scene(&preset, &progress).unwrap();
+    let renderer = exporter.renderer().unwrap();
     let (staged, shot) = (
         renderer.stage(&scene).unwrap(),
         Shot {
@@ -167,9 +167,9 @@ fn a_white_background_stays_white_under_any_display() {
 #[test]
 fn a_lost_device_is_an_error() {
     let (preset, progress) = (preset("kirby", &[]), Progress::default());
-    let mut renderer = crate::render::Renderer::headless().unwrap();
+    let mut renderer = Renderer::new(Device::default().gpu().unwrap());
     let staged = renderer
-        .stage(&workshop().scene(&preset, &progress).unwrap())
+        .stage(&exporter().scene(&preset, &progress).unwrap())
         .unwrap();
     renderer.gpu.device.destroy();
     let drawn = renderer.linear(&staged, &Shot::of(&preset, UVec2::splat(8)), &progress);

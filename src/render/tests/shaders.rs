@@ -1,114 +1,128 @@
 //! What can be known of the shaders without a GPU.
 
 use encase::ShaderType;
+use naga::back::{hlsl, msl, spv};
 
 use crate::{
-    export::engine::{Language, translate},
+    material::techniques,
+    preset::shipped,
     render::{
         lens::Lens,
-        params::struct_layout,
-        program::{self, CONVEX_PLANES, GATHER_CONVEX, Geometry, Program, Sampler},
-        terms::Shading,
+        params,
+        program::{self, Program},
         uniforms,
     },
 };
 
 fn programs() -> Vec<Program> {
-    let mesh = |on| Geometry::Mesh {
-        keeps_normals: on,
-        is_convex: on,
+    let mut programs: Vec<_> = Program::finishing().collect();
+    for (technique, variants) in techniques() {
+        for variant in variants {
+            programs.extend(
+                [false, true].map(|on| Program::sample(technique, variant.clone(), on, on)),
+            );
+        }
+    }
+    programs
+}
+
+fn parsed(program: &Program, for_software: bool) -> (naga::Module, naga::valid::ModuleInfo) {
+    program::parse(&program.source(for_software))
+        .unwrap_or_else(|error| panic!("{program:?}: {error}"))
+}
+
+/// The members' offsets, and the size, of a struct in a shader.
+fn struct_layout(module: &naga::Module, name: &str) -> Option<(Vec<usize>, usize)> {
+    let (_, found) = module
+        .types
+        .iter()
+        .find(|(_, found)| found.name.as_deref() == Some(name))?;
+    let naga::TypeInner::Struct { members, span } = &found.inner else {
+        return None;
     };
-    let planes = |candidate_bits| Geometry::Planes { candidate_bits };
-    let stones = [planes(8), planes(10), mesh(false), mesh(true)];
-    let stones = stones
-        .into_iter()
-        .flat_map(|geometry| [(Shading::Cubemap, geometry), (Shading::Traced, geometry)]);
-    let subjects = stones.chain([32, 256].map(|room| (Shading::Character, Geometry::Shapes(room))));
-    let samplers = subjects.flat_map(|(shading, geometry)| {
-        [false, true].map(|on| Sampler {
-            shading,
-            geometry,
-            has_curves: on,
-            inspects: on,
-        })
-    });
-    samplers
-        .map(Program::Sample)
-        .chain([Program::FindStars, Program::Resolve, Program::Difference])
-        .collect()
+    let offsets = members.iter().map(|member| member.offset as usize);
+    Some((offsets.collect(), *span as usize))
 }
 
 #[test]
-fn naga_validates_every_program() {
-    for (program, for_software) in programs()
-        .into_iter()
-        .flat_map(|program| [(program, false), (program, true)])
-    {
-        let parsed = program::parse(&program.source(for_software));
-        assert!(parsed.is_ok(), "{program:?}: {}", parsed.err().unwrap());
+fn every_program_is_valid_with_and_without_a_gpu() {
+    for program in programs() {
+        for for_software in [false, true] {
+            let (module, _) = parsed(&program, for_software);
+            let mut entries = module.entry_points.iter();
+            assert!(
+                entries.any(|entry| entry.name == program.entry),
+                "{program:?}"
+            );
+        }
     }
 }
 
 #[test]
-fn portable_shading_translates_to_bare_glsl_and_hlsl() {
-    let map = |name| format!("{name}(d: vec3f) -> vec3f");
-    let hosts = [
-        (
-            [
-                "environment",
-                "refract_map",
-                "env_light_map",
-                "dispersion_map",
-            ]
-            .map(map)
-            .to_vec(),
-            String::new(),
-            "front_terms(",
-        ),
-        (
-            [
-                "environment(d: vec3f) -> vec3f",
-                "environment_mean() -> vec3f",
-                "band_count() -> i32",
-                "band(i: i32) -> vec4f",
-                "plane_count() -> i32",
-                "plane(i: i32) -> vec4f",
-                "next_exit(a: vec3f, d: vec3f, i: i32) -> i32",
-            ]
-            .map(String::from)
-            .to_vec(),
-            [CONVEX_PLANES, GATHER_CONVEX].concat(),
-            "traced_terms(",
-        ),
-        (
-            [
-                "ball_counts() -> vec3i",
-                "ball(i: i32, row: i32) -> vec4f",
-                "matcap_image(uv: vec2f) -> vec3f",
-                "eyes_image(uv: vec2f) -> vec4f",
-                "mouth_image(uv: vec2f) -> vec4f",
-            ]
-            .map(String::from)
-            .to_vec(),
-            String::new(),
-            "character_terms(",
-        ),
-    ];
-    for (shading, (host, more, function)) in Shading::ALL.into_iter().zip(hosts) {
-        for language in [Language::Glsl, Language::Hlsl] {
-            let text = translate(
-                &format!("{}{more}", shading.portable_source()),
-                &host,
-                &[],
-                language,
-            )
+fn every_program_translates_for_metal_direct3d_and_vulkan() {
+    const SPIRV_MAGIC: u32 = 0x0723_0203;
+    for program in programs() {
+        let (module, info) = parsed(&program, false);
+
+        let options = msl::Options {
+            lang_version: (2, 1),
+            ..Default::default()
+        };
+        let (metal, report) =
+            msl::write_string(&module, &info, &options, &Default::default()).unwrap();
+        assert!(
+            report.entry_point_names.iter().all(Result::is_ok),
+            "{program:?}"
+        );
+        assert!(metal.contains(program.entry), "{program:?}");
+
+        let mut direct3d = String::new();
+        let report = hlsl::Writer::new(&mut direct3d, &Default::default(), &Default::default())
+            .write(&module, &info, None)
             .unwrap();
+        assert!(
+            report.entry_point_names.iter().all(Result::is_ok),
+            "{program:?}"
+        );
+        assert!(direct3d.contains(program.entry), "{program:?}");
+
+        let words = spv::write_vec(&module, &info, &Default::default(), None).unwrap();
+        assert_eq!(words[0], SPIRV_MAGIC, "{program:?}");
+    }
+}
+
+#[test]
+fn portable_shading_has_no_bindings_or_globals() {
+    for (technique, _) in techniques() {
+        let source = technique.portable_source();
+        for word in ["@group", "@binding", "var<", "sampling.", "frame."] {
+            assert!(!source.contains(word), "{technique:?} has {word}");
+        }
+    }
+}
+
+#[test]
+fn parameters_lie_where_the_shaders_read_them() {
+    for (technique, variants) in techniques() {
+        let mut presets = shipped::names().filter_map(shipped::preset);
+        let mut preset = presets
+            .find(|preset| preset.material.technique() == technique)
+            .unwrap();
+        let mut uniforms = params::uniforms(technique.params, &mut preset);
+        for (uniform, number) in uniforms.iter_mut().zip(1u8..) {
+            uniform.values.fill(number.into());
+        }
+        let words = params::packed(&uniforms);
+
+        let program = Program::sample(technique, variants[0].clone(), false, false);
+        let (offsets, size) =
+            struct_layout(&parsed(&program, false).0, technique.params_struct).unwrap();
+        assert!(4 * words.len() >= size);
+        for (uniform, offset) in uniforms.iter().zip(offsets) {
             assert!(
-                text.contains(function)
-                    && !["uniform", "register(", "main("]
-                        .iter()
-                        .any(|word| text.contains(word)),
-                "{text}"
+                words[offset / 4..].starts_with(&uniform.values),
+                "{}",
+                uniform.name
             );
         }
     }
@@ -116,23 +130,26 @@ fn portable_shading_translates_to_bare_glsl_and_hlsl() {
 
 #[test]
 fn uniforms_lie_where_the_shaders_read_them() {
-    macro_rules! layouts {
-        ($($name:literal: $type:ty),*) => {
-            [$(($name, <$type>::METADATA.extra.offsets.map(|offset| offset as usize).to_vec(), <$type>::min_size().get() as usize)),*]
+    let modules = [programs().pop().unwrap(), Program::resolve_linear()]
+        .map(|program| parsed(&program, false).0);
+    macro_rules! assert_same_layout {
+        ($name:literal, $type:ty) => {
+            let offsets = <$type>::METADATA
+                .extra
+                .offsets
+                .map(|offset| offset as usize);
+            let ours = (offsets.to_vec(), <$type>::min_size().get() as usize);
+            let theirs = modules
+                .iter()
+                .find_map(|module| struct_layout(module, $name));
+            assert_eq!(Some(ours), theirs, $name);
         };
     }
-    let ours = layouts!("Lens": Lens, "Floor": uniforms::Floor, "Frame": uniforms::Frame, "MapLookup": uniforms::MapLookup, "Sampling": uniforms::Sampling, "Flare": uniforms::Flare, "Finish": uniforms::Finish);
-    let modules = [programs()[0], Program::Resolve]
-        .map(|program| program::parse(&program.source(false)).unwrap().0);
-    for (name, offsets, size) in ours {
-        let (members, span) = modules
-            .iter()
-            .find_map(|module| struct_layout(module, name))
-            .unwrap();
-        assert_eq!(
-            (offsets, size),
-            (members.into_iter().map(|member| member.1).collect(), span),
-            "{name}"
-        );
-    }
+    assert_same_layout!("Lens", Lens);
+    assert_same_layout!("Ground", uniforms::Ground);
+    assert_same_layout!("Frame", uniforms::Frame);
+    assert_same_layout!("MapLookup", uniforms::MapLookup);
+    assert_same_layout!("Sampling", uniforms::Sampling);
+    assert_same_layout!("Flare", uniforms::Flare);
+    assert_same_layout!("Finish", uniforms::Finish);
 }

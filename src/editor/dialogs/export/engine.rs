@@ -10,7 +10,7 @@ use crate::{
         exports::Export, material_editor::MaterialEditor, panel_context::PanelContext, widgets,
     },
     export::engine::{self, Engine, EngineRequest},
-    preset::Variant,
+    preset::{Variant, table::params},
 };
 
 pub struct EngineForm {
@@ -45,7 +45,7 @@ impl EngineForm {
         );
         widgets::hint(ui, self.engine.assurance());
         if self.engine != Engine::Gltf {
-            panel.rows(ui, "engine", &["scene_light"]);
+            panel.rows(ui, &params![Preset: engine.scene_light]);
             material.engine_rows(ui, panel);
         }
         variants(ui, panel);

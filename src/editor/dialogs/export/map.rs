@@ -22,7 +22,7 @@ use crate::{
         widgets,
     },
     export::{
-        Workshop,
+        Exporter,
         maps::{MapContent, MapRequest},
     },
     job::{Job, Progress, lock},
@@ -31,7 +31,6 @@ use crate::{
         Layout, MapRole, Preset,
         table::{Field, Meta, meta},
     },
-    render::terms::Shading,
     scene::BAKE_SAMPLES,
 };
 
@@ -245,7 +244,7 @@ impl MapForm {
             MapContent::Capture { .. } => samples(
                 ui,
                 &mut self.samples,
-                Shading::of(panel.preset).default_samples(),
+                panel.preset.material.technique().default_samples,
             ),
             MapContent::Slot(_) => {}
         }
@@ -277,7 +276,7 @@ struct Preview {
     texture: Option<TextureHandle>,
     fault: Option<String>,
     /// Kept, so that its shaders are compiled once.
-    workshop: Option<Arc<Mutex<Workshop>>>,
+    exporter: Option<Arc<Mutex<Exporter>>>,
 }
 
 impl Preview {
@@ -309,13 +308,15 @@ impl Preview {
             panel.live.loader.revision(),
         );
         if self.running.is_none() && self.inputs.as_ref() != Some(&inputs) {
-            let workshop = self
-                .workshop
-                .get_or_insert_with(|| Mutex::new(Workshop::new(panel.store.clone())).into())
+            let exporter = self
+                .exporter
+                .get_or_insert_with(|| {
+                    Mutex::new(Exporter::new(panel.store.clone(), panel.device.clone())).into()
+                })
                 .clone();
             let (preset, request, _) = self.inputs.insert(inputs).clone();
             let work = move |progress: &Progress| {
-                let (map, plan) = lock(&workshop).make_map(&preset, &request, progress)?;
+                let (map, plan) = lock(&exporter).make_map(&preset, &request, progress)?;
                 let sheet = plan.sheet(&map, progress)?;
                 Ok(ColorImage::from_rgba_unmultiplied(
                     [sheet.width, sheet.height],

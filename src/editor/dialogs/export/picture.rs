@@ -17,7 +17,7 @@ use crate::{
         picture::PictureRequest,
     },
     limits,
-    render::terms::Shading,
+    render::terms::FINAL,
 };
 
 const MOST_FPS: u32 = 240;
@@ -46,7 +46,7 @@ impl Default for PictureForm {
             sizes: [SIZES[3].1, SIZES[0].1],
             samples: None,
             transparent: false,
-            term: Some("final"),
+            term: Some(FINAL.name),
             motion: Motion::Loop,
             fps: 25,
         }
@@ -80,7 +80,7 @@ impl PictureForm {
         samples(
             ui,
             &mut self.samples,
-            Shading::of(panel.preset).default_samples(),
+            panel.preset.material.technique().default_samples,
         );
         widgets::labelled(
             ui,
@@ -99,7 +99,7 @@ impl PictureForm {
         PictureRequest {
             path: path.into(),
             size: *size,
-            term: "final".into(),
+            term: FINAL.name.into(),
             samples: self.samples,
             transparent: self.transparent,
             time_s,
@@ -115,10 +115,10 @@ impl PictureForm {
         const EVERY: &str = "Every term, a file each";
         formats(ui, path, &[("png", "PNG"), ("jpg", "JPEG"), ("exr", "EXR")]);
         let request = self.common(ui, panel, path, false);
-        let shading = Shading::of(panel.preset);
+        let technique = panel.preset.material.technique();
         let term = self
             .term
-            .map(|name| &shading.terms()[shading.term_index(name).unwrap_or(0)]);
+            .map(|name| &technique.terms[technique.term_index(name).unwrap_or(0)]);
         widgets::labelled(
             ui,
             "Term",
@@ -126,7 +126,7 @@ impl PictureForm {
             |ui, width| {
                 let options: Vec<_> = [EVERY]
                     .into_iter()
-                    .chain(shading.terms().iter().map(|term| term.label))
+                    .chain(technique.terms.iter().map(|term| term.label))
                     .collect();
                 if let Some(index) = widgets::combo(
                     ui,
@@ -137,7 +137,7 @@ impl PictureForm {
                 ) {
                     self.term = index
                         .checked_sub(1)
-                        .map(|index| shading.terms()[index].name);
+                        .map(|index| technique.terms[index].name);
                 }
             },
         );

@@ -17,7 +17,7 @@ use crate::{
         widgets::{self, Thumbnails},
     },
     job::Wake,
-    preset::{ColorSpace, CubeFace, Layout, MapRole, MapSource, Slot},
+    preset::{ColorSpace, CubeFace, Layout, MapRole, MapSource, Slot, table::field_names},
     scene::{Asset, LoadedMap, Loader, Part, Request, Store},
 };
 
@@ -120,18 +120,10 @@ impl Inspector {
                 self.reading(left, panel, loaded, &slot);
                 faces::edit(left, panel, self.role, self.face);
                 self.seams.show(left, panel, self.role, loaded);
-                panel.rows(
-                    right,
-                    self.role.path(),
-                    &[
-                        "intensity",
-                        "blur_deg",
-                        "tint",
-                        "saturation",
-                        "contrast",
-                        "highlight_boost",
-                    ],
-                );
+                let edits = field_names![Slot:
+                    intensity, blur_deg, tint, saturation, contrast, highlight_boost,
+                ];
+                panel.rows_of(right, self.role.handle(), &edits);
             });
             ui.separator();
             ui.horizontal_wrapped(|ui| slots::slot_menu(ui, panel, material, self.role));

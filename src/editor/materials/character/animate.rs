@@ -8,8 +8,11 @@ use crate::{
         panel_context::{PanelContext, Playhead},
         widgets,
     },
-    preset::{BallPose, Character, Clip, Key, Transform, shipped},
-    scene::pose_name,
+    material::character::pose_name,
+    preset::{
+        BallPose, Character, Clip, Key, Transform, shipped,
+        table::{field_names, param},
+    },
 };
 
 const REST: &str = "Rest pose";
@@ -43,7 +46,7 @@ pub fn show(ui: &mut Ui, panel: &mut PanelContext, selection: &ShapeSelection) {
             "Pick a clip to play or edit it. The standard clips move shapes named body, arm and foot.",
         );
     }
-    panel.plain_section(ui, "turntable", false);
+    panel.plain_section(ui, param!(Preset.turntable), false);
 }
 
 /// Returns whether another clip was picked.
@@ -108,7 +111,12 @@ fn clip_settings(ui: &mut Ui, character: &mut Character) {
         return;
     };
     let old_length_s = clip.length_s;
-    widgets::fields(ui, clip, &mut Clip::default(), &["length_s", "looped"]);
+    widgets::fields(
+        ui,
+        clip,
+        &mut Clip::default(),
+        &field_names![Clip: length_s, looped],
+    );
     if clip.length_s != old_length_s {
         // The keys keep their places in the clip, so its length sets its speed.
         let stretch = clip.length_s / old_length_s;
@@ -161,7 +169,7 @@ fn pose(ui: &mut Ui, character: &mut Character, time_s: f32, shape: Option<Strin
         ui,
         &mut key.body,
         &mut Transform::default(),
-        &["position", "rotation_deg", "scale"],
+        &field_names![Transform: position, rotation_deg, scale],
     );
     match shape {
         Some(name) => {
@@ -173,7 +181,7 @@ fn pose(ui: &mut Ui, character: &mut Character, time_s: f32, shape: Option<Strin
                         ui,
                         &mut pose,
                         &mut BallPose::default(),
-                        &["offset", "scale"],
+                        &field_names![BallPose: offset, scale],
                     )
                 })
                 .inner

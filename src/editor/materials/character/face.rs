@@ -15,8 +15,12 @@ use crate::{
         widgets,
     },
     files,
-    preset::{Expression, FaceKind, FilePath, ImageRole, ImageSource},
-    scene::{Asset, Part, face_map},
+    material::character::face_map,
+    preset::{
+        Expression, Eyes, FaceKind, FilePath, ImageRole, ImageSource, Mouth,
+        table::{Handle, field_names, param, params},
+    },
+    scene::{Asset, Part},
 };
 
 /// An atlas with more cells than this is picked by number.
@@ -53,13 +57,15 @@ pub fn show(ui: &mut Ui, panel: &mut PanelContext, shows_guides: &mut bool) {
         true,
         expressions,
     );
-    for (path, role) in [
-        ("material.eyes", ImageRole::Eyes),
-        ("material.mouth", ImageRole::Mouth),
+    for (section, role) in [
+        (param!(Character.eyes), ImageRole::Eyes),
+        (param!(Character.mouth), ImageRole::Mouth),
     ] {
-        panel.section(ui, path, false, |ui, panel| atlas(ui, panel, path, role));
+        panel.section(ui, section, false, |ui, panel| {
+            atlas(ui, panel, section, role)
+        });
     }
-    panel.plain_section(ui, "material.face", false);
+    panel.plain_section(ui, param!(Character.face), false);
 }
 
 fn picker(ui: &mut Ui, panel: &mut PanelContext, pick: usize, title: &str, role: ImageRole) {
@@ -72,8 +78,8 @@ fn picker(ui: &mut Ui, panel: &mut PanelContext, pick: usize, title: &str, role:
     let grid = face_map::grid(character, role);
     let cells = grid.iter().product::<u32>();
     if cells > MOST_PICTURES {
-        let name = ["eyes.left", "eyes.right", "mouth.index"][pick];
-        panel.rows(ui, "material", &[name]);
+        let cell = params![Character: eyes.left, eyes.right, mouth.index][pick];
+        panel.rows(ui, &[cell]);
         return;
     }
     let room = ui.available_width() - PICTURE_GAP * (PICTURES_IN_A_ROW - 1.0);
@@ -177,7 +183,7 @@ fn expressions(ui: &mut Ui, panel: &mut PanelContext) {
     });
 }
 
-fn atlas(ui: &mut Ui, panel: &mut PanelContext, path: &str, role: ImageRole) {
+fn atlas(ui: &mut Ui, panel: &mut PanelContext, section: Handle, role: ImageRole) {
     slots::image_card(ui, panel, role);
     let tip = "Write a PNG with guides for the present mapping, and use it. Paint over it, and it reloads by itself.";
     if ui
@@ -192,11 +198,11 @@ fn atlas(ui: &mut Ui, panel: &mut PanelContext, path: &str, role: ImageRole) {
         return;
     };
     let names: &[_] = match (face_map::kind(character, role), role) {
-        (FaceKind::Grid, _) => &["kind", "columns", "rows", "position", "size"],
-        (_, ImageRole::Eyes) => &["kind", "color1", "color2", "tiling", "offset"],
-        _ => &["kind", "tiling", "offset"],
+        (FaceKind::Grid, _) => &field_names![Eyes: kind, columns, rows, position, size],
+        (_, ImageRole::Eyes) => &field_names![Eyes: kind, color1, color2, tiling, offset],
+        _ => &field_names![Mouth: kind, tiling, offset],
     };
-    if panel.rows(ui, path, names)
+    if panel.rows_of(ui, section, names)
         && let Some(character) = panel.preset.character_mut()
     {
         // A smaller atlas may no longer have the picked cells.
@@ -217,8 +223,8 @@ fn template(role: ImageRole) -> Purpose {
 }
 
 fn write_template(role: ImageRole, path: PathBuf) -> Work {
-    Work::new("Writing the template", move |workshop, preset, progress| {
-        workshop.write_template(preset, role, &path, progress)?;
+    Work::new("Writing the template", move |exporter, preset, progress| {
+        exporter.write_template(preset, role, &path, progress)?;
         progress.notice(format!(
             "Paint on a layer over {}, and save it there without the guides; it reloads by itself.",
             files::name(&path)

@@ -6,8 +6,8 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 use super::{sculpt::growth, shapes::OUTSIDE};
 use crate::{
     editor::widgets::Screen,
+    material::character::{Figure, face_map},
     preset::{Character, FaceKind, ImageRole},
-    scene::{Figure, face_map},
 };
 
 /// A ring's radius on screen, in points.

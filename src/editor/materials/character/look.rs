@@ -4,23 +4,21 @@ use egui::Ui;
 
 use crate::{
     editor::{panel_context::PanelContext, panels::slots},
-    preset::ImageRole,
+    preset::{
+        ImageRole,
+        table::{param, params},
+    },
 };
 
 pub fn show(ui: &mut Ui, panel: &mut PanelContext) {
-    panel.rows(ui, "material", &["tint", "ambient"]);
-    panel.plain_section(ui, "material.highlight", true);
-    panel.section(ui, "material.matcap", true, |ui, panel| {
+    panel.rows(ui, &params![Character: tint, ambient]);
+    panel.plain_section(ui, param!(Character.highlight), true);
+    panel.section(ui, param!(Character.matcap), true, |ui, panel| {
         slots::image_card(ui, panel, ImageRole::Matcap);
-        panel.all_rows(ui, "material.matcap");
+        panel.all_rows(ui, param!(Character.matcap));
     });
-    for path in [
-        "material.bands",
-        "material.rim",
-        "material.outline",
-        "material.occlusion",
-        "flare",
-    ] {
-        panel.plain_section(ui, path, false);
+    for section in params![Character: bands, rim, outline, occlusion] {
+        panel.plain_section(ui, section, false);
     }
+    panel.plain_section(ui, param!(Preset.flare), false);
 }

@@ -24,8 +24,10 @@ use crate::{
         panel_context::PanelContext,
         widgets::Screen,
     },
+    material::character::Figure,
+    material::character::technique::FACE_GUIDES,
     preset::{Character, Preset, shipped},
-    scene::Figure,
+    render::terms::Term,
 };
 
 pub const KIND: MaterialKind = MaterialKind {
@@ -81,8 +83,8 @@ impl MaterialEditor for CharacterEditor {
         }
     }
 
-    fn guide_term(&self, panel: &PanelContext) -> Option<&'static str> {
-        (self.shows_face_guides && panel.settings.left_tab == FACE_TAB).then_some("face-guides")
+    fn guide_term(&self, panel: &PanelContext) -> Option<Term> {
+        (self.shows_face_guides && panel.settings.left_tab == FACE_TAB).then_some(FACE_GUIDES)
     }
 
     fn handles(

@@ -9,8 +9,8 @@ use crate::{
         panel_context::Playhead,
         widgets::{Screen, style::ACCENT},
     },
+    material::character::{Figure, Shape, pose_name},
     preset::{Character, rotation_from_degrees},
-    scene::{Figure, Shape, pose_name},
 };
 
 const AXES: [(&str, Color32); 3] = [

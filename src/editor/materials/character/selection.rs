@@ -1,6 +1,6 @@
 //! Which of a character's shapes is being worked on.
 
-use crate::{preset::Preset, scene::Shape};
+use crate::{material::character::Shape, preset::Preset};
 
 /// A ball, or its mirror image.
 #[derive(Clone, Copy, PartialEq)]

@@ -9,9 +9,12 @@ use super::{
 };
 use crate::{
     editor::{panel_context::PanelContext, widgets},
+    material::character::Figure,
     picture::color::srgb_bytes,
-    preset::{Ball, Character, Preset, ShapeKind, ShapeRole},
-    scene::Figure,
+    preset::{
+        Ball, Character, Preset, ShapeKind, ShapeRole,
+        table::{field_names, param, params},
+    },
 };
 
 /// Rays that look for the skin start this far out, beyond any shape.
@@ -169,9 +172,9 @@ pub fn show(ui: &mut Ui, panel: &mut PanelContext, selection: &mut ShapeSelectio
         ),
     }
     panel.heading(ui, "Melting", "How the shapes join.", true, |ui, panel| {
-        _ = panel.rows(ui, "material", &["blend", "color_sharpness"]);
+        _ = panel.rows(ui, &params![Character: blend, color_sharpness]);
     });
-    panel.plain_section(ui, "material.body", false);
+    panel.plain_section(ui, param!(Character.body), false);
 }
 
 fn list(ui: &mut Ui, character: &mut Character, selection: &mut ShapeSelection) {
@@ -222,17 +225,15 @@ fn details(ui: &mut Ui, character: &mut Character, index: usize) {
         character.rename_ball(index, unique_name(typed.trim(), others));
     }
     let ball = &mut character.balls[index];
-    let mut names = vec!["shape", "role", "color", "center", "radius"];
-    names.extend(match ball.shape {
-        ShapeKind::Sphere => &[][..],
-        ShapeKind::Ellipsoid => &["stretch", "rotation_deg"],
-        ShapeKind::Capsule => &["tip", "taper", "rotation_deg"],
-    });
-    names.extend(
-        (ball.role == ShapeRole::Paint)
-            .then_some("softness")
-            .into_iter()
-            .chain(["mirror"]),
-    );
+    let mut names = field_names![Ball: shape, role, color, center, radius].to_vec();
+    match ball.shape {
+        ShapeKind::Sphere => {}
+        ShapeKind::Ellipsoid => names.extend(field_names![Ball: stretch, rotation_deg]),
+        ShapeKind::Capsule => names.extend(field_names![Ball: tip, taper, rotation_deg]),
+    }
+    if ball.role == ShapeRole::Paint {
+        names.extend(field_names![Ball: softness]);
+    }
+    names.extend(field_names![Ball: mirror]);
     widgets::fields(ui, ball, &mut Ball::default(), &names);
 }

@@ -5,16 +5,16 @@ use egui::Ui;
 use crate::{
     editor::{panel_context::PanelContext, widgets},
     export::engine,
-    preset::{MapRole, Slot},
+    preset::{MapRole, Slot, table::params},
 };
 
 const MAP_SIZES: [u32; 7] = [32, 64, 128, 256, 512, 1024, 2048];
 
 pub fn rows(ui: &mut Ui, panel: &mut PanelContext) {
-    panel.rows(ui, "engine", &["scene_probe"]);
+    panel.rows(ui, &params![Preset: engine.scene_probe]);
     let roles = engine::exported_maps(panel.preset);
     if roles.len() > 1 {
-        panel.rows(ui, "material", &["one_pass"]);
+        panel.rows(ui, &params![Diamond: one_pass]);
     }
     ui.separator();
     let mut bytes = 0;

@@ -8,7 +8,7 @@ use crate::{
     editor::{panel_context::PanelContext, widgets},
     preset::{
         Diamond, DiamondMode, GEMS,
-        table::{Field, Meta, meta},
+        table::{Field, Meta, meta, param, params},
     },
 };
 
@@ -19,7 +19,7 @@ pub fn show(ui: &mut Ui, panel: &mut PanelContext) {
     mode_row(ui, diamond);
     gem_row(ui, diamond);
     let mode = diamond.mode;
-    panel.rows(ui, "material", &["ior"]);
+    panel.rows(ui, &params![Diamond: ior]);
     ui.horizontal(|ui| {
         panel.command_button(ui, MATCH, "Match to traced");
         panel.command_button(ui, COMPARE_MODES, "Compare modes");
@@ -36,7 +36,7 @@ pub fn show(ui: &mut Ui, panel: &mut PanelContext) {
     ui.push_id(mode, |ui| {
         panel.section(
             ui,
-            "material.traced",
+            param!(Diamond.traced),
             mode == DiamondMode::Traced,
             traced_rows,
         );
@@ -47,10 +47,10 @@ pub fn show(ui: &mut Ui, panel: &mut PanelContext) {
         "The highlight of the light.",
         true,
         |ui, panel| {
-            panel.rows(ui, "material", &["specular_strength", "specular_power"]);
+            panel.rows(ui, &params![Diamond: specular_strength, specular_power]);
         },
     );
-    panel.plain_section(ui, "flare", true);
+    panel.plain_section(ui, param!(Preset.flare), true);
 }
 
 fn mode_row(ui: &mut Ui, diamond: &mut Diamond) {
@@ -70,25 +70,19 @@ fn gem_row(ui: &mut Ui, diamond: &mut Diamond) {
         let shown = diamond.gem().map_or("Custom", |gem| gem.name);
         let names = GEMS.each_ref().map(|gem| gem.name);
         if let Some(index) = widgets::combo(ui, "Gem", shown, &names, width) {
-            diamond.set_gem(&GEMS[index]);
+            diamond.set_optics(GEMS[index].optics);
         }
     });
 }
 
 fn cubemap_rows(ui: &mut Ui, panel: &mut PanelContext) {
-    let common = [
-        "tint",
-        "color",
-        "back_strength",
-        "back_gamma",
-        "front_strength",
-        "reflect_strength",
-        "dispersion_mix",
-        "fresnel_mix",
+    let common = params![Diamond:
+        tint, color, back_strength, back_gamma, front_strength, reflect_strength,
+        dispersion_mix, fresnel_mix,
     ];
-    panel.rows(ui, "material", &common);
+    panel.rows(ui, &common);
     panel.more(ui, "shader", |ui, panel| {
-        panel.rows(ui, "material", &["one_pass"]);
+        panel.rows(ui, &params![Diamond: one_pass]);
     });
 }
 
@@ -96,7 +90,7 @@ fn traced_rows(ui: &mut Ui, panel: &mut PanelContext) {
     if let Some(diamond) = panel.preset.diamond_mut() {
         absorption_rows(ui, &mut diamond.traced.absorption);
     }
-    panel.rows(ui, "material.traced", &["dispersion", "max_hits"]);
+    panel.rows(ui, &params![Diamond: traced.dispersion, traced.max_hits]);
 }
 
 /// Beer-Lambert coefficients as a colour and a density: `absorption = -ln(colour) × density`.

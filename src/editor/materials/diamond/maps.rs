@@ -14,7 +14,7 @@ use crate::{
         widgets,
     },
     export::maps::MapContent,
-    preset::{BrightAreas, MapRole, MapSource, Preset, Slot},
+    preset::{BrightAreas, MapRole, MapSource, Preset, Slot, table::params},
     scene::Part,
 };
 
@@ -39,7 +39,7 @@ pub fn show(ui: &mut Ui, panel: &mut PanelContext, material: &dyn MaterialEditor
 }
 
 pub fn bake_rows(ui: &mut Ui, panel: &mut PanelContext, material: &dyn MaterialEditor) {
-    panel.rows(ui, "material.bake", &["size", "point"]);
+    panel.rows(ui, &params![Diamond: bake.size, bake.point]);
     let environment = panel.preset.environment.clone();
     let stone = panel.live.scene().and_then(|scene| scene.stone.as_ref());
     let Some(diamond) = panel.preset.diamond_mut() else {

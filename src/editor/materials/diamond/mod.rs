@@ -138,8 +138,8 @@ impl MaterialEditor for DiamondEditor {
 }
 
 fn match_to_traced() -> Work {
-    Work::new("Matching", |workshop, preset, progress| {
-        let matched = workshop.matched(preset, progress)?;
+    Work::new("Matching", |exporter, preset, progress| {
+        let matched = exporter.matched(preset, progress)?;
         let matched = matched
             .diamond()
             .cloned()

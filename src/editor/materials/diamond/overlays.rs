@@ -10,6 +10,7 @@ use crate::{
         material_editor::ShownPicture,
         widgets::{self, Screen},
     },
+    material::diamond::{aset, terms::ASET, world_from_stone},
     render::{Renderer, Shot},
     scene::Scene,
 };
@@ -30,12 +31,14 @@ impl AsetReadout {
     /// Only while the ASET term is on show.
     pub fn show(&mut self, ui: &Ui, picture: &ShownPicture, renderer: &mut Renderer) -> Result<()> {
         let staged = &picture.ready.staged;
-        if staged.shading.terms()[picture.shot.term].name != "aset" {
+        if staged.technique.terms[picture.shot.term] != ASET
+            || !renderer.prepare(staged, &picture.shot)
+        {
             return Ok(());
         }
         let inputs = Some((picture.ready.version, picture.shot));
         if self.taken_from != inputs {
-            self.shares = renderer.aset_shares(staged, &picture.shot)?;
+            self.shares = aset::shares(renderer, staged, &picture.shot)?;
             self.taken_from = inputs;
         }
         if let Some(shares) = self.shares {
@@ -65,7 +68,7 @@ pub fn wireframe(ui: &Ui, screen: &Screen, scene: &Scene) {
         );
         return;
     }
-    let world_from_stone = scene.world_from_stone();
+    let world_from_stone = world_from_stone(scene);
     for crease in &stone.creases {
         let [Some(from), Some(to)] = crease
             .ends

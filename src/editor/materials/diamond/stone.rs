@@ -15,7 +15,10 @@ use crate::{
         widgets,
     },
     geometry::{Stone, flat_normal},
-    preset::{CutShape, Diamond, DiamondMode, StoneSource},
+    preset::{
+        Cut, CutShape, Diamond, DiamondMode, StoneSource,
+        table::{field_names, param, params},
+    },
     scene::Part,
 };
 
@@ -68,7 +71,7 @@ pub fn show(ui: &mut Ui, panel: &mut PanelContext) {
         true,
         |ui, panel| proportions(ui, panel, &stone),
     );
-    panel.plain_section(ui, "material.pose", true);
+    panel.plain_section(ui, param!(Diamond.pose), true);
 }
 
 fn proportions(ui: &mut Ui, panel: &mut PanelContext, stone: &Stone) {
@@ -79,8 +82,8 @@ fn proportions(ui: &mut Ui, panel: &mut PanelContext, stone: &Stone) {
         return import(ui, panel, stone);
     };
     let hidden: &[&str] = match cut.shape {
-        CutShape::Emerald => &["shape", "star", "lower_halves"],
-        _ => &["shape"],
+        CutShape::Emerald => &field_names![Cut: shape, star, lower_halves],
+        _ => &field_names![Cut: shape],
     };
     let mut names = widgets::leaf_names(cut, false);
     names.retain(|name| !hidden.contains(&name.as_str()));
@@ -89,8 +92,8 @@ fn proportions(ui: &mut Ui, panel: &mut PanelContext, stone: &Stone) {
 }
 
 fn write(path: PathBuf) -> Work {
-    Work::new("Writing the stone", move |workshop, preset, progress| {
-        workshop
+    Work::new("Writing the stone", move |exporter, preset, progress| {
+        exporter
             .write_stone(preset, &path, progress)
             .map(Outcome::Wrote)
     })
@@ -244,7 +247,7 @@ fn import(ui: &mut Ui, panel: &mut PanelContext, stone: &Stone) {
     if is_design {
         return widgets::hint(ui, "A faceting design fixes its own proportions.");
     }
-    panel.rows(ui, "material.import", &["up_axis", "keep_normals"]);
+    panel.rows(ui, &params![Diamond: import.up_axis, import.keep_normals]);
     let Some(diamond) = panel
         .preset
         .diamond_mut()

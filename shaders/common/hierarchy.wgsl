@@ -1,0 +1,77 @@
+// Any other stone: triangles in the hierarchy of `src/geometry/bvh.rs`.
+
+const FRONT = 1.0;
+const BACK = -1.0;
+const STACK_SIZE = 48;
+
+@group(0) @binding(8) var<storage> nodes: array<vec4f>;
+@group(0) @binding(9) var<storage> corners: array<vec4f>;
+
+struct MeshHit {
+    // -1 for a miss.
+    triangle: i32,
+    travel: f32,
+    weights: vec2f,
+}
+
+// The distance to a node's box by the slab test (Kay and Kajiya 1986), or a great one for a miss.
+fn box_entry(node: u32, origin: vec3f, inverse: vec3f) -> f32 {
+    let a = (nodes[2u * node].xyz - origin) * inverse;
+    let b = (nodes[2u * node + 1u].xyz - origin) * inverse;
+    let low = min(a, b);
+    let high = max(a, b);
+    let near = max(max(low.x, low.y), max(low.z, 0.0));
+    return select(1e9, near, near <= min(min(high.x, high.y), high.z));
+}
+
+// The nearest triangle that shows the ray the given side, by Möller and Trumbore's test (1997).
+// Since a ray never meets the side it has just left, it needs no offset from the surface.
+fn cast_ray(ray: Ray, side: f32) -> MeshHit {
+    let inverse = 1.0 / select(ray.direction, vec3f(1e-12), abs(ray.direction) < vec3f(1e-12));
+    var hit = MeshHit(-1, 1e8, vec2f(0.0));
+    var stack: array<u32, STACK_SIZE>;
+    var depth = 0;
+    var node = 0u;
+    loop {
+        let count = u32(nodes[2u * node].w);
+        let first = u32(nodes[2u * node + 1u].w);
+        if count == 0u {
+            let entries = vec2f(box_entry(first, ray.origin, inverse), box_entry(first + 1u, ray.origin, inverse));
+            let nearer = u32(entries.y < entries.x);
+            if max(entries.x, entries.y) < hit.travel && depth < STACK_SIZE {
+                stack[depth] = first + 1u - nearer;
+                depth++;
+            }
+            if min(entries.x, entries.y) < hit.travel {
+                node = first + nearer;
+                continue;
+            }
+        }
+        for (var triangle = first; triangle < first + count; triangle++) {
+            let a = corners[3u * triangle].xyz;
+            let ab = corners[3u * triangle + 1u].xyz - a;
+            let ac = corners[3u * triangle + 2u].xyz - a;
+            let p = cross(ray.direction, ac);
+            let q = cross(ray.origin - a, ab);
+            let determinant = dot(ab, p);
+            let found = vec3f(dot(ray.origin - a, p), dot(ray.direction, q), dot(ac, q)) / determinant;
+            // The margins keep rays from slipping between two triangles.
+            let is_within = min(found.x, found.y) > -1e-4 && found.x + found.y < 1.0001;
+            if determinant * side > 0.0 && is_within && found.z > -1e-5 && found.z < hit.travel {
+                hit = MeshHit(i32(triangle), found.z, found.xy);
+            }
+        }
+        if depth == 0 {
+            break;
+        }
+        depth--;
+        node = stack[depth];
+    }
+    return hit;
+}
+
+fn face_normal(triangle: i32) -> vec3f {
+    let a = corners[3 * triangle].xyz;
+    let normal = cross(corners[3 * triangle + 1].xyz - a, corners[3 * triangle + 2].xyz - a);
+    return normalize(normal / max(max(abs(normal.x), abs(normal.y)), max(abs(normal.z), 1e-30)));
+}

@@ -1,0 +1,39 @@
+// Light inside a convex stone, which never comes back once it has left.
+// The host supplies next_exit(point, direction, facet left) and plane(i).
+
+fn gather(p: TracedParams, start: vec3f, start_direction: vec3f, start_facet: i32, ior: f32) -> Gathered {
+    var point = start;
+    var direction = start_direction;
+    var facet = start_facet;
+    var weight = vec3f(1.0);
+    var inside = 1.0;
+    var total: Gathered;
+    total.light = vec3f(0.0);
+    total.hits = 0.0;
+    for (var hit = 0; hit < i32(p.traced_max_hits); hit++) {
+        facet = next_exit(point, direction, facet);
+        let wall = plane(facet);
+        let cos_in = max(dot(direction, wall.xyz), 1e-6);
+        let travel = max(wall.w - dot(point, wall.xyz), 0.0) / cos_in;
+        point += travel * direction;
+        // Beer and Lambert's law.
+        weight *= exp(-travel * p.traced_absorption);
+        total.hits += inside;
+        let reflectance = fresnel_reflectance(cos_in, ior);
+        if reflectance < 1.0 {
+            total.light += weight * (1.0 - reflectance) * environment(refract(direction, -wall.xyz, ior));
+            weight *= reflectance;
+            inside *= reflectance;
+        }
+        if max(weight.r, max(weight.g, weight.b)) < faint() {
+            break;
+        }
+        direction -= 2.0 * cos_in * wall.xyz;
+    }
+    total.light += given_back(p, weight);
+    return total;
+}
+
+fn surface_reflection(p: TracedParams, point: vec3f, direction: vec3f, facet: i32) -> vec3f {
+    return environment(direction);
+}

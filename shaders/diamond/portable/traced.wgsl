@@ -1,0 +1,63 @@
+// The traced diamond. The host supplies environment(d), environment_mean(), band_count(), band(i) and
+// gather(params, point, direction, facet, ior). A band is a wavelength: its weight in RGB, and its place in `w`.
+// `TracedParams` is made from the list in `src/material/diamond/modes.rs`.
+
+struct Gathered {
+    light: vec3f,
+    // The mean number of internal hits, weighted by the light that makes them.
+    hits: f32,
+}
+
+struct TracedTerms {
+    reflection: vec3f,
+    transmission: vec3f,
+    specular: vec3f,
+    hits: f32,
+}
+
+// A path is ended once it carries less than this.
+fn faint() -> f32 {
+    return 0.002;
+}
+
+// What is still inside when tracing stops leaves evenly, after about three more crossings of the stone.
+fn given_back(p: TracedParams, weight: vec3f) -> vec3f {
+    return weight * exp(-3.0 * p.traced_absorption) * environment_mean();
+}
+
+// Cauchy's law. A band's place is its 1 / λ², from that of 589.3 nm, in units of the B-G interval.
+fn band_ior(p: TracedParams, place: f32) -> f32 {
+    return max(p.ior + p.traced_dispersion * place, 1.0);
+}
+
+// `normal` points outward. Where the eye is inside the stone, it is zero and `point` is the eye.
+fn traced_terms(p: TracedParams, point: vec3f, incident: vec3f, normal: vec3f, facet: i32, to_light: vec3f, light_color: vec3f) -> TracedTerms {
+    let cos_in = -dot(incident, normal);
+    let is_outside = dot(normal, normal) > 0.5;
+    var t: TracedTerms;
+    t.transmission = vec3f(0.0);
+    t.hits = 0.0;
+    var reflectance = vec3f(0.0);
+    for (var i = 0; i < band_count(); i++) {
+        let weight_and_place = band(i);
+        let ior = band_ior(p, weight_and_place.w);
+        var reflected_share = 0.0;
+        var direction = incident;
+        if is_outside {
+            reflected_share = fresnel_reflectance(cos_in, 1.0 / ior);
+            direction = refract(incident, normal, 1.0 / ior);
+        }
+        let gathered = gather(p, point, direction, facet, ior);
+        reflectance += weight_and_place.rgb * reflected_share;
+        t.transmission += weight_and_place.rgb * (1.0 - reflected_share) * gathered.light;
+        t.hits += gathered.hits / f32(band_count());
+    }
+    let reflected = reflect(incident, normal);
+    t.reflection = reflectance * surface_reflection(p, point, reflected, facet);
+    t.specular = dot(normal, normal) * p.specular_strength * glint(reflected, to_light, p.specular_power) * light_color;
+    return t;
+}
+
+fn traced_sum(t: TracedTerms) -> vec3f {
+    return t.reflection + t.transmission + t.specular;
+}

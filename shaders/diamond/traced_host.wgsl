@@ -1,0 +1,104 @@
+// Runs the traced diamond in the editor.
+
+@group(0) @binding(7) var<uniform> params: TracedParams;
+
+struct Terms {
+    traced: TracedTerms,
+    // What dispersion adds to and takes from the transmitted light. The display keeps only its colour.
+    fire: vec3f,
+    normal: vec3f,
+}
+
+fn shows_aset() -> bool {
+    return INSPECTS && sampling.term == ASET_TERM;
+}
+
+// Green to 45° above the girdle, red to 75°, blue above, and nothing from below.
+fn aset_light(d: vec3f) -> vec3f {
+    const ELEVATIONS = radians(vec3f(0.0, 45.0, 75.0));
+    let above = step(sin(ELEVATIONS), vec3f(d.y));
+    return vec3f(above.y - above.z, above.x - above.y, above.z);
+}
+
+fn environment(d: vec3f) -> vec3f {
+    if shows_aset() {
+        return aset_light(d);
+    }
+    return look_up(environment_texture, sampling.maps[0], d);
+}
+
+fn environment_mean() -> vec3f {
+    return select(stone.environment_mean, vec3f(0.0), shows_aset());
+}
+
+fn band_count() -> i32 {
+    return sampling.band_count;
+}
+
+fn band(i: i32) -> vec4f {
+    return sampling.bands[i];
+}
+
+fn shade(world_ray: Ray) -> vec4f {
+    var ray = to_model(world_ray);
+    let crossing = meet_stone(&ray);
+    if !crossing.is_hit {
+        return vec4f(0.0);
+    }
+    let point = ray.origin + crossing.travel * ray.direction;
+    var p = params;
+    if shows_aset() {
+        p.traced_absorption = vec3f(0.0);
+        p.traced_dispersion = 0.0;
+    }
+    var t: Terms;
+    // Fire takes a second trace, without dispersion.
+    for (var trace = 0; trace < 1 + i32(INSPECTS && sampling.term == FIRE_TERM); trace++) {
+        t.fire = t.traced.transmission;
+        t.traced = traced_terms(p, point, ray.direction, crossing.front_normal, crossing.facet, stone.to_light, sampling.light_color);
+        p.traced_dispersion = 0.0;
+    }
+    t.fire -= t.traced.transmission;
+    t.normal = world_normal(crossing.front_normal);
+    return vec4f(pick_term(t), 1.0);
+}
+
+fn term_final(t: Terms) -> vec3f {
+    return traced_sum(t.traced);
+}
+
+fn term_reflection(t: Terms) -> vec3f {
+    return t.traced.reflection;
+}
+
+fn mute_reflection(t: ptr<function, Terms>) {
+    (*t).traced.reflection = vec3f();
+}
+
+fn term_transmission(t: Terms) -> vec3f {
+    return t.traced.transmission;
+}
+
+fn mute_transmission(t: ptr<function, Terms>) {
+    (*t).traced.transmission = vec3f();
+}
+
+fn term_fire(t: Terms) -> vec3f {
+    return t.fire;
+}
+
+fn term_specular(t: Terms) -> vec3f {
+    return t.traced.specular;
+}
+
+fn mute_specular(t: ptr<function, Terms>) {
+    (*t).traced.specular = vec3f();
+}
+
+fn term_hits(t: Terms) -> vec3f {
+    return heat(t.traced.hits / 16.0);
+}
+
+fn term_aset(t: Terms) -> vec3f {
+    return t.traced.reflection + t.traced.transmission;
+}

@@ -1,0 +1,120 @@
+//! The Kirby material: a character of melting shapes, ray marched.
+
+pub mod face_map;
+mod figure;
+pub mod technique;
+#[cfg(test)]
+mod tests;
+
+use glam::{IVec3, Vec3, Vec3Swizzles, Vec4};
+
+pub use self::figure::{Figure, Shape, pose_name};
+use super::AnyMaterial;
+use crate::{
+    limits,
+    preset::{Character, ImageRole},
+    render::{
+        Shaded, Staging, Technique,
+        program::{Constant, Variant},
+    },
+    scene::{Part, Scene, Stance, Subject},
+};
+
+/// Each image, and what the shaders call it.
+const IMAGES: [(ImageRole, &str); 3] = [
+    (ImageRole::Matcap, "matcap_texture"),
+    (ImageRole::Eyes, "eyes_texture"),
+    (ImageRole::Mouth, "mouth_texture"),
+];
+/// Up to this many shapes, a ray's list of them is short enough to stay in registers.
+const FEW_SHAPES: usize = 32;
+/// The shadow's radius, against the body's.
+const SHADOW_SPREAD: f32 = 1.6;
+
+/// As in `shaders/character/host.wgsl`.
+#[derive(encase::ShaderType)]
+struct FigureFacts {
+    ends: IVec3,
+    cull_margin: f32,
+}
+
+impl Subject for Character {
+    fn parts(&self) -> Vec<Part> {
+        IMAGES.map(|(role, _)| Part::Image(role)).to_vec()
+    }
+
+    fn bounds(&self, scene: &Scene) -> (Vec3, f32) {
+        Figure::new(&scene.preset, self, scene.time_s).world_bounds()
+    }
+
+    fn stance(&self, scene: &Scene) -> Stance {
+        let figure = Figure::new(&scene.preset, self, scene.time_s);
+        let (min, max) = figure.world_box();
+        let heart = figure.world_from_model.transform_point3(figure.heart());
+        // A tall or many-limbed character is wider than its largest shape.
+        let radius = figure.girth().max(0.25 * (max - min).xz().length());
+        Stance {
+            rest_y: Figure::resting_y(self),
+            lowest_y: min.y,
+            shadow_center: heart.xz(),
+            shadow_radius: radius * SHADOW_SPREAD,
+        }
+    }
+}
+
+impl Shaded for Character {
+    fn technique(&self) -> &'static Technique {
+        &technique::TECHNIQUE
+    }
+
+    fn stage(&self, scene: &Scene, staging: &mut Staging<'_>) {
+        let figure = Figure::new(&scene.preset, self, scene.time_s);
+        let model_from_world = figure.world_from_model.inverse();
+        staging.place(model_from_world.into(), figure.march_bounds());
+        staging.set_variant(variant(figure.shapes.len()));
+
+        let mut rows = Vec::new();
+        let mut bounds = Vec::new();
+        for shape in &figure.shapes {
+            rows.extend(shape.rows());
+            bounds.push(figure.padded_bounds(shape));
+        }
+        rows.resize(4 * limits::BALLS, Vec4::ZERO);
+        bounds.resize(limits::BALLS, Vec4::ZERO);
+        staging.buffer("shapes", bytemuck::cast_slice(&rows));
+        staging.buffer("shape_bounds", bytemuck::cast_slice(&bounds));
+        let facts = FigureFacts {
+            ends: IVec3::from(figure.ends().map(|end| end as i32)),
+            cull_margin: figure.cull_margin(),
+        };
+        staging.uniform("figure", &facts);
+
+        if let Some(posed) = staging.preset_mut().character_mut() {
+            posed.set_picks(figure.picks);
+        }
+        for (role, name) in IMAGES {
+            staging.image(name, scene.images[role as usize].as_ref());
+        }
+    }
+}
+
+impl AnyMaterial for Character {}
+
+fn variant(shape_count: usize) -> Variant {
+    let room = if shape_count <= FEW_SHAPES {
+        FEW_SHAPES
+    } else {
+        limits::BALLS
+    };
+    Variant {
+        files: Vec::new(),
+        // A word lists four shapes.
+        constants: vec![("NEARBY_WORDS", Constant::Count(room as u32 / 4))],
+    }
+}
+
+#[cfg(test)]
+pub fn techniques() -> Vec<(&'static Technique, Vec<Variant>)> {
+    let variants = vec![variant(FEW_SHAPES), variant(limits::BALLS)];
+    vec![(&technique::TECHNIQUE, variants)]
+}

@@ -1,0 +1,113 @@
+//! How the character is shaded: its shaders, parameters and terms.
+
+use crate::{
+    preset::Character,
+    render::{
+        Technique,
+        params::shader_params,
+        program::OPTICS,
+        shader_file::shader,
+        terms::{
+            FINAL, NORMAL, SHADOW, Term,
+            TermKind::{Factor, Part, Picture, View},
+            term,
+        },
+    },
+};
+
+pub static TECHNIQUE: Technique = Technique {
+    name: "character",
+    title: "Character",
+    params_struct: "CharacterParams",
+    params: shader_params![Character:
+        tint, blend, ambient, color_sharpness,
+        highlight.enabled, highlight.tightness,
+        matcap.enabled, matcap.bias, matcap.tint, matcap.intensity, matcap.power, matcap.transposed,
+        bands.enabled, bands.count, bands.shade, bands.softness,
+        rim.color, rim.enabled, rim.width,
+        outline.enabled, outline.width, outline.color,
+        occlusion.enabled, occlusion.strength, occlusion.reach,
+        face.range, face.tiling, face.offset, face.lit,
+        eyes.kind, eyes.color1, eyes.left, eyes.color2, eyes.right, eyes.tiling, eyes.offset,
+        eyes.position, eyes.size, eyes.columns, eyes.rows,
+        mouth.kind, mouth.index, mouth.tiling, mouth.offset,
+        mouth.position, mouth.size, mouth.columns, mouth.rows,
+    ],
+    terms: TERMS,
+    default_samples: 16,
+    portable: &[
+        OPTICS,
+        shader!("character/portable/body"),
+        shader!("character/portable/face"),
+        shader!("character/portable/shading"),
+    ],
+    host: &[shader!("character/host"), shader!("character/terms")],
+};
+
+const TERMS: &[Term] = &[
+    FINAL,
+    term(
+        Part,
+        "diffuse",
+        "Diffuse",
+        "Half-Lambert light on the body's colour, plus ambient.",
+    ),
+    term(Part, "highlight", "Highlight", "The hard toon highlight."),
+    term(View, "fresnel", "Fresnel", "How strongly the matcap shows."),
+    term(
+        Part,
+        "env-specular",
+        "Matcap",
+        "The matcap times the Fresnel term.",
+    ),
+    term(Part, "eyes", "Eyes", "Both eyes."),
+    term(Part, "mouth", "Mouth", "The mouth."),
+    SHADOW,
+    term(
+        View,
+        "base",
+        "Base colour",
+        "The shapes' blended colours, unlit.",
+    ),
+    term(
+        View,
+        "bands",
+        "Bands",
+        "The light that falls on the body, in bands where they are on.",
+    ),
+    term(Part, "rim", "Rim", "The rim light."),
+    term(Part, "outline", "Outline", "Where the outline is drawn."),
+    term(
+        Factor,
+        "occlusion",
+        "Occlusion",
+        "What creases multiply the diffuse term by.",
+    ),
+    NORMAL,
+    term(
+        View,
+        "depth",
+        "Depth",
+        "White is near, across the character's bounding sphere.",
+    ),
+    term(
+        View,
+        "steps",
+        "Steps",
+        "Marching steps: blue is 4, green 20, red 36 or more.",
+    ),
+    term(
+        View,
+        "face-uv",
+        "Face UV",
+        "A grid over the face: green is the eye mask, blue the mouth's, orange is stretched.",
+    ),
+    FACE_GUIDES,
+];
+
+pub const FACE_GUIDES: Term = term(
+    Picture,
+    "face-guides",
+    "Face guides",
+    "The whole picture under the face grid.",
+);

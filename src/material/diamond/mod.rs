@@ -1,0 +1,194 @@
+//! The diamond: a stone, shaded in one of several modes.
+
+pub mod aset;
+mod matching;
+pub mod modes;
+pub mod stone_search;
+pub mod terms;
+#[cfg(test)]
+mod tests;
+
+use anyhow::Result;
+use glam::{Mat4, Quat, Vec2, Vec3, Vec4};
+
+use self::{modes::Mode, stone_search::StoneSearch};
+use super::AnyMaterial;
+use crate::{
+    geometry::contact_shadow,
+    job::Progress,
+    preset::{Diamond, DiamondMode, MapRole, Material, Preset, Slot},
+    render::{Renderer, Shaded, Staging, Technique, spectrum::Spectrum},
+    scene::{BAKE_SAMPLES, BakeRequest, Part, Request, Scene, Stance, Store, Subject},
+};
+
+/// A stone has radius 1. Its bounds leave room for rounding.
+const BOUNDING_RADIUS: f32 = 1.001;
+/// Of a shadow that comes from an image file.
+const SHADOW_RADIUS: f32 = 1.2;
+/// What the shaders call the maps of [`MapRole::SHADED`].
+const MAP_TEXTURES: [&str; 4] = [
+    "environment_texture",
+    "refract_texture",
+    "env_light_texture",
+    "dispersion_texture",
+];
+
+/// As in `shaders/diamond/stone.wgsl`.
+#[derive(encase::ShaderType)]
+struct StoneFacts {
+    to_light: Vec3,
+    plane_count: i32,
+    environment_mean: Vec3,
+}
+
+/// The stone's pose, after the turntable.
+pub fn world_from_stone(scene: &Scene) -> Quat {
+    let diamond = scene.preset.diamond();
+    let pose = diamond.map_or(Quat::IDENTITY, |diamond| diamond.pose.world_from_stone());
+    scene.preset.turn_at(scene.time_s) * pose
+}
+
+impl Subject for Diamond {
+    fn parts(&self) -> Vec<Part> {
+        let maps = Mode::of(self.mode).maps.iter().copied().map(Part::Map);
+        std::iter::once(Part::Stone).chain(maps).collect()
+    }
+
+    fn shape_request(&self, part: Part) -> Option<Request> {
+        let stone = Request::Stone {
+            source: self.stone.clone(),
+            import: self.import.clone(),
+        };
+        match part {
+            Part::Stone => Some(stone),
+            Part::ContactShadow => Some(Request::ContactShadow {
+                stone: stone.into(),
+                pose: self.pose.clone(),
+            }),
+            _ => None,
+        }
+    }
+
+    /// The traced stone alone, with nothing in its preset that the bake does not depend on.
+    fn interior(&self, preset: &Preset) -> Option<BakeRequest> {
+        let lighting = self.bake.environment.as_ref();
+        let environment = Slot {
+            export_size: Slot::default().export_size,
+            export_8bit: Slot::default().export_8bit,
+            ..lighting.unwrap_or(&preset.environment).clone()
+        };
+        let traced = Self {
+            stone: self.stone.clone(),
+            import: self.import.clone(),
+            pose: self.pose.clone(),
+            ior: self.ior,
+            traced: self.traced.clone(),
+            mode: DiamondMode::Traced,
+            specular_strength: 0.0,
+            ..Self::default()
+        };
+        Some(BakeRequest {
+            preset: Preset {
+                environment,
+                material: Material::Diamond(traced.into()),
+                ..Preset::default()
+            },
+            eye: self.pose.world_from_stone() * self.bake.point,
+            face_size: self.bake.size,
+            samples: BAKE_SAMPLES,
+        })
+    }
+
+    fn contains(&self, scene: &Scene, point: Vec3) -> bool {
+        let in_stone = world_from_stone(scene).inverse() * point;
+        let stone = scene.stone.as_ref();
+        stone.is_some_and(|stone| stone.contains(in_stone))
+    }
+
+    fn bounds(&self, _: &Scene) -> (Vec3, f32) {
+        (Vec3::ZERO, 1.0)
+    }
+
+    fn stance(&self, scene: &Scene) -> Stance {
+        let Preset { ground, shadow, .. } = &scene.preset;
+        let turn = world_from_stone(scene);
+        // A dense mesh is slow to go through, so that is done only where the ground shows.
+        let stone = scene.stone.iter();
+        let lowest_y = stone
+            .filter(|_| ground.enabled || shadow.enabled)
+            .flat_map(|stone| &stone.positions)
+            .map(|position| (turn * *position).y)
+            .fold(0.0, f32::min);
+        Stance {
+            rest_y: lowest_y,
+            lowest_y,
+            shadow_center: Vec2::ZERO,
+            shadow_radius: match scene.contact_shadow {
+                Some(_) => contact_shadow::HALF_EXTENT,
+                None => SHADOW_RADIUS,
+            },
+        }
+    }
+}
+
+impl Shaded for Diamond {
+    fn technique(&self) -> &'static Technique {
+        &Mode::of(self.mode).technique
+    }
+
+    fn stage(&self, scene: &Scene, staging: &mut Staging<'_>) {
+        let mode = Mode::of(self.mode);
+        let stone = scene.stone.as_ref().expect("a diamond's scene has a stone");
+        let world_from_stone = world_from_stone(scene);
+        let stone_from_world = world_from_stone.inverse();
+        staging.place(Mat4::from_quat(stone_from_world), Vec4::W * BOUNDING_RADIUS);
+
+        let search = StoneSearch::of(stone, mode.takes_file_normals && self.import.keep_normals);
+        search.bind(stone, staging);
+        staging.set_variant(search.variant(mode.traces));
+        if mode.traces && self.traced.dispersion > 0.0 {
+            let splits = staging.gpu.is_software() && search.has_long_loops();
+            staging.set_spectrum(if splits {
+                Spectrum::OneBandAPass
+            } else {
+                Spectrum::Bands
+            });
+        }
+
+        for (index, role) in mode.maps.iter().enumerate() {
+            let map = scene.map(*role);
+            staging.map(MAP_TEXTURES[index], index, map, world_from_stone);
+        }
+        let environment = scene.map(MapRole::Environment).filter(|_| mode.traces);
+        let convex = stone.convex.as_ref();
+        let facts = StoneFacts {
+            to_light: stone_from_world * scene.preset.light.direction.normalize_or(Vec3::Y),
+            plane_count: convex.map_or(0, |convex| convex.planes.len() as i32),
+            environment_mean: environment
+                .map_or(Vec3::ZERO, |(slot, map)| map.typical_radiance(&slot)),
+        };
+        staging.uniform("stone", &facts);
+    }
+}
+
+impl AnyMaterial for Diamond {
+    fn matched(
+        &self,
+        preset: &Preset,
+        store: &Store,
+        renderer: &mut Renderer,
+        progress: &Progress,
+    ) -> Result<Preset> {
+        matching::matched(self, preset, store, renderer, progress)
+    }
+}
+
+#[cfg(test)]
+pub fn techniques() -> Vec<(&'static Technique, Vec<crate::render::program::Variant>)> {
+    let with_variants = |mode: &DiamondMode| {
+        let mode = Mode::of(*mode);
+        let variants = StoneSearch::ALL.map(|search| search.variant(mode.traces));
+        (&mode.technique, variants.to_vec())
+    };
+    DiamondMode::ALL.iter().map(with_variants).collect()
+}

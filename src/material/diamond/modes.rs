@@ -1,0 +1,71 @@
+//! The table of a diamond's modes. A new mode is a row here, and its shaders.
+
+use super::terms;
+use crate::{
+    preset::{Diamond, DiamondMode, MapRole},
+    render::{
+        Technique,
+        params::shader_params,
+        program::OPTICS,
+        shader_file::{ShaderFile, shader},
+    },
+};
+
+pub struct Mode {
+    pub technique: Technique,
+    /// The slots that it reads: the first few of [`MapRole::SHADED`].
+    pub maps: &'static [MapRole],
+    /// Whether it follows each wavelength through the stone.
+    pub traces: bool,
+    /// Whether it can shade with the normals of the stone's file.
+    pub takes_file_normals: bool,
+}
+
+impl Mode {
+    pub fn of(mode: DiamondMode) -> &'static Self {
+        match mode {
+            DiamondMode::Cubemap => &CUBEMAP,
+            DiamondMode::Traced => &TRACED,
+        }
+    }
+}
+
+const STONE: ShaderFile = shader!("diamond/stone");
+
+static CUBEMAP: Mode = Mode {
+    technique: Technique {
+        name: "cubemap",
+        title: "Cubemap diamond",
+        params_struct: "CubemapParams",
+        params: shader_params![Diamond:
+            color, ior, tint, back_strength, back_gamma, front_strength, reflect_strength,
+            dispersion_mix, fresnel_mix, specular_power, specular_strength, one_pass,
+        ],
+        terms: terms::OF_CUBEMAP,
+        default_samples: 16,
+        portable: &[OPTICS, shader!("diamond/portable/cubemap")],
+        host: &[STONE, shader!("diamond/cubemap_host")],
+    },
+    maps: &MapRole::SHADED,
+    traces: false,
+    takes_file_normals: true,
+};
+
+static TRACED: Mode = Mode {
+    technique: Technique {
+        name: "traced",
+        title: "Traced diamond",
+        params_struct: "TracedParams",
+        params: shader_params![Diamond:
+            traced.absorption, ior, traced.dispersion, traced.max_hits,
+            specular_power, specular_strength,
+        ],
+        terms: terms::OF_TRACED,
+        default_samples: 64,
+        portable: &[OPTICS, shader!("diamond/portable/traced")],
+        host: &[STONE, shader!("diamond/traced_host")],
+    },
+    maps: &[MapRole::Environment],
+    traces: true,
+    takes_file_normals: false,
+};

@@ -1,0 +1,276 @@
+//! The traced stone against closed forms.
+
+use std::sync::Arc;
+
+use glam::{UVec2, Vec3, Vec4};
+use tempfile::TempDir;
+
+use crate::{
+    geometry::{Stone, bvh::Bvh},
+    job::Progress,
+    preset::Preset,
+    render::Shot,
+    testing::{compass, exporter, faceted_ball, preset, render, write_sky},
+};
+
+/// A traced stone under a sky, seen without perspective.
+fn traced(sky: impl Fn(Vec3) -> Vec4 + Sync, assignments: &[&str]) -> (Preset, TempDir) {
+    let folder = tempfile::tempdir().unwrap();
+    let sky = format!(
+        "environment.source={}",
+        write_sky(&folder.path().join("sky.exr"), 32, sky)
+    );
+    let common = [
+        "material.mode=Traced",
+        "material.specular_strength=0",
+        "material.traced.dispersion=0",
+        "camera.projection=Orthographic",
+        &sky,
+    ];
+    (preset("", &[&common, assignments].concat()), folder)
+}
+
+/// The light of one term at the middle of a prism along Z, seen from above.
+fn through_prism(
+    outline: &[[f32; 2]],
+    sky: impl Fn(Vec3) -> Vec4 + Sync,
+    term: &str,
+    assignments: &[&str],
+) -> Vec3 {
+    let (mut preset, folder) = traced(
+        sky,
+        &[
+            &["camera.eye=(0,3,0)", "material.traced.max_hits=64"],
+            assignments,
+        ]
+        .concat(),
+    );
+    let count = outline.len();
+    let mut text: String = [-1, 1]
+        .iter()
+        .flat_map(|z| outline.iter().map(move |[x, y]| format!("v {x} {y} {z}\n")))
+        .collect();
+    text.extend((0..count).map(|i| {
+        format!(
+            "f {} {} {} {}\n",
+            i + 1,
+            (i + 1) % count + 1,
+            (i + 1) % count + 1 + count,
+            i + 1 + count
+        )
+    }));
+    text.extend([0, count].map(|first| {
+        format!(
+            "f{}\n",
+            (1..=count)
+                .map(|i| format!(" {}", first + i))
+                .collect::<String>()
+        )
+    }));
+    std::fs::write(folder.path().join("prism.obj"), text).unwrap();
+    preset
+        .assign(
+            &["material.stone=File(\"prism.obj\")".into()],
+            folder.path(),
+        )
+        .unwrap();
+    render(&preset, term, 1).pixels[0].truncate()
+}
+
+const CUBE: &[[f32; 2]] = &[[-1.0, -1.0], [1.0, -1.0], [1.0, 1.0], [-1.0, 1.0]];
+
+#[test]
+fn a_clear_stone_vanishes_in_a_white_furnace() {
+    for (shape, dispersion, hits) in [
+        ("Round", 0.044, 16),
+        ("Emerald", 0.0, 2),
+        ("Heart", 0.044, 16),
+        ("Round", 0.1, 128),
+        ("Heart", 0.1, 128),
+    ] {
+        let cut = format!("material.stone=Cut((shape: {shape}))");
+        let (preset, _folder) = traced(
+            |_| Vec4::ONE,
+            &[
+                &cut,
+                &format!("material.traced=(dispersion: {dispersion}, max_hits: {hits})"),
+            ],
+        );
+        let worst = render(&preset, "final", 48)
+            .pixels
+            .iter()
+            .map(|pixel| (pixel.truncate() - 1.0).abs().max_element())
+            .max_by(f32::total_cmp);
+        assert!(worst.unwrap() < 2e-3, "{shape} at {hits} hits: {worst:?}");
+    }
+}
+
+#[test]
+fn the_surface_mirrors_fresnels_share_at_normal_incidence() {
+    for ior in [1.5f32, 2.417] {
+        let got = through_prism(
+            CUBE,
+            |_| Vec4::ONE,
+            "reflection",
+            &[&format!("material.ior={ior}")],
+        );
+        assert!(
+            got.abs_diff_eq(Vec3::splat(((ior - 1.0) / (ior + 1.0)).powi(2)), 1e-4),
+            "{got}"
+        );
+    }
+}
+
+#[test]
+fn a_slab_absorbs_as_beer_and_lambert_say() {
+    let lit_from_below = |direction: Vec3| Vec3::splat(f32::from(direction.y < -0.5)).extend(1.0);
+    let got = through_prism(
+        CUBE,
+        lit_from_below,
+        "final",
+        &["material.ior=1.5", "material.traced.absorption=(0, 0.5, 2)"],
+    );
+    let (kept, mirrored) = (
+        (Vec3::new(0.0, -0.5, -2.0) * 2.0 / 3f32.sqrt()).exp(),
+        0.04f32,
+    );
+    let wanted = (1.0 - mirrored).powi(2) * kept / (1.0 - mirrored * mirrored * kept * kept);
+    assert!(got.abs_diff_eq(wanted, 2e-3), "{got} against {wanted}");
+}
+
+#[test]
+fn light_stops_leaving_at_the_critical_angle() {
+    // The ray meets the slope at 45°, which is critical for an index of √2. Below it, the light leaves down that slope.
+    let wedge = [[-1.0, -1.0], [1.0, 1.0], [-1.0, 1.0]];
+    let down_the_slope = |direction: Vec3| {
+        Vec3::splat(f32::from(direction.x < -0.3 && direction.y < -0.5)).extend(1.0)
+    };
+    let [below, above] = ["material.ior=1.40", "material.ior=1.42"]
+        .map(|ior| through_prism(&wedge, down_the_slope, "final", &[ior]).x);
+    assert!(below > 0.45 && above < 0.005, "{below} and {above}");
+}
+
+#[test]
+fn planes_and_the_hierarchy_agree_on_a_convex_stone() {
+    assert_tracers_agree(|| Stone::from_cut(&Default::default()).unwrap(), 32);
+}
+
+#[test]
+fn planes_and_the_hierarchy_agree_on_a_stone_of_many_facets() {
+    let folder = tempfile::tempdir().unwrap();
+    let design = folder.path().join("ball.gcs");
+    std::fs::write(&design, faceted_ball(700)).unwrap();
+    assert_tracers_agree(
+        || Stone::read(&design, &Default::default(), &mut |_| ()).unwrap(),
+        8,
+    );
+}
+
+fn assert_tracers_agree(stone: impl Fn() -> Stone, hits: u32) {
+    let (preset, _folder) = traced(
+        compass,
+        &[&format!(
+            "material.traced=(dispersion: 0.044, absorption: (0.1, 0.3, 0.0), max_hits: {hits})"
+        )],
+    );
+    let (mut exporter, progress) = (exporter(), Progress::default());
+    let mut by_planes = exporter.scene(&preset, &progress).unwrap();
+    by_planes.stone = Some(Arc::new(stone()));
+    assert!(stone().convex.is_some());
+    let by_mesh = |is_convex| {
+        let stone = stone();
+        let mut scene = by_planes.clone();
+        scene.stone = Some(Arc::new(Stone {
+            bvh: Some(Bvh::new(&stone)),
+            convex: None,
+            is_convex,
+            ..stone
+        }));
+        scene
+    };
+    let renderer = exporter.renderer().unwrap();
+    let [first, others @ ..] = [by_planes.clone(), by_mesh(false), by_mesh(true)].map(|scene| {
+        let staged = renderer.stage(&scene).unwrap();
+        renderer
+            .linear(
+                &staged,
+                &Shot {
+                    samples: 1,
+                    transparent: true,
+                    ..Shot::of(&preset, UVec2::new(95, 96))
+                },
+                &progress,
+            )
+            .unwrap()
+            .pixels
+    });
+    let covered = first.iter().filter(|pixel| pixel.w > 0.0).count();
+    for second in others {
+        let differing = first
+            .iter()
+            .zip(&second)
+            .filter(|(a, b)| !a.abs_diff_eq(**b, 0.01))
+            .count();
+        assert!(
+            covered > 3000 && differing < covered / 50,
+            "{differing} of {covered}"
+        );
+    }
+}
+
+#[test]
+fn dispersion_makes_fire_and_no_colour_cast() {
+    let stripes =
+        |direction: Vec3| Vec3::splat(f32::from((direction.x * 20.0).sin() > 0.0)).extend(1.0);
+    let (plain, _folder) = traced(stripes, &[]);
+    let (fiery, _folder) = traced(stripes, &["material.traced.dispersion=0.044"]);
+    let fire = |preset| {
+        render(preset, "fire", 64)
+            .pixels
+            .iter()
+            .map(|pixel| pixel.truncate().max_element())
+            .sum::<f32>()
+    };
+    assert!(fire(&plain) < 0.01 && fire(&fiery) > 50.0);
+    let sum: Vec4 = render(&fiery, "transmission", 96).pixels.iter().sum();
+    assert!(
+        sum.truncate().max_element() / sum.truncate().min_element() < 1.03,
+        "{sum}"
+    );
+}
+
+#[test]
+fn matching_brings_the_cheap_shader_to_the_traced_colour() {
+    let traced = preset(
+        "traced-ruby",
+        &["material.bake.size=48", "flare.strength=0"],
+    );
+    let matched = exporter().matched(&traced, &Progress::default()).unwrap();
+    let mean = |preset: &Preset| {
+        let pixels = crate::testing::shoot(
+            preset,
+            &Shot {
+                samples: 1,
+                transparent: true,
+                ..Shot::of(preset, UVec2::splat(96))
+            },
+        )
+        .pixels;
+        let shown = pixels
+            .iter()
+            .filter(|pixel| pixel.w > 0.999)
+            .map(|pixel| (pixel / (1.0 + pixel)).powf(1.0 / 2.2).with_w(1.0));
+        let sum: Vec4 = shown.sum();
+        sum.truncate() / sum.w
+    };
+    assert_eq!(
+        matched.diamond().unwrap().mode,
+        crate::preset::DiamondMode::Cubemap
+    );
+    assert!(
+        mean(&matched).abs_diff_eq(mean(&traced), 0.08),
+        "{} against {}",
+        mean(&matched),
+        mean(&traced)
+    );
+}

@@ -1,0 +1,51 @@
+//! What is particular to each material, one folder for each. The rest of the program sees a
+//! material only through [`AnyMaterial`], which `preset.material` dereferences to.
+
+pub mod character;
+pub mod diamond;
+
+use std::ops::Deref;
+
+use anyhow::{Result, bail};
+
+use crate::{
+    job::Progress,
+    preset::{Material, Preset},
+    render::{Renderer, Shaded},
+    scene::Store,
+};
+
+/// Loading declares its share of this trait in [`crate::scene::Subject`], and the renderer in
+/// [`Shaded`], so that neither has to import this module.
+pub trait AnyMaterial: Shaded {
+    /// The preset in its cheapest technique, tuned to look like its most exact one.
+    fn matched(
+        &self,
+        _preset: &Preset,
+        _store: &Store,
+        _renderer: &mut Renderer,
+        _progress: &Progress,
+    ) -> Result<Preset> {
+        bail!("this material is shaded in one way only, so there is nothing to match")
+    }
+}
+
+impl Deref for Material {
+    type Target = dyn AnyMaterial;
+
+    fn deref(&self) -> &Self::Target {
+        match self {
+            Self::Diamond(diamond) => diamond.as_ref(),
+            Self::Kirby(character) => character.as_ref(),
+        }
+    }
+}
+
+/// Every technique, with every variant that it can be compiled for.
+#[cfg(test)]
+pub fn techniques() -> Vec<(
+    &'static crate::render::Technique,
+    Vec<crate::render::program::Variant>,
+)> {
+    [diamond::techniques(), character::techniques()].concat()
+}

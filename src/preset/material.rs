@@ -1,0 +1,138 @@
+//! The material of a preset, and every question about a preset whose answer depends on it.
+
+use anyhow::Result;
+use serde::{Deserialize, Serialize};
+
+use super::{
+    Character, Clip, Diamond, FaceKind, ImageRole, ImageSlot, ImageSource, MapRole, Preset, Slot,
+    table::{Node, Param},
+};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Material {
+    Diamond(Box<Diamond>),
+    Kirby(Box<Character>),
+}
+
+impl Param for Material {
+    fn node(&mut self) -> Node<'_> {
+        match self {
+            Self::Diamond(diamond) => diamond.node(),
+            Self::Kirby(character) => character.node(),
+        }
+    }
+}
+
+impl Material {
+    /// It comes before the check of ranges, which would be slow on a list far past its limit.
+    pub(super) fn validate_counts(&self) -> Result<()> {
+        match self {
+            Self::Diamond(_) => Ok(()),
+            Self::Kirby(character) => character.validate_counts(),
+        }
+    }
+
+    pub(super) fn validate(&self) -> Result<()> {
+        match self {
+            Self::Diamond(_) => Ok(()),
+            Self::Kirby(character) => character.validate(),
+        }
+    }
+
+    /// What does no harm, but is usually a slip.
+    pub fn loose_ends(&self) -> Vec<String> {
+        match self {
+            Self::Diamond(_) => Vec::new(),
+            Self::Kirby(character) => character.loose_ends(),
+        }
+    }
+
+    pub fn playing_clip(&self) -> Option<&Clip> {
+        match self {
+            Self::Diamond(_) => None,
+            Self::Kirby(character) => character.active_clip(),
+        }
+    }
+}
+
+impl Preset {
+    pub fn diamond(&self) -> Option<&Diamond> {
+        match &self.material {
+            Material::Diamond(diamond) => Some(diamond),
+            Material::Kirby(_) => None,
+        }
+    }
+
+    pub fn diamond_mut(&mut self) -> Option<&mut Diamond> {
+        match &mut self.material {
+            Material::Diamond(diamond) => Some(diamond),
+            Material::Kirby(_) => None,
+        }
+    }
+
+    pub fn character(&self) -> Option<&Character> {
+        match &self.material {
+            Material::Kirby(character) => Some(character),
+            Material::Diamond(_) => None,
+        }
+    }
+
+    pub fn character_mut(&mut self) -> Option<&mut Character> {
+        match &mut self.material {
+            Material::Kirby(character) => Some(character),
+            Material::Diamond(_) => None,
+        }
+    }
+
+    /// The same kind of material with every parameter at its default.
+    pub fn defaults(&self) -> Self {
+        match self.material {
+            Material::Diamond(_) => Self::default(),
+            Material::Kirby(_) => Self {
+                material: Material::Kirby(Box::default()),
+                ..Self::default()
+            },
+        }
+    }
+
+    pub fn slot(&self, role: MapRole) -> Option<&Slot> {
+        match role {
+            MapRole::Environment => Some(&self.environment),
+            MapRole::Refract => Some(&self.diamond()?.refract_map),
+            MapRole::EnvLight => Some(&self.diamond()?.env_light_map),
+            MapRole::Dispersion => Some(&self.diamond()?.dispersion_map),
+            MapRole::BakeEnvironment => self.diamond()?.bake.environment.as_ref(),
+        }
+    }
+
+    pub fn slot_mut(&mut self, role: MapRole) -> Option<&mut Slot> {
+        match role {
+            MapRole::Environment => Some(&mut self.environment),
+            MapRole::Refract => Some(&mut self.diamond_mut()?.refract_map),
+            MapRole::EnvLight => Some(&mut self.diamond_mut()?.env_light_map),
+            MapRole::Dispersion => Some(&mut self.diamond_mut()?.dispersion_map),
+            MapRole::BakeEnvironment => self.diamond_mut()?.bake.environment.as_mut(),
+        }
+    }
+
+    pub fn image(&self, role: ImageRole) -> Option<&dyn ImageSlot> {
+        match role {
+            ImageRole::Shadow => Some(&self.shadow.source),
+            _ => self.character()?.image(role),
+        }
+    }
+
+    pub fn set_image(&mut self, role: ImageRole, source: ImageSource) {
+        if role == ImageRole::Shadow {
+            self.shadow.source.set(source);
+        } else if let Some(character) = self.character_mut() {
+            character.set_image(role, source);
+        }
+    }
+
+    /// Whether an image's channels are masks, and not a colour.
+    pub fn image_is_data(&self, role: ImageRole) -> bool {
+        let has_mask_eyes = |character: &Character| character.eyes.kind == FaceKind::Classic;
+        role == ImageRole::Eyes && self.character().is_some_and(has_mask_eyes)
+    }
+}

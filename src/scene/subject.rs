@@ -1,0 +1,41 @@
+//! A material, as loading and the stage see it.
+
+use glam::{Vec2, Vec3};
+
+use super::{BakeRequest, Part, Request, Scene};
+use crate::preset::Preset;
+
+pub trait Subject {
+    /// What its own picture needs loaded. The background and the shadow are added to these.
+    fn parts(&self) -> Vec<Part>;
+
+    /// Where a part that is neither a map nor an image comes from, if it has that part.
+    fn shape_request(&self, _part: Part) -> Option<Request> {
+        None
+    }
+
+    /// The view from inside it, if it has one, which a `Baked` slot holds.
+    fn interior(&self, _preset: &Preset) -> Option<BakeRequest> {
+        None
+    }
+
+    /// Whether a point in world space lies in that interior.
+    fn contains(&self, _scene: &Scene, _point: Vec3) -> bool {
+        false
+    }
+
+    /// The centre and radius of a sphere round it.
+    fn bounds(&self, scene: &Scene) -> (Vec3, f32);
+
+    fn stance(&self, scene: &Scene) -> Stance;
+}
+
+/// How a subject stands at one moment.
+pub struct Stance {
+    /// The height of its lowest point at rest, and now.
+    pub rest_y: f32,
+    pub lowest_y: f32,
+    /// Its shadow, were it on the ground.
+    pub shadow_center: Vec2,
+    pub shadow_radius: f32,
+}
