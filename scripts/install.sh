@@ -58,3 +58,36 @@ need_node() {
     npm --prefix "$root/tests/clients" ci --silent
     PATH=$root/tests/clients/node_modules/.bin:$PATH
 }
+
+# Puts Godot 4 and an HLSL compiler first on the PATH. Debian 12's own are too old, so those of a later Debian are
+# unpacked under target/ and started through their own C library. The system's packages and drivers stay as they are.
+need_engine_tools() {
+    need_packages debian-archive-keyring xvfb xauth libgl1 libgl1-mesa-dri libgbm1 libvulkan1 mesa-vulkan-drivers
+    local home=$target/engine-tools programs=(godot vkd3d-compiler)
+    command -v apt-get >/dev/null || return 0
+    PATH=$home/bin:$PATH
+    [[ ! -d $home/bin ]] || return 0
+    echo "Installing: ${programs[*]} from Debian 14, into $home" >&2
+
+    local mirror apt=$home/apt
+    mirror=${DEBIAN_MIRROR:-$(apt-get update --print-uris | sed -n "\|/debian/dists/|{s|^'\(.*/debian\)/dists/.*|\1|p;q}")}
+    mkdir -p "$apt/lists/partial" "$apt/archives/partial" "$home/starters"
+    echo "deb [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] ${mirror:?set it to a Debian mirror} forky main" >"$apt/sources.list"
+    # Counting this one as installed leaves out a second Mesa and LLVM.
+    printf 'Package: libgbm1\nStatus: install ok installed\nVersion: 999\nArchitecture: %s\n' "$(dpkg --print-architecture)" >"$apt/status"
+    local options=(-qq -o "Dir::State=$apt" -o "Dir::State::status=$apt/status" -o "Dir::Cache=$apt" -o "APT::Sandbox::User=$(id -un)"
+        -o "Dir::Etc::sourcelist=$apt/sources.list" -o Dir::Etc::sourceparts=-)
+    apt-get "${options[@]}" update >&2
+    apt-get "${options[@]}" install --download-only --no-install-recommends "${programs[@]}" >&2
+    printf '%s\0' "$apt"/archives/*.deb | xargs -0 -I{} dpkg-deb --extract {} "$home"
+    rm -r "$apt"
+
+    local program loader
+    loader=$(echo "$home"/usr/lib/*-linux-gnu/ld-linux*.so.?)
+    for program in "${programs[@]}"; do
+        printf '#!/usr/bin/env bash\nexec %q --library-path %q %q "$@"\n' \
+            "$loader" "${loader%/*}:${loader%/*}/pulseaudio" "$home/usr/bin/$program" >"$home/starters/$program"
+    done
+    chmod +x "$home"/starters/*
+    mv "$home/starters" "$home/bin"
+}

@@ -3,13 +3,10 @@
 pub mod animation;
 pub mod collect;
 pub mod engine;
-mod glb;
 mod guard;
 pub mod maps;
-mod mesh;
 pub mod picture;
 pub mod stone;
-pub mod templates;
 
 use std::path::{Path, PathBuf};
 
@@ -17,6 +14,10 @@ use anyhow::Result;
 
 use crate::{
     job::Progress,
+    picture::{
+        Image,
+        write::{self, Format},
+    },
     preset::Preset,
     render::{Device, Renderer, surround::GpuBaker},
     scene::{Asset, Scene, Store},
@@ -72,6 +73,24 @@ impl Exporter {
             anyhow::bail!("{}: no such file", path.display());
         }
         self.store.scene(preset, progress)
+    }
+
+    /// A picture that was made from a preset without the renderer, such as a guide to paint over.
+    pub fn write_guide(
+        &mut self,
+        preset: &Preset,
+        guide: &Image,
+        path: &Path,
+        progress: &Progress,
+    ) -> Result<Vec<PathBuf>> {
+        anyhow::ensure!(
+            Format::of(path) == Some(Format::Png),
+            "{}: a template is written as .png",
+            path.display()
+        );
+        let mut batch = self.batch_for(preset, &[path.into()], progress)?;
+        batch.add(path, |out| write::linear(guide, Format::Png, true, out))?;
+        batch.commit()
     }
 
     pub fn write_matched(

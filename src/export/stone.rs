@@ -5,10 +5,13 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail};
 use glam::DAffine3;
 
-use super::{Exporter, glb, mesh::Mesh};
+use super::Exporter;
 use crate::{
     files,
-    geometry::Stone,
+    geometry::{
+        Stone,
+        write::{Mesh, glb},
+    },
     job::Progress,
     preset::Preset,
     scene::{Part, Reads},

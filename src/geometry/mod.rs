@@ -15,6 +15,7 @@ mod tests;
 mod topology;
 mod touching;
 mod up_axis;
+pub mod write;
 
 use std::path::Path;
 

@@ -3,6 +3,7 @@
 
 pub mod character;
 pub mod diamond;
+pub mod engine;
 
 use std::ops::Deref;
 
@@ -17,7 +18,7 @@ use crate::{
 
 /// Loading declares its share of this trait in [`crate::scene::Subject`], and the renderer in
 /// [`Shaded`], so that neither has to import this module.
-pub trait AnyMaterial: Shaded {
+pub trait AnyMaterial: Shaded + engine::ForEngines {
     /// The preset in its cheapest technique, tuned to look like its most exact one.
     fn matched(
         &self,

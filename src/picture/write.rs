@@ -68,6 +68,13 @@ pub fn linear(
     }
 }
 
+/// [`linear`], in memory.
+pub fn to_bytes(image: &Image, format: Format, with_alpha: bool) -> Result<Vec<u8>> {
+    let mut bytes = std::io::Cursor::new(Vec::new());
+    linear(image, format, with_alpha, &mut bytes)?;
+    Ok(bytes.into_inner())
+}
+
 /// sRGB bytes with straight alpha, as PNG or JPEG. Without alpha the picture lies over black.
 pub fn encoded(
     image: RgbaImage,

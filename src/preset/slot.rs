@@ -25,7 +25,9 @@ section! {
         highlight_boost: f32 = 0.0,
             meta("Highlight boost", "Lifts what is nearly white, which gives an 8-bit skybox some sparkle.").slider(0.0, 6.0, "EV").within(0.0, 16.0);
         export_size: u32 = 256, meta("Export size", "The edge of a face in an engine export.").bounded(4.0, 4096.0, "px");
-        export_8bit: bool = false, meta("8-bit", "Export as 8-bit sRGB, which halves the memory and clips bright lights.");
+        export_by_need: bool = true,
+            meta("Size by need", "While the export size is left at its default, export the map only as large as the shader needs it.");
+        export_8bit: bool = false, meta("8-bit", "Export as 8-bit sRGB, which makes a smaller file and clips bright lights.");
     }
 }
 
@@ -165,6 +167,10 @@ impl FaceEdit {
 }
 
 impl Slot {
+    pub fn is_sized_by_need(&self) -> bool {
+        self.export_by_need && self.export_size == Self::default().export_size
+    }
+
     pub fn face_edit(&self, face: CubeFace) -> FaceEdit {
         self.faces
             .iter()

@@ -5,9 +5,10 @@ use glam::{Vec2, Vec3};
 
 use crate::preset::{
     Preset,
-    table::{Choice, Handle, Meta},
+    table::{Choice, Field, Handle, Meta, Node},
 };
 
+#[derive(PartialEq)]
 pub struct ShaderParam {
     handle: Handle,
     /// How many floats it is.
@@ -63,6 +64,20 @@ pub struct Uniform {
     pub name: String,
     pub meta: &'static Meta,
     pub values: Vec<f32>,
+    /// Whether it is a count, a flag or a choice.
+    pub is_whole: bool,
+}
+
+impl Uniform {
+    pub fn of(name: String, field: Field<'_>) -> Self {
+        let node = field.value.node();
+        Self {
+            name,
+            meta: field.meta,
+            values: node.numbers(),
+            is_whole: matches!(node, Node::Count(_) | Node::Flag(_) | Node::Choice(_)),
+        }
+    }
 }
 
 /// Takes `&mut` only because the table does.
@@ -70,11 +85,7 @@ pub fn uniforms(params: &[ShaderParam], preset: &mut Preset) -> Vec<Uniform> {
     let uniform = |param: &ShaderParam| {
         let field = param.handle.field(preset);
         let field = field.expect("a technique is given only its own material");
-        Uniform {
-            name: param.name(),
-            meta: field.meta,
-            values: field.value.node().numbers(),
-        }
+        Uniform::of(param.name(), field)
     };
     params.iter().map(uniform).collect()
 }

@@ -1,6 +1,6 @@
 // Running Glisten, and a browser that sees its output on localhost.
 
-import { execFileSync, spawnSync } from 'node:child_process';
+import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
@@ -26,26 +26,6 @@ export function glisten(line, settings = []) {
   execFileSync(binary, [...line.split(' '), ...settings.flatMap((setting) => ['--set', setting])], { stdio: 'pipe' });
 }
 
-/** @param {string[]} flags */
-export function glslang(flags) {
-  const { status, stdout, error } = spawnSync('glslangValidator', flags, { encoding: 'utf8' });
-  if (status !== 0) throw error ?? new Error(stdout);
-}
-
-const VARIANT = 'engine.variants=[(name: "Red \\"one\\"", color: (1, 0, 0))]';
-const OF_SCENE = ['engine.scene_light=true', 'engine.scene_probe=true'];
-
-/**
- * A name, a preset and settings, for every branch of the engines' templates.
- * @type {[string, string, string[]][]}
- */
-export const ENGINE_CASES = [
-  ['two-passes', 'diamond', [VARIANT]],
-  ['one-pass', 'diamond', [VARIANT, ...OF_SCENE, 'material.one_pass=true', 'environment.export_8bit=true']],
-  ['traced', 'traced-ruby', [VARIANT]],
-  ['character', 'drizzle', [VARIANT, ...OF_SCENE]],
-];
-
 /**
  * Writes a panorama as a PNG.
  * @param {string} path
@@ -63,6 +43,23 @@ export function writeSky(path, color) {
 
 /** @param {Buffer} bytes */
 export const pixelsOf = (bytes) => PNG.sync.read(bytes).data;
+
+/**
+ * An engine takes one sample a pixel, and more only at edges, so it draws larger and is averaged down, as ours is.
+ * @param {Buffer} large
+ * @param {number} side
+ * @param {number} factor
+ */
+export function shrunk(large, side, factor) {
+  return Buffer.alloc(4 * side * side).map((_, index) => {
+    const [x, y] = [(index >> 2) % side, Math.floor(index / 4 / side)];
+    let sum = 0;
+    for (let tap = 0; tap < factor * factor; tap++) {
+      sum += (large[4 * ((y * factor + Math.floor(tap / factor)) * side * factor + x * factor + (tap % factor)) + (index & 3)] / 255) ** 2.2;
+    }
+    return Math.round(255 * (sum / factor ** 2) ** (1 / 2.2));
+  });
+}
 
 /**
  * Over the pixels that are opaque in `mask`.

@@ -3,7 +3,7 @@
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { after, test } from 'node:test';
-import { glisten, pixelsOf, psnr, startBrowser, writeSky } from './support.js';
+import { glisten, pixelsOf, psnr, shrunk, startBrowser, writeSky } from './support.js';
 
 const browser = await startBrowser();
 after(browser.stop);
@@ -11,23 +11,6 @@ after(browser.stop);
 writeSky('sky.png', ([x, y, z]) => [Math.sin(5 * x + 3 * y * z), Math.sin(4 * y + 2 * x + 1), Math.sin(6 * z + x + 2)].map((wave) => 0.5 + 0.45 * wave));
 const camera = (eye, target) => `camera=(eye: (${eye}), target: (${target}), fov_deg: 32)`;
 const STONE = ['flare.strength=0', 'environment=(source: File("sky.png"), rotation_deg: 25, intensity: 1.5)', camera([1, 2, 3], [0, 0, 0])];
-
-/**
- * A browser takes one sample a pixel, and more only at edges, so it draws larger and is averaged down, as ours is.
- * @param {Buffer} large
- * @param {number} side
- * @param {number} factor
- */
-function shrunk(large, side, factor) {
-  return Buffer.alloc(4 * side * side).map((_, index) => {
-    const [x, y] = [(index >> 2) % side, Math.floor(index / 4 / side)];
-    let sum = 0;
-    for (let tap = 0; tap < factor * factor; tap++) {
-      sum += (large[4 * ((y * factor + Math.floor(tap / factor)) * side * factor + x * factor + (tap % factor)) + (index & 3)] / 255) ** 2.2;
-    }
-    return Math.round(255 * (sum / factor ** 2) ** (1 / 2.2));
-  });
-}
 
 let count = 0;
 
@@ -121,3 +104,36 @@ test("the character's depth is that of its skin, not of its box", async () => {
   assert.ok((await redAtCenter(0.5)) > 150);
   assert.equal(await redAtCenter(0.57), 0);
 });
+
+const SWITCHED_ON = ['bands', 'rim', 'outline', 'occlusion'].map((part) => `material.${part}.enabled=true`);
+
+for (const [preset, settings] of [
+  ['diamond', [...STONE, 'material.specular_power=4', 'material.dispersion_mix=0', 'material.fresnel_mix=0']],
+  ['drizzle', [...SWITCHED_ON, camera([0, 0, 3], [0, 0, 0])]],
+  ['bolt', [...SWITCHED_ON, camera([0, 0, 3], [0, 0, 0])]],
+]) {
+  test(`every property of ${preset} changes the picture`, async () => {
+    glisten(`export ${preset} --to three -o properties-${preset}`, settings);
+    await browser.photograph(`properties-${preset}`, 64, async ({ renderer, scene, camera: lens }) => {
+      const { default: data } = await import('./data.js');
+      const [subject] = scene.children;
+      const { uniforms } = (subject.body ?? subject).material;
+      const picture = () => {
+        subject.update?.(0);
+        renderer.render(scene, lens);
+        return renderer.domElement.toDataURL();
+      };
+      subject.play?.('');
+      const before = picture();
+      const dead = Object.keys(data.materials[0].uniforms).filter((name) => {
+        const { value } = uniforms[name];
+        const other = (number, index) => (number ? 0.3 * number - 0.1 * index : 1);
+        uniforms[name].value = Array.isArray(value) ? value.map(other) : /enabled/.test(name) ? 1 - value : other(value, 0);
+        const after = picture();
+        uniforms[name].value = value;
+        return after === before;
+      });
+      if (dead.length > 0) throw new Error(`Nothing changes with ${dead}`);
+    });
+  });
+}

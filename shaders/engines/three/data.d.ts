@@ -1,48 +1,37 @@
 // The shape of the `data.js` that an export writes.
 
+import type { Object3D } from 'three';
+
 /** Position, quaternion and scale. */
 export type Placement = number[];
 
-export interface Frame {
-  body: Placement;
-  /** Four numbers a shape. */
-  pose: number[];
-  /** The left eye's, right eye's and mouth's cells. */
-  picks: number[];
-  /** Its x, y and z, its width and its opacity. */
-  shadow: number[];
-}
-
-export interface Clip {
-  name: string;
-  seconds: number;
-  looped: boolean;
-  frames: Frame[];
-}
-
-export interface Motion {
-  rest: Frame;
-  clips: Clip[];
-  expressions: { name: string; picks: number[] }[];
-  playing: string;
-}
+/** What `createObject` gives. */
+export type Subject = Object3D & {
+  /** Call it each frame, where there is one. */
+  update?(seconds: number): void;
+  /** The choices that the demo page offers. */
+  menus?: { label: string; names: string[]; choose(name: string): void }[];
+};
 
 declare const data: {
   name: string;
   notes: string;
-  shading: 'cubemap' | 'traced' | 'character';
-  vertexShader: string;
-  fragmentShader: string;
+  /** Both stages. The first is compiled with VERTEX_STAGE defined. */
+  shader: string;
   toneMapping: string;
   materials: { name: string; uniforms: Record<string, number[]> }[];
-  maps: { name: string; files: string[]; is_8bit: boolean }[];
-  images: { name: string; files: string[]; is_data: boolean }[];
-  mesh: string;
-  twoPasses: boolean;
+  maps: { name: string; files: string[]; is_8bit: boolean; has_mips: boolean }[];
+  images: { name: string; files: string[]; is_srgb: boolean; repeats: boolean }[];
+  grids: { name: string; files: string[] }[];
+  /** The other files, by what they hold. */
+  files: Record<string, string>;
+  drawing: { has_back_pass: boolean; draws_far_side: boolean };
   sceneLight: boolean;
   sceneProbe: boolean;
+  /** Where the editor shows the subject. */
   placement: Placement;
-  character: { box: number[]; shadowColor: number[]; motion: Motion } | null;
+  /** What only this material's object.js reads. */
+  own: Record<string, number[]>;
   editor: { eye: number[]; target: number[]; fov: number; orthographic: boolean; exposure: number; background: number[] | null };
 };
 export default data;

@@ -2,9 +2,9 @@
 
 import * as THREE from 'three';
 import { OrbitControls } from 'three/addons/controls/OrbitControls.js';
-import { Character, place } from './character.js';
 import data from './data.js';
-import { createObject, useEditorDisplay, variants } from './material.js';
+import { createObject, loadTextures, useEditorDisplay, variants } from './material.js';
+import { place } from './place.js';
 
 const { eye, target, fov, orthographic, background } = data.editor;
 
@@ -26,16 +26,16 @@ function resize() {
   renderer.setSize(innerWidth, innerHeight);
 }
 
-/** @type {THREE.Object3D | undefined} */
+/** @type {import('./data.js').Subject} */
 let subject;
 
 /** @param {string} variant */
 async function show(variant) {
-  const object = await createObject(variant);
-  if (object instanceof THREE.Mesh) place(object, data.placement);
-  const mesh = object instanceof Character ? object.body : /** @type {THREE.Mesh<THREE.BufferGeometry, THREE.ShaderMaterial>} */ (object);
-  scene.background = background ? new THREE.Color().fromArray(background) : (mesh.material.uniforms.environment_texture?.value ?? null);
-  scene.clear().add((subject = object));
+  subject = await createObject(variant);
+  // A bare mesh comes at its own scale and pivot.
+  if (subject instanceof THREE.Mesh) place(subject, data.placement);
+  scene.clear().add(subject);
+  return subject;
 }
 
 /**
@@ -54,15 +54,14 @@ document.title = data.name;
 document.body.prepend(renderer.domElement);
 addEventListener('resize', resize);
 resize();
-await show(variants[0]);
+scene.background = background ? new THREE.Color().fromArray(background) : ((await loadTextures()).environment ?? null);
+const { menus = [] } = await show(variants[0]);
 addMenu('Variant', variants, show);
-const { clips = [], expressions = [] } = data.character?.motion ?? {};
-addMenu('Clip', ['', ...clips.map((clip) => clip.name)], (name) => subject instanceof Character && subject.play(name));
-addMenu('Expression', ['', ...expressions.map((face) => face.name)], (name) => subject instanceof Character && subject.setExpression(name));
+menus.forEach(({ label, names }, index) => addMenu(label, names, (name) => subject.menus?.[index].choose(name)));
 
 let lastTime = performance.now();
 renderer.setAnimationLoop((time) => {
-  if (subject instanceof Character) subject.update(Math.max(time - lastTime, 0) / 1000);
+  subject.update?.(Math.max(time - lastTime, 0) / 1000);
   lastTime = time;
   renderer.render(scene, camera);
 });

@@ -1,34 +1,14 @@
 // A material from Glisten, for three.js's WebGLRenderer. Its tuned values and shaders are in data.js.
 
 import * as THREE from 'three';
-import { GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';
-import { HDRCubeTextureLoader } from 'three/addons/loaders/HDRCubeTextureLoader.js';
-import { Character } from './character.js';
 import data from './data.js';
+import { build } from './object.js';
+import { loadTextures } from './textures.js';
+
+export { loadTextures };
 
 /** The names that `createMaterial` and `createObject` take. The first is the preset's own. */
 export const variants = data.materials.map((material) => material.name);
-
-/** @param {string} file */
-const address = (file) => new URL(file, import.meta.url).href;
-
-/** @type {Promise<Record<string, THREE.Texture>> | undefined} */
-let loading;
-
-/** The maps and images by name. Every material shares them. */
-export function loadTextures() {
-  const maps = data.maps.map(async ({ name, files, is_8bit }) => {
-    const loader = is_8bit ? new THREE.CubeTextureLoader() : new HDRCubeTextureLoader();
-    return [name, await loader.loadAsync(files.map(address))];
-  });
-  const images = data.images.map(async ({ name, files, is_data }) => {
-    const texture = await new THREE.TextureLoader().loadAsync(address(files[0]));
-    texture.colorSpace = is_data ? THREE.NoColorSpace : THREE.SRGBColorSpace;
-    texture.wrapS = texture.wrapT = /eyes|mouth/.test(name) ? THREE.RepeatWrapping : THREE.ClampToEdgeWrapping;
-    return [name, texture];
-  });
-  return Promise.all([...maps, ...images]).then(Object.fromEntries);
-}
 
 /** @type {THREE.WebGLRenderTarget | undefined} */
 let backFaces;
@@ -46,7 +26,9 @@ function drawBackFaces(renderer, camera, mesh, back) {
   backFaces ??= new THREE.WebGLRenderTarget(width, height, { type: THREE.HalfFloatType, ...nearest });
   backFaces.setSize(width, height);
   const { material, children } = mesh;
-  const [target, face, level] = [renderer.getRenderTarget(), renderer.getActiveCubeFace(), renderer.getActiveMipmapLevel()];
+  const target = renderer.getRenderTarget();
+  const face = renderer.getActiveCubeFace();
+  const level = renderer.getActiveMipmapLevel();
   Object.assign(mesh, { material: back, children: [] });
   renderer.setRenderTarget(backFaces);
   renderer.state.buffers.depth.setMask(true);
@@ -57,6 +39,8 @@ function drawBackFaces(renderer, camera, mesh, back) {
   return backFaces.texture;
 }
 
+/** The edge of a face, where the scene's environment is a panorama. */
+const PROBE_SIDE = 256;
 /** @type {WeakMap<THREE.Texture, THREE.Texture>} */
 const cubesOfPanoramas = new WeakMap();
 
@@ -74,7 +58,7 @@ function followScene(renderer, scene, uniforms) {
   }
   const probe = data.sceneProbe && uniforms.environment_texture && scene.environment;
   if (probe && probe.mapping === THREE.EquirectangularReflectionMapping && !cubesOfPanoramas.has(probe)) {
-    cubesOfPanoramas.set(probe, new THREE.WebGLCubeRenderTarget(256).fromEquirectangularTexture(renderer, probe).texture);
+    cubesOfPanoramas.set(probe, new THREE.WebGLCubeRenderTarget(PROBE_SIDE).fromEquirectangularTexture(renderer, probe).texture);
   }
   const cube = probe instanceof THREE.CubeTexture ? probe : probe && cubesOfPanoramas.get(probe);
   if (cube) {
@@ -84,7 +68,7 @@ function followScene(renderer, scene, uniforms) {
 }
 
 /**
- * The cubemap diamond suits any Mesh or InstancedMesh. The other two need their own mesh: see `createObject`.
+ * The material alone. README.txt says which meshes it suits.
  * @param {string} [variant]
  */
 export async function createMaterial(variant = variants[0]) {
@@ -96,33 +80,30 @@ export async function createMaterial(variant = variants[0]) {
   for (const [name, values] of Object.entries(tuned.uniforms)) {
     uniforms[name] = { value: values.length === 1 ? values[0] : [...values] };
   }
-  for (const [name, value] of Object.entries(await (loading ??= loadTextures()))) {
+  for (const [name, value] of Object.entries(await loadTextures())) {
     uniforms[`${name}_texture`] = { value };
   }
-  if (data.character) uniforms.pose = { value: [...data.character.motion.rest.pose] };
 
-  const shaders = { vertexShader: data.vertexShader, fragmentShader: data.fragmentShader, uniforms };
-  const material = new THREE.ShaderMaterial({ ...shaders, name: variant, side: data.character ? THREE.BackSide : THREE.FrontSide });
+  const shaders = { vertexShader: `#define VERTEX_STAGE\n${data.shader}`, fragmentShader: data.shader, uniforms };
+  const material = new THREE.ShaderMaterial({ ...shaders, name: variant, side: data.drawing.draws_far_side ? THREE.BackSide : THREE.FrontSide });
   const back = new THREE.ShaderMaterial({ ...shaders, side: THREE.BackSide, defines: { BACK_FACES: 1 } });
   material.addEventListener('dispose', () => back.dispose());
   material.onBeforeRender = (renderer, scene, camera, _geometry, object) => {
     followScene(renderer, scene, uniforms);
-    if (data.twoPasses && object instanceof THREE.Mesh) uniforms.back_faces.value = drawBackFaces(renderer, camera, object, back);
+    if (data.drawing.has_back_pass && object instanceof THREE.Mesh) {
+      uniforms.back_faces.value = drawBackFaces(renderer, camera, object, back);
+    }
     material.uniformsNeedUpdate = true;
   };
   return material;
 }
 
 /**
- * The stone at its own scale and pivot, or a `Character`.
+ * The material on what it is drawn on, ready to add to a scene.
  * @param {string} [variant]
- * @returns {Promise<THREE.Object3D>}
  */
 export async function createObject(variant) {
-  const material = await createMaterial(variant);
-  if (data.character) return new Character(material, data.character, data.placement);
-  const stone = /** @type {THREE.Mesh} */ ((await new GLTFLoader().loadAsync(address(data.mesh))).scene.children[0]);
-  return Object.assign(new THREE.Mesh(stone.geometry, material), { castShadow: true });
+  return build(await createMaterial(variant));
 }
 
 /**

@@ -116,6 +116,36 @@ impl Folder {
         })
     }
 
+    /// One that is only measured. Its path is empty.
+    pub fn in_memory(engine: Engine) -> Self {
+        Self {
+            path: PathBuf::new(),
+            owner: Owner {
+                engine,
+                name: String::new(),
+                file: None,
+            },
+            earlier: Checksums::new(),
+            others: Vec::new(),
+            files: Vec::new(),
+        }
+    }
+
+    pub fn engine(&self) -> Engine {
+        self.owner.engine
+    }
+
+    /// Of all that has been added.
+    pub fn bytes(&self) -> usize {
+        self.files.iter().map(|(_, contents)| contents.len()).sum()
+    }
+
+    /// A file that is there before this export.
+    pub fn present_text(&self, name: &str) -> Option<String> {
+        let path = self.path.is_dir().then(|| self.path.join(name))?;
+        std::fs::read_to_string(path).ok()
+    }
+
     /// A name that every export would take goes to the first, and later ones take `spare`.
     pub fn free_name(&self, usual: &str, spare: String) -> String {
         let is_taken =

@@ -1,65 +1,52 @@
-//! Materials for engines. The shading is translated from the editor's own WGSL; `shaders/engines` holds the wrappers.
+//! Materials for engines. The shading is translated from the editor's own WGSL, and the templates
+//! in `shaders/engines` wrap it.
 
+mod contents;
 mod folder;
-mod gltf;
 mod godot;
-mod kit;
-mod motion;
+mod program;
 mod properties;
-mod skin;
 mod templates;
+#[cfg(test)]
+mod tests;
+mod textures;
 mod three;
 mod translate;
 mod unity;
 
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use serde_json::json;
 
 pub use self::folder::Foreign;
 use self::{
+    contents::ExportContents,
     folder::{Folder, MANIFEST, Owner},
-    kit::Kit,
+    templates::Templates,
 };
 use super::Exporter;
+pub use crate::material::engine::Engine;
 use crate::{
     files,
-    geometry::Stone,
     job::Progress,
-    preset::{Background, MapRole, Preset, Slot, ToneMap, table::choice},
+    preset::{Preset, ToneMap},
     scene::Scene,
 };
 
-choice! {
-    #[derive(clap::ValueEnum)]
-    Engine {
-        /// Shaders for URP and the built-in pipeline, materials, and maps with their import settings
-        Unity = "Unity",
-        /// Godot 4 shaders, materials and a scene
-        Godot = "Godot",
-        /// An ES module for three.js, and a demo page
-        Three = "three.js",
-        /// One GLB with standard materials
-        Gltf = "glTF",
-    }
-}
-
-impl Engine {
-    /// How far the export has been tried.
-    pub fn assurance(self) -> &'static str {
-        match self {
-            Self::Unity => {
-                "For Unity 2021.3 or later. The shaders have been compiled, but not run in Unity."
-            }
-            Self::Godot => {
-                "For Godot 4.3 or later, Forward+ or Mobile. The shaders have been compiled, but not run in Godot."
-            }
-            Self::Three => {
-                "For three.js r186 with WebGLRenderer, where it is tested against the editor's picture."
-            }
-            Self::Gltf => "It passes Khronos's glTF validator.",
+/// How far an export has been tried.
+pub fn assurance(engine: Engine) -> &'static str {
+    match engine {
+        Engine::Unity => {
+            "For Unity 2021.3 or later. The shaders have been compiled, but not run in Unity."
         }
+        Engine::Godot => {
+            "For Godot 4.4 or later. It is tested against the editor's picture in 4.6, with all three renderers."
+        }
+        Engine::Three => {
+            "For three.js r186 with WebGLRenderer, where it is tested against the editor's picture."
+        }
+        Engine::Gltf => "It passes Khronos's glTF validator.",
     }
 }
 
@@ -71,85 +58,36 @@ pub struct EngineRequest {
     pub force: bool,
 }
 
-pub fn exported_maps(preset: &Preset) -> &'static [MapRole] {
-    &MapRole::SHADED[..preset.diamond().map_or(0, |diamond| {
-        crate::material::diamond::modes::Mode::of(diamond.mode)
-            .maps
-            .len()
-    })]
-}
-
-/// On the GPU, as RGBA without mips.
-pub fn map_bytes(slot: &Slot) -> usize {
-    6 * (slot.export_size as usize).pow(2) * if slot.export_8bit { 4 } else { 8 }
-}
-
-/// Engines trace only a stone that is a short list of planes, since they try every plane at every hit.
-fn cannot_be_traced(scene: &Scene) -> bool {
-    let is_unfit = |stone: &Stone| {
-        stone
-            .convex
-            .as_ref()
-            .is_none_or(|convex| convex.planes.len() > 256)
-    };
-    scene.preset.material.technique().name == "traced"
-        && scene.stone.as_deref().is_some_and(is_unfit)
+/// What an export costs a game.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Footprint {
+    /// Its textures and mesh. `None` for a GLB, whose reader decides.
+    pub gpu_bytes: Option<usize>,
+    pub folder_bytes: usize,
 }
 
 /// What the editor shows of a scene and the engine will not.
 pub fn omissions(scene: &Scene, engine: Engine) -> Vec<&'static str> {
-    let (preset, shading, is_gltf) = (
-        &scene.preset,
-        scene.preset.material.technique(),
-        engine == Engine::Gltf,
-    );
-    let (is_character, is_three) = (shading.name == "character", engine == Engine::Three);
+    let preset = &scene.preset;
     let has_curve = preset.display.tone_map != ToneMap::Clip || preset.display.exposure_ev != 0.0;
-    let has_motion = preset
-        .character()
-        .is_some_and(|character| !(character.clips.is_empty() && character.expressions.is_empty()));
     let candidates = [
         (preset.flare.strength > 0.0, "the flare"),
         (preset.ground.enabled, "the ground"),
-        (
-            preset.shadow.enabled && (is_gltf || !is_character),
-            "the soft shadow",
-        ),
         (preset.turntable.enabled, "the turntable"),
         (
-            has_curve && !is_three,
+            has_curve && engine != Engine::Three,
             "the exposure and tone map, which are the engine's own",
         ),
-        (
-            preset.background == Background::Environment && (is_character || !is_three),
-            "the background",
-        ),
-        (
-            cannot_be_traced(scene) && !is_gltf,
-            "tracing, which needs a convex stone of at most 256 facets, so a matched cubemap shader stands in",
-        ),
-        (
-            shading.name == "traced" && engine == Engine::Godot && preset.engine.scene_probe,
-            "the scene's probe, which Godot does not let a tracer read",
-        ),
-        (
-            is_gltf && !is_character,
-            "the maps and the glint, since a viewer lights the stone itself",
-        ),
-        (
-            is_gltf && is_character,
-            "the toon lighting, matcap and outline",
-        ),
-        (is_gltf && has_motion, "the clips and expressions"),
-        (
-            is_gltf && is_character && !preset.engine.variants.is_empty(),
-            "the colour variants",
-        ),
     ];
-    candidates
-        .into_iter()
-        .filter_map(|(applies, omission)| applies.then_some(omission))
+    let applying = candidates.into_iter().filter(|(applies, _)| *applies);
+    applying
+        .map(|(_, omission)| omission)
+        .chain(preset.material.omissions(scene, engine))
         .collect()
+}
+
+fn needs_matching(scene: &Scene, engine: Engine) -> bool {
+    engine != Engine::Gltf && scene.preset.material.needs_matching(scene)
 }
 
 impl Exporter {
@@ -173,24 +111,10 @@ impl Exporter {
         }
         let mut scene = self.scene(preset, &progress.span(0.0, 0.2))?;
         let omissions = omissions(&scene, engine);
-        if cannot_be_traced(&scene) && engine != Engine::Gltf {
+        if needs_matching(&scene, engine) {
             scene.preset = self.matched(preset, &progress.span(0.2, 0.5))?;
         }
-        let (stem, rest) = (files::safe_stem(&preset.name), progress.span(0.5, 1.0));
-        let kit = match engine {
-            Engine::Gltf => gltf::write(&scene, &stem, &mut folder, &rest).map(|()| None)?,
-            _ => Some(Kit::new(self, &scene, engine, &stem, &mut folder, &rest)?),
-        };
-        match (&kit, engine) {
-            (Some(kit), Engine::Unity) => unity::write(kit, &scene, &mut folder)?,
-            (Some(kit), Engine::Godot) => godot::write(kit, &scene, &mut folder)?,
-            (Some(kit), _) => three::write(kit, &scene, &mut folder)?,
-            (None, _) => {}
-        }
-        let about = json!({ "name": preset.name, "notes": preset.notes, "assurance": engine.assurance(), "engine": engine, "omissions": omissions, "stem": stem });
-        let own_readme = format!("README-{stem}-{}.txt", files::safe_stem(engine.label()));
-        let readme = folder.free_name("README.txt", own_readme);
-        folder.add(readme, templates::fill("README.txt", &kit, about)?);
+        self.fill_folder(&mut folder, &scene, &omissions, &progress.span(0.5, 1.0))?;
         let written = folder.commit(batch, request.force, progress)?;
         if !omissions.is_empty() {
             progress.notice(format!(
@@ -200,5 +124,63 @@ impl Exporter {
             ));
         }
         Ok(written)
+    }
+
+    /// Makes an export in memory, from a scene that is loaded already, so the figures are exact.
+    pub fn engine_footprint(
+        &self,
+        scene: &Scene,
+        engine: Engine,
+        progress: &Progress,
+    ) -> Result<Footprint> {
+        ensure!(
+            !needs_matching(scene, engine),
+            "known only once the stand-in has been matched"
+        );
+        let mut folder = Folder::in_memory(engine);
+        self.fill_folder(&mut folder, scene, &omissions(scene, engine), progress)
+    }
+
+    fn fill_folder(
+        &self,
+        folder: &mut Folder,
+        scene: &Scene,
+        omissions: &[&str],
+        progress: &Progress,
+    ) -> Result<Footprint> {
+        let engine = folder.engine();
+        let preset = &scene.preset;
+        let stem = files::safe_stem(&preset.name);
+        let looks = properties::looks(preset, &stem);
+        let (templates, gpu_bytes) = if engine == Engine::Gltf {
+            let glb = preset.material.glb(scene, &looks, progress)?;
+            folder.add(format!("{stem}.glb"), glb);
+            (Templates::new(&[], &json!({}))?, None)
+        } else {
+            let contents = ExportContents::new(self, scene, &looks, folder, progress)?;
+            let write = match engine {
+                Engine::Unity => unity::write,
+                Engine::Godot => godot::write,
+                _ => three::write,
+            };
+            write(&contents, scene, folder)?;
+            (contents.templates, Some(contents.gpu_bytes))
+        };
+        let about = json!({
+            "name": preset.name,
+            "notes": preset.notes,
+            "assurance": assurance(engine),
+            "engine": engine,
+            "omissions": omissions,
+            "stem": stem,
+            "gpu_kilobytes": gpu_bytes.map(|bytes| bytes.div_ceil(1000)),
+        });
+        let own_readme = format!("README-{stem}-{}.txt", files::safe_stem(engine.label()));
+        let readme = folder.free_name("README.txt", own_readme);
+        folder.add(readme, templates.fill("README.txt", about)?);
+        Ok(Footprint {
+            gpu_bytes,
+            folder_bytes: folder.bytes(),
+        })
     }
 }

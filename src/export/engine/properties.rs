@@ -3,162 +3,141 @@
 use glam::Vec3;
 use serde::Serialize;
 
+use super::Engine;
 use crate::{
     files,
-    preset::{Material, Preset, table},
+    material::engine::{EngineShader, Look, numbers, unbounded_srgb},
+    preset::{Preset, table::Param},
     render::params::{self, Uniform},
 };
 
-#[derive(Clone, Serialize)]
-pub struct Property {
-    pub name: String,
-    pub unity_name: String,
-    label: String,
-    pub glsl_type: &'static str,
-    is_color: bool,
-    /// Linear, and in our space.
-    pub values: Vec<f64>,
-    /// As each engine stores it: colours in sRGB, and for Unity vectors of four, in its own space.
-    godot: Vec<f64>,
-    pub unity: Vec<f64>,
-}
+const TO_LIGHT: &str = "to_light";
 
-/// One of the materials that share a shader.
 #[derive(Serialize)]
-pub struct Look {
+pub struct Property {
+    /// As the engine's shader declares it.
     pub name: String,
-    pub stem: String,
-    pub properties: Vec<Property>,
+    label: String,
+    glsl_type: &'static str,
+    is_color: bool,
+    is_whole: bool,
+    is_flag: bool,
+    /// The ends of its slider, where no value can lie beyond them.
+    range: Option<Vec<f64>>,
+    /// As the engine stores it.
+    pub values: Vec<f64>,
 }
 
-/// Rounded to six decimals, which print briefly and never with an exponent that an engine might not read.
-pub fn numbers(values: impl IntoIterator<Item = f32>) -> Vec<f64> {
-    values
-        .into_iter()
-        .map(|value| (f64::from(value) * 1e6).round() / 1e6 + 0.0)
-        .collect()
+/// `matcap_bias` gives `Matcap bias`.
+pub fn label_of(name: &str) -> String {
+    name[..1].to_uppercase() + &name[1..].replace('_', " ")
 }
 
-/// The sRGB curve, carried on past 1.
-pub fn srgb(linear: f32) -> f32 {
-    if linear <= 1.0 {
-        crate::picture::color::encode(linear)
-    } else {
-        1.055 * linear.powf(1.0 / 2.4) - 0.055
-    }
+/// `matcap_bias` gives `_MatcapBias`.
+pub fn unity_name_of(name: &str) -> String {
+    let words: String = name.split('_').map(label_of).collect();
+    format!("_{words}")
 }
 
 impl Property {
-    fn new(Uniform { name, meta, values }: Uniform) -> Self {
-        let words: Vec<_> = name
-            .split('_')
-            .map(|word| word[..1].to_uppercase() + &word[1..])
-            .collect();
-        let stored = |above_one: fn(f32) -> f32| {
-            values.iter().map(move |&value| {
-                if !meta.is_color {
-                    value
-                } else if value > 1.0 {
-                    above_one(value)
-                } else {
-                    srgb(value)
-                }
-            })
-        };
-        let mut unity: Vec<_> = stored(|value| value.powf(1.0 / 2.2)).collect();
-        if name == "to_light" {
-            unity[2] = -unity[2];
-        }
-        if unity.len() > 1 {
-            unity.resize(4, f32::from(meta.is_color));
-        }
+    pub fn new(uniform: &Uniform, engine: Engine) -> Self {
+        let Uniform { name, meta, .. } = uniform;
+        let is_flag = uniform.is_whole && meta.unit.is_empty();
+        let is_bounded = uniform.values.len() == 1 && meta.soft == meta.hard;
+        let range = if is_flag { (0.0, 1.0) } else { meta.hard };
         Self {
-            name: name.clone(),
-            unity_name: meta
-                .unity_name
-                .map_or(format!("_{}", words.concat()), String::from),
-            label: words[0].clone() + &name[words[0].len()..].replace('_', " "),
-            glsl_type: ["float", "vec2", "vec3"][values.len() - 1],
+            name: match (engine, meta.unity_name) {
+                (Engine::Unity, Some(known)) => known.into(),
+                (Engine::Unity, None) => unity_name_of(name),
+                _ => name.clone(),
+            },
+            label: label_of(name),
+            glsl_type: ["float", "vec2", "vec3"][uniform.values.len() - 1],
             is_color: meta.is_color,
-            godot: numbers(stored(srgb)),
-            unity: numbers(unity),
-            values: numbers(values),
+            is_whole: uniform.is_whole,
+            is_flag,
+            range: (is_flag || is_bounded).then(|| numbers([range.0, range.1])),
+            values: numbers(stored_values(uniform, engine)),
+        }
+    }
+
+    /// The shader's expression for its linear value.
+    pub fn as_argument(&self, engine: Engine) -> String {
+        let name = &self.name;
+        match (engine, self.glsl_type) {
+            (Engine::Godot, _) if self.is_color => format!("linear_color({name})"),
+            (Engine::Unity, "vec2") => format!("{name}.xy"),
+            (Engine::Unity, "vec3") => format!("{name}.xyz"),
+            _ => name.clone(),
         }
     }
 }
 
-/// The members of the shader's parameter struct in their order, and then the light's direction and colour.
-fn properties(preset: &Preset) -> Vec<Property> {
+/// Godot and Unity keep colours in sRGB. Unity has only vectors of four, in a space of its own.
+fn stored_values(uniform: &Uniform, engine: Engine) -> Vec<f32> {
+    let is_color = uniform.meta.is_color;
+    let stored = |value: &f32| match engine {
+        // Above 1, Unity decodes a colour by a plain power.
+        Engine::Unity if is_color && *value > 1.0 => value.powf(1.0 / 2.2),
+        Engine::Unity | Engine::Godot if is_color => unbounded_srgb(*value),
+        _ => *value,
+    };
+    let mut values: Vec<_> = uniform.values.iter().map(stored).collect();
+    if engine == Engine::Unity && values.len() > 1 {
+        values.resize(4, f32::from(is_color));
+        if uniform.name == TO_LIGHT {
+            values[2] = -values[2];
+        }
+    }
+    values
+}
+
+/// The parameters that a game can change, and then the light's direction and colour.
+pub fn exposed(preset: &Preset, shader: &EngineShader, engine: Engine) -> Vec<Property> {
+    let all = preset.material.technique().params;
+    let uniforms = params::uniforms(all, &mut preset.clone()).into_iter();
+    let of_material = uniforms
+        .zip(all)
+        .filter(|(_, param)| !shader.fixed.contains(param))
+        .map(|(uniform, _)| uniform);
+
     let mut light = preset.light.clone();
     light.direction = light.direction.normalize_or(Vec3::Y);
-    let of_light = table::Param::fields(&mut light)
-        .into_iter()
-        .zip(["to_light", "light_color"]);
-    let of_light = of_light.map(|(field, name)| Uniform {
-        name: name.into(),
-        meta: field.meta,
-        values: field.value.node().numbers(),
-    });
-    params::uniforms(preset.material.technique().params, &mut preset.clone())
-        .into_iter()
+    let fields = light.fields().into_iter().zip([TO_LIGHT, "light_color"]);
+    let of_light = fields.map(|(field, name)| Uniform::of(name.into(), field));
+    of_material
         .chain(of_light)
-        .map(Property::new)
+        .map(|uniform| Property::new(&uniform, engine))
         .collect()
 }
 
-/// The preset and its colour variants, each with its name and a file stem of its own.
-pub fn variants(preset: &Preset, stem: &str) -> Vec<(String, String, Preset)> {
-    // Each copy would otherwise carry every clip and every other variant.
-    let mut plain = preset.clone();
-    plain.engine.variants = Vec::new();
-    plain.notes = String::new();
-    if let Some(character) = plain.character_mut() {
-        character.clips = Vec::new();
-        character.expressions = Vec::new();
-    }
-    let mut all = vec![(
-        if preset.name.is_empty() {
-            stem.into()
-        } else {
-            preset.name.clone()
-        },
-        stem.to_owned(),
-        plain.clone(),
-    )];
+/// The preset and its colour variants, each with a name and a file stem of its own.
+pub fn looks(preset: &Preset, stem: &str) -> Vec<Look> {
+    // Each copy would otherwise carry every other variant.
+    let plain = preset.material.recolored(None);
+    let with_color = |color| Preset {
+        material: plain.recolored(color),
+        light: preset.light.clone(),
+        ..Preset::default()
+    };
+    let is_unnamed = preset.name.is_empty();
+    let mut all = vec![Look {
+        name: if is_unnamed { stem } else { &preset.name }.into(),
+        stem: stem.into(),
+        preset: with_color(None),
+    }];
     for (variant, number) in preset.engine.variants.iter().zip(1..) {
-        let mut colored = plain.clone();
-        match (&mut colored.material, preset.material.technique().name) {
-            (Material::Diamond(diamond), "traced") => {
-                diamond.traced.absorption = -variant
-                    .color
-                    .clamp(Vec3::splat(4e-4), Vec3::ONE)
-                    .map(f32::ln)
-            }
-            (Material::Diamond(diamond), _) => diamond.tint = variant.color,
-            (Material::Kirby(character), _) => character.tint = variant.color,
+        let mut look = Look {
+            name: variant.name.clone(),
+            stem: format!("{stem}-{}", files::safe_stem(&variant.name)),
+            preset: with_color(Some(variant.color)),
+        };
+        let clashes = |a: &Look, b: &Look| a.name == b.name || a.stem == b.stem;
+        while all.iter().any(|other| clashes(other, &look)) {
+            look.name = format!("{} {number}", look.name);
+            look.stem = format!("{}-{number}", look.stem);
         }
-        let (mut name, mut own_stem) = (
-            variant.name.clone(),
-            format!("{stem}-{}", files::safe_stem(&variant.name)),
-        );
-        while all
-            .iter()
-            .any(|other| other.0 == name || other.1 == own_stem)
-        {
-            (name, own_stem) = (format!("{name} {number}"), format!("{own_stem}-{number}"));
-        }
-        all.push((name, own_stem, colored));
+        all.push(look);
     }
     all
-}
-
-pub fn looks(preset: &Preset, stem: &str) -> Vec<Look> {
-    variants(preset, stem)
-        .into_iter()
-        .map(|(name, stem, preset)| Look {
-            name,
-            stem,
-            properties: properties(&preset),
-        })
-        .collect()
 }

@@ -1,69 +1,62 @@
-//! The files of `shaders/engines`, embedded.
-
-use std::sync::LazyLock;
+//! The wrappers in `shaders/engines`, with one material's snippets.
 
 use anyhow::Result;
-use minijinja::{Environment, Value, context, syntax::SyntaxConfig, value::Serde};
+use minijinja::{AutoEscape, Environment, Value, context, syntax::SyntaxConfig, value::Serde};
+use rustc_hash::FxHashMap;
 
-macro_rules! embed {
-    ($($name:literal),*) => { [$(($name, include_str!(concat!("../../../shaders/engines/", $name)))),*] };
+use crate::material::engine::{Template, templates};
+
+const WRAPPERS: &[Template] = templates!("engines":
+    "README.txt", "core.txt",
+    "three/shader.glsl", "three/display.glsl", "three/material.js", "three/textures.js",
+    "three/place.js", "three/demo.js", "three/data.d.ts", "three/index.html",
+    "godot/shader.gdshader", "godot/material.tres", "godot/texture.import", "godot/mesh.import",
+    "godot/scene_light.gd", "godot/two_passes.gd",
+    "unity/shader.shader", "unity/body.hlsl", "unity/material.mat", "unity/asset.meta",
+    "unity/objects.prefab",
+);
+
+/// For a material that is drawn on its mesh. A snippet of the same name replaces one.
+const OF_MESH: &[Template] =
+    templates!("engines/mesh": "usage.txt", "object.js", "godot.tscn", "unity.prefab");
+
+pub struct Templates {
+    sources: FxHashMap<&'static str, &'static str>,
+    compiled: Environment<'static>,
+    /// What every template sees.
+    common: Value,
 }
 
-const FILES: [(&str, &str); 24] = embed![
-    "README.txt",
-    "glsl/body.glsl",
-    "three/vertex.glsl",
-    "three/varyings.glsl",
-    "three/fragment.glsl",
-    "three/material.js",
-    "three/character.js",
-    "three/demo.js",
-    "three/data.d.ts",
-    "three/index.html",
-    "godot/shader.gdshader",
-    "godot/material.tres",
-    "godot/scene.tscn",
-    "godot/texture.import",
-    "godot/character.gd",
-    "godot/scene_light.gd",
-    "unity/shader.shader",
-    "unity/body.hlsl",
-    "unity/shadow.shader",
-    "unity/material.mat",
-    "unity/asset.meta",
-    "unity/character.prefab",
-    "unity/CharacterPlayer.cs",
-    "three/display.glsl"
-];
-
-/// A file as it stands.
-pub fn text(name: &str) -> &'static str {
-    FILES
-        .iter()
-        .find(|file| file.0 == name)
-        .expect("a test runs every export")
-        .1
-}
-
-/// A template, filled from `common` and from `own`, which wins.
-pub fn fill(name: &str, common: &impl serde::Serialize, own: serde_json::Value) -> Result<String> {
-    static TEMPLATES: LazyLock<Environment> = LazyLock::new(|| {
-        let mut templates = Environment::new();
+impl Templates {
+    pub fn new(snippets: &[Template], common: &serde_json::Value) -> Result<Self> {
+        let sources: FxHashMap<_, _> = [WRAPPERS, OF_MESH, snippets].concat().into_iter().collect();
         let syntax = SyntaxConfig::builder()
             .trim_blocks(true)
             .lstrip_blocks(true)
             .keep_trailing_newline(true)
-            .build();
-        templates.set_syntax(syntax.expect("the usual delimiters"));
-        templates.set_auto_escape_callback(|_| minijinja::AutoEscape::None);
-        for (name, source) in FILES.iter().filter(|file| !file.0.ends_with(".js")) {
-            templates
-                .add_template(name, source)
-                .expect("a test runs every export");
+            .build()?;
+        let mut compiled = Environment::new();
+        compiled.set_syntax(syntax);
+        compiled.set_auto_escape_callback(|_| AutoEscape::None);
+        // JavaScript is copied as it stands.
+        for (name, source) in sources.iter().filter(|(name, _)| !name.ends_with(".js")) {
+            compiled.add_template(*name, *source)?;
         }
-        templates
-    });
-    Ok(TEMPLATES
-        .get_template(name)?
-        .render(context! { ..Value::from(Serde(&own)), ..Value::from(Serde(common)) })?)
+        Ok(Self {
+            sources,
+            compiled,
+            common: Value::from(Serde(common)),
+        })
+    }
+
+    /// A file as it stands.
+    pub fn text(&self, name: &str) -> &'static str {
+        self.sources[name]
+    }
+
+    /// A template, filled from what is common and from `own`, which wins.
+    pub fn fill(&self, name: &str, own: serde_json::Value) -> Result<String> {
+        let seen = context! { ..Value::from(Serde(&own)), ..self.common.clone() };
+        Ok(self.compiled.get_template(name)?.render(seen)?)
+    }
 }

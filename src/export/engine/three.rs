@@ -1,118 +1,107 @@
 //! For three.js: fixed modules, and one of data.
 
 use anyhow::Result;
-use serde::Serialize;
 use serde_json::{Map, Value, json};
 
 use super::{
+    contents::{ExportContents, TunedLook},
     folder::Folder,
-    kit::{Kit, stone_mesh},
-    motion::{Motion, Rig},
-    properties::{Look, numbers},
-    templates::{self, fill},
+    textures::{Texture, TextureKind},
     translate::{Language, translate},
 };
 use crate::{
-    export::glb,
+    geometry::write::glb,
+    material::engine::numbers,
     preset::{Background, Preset, Projection},
     render::program::TONE_MAPS,
     scene::Scene,
 };
 
-/// The motion can be large, so it is written straight from its own type.
-#[derive(Serialize)]
-struct Data<'a> {
-    #[serde(flatten)]
-    common: Value,
-    character: Option<CharacterData<'a>>,
-}
+const FIXED_FILES: [&str; 6] = [
+    "material.js",
+    "textures.js",
+    "place.js",
+    "demo.js",
+    "data.d.ts",
+    "index.html",
+];
 
-#[derive(Serialize)]
-struct CharacterData<'a> {
-    #[serde(flatten)]
-    rig: &'a Rig,
-    motion: &'a Motion,
-}
-
-pub fn write(kit: &Kit, scene: &Scene, folder: &mut Folder) -> Result<()> {
-    let Preset {
-        name,
-        notes,
-        camera,
-        display,
-        background,
-        ..
-    } = &scene.preset;
-    let (mesh_file, mut placement) = (format!("{}.glb", kit.stem), json!(kit.placement));
-    if let Some((mesh, stone)) = stone_mesh(scene).zip(scene.stone.as_ref()) {
-        folder.add(&mesh_file, glb::bare_mesh(&kit.stem, &mesh)?);
-        let world_from_mesh =
-            glam::DAffine3::from_quat(crate::material::diamond::world_from_stone(scene).as_dquat())
-                * stone.source_from_stone.inverse();
-        let (scale, turn, position) = world_from_mesh.to_scale_rotation_translation();
-        placement = json!(
-            [
-                &position.to_array()[..],
-                &turn.to_array(),
-                &scale.to_array()
-            ]
-            .concat()
+pub fn write(contents: &ExportContents, scene: &Scene, folder: &mut Folder) -> Result<()> {
+    let ExportContents {
+        form, templates, ..
+    } = contents;
+    let preset = &scene.preset;
+    if let Some(mesh) = &form.mesh {
+        folder.add(
+            &contents.files["mesh"],
+            glb::bare_mesh(&contents.stem, mesh)?,
         );
     }
-    let material = |look: &Look| {
-        let uniforms: Map<_, _> = look
-            .properties
-            .iter()
-            .map(|property| (property.name.clone(), json!(property.values)))
-            .collect();
-        json!({ "name": look.name, "uniforms": uniforms })
-    };
-    let curve = format!(
-        "{}\nfn glisten_tone_map(light: vec3f) -> vec3f {{ return tone_mapped(light, {}u); }}",
-        TONE_MAPS.text, display.tone_map as u32
-    );
-    let common = json!({
-        "name": name,
-        "notes": notes,
-        "shading": kit.shading,
-        "vertexShader": fill("three/vertex.glsl", kit, json!({}))?,
-        "fragmentShader": fill("three/fragment.glsl", kit, json!({}))?,
-        "toneMapping": fill("three/display.glsl", kit, json!({ "core": translate(&curve, &[], &[], Language::Glsl)? }))?,
-        "materials": kit.looks.iter().map(material).collect::<Vec<_>>(),
-        "maps": kit.maps,
-        "images": kit.images,
-        "mesh": mesh_file,
-        "twoPasses": kit.two_passes,
-        "sceneLight": kit.scene_light,
-        "sceneProbe": kit.scene_probe,
+    let (scale, turn, position) = form.world_from_mesh.to_scale_rotation_translation();
+    let placement = [
+        &position.to_array()[..],
+        &turn.to_array(),
+        &scale.to_array(),
+    ]
+    .concat();
+    let of_kind = |kind| Texture::read_by_shader(&contents.textures, kind);
+    let data = json!({
+        "name": preset.name,
+        "notes": preset.notes,
+        "shader": templates.fill("three.glsl", json!({}))?,
+        "toneMapping": templates.fill("three/display.glsl", json!({ "core": tone_map(preset)? }))?,
+        "materials": contents.looks.iter().map(material).collect::<Vec<_>>(),
+        "maps": of_kind(TextureKind::Map),
+        "images": of_kind(TextureKind::Image),
+        "grids": of_kind(TextureKind::Grid),
+        "files": contents.files,
+        "drawing": form.shader.drawing,
+        "sceneLight": preset.engine.scene_light,
+        "sceneProbe": preset.engine.scene_probe,
         "placement": placement,
-        "editor": {
-            "eye": numbers(camera.eye.to_array()),
-            "target": numbers(camera.target.to_array()),
-            "fov": camera.fov_deg,
-            "orthographic": camera.projection == Projection::Orthographic,
-            "exposure": display.exposure_ev.exp2(),
-            "background": if let Background::Color(color) = background { json!(numbers(color.to_array())) } else { Value::Null },
-        },
+        "own": form.own,
+        "editor": editor_view(preset),
     });
-    let character = kit.character.as_ref().map(|rig| CharacterData {
-        rig,
-        motion: &rig.motion,
-    });
-    let data = serde_json::to_string(&Data { common, character })?;
     // With `<` escaped, the module can also be pasted into a page.
-    folder.add(
-        "data.js",
-        format!("export default {};\n", data.replace('<', "\\u003c")),
-    );
-    for name in [
-        "material.js",
-        "character.js",
-        "demo.js",
-        "data.d.ts",
-        "index.html",
-    ] {
-        folder.add(name, templates::text(&format!("three/{name}")));
+    let data = data.to_string().replace('<', "\\u003c");
+    folder.add("data.js", format!("export default {data};\n"));
+    folder.add("object.js", templates.text("object.js"));
+    for name in FIXED_FILES {
+        folder.add(name, templates.text(&format!("three/{name}")));
     }
-    Ok(())
+    contents.add_companions(folder, &json!({}))
+}
+
+fn material(look: &TunedLook) -> Value {
+    let properties = look.properties.iter();
+    let uniforms: Map<_, _> = properties
+        .map(|property| (property.name.clone(), json!(property.values)))
+        .collect();
+    json!({ "name": look.name, "uniforms": uniforms })
+}
+
+/// GLSL that defines `glisten_tone_map`.
+fn tone_map(preset: &Preset) -> Result<String> {
+    let curves = TONE_MAPS.text;
+    let chosen = preset.display.tone_map as u32;
+    let source = format!(
+        "{curves}\nfn glisten_tone_map(light: vec3f) -> vec3f {{ return tone_mapped(light, {chosen}u); }}"
+    );
+    translate(&source, &[], &[], Language::Glsl)
+}
+
+fn editor_view(preset: &Preset) -> Value {
+    let camera = &preset.camera;
+    let background = match preset.background {
+        Background::Color(color) => Some(numbers(color.to_array())),
+        _ => None,
+    };
+    json!({
+        "eye": numbers(camera.eye.to_array()),
+        "target": numbers(camera.target.to_array()),
+        "fov": camera.fov_deg,
+        "orthographic": camera.projection == Projection::Orthographic,
+        "exposure": preset.display.exposure_ev.exp2(),
+        "background": background,
+    })
 }

@@ -1,5 +1,7 @@
 //! The Kirby material: a character of melting shapes, ray marched.
 
+pub mod atlas_template;
+mod engine;
 pub mod face_map;
 mod figure;
 pub mod technique;

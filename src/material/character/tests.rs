@@ -3,7 +3,7 @@
 use glam::{Vec2, Vec3, Vec4};
 
 use crate::{
-    export::templates::template,
+    material::character::atlas_template::template,
     material::character::{Figure, face_map},
     picture::{Image, write},
     preset::{Ball, ImageRole, Preset},

@@ -1,6 +1,7 @@
 //! The diamond: a stone, shaded in one of several modes.
 
 pub mod aset;
+mod engine;
 mod matching;
 pub mod modes;
 pub mod stone_search;
@@ -74,6 +75,7 @@ impl Subject for Diamond {
         let lighting = self.bake.environment.as_ref();
         let environment = Slot {
             export_size: Slot::default().export_size,
+            export_by_need: Slot::default().export_by_need,
             export_8bit: Slot::default().export_8bit,
             ..lighting.unwrap_or(&preset.environment).clone()
         };

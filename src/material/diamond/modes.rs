@@ -1,6 +1,9 @@
 //! The table of a diamond's modes. A new mode is a row here, and its shaders.
 
-use super::terms;
+use super::{
+    engine::{self, EngineMode},
+    terms,
+};
 use crate::{
     preset::{Diamond, DiamondMode, MapRole},
     render::{
@@ -19,6 +22,7 @@ pub struct Mode {
     pub traces: bool,
     /// Whether it can shade with the normals of the stone's file.
     pub takes_file_normals: bool,
+    pub engine: EngineMode,
 }
 
 impl Mode {
@@ -49,6 +53,7 @@ static CUBEMAP: Mode = Mode {
     maps: &MapRole::SHADED,
     traces: false,
     takes_file_normals: true,
+    engine: engine::cubemap::ENGINE,
 };
 
 static TRACED: Mode = Mode {
@@ -68,4 +73,5 @@ static TRACED: Mode = Mode {
     maps: &[MapRole::Environment],
     traces: true,
     takes_file_normals: false,
+    engine: engine::traced::ENGINE,
 };

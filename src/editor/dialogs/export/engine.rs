@@ -5,22 +5,28 @@ use std::path::Path;
 use anyhow::Result;
 use egui::Ui;
 
+use super::footprint::FootprintMeter;
 use crate::{
     editor::{
         exports::Export, material_editor::MaterialEditor, panel_context::PanelContext, widgets,
     },
     export::engine::{self, Engine, EngineRequest},
-    preset::{Variant, table::params},
+    material::engine::MapNeed,
+    preset::{Slot, Variant, table::params},
 };
+
+const MAP_SIDES: [u32; 7] = [32, 64, 128, 256, 512, 1024, 2048];
 
 pub struct EngineForm {
     engine: Engine,
+    pub footprint: FootprintMeter,
 }
 
 impl Default for EngineForm {
     fn default() -> Self {
         Self {
             engine: Engine::Unity,
+            footprint: FootprintMeter::default(),
         }
     }
 }
@@ -43,12 +49,26 @@ impl EngineForm {
             "The folder works when dropped into a project.",
             |ui, _| widgets::tabs(ui, &mut self.engine, &engines),
         );
-        widgets::hint(ui, self.engine.assurance());
+        widgets::hint(ui, engine::assurance(self.engine));
         if self.engine != Engine::Gltf {
             panel.rows(ui, &params![Preset: engine.scene_light]);
             material.engine_rows(ui, panel);
+            for need in panel.preset.material.map_needs() {
+                if let Some(slot) = panel.preset.slot_mut(need.role) {
+                    map_row(ui, need, slot, self.engine);
+                }
+            }
         }
         variants(ui, panel);
+        ui.separator();
+        let scene = panel.live.scene();
+        if let Some(size) = scene.and_then(|scene| scene.preset.material.exported_size(scene)) {
+            let [width, height, depth] = size.to_array();
+            ui.label(format!(
+                "Mesh: {width:.3} wide, {height:.3} high and {depth:.3} deep, in the engine's units"
+            ));
+        }
+        self.footprint.show(ui, panel, self.engine);
         let omissions = panel
             .live
             .scene()
@@ -64,6 +84,29 @@ impl EngineForm {
             force: false,
         }))
     }
+}
+
+fn map_row(ui: &mut Ui, need: &MapNeed, slot: &mut Slot, engine: Engine) {
+    let label = need.role.label();
+    let help = "The edge of a face. 8-bit makes a smaller file, and clips bright lights.";
+    widgets::labelled(ui, label, help, |ui, _| {
+        let by_need = format!("By need: {} px", need.side(&Slot::default(), engine));
+        let shown = if slot.is_sized_by_need() {
+            by_need.clone()
+        } else {
+            format!("{} px", slot.export_size)
+        };
+        let mut options = vec![by_need];
+        options.extend(MAP_SIDES.map(|side| format!("{side} px")));
+        let name = format!("{label} export size");
+        if let Some(index) = widgets::combo(ui, &name, &shown, &options, 140.0) {
+            let chosen = index.checked_sub(1).map(|index| MAP_SIDES[index]);
+            slot.export_by_need = chosen.is_none();
+            slot.export_size = chosen.unwrap_or(Slot::default().export_size);
+        }
+        ui.checkbox(&mut slot.export_8bit, "8-bit")
+            .accessible_name(format!("{label} 8-bit"));
+    });
 }
 
 fn variants(ui: &mut Ui, panel: &mut PanelContext) {

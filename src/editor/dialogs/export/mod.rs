@@ -1,6 +1,7 @@
 //! The export dialog. It fills in the same requests as the command line.
 
 mod engine;
+mod footprint;
 mod map;
 mod picture;
 mod rows;
@@ -82,7 +83,12 @@ impl ExportDialog {
 
     #[cfg(test)]
     pub fn is_busy(&self) -> bool {
-        self.is_open && self.tab == Tab::Cubemap && self.map.is_busy()
+        self.is_open
+            && match self.tab {
+                Tab::Cubemap => self.map.is_busy(),
+                Tab::Engine => self.engine.footprint.is_busy(),
+                Tab::Picture | Tab::Animation => false,
+            }
     }
 
     pub fn show(

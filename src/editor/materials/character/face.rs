@@ -2,6 +2,7 @@
 
 use std::{path::PathBuf, rc::Rc};
 
+use anyhow::Context;
 use egui::{Ui, vec2};
 use glam::{Vec2, Vec3};
 
@@ -15,6 +16,7 @@ use crate::{
         widgets,
     },
     files,
+    material::character::atlas_template,
     material::character::face_map,
     preset::{
         Expression, Eyes, FaceKind, FilePath, ImageRole, ImageSource, Mouth,
@@ -224,7 +226,9 @@ fn template(role: ImageRole) -> Purpose {
 
 fn write_template(role: ImageRole, path: PathBuf) -> Work {
     Work::new("Writing the template", move |exporter, preset, progress| {
-        exporter.write_template(preset, role, &path, progress)?;
+        let character = preset.character().context("only a character has a face")?;
+        let guide = atlas_template::template(character, role);
+        exporter.write_guide(preset, &guide, &path, progress)?;
         progress.notice(format!(
             "Paint on a layer over {}, and save it there without the guides; it reloads by itself.",
             files::name(&path)

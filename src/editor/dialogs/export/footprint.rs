@@ -1,0 +1,73 @@
+//! What an engine export will cost, found by making it in memory beside the window.
+
+use anyhow::Result;
+use egui::Ui;
+
+use crate::{
+    editor::panel_context::PanelContext,
+    export::{
+        Exporter,
+        engine::{Engine, Footprint},
+    },
+    job::Job,
+    preset::Preset,
+};
+
+#[derive(Default)]
+pub struct FootprintMeter {
+    measured: Option<(Preset, Engine)>,
+    job: Option<Job<Footprint>>,
+    result: Option<Result<Footprint>>,
+}
+
+impl FootprintMeter {
+    pub fn show(&mut self, ui: &mut Ui, panel: &PanelContext, engine: Engine) {
+        // A drag would start the work again in every frame.
+        if !ui.input(|input| input.pointer.any_down()) {
+            self.follow(panel, engine);
+        }
+        if let Some(result) = self.job.as_ref().and_then(Job::poll) {
+            self.result = Some(result);
+            self.job = None;
+        }
+        ui.label(match &self.result {
+            None => "Size: measuring…".into(),
+            Some(Ok(footprint)) => describe(footprint),
+            Some(Err(fault)) => format!("Size: {fault:#}"),
+        });
+    }
+
+    #[cfg(test)]
+    pub fn is_busy(&self) -> bool {
+        self.job.is_some()
+    }
+
+    fn follow(&mut self, panel: &PanelContext, engine: Engine) {
+        let Some(scene) = panel.live.scene() else {
+            return;
+        };
+        let is_same = |(preset, of): &(Preset, Engine)| *preset == scene.preset && *of == engine;
+        if self.measured.as_ref().is_some_and(is_same) {
+            return;
+        }
+        self.measured = Some((scene.preset.clone(), engine));
+        self.result = None;
+        let exporter = Exporter::new(panel.store.clone(), panel.device.clone());
+        let scene = scene.clone();
+        self.job = Some(Job::spawn(panel.wake, move |progress| {
+            exporter.engine_footprint(&scene, engine, progress)
+        }));
+    }
+}
+
+fn describe(footprint: &Footprint) -> String {
+    let amount = |bytes: usize| match bytes {
+        ..1_000_000 => format!("{} kB", bytes.div_ceil(1000)),
+        _ => format!("{:.2} MB", bytes as f64 / 1e6),
+    };
+    let on_disk = amount(footprint.folder_bytes);
+    match footprint.gpu_bytes {
+        Some(bytes) => format!("Size: {} of GPU memory, {on_disk} on disk", amount(bytes)),
+        None => format!("Size: {on_disk} on disk"),
+    }
+}

@@ -1,0 +1,166 @@
+//! What the three engines' writers share: a material's textures, shader and properties, and the
+//! templates that see them.
+
+use std::collections::BTreeMap;
+
+use anyhow::Result;
+use glam::DAffine3;
+use serde::Serialize;
+use serde_json::{Value, json};
+
+use super::{
+    Engine,
+    folder::Folder,
+    program::Program,
+    properties::{self, Property},
+    templates::Templates,
+    textures::{Texture, TextureKind, TextureWriter},
+};
+use crate::{
+    export::Exporter,
+    job::Progress,
+    material::engine::{Contents, EngineForm, Look, literals, numbers},
+    scene::Scene,
+};
+
+/// A position and a normal; and three indices.
+const VERTEX_BYTES: usize = 24;
+const TRIANGLE_BYTES: usize = 12;
+
+pub struct ExportContents {
+    pub stem: String,
+    pub form: EngineForm,
+    pub looks: Vec<TunedLook>,
+    /// They are in the folder already.
+    pub textures: Vec<Texture>,
+    /// The names of the mesh, the companions and the textures, by key.
+    pub files: BTreeMap<&'static str, String>,
+    pub templates: Templates,
+    pub gpu_bytes: usize,
+}
+
+/// A look, with its values as the engine stores them.
+#[derive(Serialize)]
+pub struct TunedLook {
+    pub name: String,
+    pub stem: String,
+    pub properties: Vec<Property>,
+}
+
+impl ExportContents {
+    pub fn new(
+        exporter: &Exporter,
+        scene: &Scene,
+        looks: &[Look],
+        folder: &mut Folder,
+        progress: &Progress,
+    ) -> Result<Self> {
+        let engine = folder.engine();
+        let preset = &scene.preset;
+        let stem = &looks[0].stem;
+        let form = preset
+            .material
+            .engine_form(scene, engine, stem, &progress.span(0.0, 0.2))?;
+        let mut writer = TextureWriter {
+            exporter,
+            preset,
+            stem,
+            folder,
+        };
+        let textures = writer.add_all(&form.shader, &progress.span(0.2, 1.0))?;
+        let program = Program::new(&looks[0].preset, &form.shader, &textures, engine)?;
+        let tuned = |look: &Look| TunedLook {
+            name: look.name.clone(),
+            stem: look.stem.clone(),
+            properties: properties::exposed(&look.preset, &form.shader, engine),
+        };
+        let looks: Vec<_> = looks.iter().map(tuned).collect();
+        let files = file_names(&form, &textures, stem, folder);
+
+        let of_kind = |kind| Texture::read_by_shader(&textures, kind);
+        let tables = form.shader.tables.iter().map(|table| {
+            let rows = table.rows.iter().map(|row| literals(row.to_array()));
+            json!({ "name": table.name, "rows": rows.collect::<Vec<_>>() })
+        });
+        let seen = json!({
+            "stem": stem,
+            "core": program.core,
+            "arguments": program.arguments,
+            "params_struct": preset.material.technique().params_struct,
+            "properties": looks[0].properties,
+            "maps": of_kind(TextureKind::Map),
+            "images": of_kind(TextureKind::Image),
+            "grids": of_kind(TextureKind::Grid),
+            "tables": tables.collect::<Vec<_>>(),
+            "drawing": form.shader.drawing,
+            "scene_light": preset.engine.scene_light,
+            "scene_probe": preset.engine.scene_probe,
+            "stance": transform(form.stance),
+            "files": files,
+            "own": form.own,
+        });
+        let mesh_bytes = form.mesh.as_ref().map_or(0, |mesh| {
+            VERTEX_BYTES * mesh.positions.len() + TRIANGLE_BYTES * mesh.triangles.len()
+        });
+        let texture_bytes: usize = textures.iter().map(|texture| texture.gpu_bytes).sum();
+        Ok(Self {
+            stem: stem.clone(),
+            templates: Templates::new(form.shader.snippets, &seen)?,
+            gpu_bytes: mesh_bytes + texture_bytes,
+            form,
+            looks,
+            textures,
+            files,
+        })
+    }
+
+    /// Adds the material's further files. Their templates see `more` too.
+    pub fn add_companions(&self, folder: &mut Folder, more: &Value) -> Result<()> {
+        for companion in &self.form.companions {
+            let bytes = match &companion.contents {
+                Contents::Snippet(name) => self.templates.fill(name, more.clone())?.into_bytes(),
+                Contents::Bytes(bytes) => bytes.clone(),
+            };
+            folder.add(&self.files[companion.key], bytes);
+        }
+        Ok(())
+    }
+}
+
+fn file_names(
+    form: &EngineForm,
+    textures: &[Texture],
+    stem: &str,
+    folder: &Folder,
+) -> BTreeMap<&'static str, String> {
+    let mut names = BTreeMap::new();
+    if form.mesh.is_some() {
+        let is_three = folder.engine() == Engine::Three;
+        let extension = if is_three { "glb" } else { "obj" };
+        names.insert("mesh", format!("{stem}.{extension}"));
+    }
+    for companion in &form.companions {
+        let name = match &companion.spare_name {
+            Some(spare) => folder.free_name(&companion.name, spare.clone()),
+            None => companion.name.clone(),
+        };
+        names.insert(companion.key, name);
+    }
+    for texture in textures {
+        names.insert(texture.name, texture.files[0].clone());
+    }
+    names
+}
+
+/// In parts for Unity, and for Godot as a `Transform3D`: row by row, and then its origin.
+fn transform(affine: DAffine3) -> Value {
+    let affine = affine.as_affine3a();
+    let (scale, turn, position) = affine.to_scale_rotation_translation();
+    let rows = affine.matrix3.transpose().to_cols_array();
+    json!({
+        "position": numbers(position.to_array()),
+        "turn": numbers(turn.to_array()),
+        "scale": numbers(scale.to_array()),
+        "rows": numbers(rows.into_iter().chain(position.to_array())),
+    })
+}

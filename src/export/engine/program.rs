@@ -1,0 +1,75 @@
+//! A technique's WGSL in an engine's language, with the call that gives it its parameters.
+
+use anyhow::Result;
+
+use super::{
+    Engine,
+    properties::{self, Property},
+    textures::Texture,
+    translate::{Language, translate},
+};
+use crate::{
+    material::engine::{EngineShader, literals},
+    preset::Preset,
+    render::params,
+};
+
+/// What Godot's wrappers and snippets declare outside functions, besides the properties.
+const GLOBAL_NAMES: [&str; 4] = ["pose", "light", "back_faces", "from_eye"];
+
+pub struct Program {
+    /// Bare structs and functions, the last of which is `make_params`.
+    pub core: String,
+    /// What to call that with.
+    pub arguments: Vec<String>,
+}
+
+impl Program {
+    pub fn new(
+        preset: &Preset,
+        shader: &EngineShader,
+        textures: &[Texture],
+        engine: Engine,
+    ) -> Result<Self> {
+        let technique = preset.material.technique();
+        let mut inputs = Vec::new();
+        let mut members = Vec::new();
+        let mut arguments = Vec::new();
+        // Translation renames and pads a struct's members, so WGSL builds the struct.
+        let uniforms = params::uniforms(technique.params, &mut preset.clone());
+        for (param, uniform) in technique.params.iter().zip(uniforms) {
+            let kind = ["f32", "vec2f", "vec3f"][uniform.values.len() - 1];
+            if shader.fixed.contains(&param) {
+                members.push(format!("{kind}({})", literals(uniform.values)));
+            } else {
+                inputs.push(format!("new_{}: {kind}", uniform.name));
+                members.push(format!("new_{}", uniform.name));
+                arguments.push(Property::new(&uniform, engine).as_argument(engine));
+            }
+        }
+        let source = format!(
+            "{portable}\n{entry}\nfn make_params({inputs}) -> {name} {{ return {name}({members}); }}",
+            portable = technique.portable_source(),
+            entry = shader.wgsl,
+            inputs = inputs.join(", "),
+            name = technique.params_struct,
+            members = members.join(", "),
+        );
+
+        let mut host: Vec<_> = textures.iter().flat_map(Texture::signatures).collect();
+        let tables = shader.tables.iter();
+        host.extend(tables.map(|table| format!("{}(i: i32) -> vec4f", table.name)));
+        host.extend(shader.snippet_functions.iter().copied().map(String::from));
+        let uniforms = properties::exposed(preset, shader, Engine::Godot);
+        let names = uniforms.iter().map(|property| property.name.as_str());
+        let reserved: Vec<_> = names.chain(GLOBAL_NAMES).collect();
+        let language = match engine {
+            Engine::Unity => Language::Hlsl,
+            _ => Language::Glsl,
+        };
+        Ok(Self {
+            core: translate(&source, &host, &reserved, language)?,
+            arguments,
+        })
+    }
+}

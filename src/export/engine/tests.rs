@@ -1,0 +1,82 @@
+use std::{fs, path::Path};
+
+use glam::Vec3;
+
+use super::{Engine, EngineRequest, Footprint};
+use crate::{export::Exporter, job::Progress, preset::Preset, testing::preset};
+
+fn footprint(exporter: &Exporter, preset: &Preset, engine: Engine) -> Footprint {
+    let progress = Progress::default();
+    let scene = exporter.scene(preset, &progress).unwrap();
+    exporter
+        .engine_footprint(&scene, engine, &progress)
+        .unwrap()
+}
+
+fn export(exporter: &mut Exporter, preset: &Preset, engine: Engine, folder: &Path) -> usize {
+    let request = EngineRequest {
+        engine,
+        folder: folder.into(),
+        force: false,
+    };
+    let written = exporter.write_engine(preset, &request, &Progress::default());
+    let size = |path| fs::metadata(path).unwrap().len() as usize;
+    written.unwrap().into_iter().map(size).sum()
+}
+
+#[test]
+fn a_gem_fits_a_games_budget_and_the_figures_are_true() {
+    let mut exporter = Exporter::default();
+    for name in ["diamond", "traced-ruby"] {
+        let gem = preset(name, &[]);
+        let compressed = footprint(&exporter, &gem, Engine::Unity);
+        let for_web = footprint(&exporter, &gem, Engine::Three);
+        for Footprint { gpu_bytes, .. } in [compressed, for_web] {
+            assert!(gpu_bytes.unwrap() < 1_500_000, "{name}: {gpu_bytes:?}");
+        }
+        assert!(for_web.folder_bytes < 500_000, "{name}: {for_web:?}");
+        let folder = tempfile::tempdir().unwrap();
+        let written = export(&mut exporter, &gem, Engine::Three, folder.path());
+        assert_eq!(written, for_web.folder_bytes);
+    }
+}
+
+#[test]
+fn a_chosen_map_size_is_kept_and_maps_are_half_floats() {
+    let mut exporter = Exporter::default();
+    let cases = [
+        ("environment.export_size=12", 12),
+        ("environment.export_by_need=false", 256),
+    ];
+    for (setting, side) in cases {
+        let folder = tempfile::tempdir().unwrap();
+        let gem = preset("traced-ruby", &[setting]);
+        export(&mut exporter, &gem, Engine::Three, folder.path());
+        let map = folder.path().join("traced-ruby_environment.exr");
+        let header = &exr::meta::MetaData::read_from_file(map, true)
+            .unwrap()
+            .headers[0];
+        assert_eq!(header.layer_size, (side, 6 * side).into());
+        let half = Some(exr::prelude::SampleType::F16);
+        assert_eq!(header.channels.uniform_sample_type, half);
+    }
+}
+
+#[test]
+fn the_stated_size_is_that_of_the_exported_mesh() {
+    let mut exporter = Exporter::default();
+    let gem = preset("traced-ruby", &["environment.export_size=4"]);
+    let folder = tempfile::tempdir().unwrap();
+    export(&mut exporter, &gem, Engine::Godot, folder.path());
+    let mesh = fs::read_to_string(folder.path().join("traced-ruby.obj")).unwrap();
+    let position = |line: &str| {
+        let words = line.strip_prefix("v ")?.split(' ');
+        let numbers: Vec<f32> = words.map(|word| word.parse().unwrap()).collect();
+        Some(Vec3::from_slice(&numbers))
+    };
+    let positions = || mesh.lines().filter_map(position);
+    let size = positions().fold(Vec3::MIN, Vec3::max) - positions().fold(Vec3::MAX, Vec3::min);
+    let scene = exporter.scene(&gem, &Progress::default()).unwrap();
+    let stated = gem.material.exported_size(&scene).unwrap();
+    assert!(stated.abs_diff_eq(size, 1e-4), "{stated} against {size}");
+}

@@ -1,0 +1,250 @@
+//! A material's textures, as files that each engine imports.
+
+use std::io::Cursor;
+
+use anyhow::{Context, Result, bail};
+use exr::prelude::{Encoding, SpecificChannels, Vec2, WritableImage, f16};
+use serde::Serialize;
+
+use super::{
+    Engine,
+    folder::Folder,
+    properties::{label_of, unity_name_of},
+};
+use crate::{
+    export::Exporter,
+    job::Progress,
+    material::engine::{EngineShader, Grid, ImageNeed, MapNeed},
+    picture::{
+        Image,
+        write::{self, Format},
+    },
+    preset::{CubeFace, Layout, MapRole, Preset},
+    scene::{self, Asset, Bitmap, Part, Reads, Texels},
+};
+
+/// The largest value that R11G11B10 holds in every channel.
+const BRIGHTEST: f32 = 64512.0;
+/// The low bits of a half float that R11G11B10 lacks, and that `textures.js` shifts out.
+const DROPPED_FOR_THREE: [u32; 3] = [4, 4, 5];
+/// Block compression loses more than these, and without them a file is a third smaller.
+const DROPPED_BEFORE_COMPRESSION: [u32; 3] = [2; 3];
+
+#[derive(Clone, Copy, Default, PartialEq, Serialize)]
+pub enum TextureKind {
+    Map,
+    #[default]
+    Image,
+    Grid,
+}
+
+#[derive(Default, Serialize)]
+pub struct Texture {
+    pub kind: TextureKind,
+    /// The host function that reads it.
+    pub name: &'static str,
+    unity_name: String,
+    label: String,
+    pub files: Vec<String>,
+    /// Those that the shader reads.
+    channels: &'static str,
+    /// Whether a scene's own probe can take its place.
+    is_environment: bool,
+    is_8bit: bool,
+    is_srgb: bool,
+    has_mips: bool,
+    repeats: bool,
+    #[serde(skip)]
+    pub gpu_bytes: usize,
+}
+
+impl Texture {
+    pub fn read_by_shader(all: &[Self], kind: TextureKind) -> Vec<&Self> {
+        let is_read = |texture: &&Self| texture.kind == kind && !texture.channels.is_empty();
+        all.iter().filter(is_read).collect()
+    }
+
+    /// Of the functions through which WGSL reads it.
+    pub fn signatures(&self) -> Vec<String> {
+        let name = self.name;
+        let mut signatures = match (self.kind, self.channels.len()) {
+            (_, 0) => Vec::new(),
+            (TextureKind::Map, _) => vec![format!("{name}(d: vec3f) -> vec3f")],
+            (TextureKind::Image, count) => vec![format!("{name}(uv: vec2f) -> vec{count}f")],
+            (TextureKind::Grid, _) => vec![format!("{name}(x: i32, y: i32) -> vec4f")],
+        };
+        if self.has_mips {
+            signatures.push(format!("{name}_coarse(d: vec3f, edge: f32) -> vec3f"));
+        }
+        signatures
+    }
+}
+
+pub struct TextureWriter<'a> {
+    pub exporter: &'a Exporter,
+    pub preset: &'a Preset,
+    pub stem: &'a str,
+    pub folder: &'a mut Folder,
+}
+
+impl TextureWriter<'_> {
+    pub fn add_all(&mut self, shader: &EngineShader, progress: &Progress) -> Result<Vec<Texture>> {
+        let maps = self.preset.material.map_needs();
+        let mut textures = Vec::new();
+        for (index, need) in maps.iter().enumerate() {
+            textures.push(self.add_map(need, &progress.part(index, maps.len()))?);
+        }
+        for (index, need) in shader.images.iter().enumerate() {
+            textures.push(self.add_image(need, &progress.part(index, shader.images.len()))?);
+        }
+        for grid in &shader.grids {
+            textures.push(self.add_grid(grid)?);
+        }
+        Ok(textures)
+    }
+
+    fn add_file(&mut self, ending: &str, bytes: Vec<u8>) -> String {
+        let name = format!("{}_{ending}", self.stem);
+        self.folder.add(&name, bytes);
+        name
+    }
+
+    /// Unity and Godot import BC6H, BC7 or ASTC 4×4. A browser gets R11G11B10 or RGBA8.
+    fn texel_bytes(&self) -> usize {
+        match self.folder.engine() {
+            Engine::Three => 4,
+            _ => 1,
+        }
+    }
+
+    /// With every edit of the slot applied, in a layout that the engine takes as a cube.
+    fn add_map(&mut self, need: &MapNeed, progress: &Progress) -> Result<Texture> {
+        let engine = self.folder.engine();
+        let role = need.role;
+        let slot = scene::looked_up(self.preset, role).context("no such slot")?;
+        let side = need.side(&slot, engine) as usize;
+        // three.js mirrors X where the others mirror Z.
+        let turn_deg = slot.rotation_deg + if engine == Engine::Three { 180.0 } else { 0.0 };
+        let map = self
+            .exporter
+            .edited_slot(self.preset, role, &progress.span(0.0, 0.5))?;
+        let cube = map.to_cube(side, turn_deg, &progress.span(0.5, 1.0))?;
+
+        let name = role.path().trim_start_matches("material.");
+        let (layout, dropped_bits) = match engine {
+            Engine::Three => (Layout::Vstrip, DROPPED_FOR_THREE),
+            Engine::Unity => (Layout::Hcross, DROPPED_BEFORE_COMPRESSION),
+            _ => (Layout::Hstrip, DROPPED_BEFORE_COMPRESSION),
+        };
+        let mut files = Vec::new();
+        if !slot.export_8bit {
+            let bytes = half_exr(&layout.assemble(&cube), dropped_bits)?;
+            files.push(self.add_file(&format!("{name}.exr"), bytes));
+        } else if engine == Engine::Three {
+            for (face, image) in CubeFace::ALL.iter().zip(&cube.0) {
+                let bytes = write::to_bytes(image, Format::Png, false)?;
+                files.push(self.add_file(&format!("{name}_{}.png", face.label()), bytes));
+            }
+        } else {
+            let bytes = write::to_bytes(&layout.assemble(&cube), Format::Png, false)?;
+            files.push(self.add_file(&format!("{name}.png"), bytes));
+        }
+        let level_count = if need.has_mips { side.ilog2() + 1 } else { 1 };
+        let face_texels: usize = (0..level_count).map(|level| (side >> level).pow(2)).sum();
+        Ok(Texture {
+            kind: TextureKind::Map,
+            name,
+            unity_name: format!("_{}", role.unity_name()),
+            label: role.label().into(),
+            files,
+            channels: "rgb",
+            is_environment: role == MapRole::Environment,
+            is_8bit: slot.export_8bit,
+            is_srgb: slot.export_8bit,
+            has_mips: need.has_mips,
+            repeats: false,
+            gpu_bytes: 6 * face_texels * self.texel_bytes(),
+        })
+    }
+
+    /// It stays premultiplied, as the shaders expect it.
+    fn add_image(&mut self, need: &ImageNeed, progress: &Progress) -> Result<Texture> {
+        let request = Part::Image(need.role).request(self.preset);
+        let request = request.context("no such image")?;
+        let store = &self.exporter.store;
+        let Asset::Bitmap(loaded) = store.load(&request, &mut Reads::default(), progress)? else {
+            bail!("not an image")
+        };
+        let texels = match loaded.texels {
+            Texels::Data8 => Texels::Data8,
+            Texels::Srgb8 | Texels::Half => Texels::Srgb8,
+        };
+        let size = loaded.size / need.reduction;
+        let mut bytes = if size == loaded.size && texels == loaded.texels {
+            loaded.bytes.clone()
+        } else {
+            let image = loaded.to_image().shrunk(size.x as usize, size.y as usize);
+            Bitmap::new(&image, texels).bytes
+        };
+        progress.report(0.5)?;
+        if need.channels.is_empty() {
+            bytes.chunks_mut(4).for_each(|texel| texel[..3].fill(255));
+        }
+        let pixels = image::RgbaImage::from_raw(size.x, size.y, bytes).context("no pixels")?;
+        let mut png = Vec::new();
+        write::encoded(pixels, Format::Png, true, &mut png)?;
+        Ok(Texture {
+            name: need.name,
+            unity_name: need.unity_name.into(),
+            label: need.role.label().into(),
+            files: vec![self.add_file(&format!("{}.png", need.name), png)],
+            channels: need.channels,
+            is_8bit: true,
+            is_srgb: texels == Texels::Srgb8,
+            repeats: need.repeats,
+            gpu_bytes: size.element_product() as usize * self.texel_bytes(),
+            ..Texture::default()
+        })
+    }
+
+    fn add_grid(&mut self, grid: &Grid) -> Result<Texture> {
+        let Image { width, height, .. } = grid.texels;
+        // Unity and three.js count a file's rows from the bottom.
+        let is_flipped = self.folder.engine() != Engine::Godot;
+        let row = |y| if is_flipped { height - 1 - y } else { y };
+        let stored = Image::from_fn(width, height, |x, y| grid.texels.at(x, row(y)));
+        let bytes = write::to_bytes(&stored, Format::Exr, true)?;
+        Ok(Texture {
+            kind: TextureKind::Grid,
+            name: grid.name,
+            unity_name: unity_name_of(grid.name),
+            label: label_of(grid.name),
+            files: vec![self.add_file(&format!("{}.exr", grid.name), bytes)],
+            channels: "rgba",
+            gpu_bytes: size_of_val(grid.texels.pixels.as_slice()),
+            ..Texture::default()
+        })
+    }
+}
+
+/// To the nearest half float whose low bits are zero.
+fn rounded_half(value: f32, dropped_bits: u32) -> f16 {
+    let bits = f16::from_f32(value.clamp(0.0, BRIGHTEST).abs()).to_bits();
+    let step = 1 << dropped_bits;
+    f16::from_bits((bits + step / 2) & !(step - 1))
+}
+
+fn half_exr(image: &Image, dropped_bits: [u32; 3]) -> Result<Vec<u8>> {
+    let channels = SpecificChannels::rgb(|Vec2(x, y)| {
+        let channel = |index| rounded_half(image.at(x, y)[index], dropped_bits[index]);
+        (channel(0), channel(1), channel(2))
+    });
+    let size = (image.width, image.height);
+    let mut bytes = Cursor::new(Vec::new());
+    exr::image::Image::from_encoded_channels(size, Encoding::SMALL_LOSSLESS, channels)
+        .write()
+        // Blocks then come in order, so that exporting again gives the same bytes.
+        .non_parallel()
+        .to_buffered(&mut bytes)?;
+    Ok(bytes.into_inner())
+}

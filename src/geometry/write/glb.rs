@@ -1,0 +1,191 @@
+//! Binary glTF.
+
+use std::collections::BTreeMap;
+
+use anyhow::Result;
+use gltf::json::{
+    self, Accessor, Index, Node, Root,
+    accessor::{ComponentType, GenericComponentType, Type},
+    buffer::{Target, View},
+    material::{Material, PbrMetallicRoughness, StrengthFactor},
+    mesh::{Mode, Primitive, Semantic},
+    texture::{Info, Sampler, WrappingMode},
+    validation::Checked::Valid,
+};
+
+use super::Mesh;
+
+#[derive(Default)]
+pub struct Glb {
+    pub root: Root,
+    binary: Vec<u8>,
+}
+
+/// A file of one mesh without a material.
+pub fn bare_mesh(name: &str, mesh: &Mesh) -> Result<Vec<u8>> {
+    let mut glb = Glb::default();
+    let primitive = glb.primitive(mesh);
+    glb.finish(named_node(name), vec![primitive])
+}
+
+pub fn named_node(name: &str) -> Node {
+    Node {
+        name: Some(name.into()),
+        ..Node::default()
+    }
+}
+
+/// A material that is no metal.
+pub fn dielectric(name: &str, roughness: f32, texture: Option<Info>) -> Material {
+    Material {
+        name: Some(name.into()),
+        pbr_metallic_roughness: PbrMetallicRoughness {
+            base_color_texture: texture,
+            metallic_factor: StrengthFactor(0.0),
+            roughness_factor: StrengthFactor(roughness),
+            ..PbrMetallicRoughness::default()
+        },
+        ..Material::default()
+    }
+}
+
+impl Glb {
+    fn view(&mut self, bytes: &[u8], target: Option<Target>) -> Index<View> {
+        let view = View {
+            buffer: Index::new(0),
+            byte_offset: Some(self.binary.len().into()),
+            byte_length: bytes.len().into(),
+            byte_stride: None,
+            target: target.map(Valid),
+            name: None,
+            extensions: None,
+            extras: None,
+        };
+        self.binary.extend(bytes);
+        self.binary.resize(self.binary.len().next_multiple_of(4), 0);
+        self.root.push(view)
+    }
+
+    /// Scalars are indices, and vectors are attributes of floats.
+    fn accessor<T: bytemuck::Pod>(&mut self, values: &[T], kind: Type) -> Index<Accessor> {
+        let (component, target) = match kind {
+            Type::Scalar => (ComponentType::U32, Target::ElementArrayBuffer),
+            _ => (ComponentType::F32, Target::ArrayBuffer),
+        };
+        let view = self.view(bytemuck::cast_slice(values), Some(target));
+        self.root.push(Accessor {
+            buffer_view: Some(view),
+            byte_offset: None,
+            count: values.len().into(),
+            component_type: Valid(GenericComponentType(component)),
+            type_: Valid(kind),
+            min: None,
+            max: None,
+            normalized: false,
+            sparse: None,
+            name: None,
+            extensions: None,
+            extras: None,
+        })
+    }
+
+    /// A primitive without a material.
+    pub fn primitive(&mut self, mesh: &Mesh) -> Primitive {
+        let positions = self.accessor(&mesh.positions, Type::Vec3);
+        let (min, max) = mesh.bounds();
+        let bounded = &mut self.root.accessors[positions.value()];
+        bounded.min = Some(min.to_array().into());
+        bounded.max = Some(max.to_array().into());
+        let normals = self.accessor(&mesh.normals, Type::Vec3);
+        let mut attributes = BTreeMap::from([
+            (Valid(Semantic::Positions), positions),
+            (Valid(Semantic::Normals), normals),
+        ]);
+        if !mesh.colors.is_empty() {
+            let colors = self.accessor(&mesh.colors, Type::Vec3);
+            attributes.insert(Valid(Semantic::Colors(0)), colors);
+        }
+        if !mesh.uvs.is_empty() {
+            let uvs = self.accessor(&mesh.uvs, Type::Vec2);
+            attributes.insert(Valid(Semantic::TexCoords(0)), uvs);
+        }
+        Primitive {
+            attributes,
+            indices: Some(self.accessor(mesh.triangles.as_flattened(), Type::Scalar)),
+            mode: Valid(Mode::Triangles),
+            material: None,
+            targets: None,
+            extensions: None,
+            extras: None,
+        }
+    }
+
+    /// A texture that clamps at its edges, as a material refers to it.
+    pub fn texture(&mut self, png: &[u8]) -> Info {
+        let view = self.view(png, None);
+        let source = self.root.push(json::Image {
+            buffer_view: Some(view),
+            mime_type: Some(json::image::MimeType("image/png".into())),
+            uri: None,
+            name: None,
+            extensions: None,
+            extras: None,
+        });
+        let sampler = self.root.push(Sampler {
+            wrap_s: Valid(WrappingMode::ClampToEdge),
+            wrap_t: Valid(WrappingMode::ClampToEdge),
+            ..Sampler::default()
+        });
+        let index = self.root.push(json::Texture {
+            source,
+            sampler: Some(sampler),
+            name: None,
+            extensions: None,
+            extras: None,
+        });
+        Info {
+            index,
+            tex_coord: 0,
+            extensions: None,
+            extras: None,
+        }
+    }
+
+    /// Makes the primitives the scene's one node.
+    pub fn finish(self, mut node: Node, primitives: Vec<Primitive>) -> Result<Vec<u8>> {
+        let Self { mut root, binary } = self;
+        root.asset.generator = Some("Glisten".into());
+        node.mesh = Some(root.push(json::Mesh {
+            name: node.name.clone(),
+            primitives,
+            weights: None,
+            extensions: None,
+            extras: None,
+        }));
+        let node = root.push(node);
+        root.scene = Some(root.push(json::Scene {
+            nodes: vec![node],
+            name: None,
+            extensions: None,
+            extras: None,
+        }));
+        root.push(json::Buffer {
+            byte_length: binary.len().into(),
+            uri: None,
+            name: None,
+            extensions: None,
+            extras: None,
+        });
+        let glb = gltf::Glb {
+            header: gltf::binary::Header {
+                magic: *b"glTF",
+                version: 2,
+                // `to_vec` works it out.
+                length: 0,
+            },
+            json: root.to_vec()?.into(),
+            bin: Some(binary.into()),
+        };
+        Ok(glb.to_vec()?)
+    }
+}

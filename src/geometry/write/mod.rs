@@ -1,0 +1,6 @@
+//! Meshes for other programs, and their files.
+
+pub mod glb;
+mod mesh;
+
+pub use self::mesh::Mesh;

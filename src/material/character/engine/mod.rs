@@ -1,0 +1,230 @@
+//! A character in an engine: marched inside a box, with a script that plays its clips.
+
+mod motion;
+mod painted;
+mod skin;
+
+use anyhow::{Result, ensure};
+use glam::Vec3;
+use serde_json::json;
+
+use self::motion::Rig;
+use super::Figure;
+use crate::{
+    job::Progress,
+    material::engine::{
+        Companion, Contents, Drawing, Engine, EngineForm, EngineShader, ForEngines, ImageNeed,
+        Look, Table, Template, numbers, templates, unbounded_srgb,
+    },
+    preset::{Background, Character, FaceKind, ImageRole, ImageSlot, ImageSource, Key, Material},
+    render::{
+        params::{ShaderParam, shader_params},
+        shader_file::shader,
+    },
+    scene::Scene,
+};
+
+const NOTHING_TO_EXPORT: &str = "the character has no visible shape to export";
+
+const SNIPPETS: &[Template] = templates!("character/engines":
+    "three.glsl", "godot.gdshader", "unity.hlsl", "pose.glsl", "draw.glsl", "usage.txt",
+    "object.js", "godot.tscn", "character.gd",
+    "unity.prefab", "CharacterPlayer.cs", "shadow.shader", "shadow.mat",
+);
+
+/// The built-in atlases are drawn for close-ups in the editor. A game needs half of that.
+const BUILT_IN_ATLAS_REDUCTION: u32 = 2;
+
+impl ForEngines for Character {
+    fn engine_form(
+        &self,
+        scene: &Scene,
+        engine: Engine,
+        stem: &str,
+        progress: &Progress,
+    ) -> Result<EngineForm> {
+        let figure = Figure::posed(self, &Key::default());
+        ensure!(figure.ends()[0] > 0, NOTHING_TO_EXPORT);
+        let rig = Rig::new(scene, self, progress)?;
+        let shadow_color = scene.preset.shadow.color.to_array();
+        let identifier = stem.replace(|c: char| !c.is_alphabetic() && !c.is_ascii_digit(), "_");
+        let stance = self.body.matrix().as_daffine3();
+        Ok(EngineForm {
+            shader: engine_shader(self, &figure, rig.box_size),
+            mesh: None,
+            stance,
+            world_from_mesh: stance,
+            companions: companions(engine, stem, serde_json::to_vec(&rig.motion)?),
+            own: json!({
+                "box": numbers(rig.box_size.to_array()),
+                "pose_rows": figure.shapes.len() + 1,
+                "resting_shadow": rig.motion.rest.shadow,
+                "shadow_color": numbers(shadow_color),
+                "shadow_srgb": numbers(shadow_color.map(unbounded_srgb)),
+                "namespace": format!("Character_{identifier}"),
+            }),
+        })
+    }
+
+    fn glb(&self, scene: &Scene, _: &[Look], progress: &Progress) -> Result<Vec<u8>> {
+        painted::glb(scene, self, progress)
+    }
+
+    fn recolored(&self, color: Option<Vec3>) -> Material {
+        let mut colored = self.clone();
+        colored.tint = color.unwrap_or(self.tint);
+        colored.clips = Vec::new();
+        colored.expressions = Vec::new();
+        Material::Kirby(colored.into())
+    }
+
+    fn omissions(&self, scene: &Scene, engine: Engine) -> Vec<&'static str> {
+        let preset = &scene.preset;
+        let is_gltf = engine == Engine::Gltf;
+        let has_motion = !(self.clips.is_empty() && self.expressions.is_empty());
+        let has_variants = !preset.engine.variants.is_empty();
+        let candidates = [
+            (is_gltf && preset.shadow.enabled, "the soft shadow"),
+            (
+                preset.background == Background::Environment,
+                "the background",
+            ),
+            (is_gltf, "the toon lighting, matcap and outline"),
+            (is_gltf && has_motion, "the clips and expressions"),
+            (is_gltf && has_variants, "the colour variants"),
+        ];
+        let applying = candidates.into_iter().filter(|(applies, _)| *applies);
+        applying.map(|(_, omission)| omission).collect()
+    }
+}
+
+fn engine_shader(character: &Character, figure: &Figure, box_size: Vec3) -> EngineShader {
+    let [adds, carves, paints] = figure.ends();
+    let diagonal = box_size.length();
+    let margin = motion::box_margin(character, figure);
+    let crowding = figure.swell() * character.blend;
+    let constants = format!(
+        "fn ball_counts() -> vec3i {{ return vec3i({adds}, {carves}, {paints}); }}
+        fn box_diagonal() -> f32 {{ return {diagonal:?}; }}
+        fn box_margin() -> f32 {{ return {margin:?}; }}
+        fn crowding() -> f32 {{ return {crowding:?}; }}\n"
+    );
+    let rows = figure.shapes.iter().flat_map(|shape| shape.rows());
+    EngineShader {
+        wgsl: constants + shader!("character/engines/entry").text,
+        snippets: SNIPPETS,
+        snippet_functions: &["pose_row(i: i32) -> vec4f"],
+        drawing: Drawing {
+            draws_far_side: true,
+            writes_depth: true,
+            ..Drawing::default()
+        },
+        fixed: fixed_params(character),
+        images: images(character),
+        tables: vec![Table {
+            name: "rest_row",
+            rows: rows.collect(),
+        }],
+        grids: Vec::new(),
+    }
+}
+
+/// An atlas is imported for its kind, and each kind reads only its own parameters.
+fn fixed_params(character: &Character) -> Vec<&'static ShaderParam> {
+    const KINDS: &[ShaderParam] = shader_params![Character: eyes.kind, mouth.kind];
+    const CLASSIC_EYES: &[ShaderParam] =
+        shader_params![Character: eyes.color1, eyes.color2, eyes.tiling, eyes.offset];
+    const GRID_EYES: &[ShaderParam] =
+        shader_params![Character: eyes.position, eyes.size, eyes.columns, eyes.rows];
+    const CLASSIC_MOUTH: &[ShaderParam] = shader_params![Character: mouth.tiling, mouth.offset];
+    const GRID_MOUTH: &[ShaderParam] =
+        shader_params![Character: mouth.position, mouth.size, mouth.columns, mouth.rows];
+    const CLASSIC_AREA: &[ShaderParam] =
+        shader_params![Character: face.tiling, face.offset, face.range];
+
+    let grid_eyes = character.eyes.kind == FaceKind::Grid;
+    let grid_mouth = character.mouth.kind == FaceKind::Grid;
+    let groups = [
+        KINDS,
+        if grid_eyes { CLASSIC_EYES } else { GRID_EYES },
+        if grid_mouth {
+            CLASSIC_MOUTH
+        } else {
+            GRID_MOUTH
+        },
+        if grid_eyes && grid_mouth {
+            CLASSIC_AREA
+        } else {
+            &[]
+        },
+    ];
+    groups.into_iter().flatten().collect()
+}
+
+fn images(character: &Character) -> Vec<ImageNeed> {
+    let plain = |role, name, unity_name, channels| ImageNeed {
+        role,
+        name,
+        unity_name,
+        channels,
+        repeats: false,
+        reduction: 1,
+    };
+    let atlas = |role, name, unity_name, source: ImageSource| ImageNeed {
+        repeats: true,
+        reduction: match source {
+            ImageSource::BuiltIn(_) => BUILT_IN_ATLAS_REDUCTION,
+            ImageSource::File(_) => 1,
+        },
+        ..plain(role, name, unity_name, "rgba")
+    };
+    let eyes = character.eyes.source.get();
+    let mouth = character.mouth.source.get();
+    vec![
+        plain(ImageRole::Matcap, "matcap_image", "_MatcapTex", "rgb"),
+        atlas(ImageRole::Eyes, "eyes_image", "_EyesTex", eyes),
+        atlas(ImageRole::Mouth, "mouth_image", "_MouthTex", mouth),
+        plain(ImageRole::Shadow, "shadow_image", "_ShadowTex", ""),
+    ]
+}
+
+fn companions(engine: Engine, stem: &str, motion: Vec<u8>) -> Vec<Companion> {
+    let filled = |key, name: String, snippet| Companion {
+        key,
+        name,
+        spare_name: None,
+        contents: Contents::Snippet(snippet),
+    };
+    let mut files = vec![Companion {
+        key: "motion",
+        name: "motion.json".into(),
+        spare_name: Some(format!("{stem}_motion.json")),
+        contents: Contents::Bytes(motion),
+    }];
+    match engine {
+        Engine::Godot => files.push(Companion {
+            // Release 1's script has this name, and its shaders need that script.
+            spare_name: Some(format!("{stem}_character.gd")),
+            ..filled("player", "character.gd".into(), "character.gd")
+        }),
+        Engine::Unity => files.extend([
+            Companion {
+                // Unity wants a script's file named after its class, so a second one needs a folder.
+                spare_name: Some(format!("{stem}/CharacterPlayer.cs")),
+                ..filled("player", "CharacterPlayer.cs".into(), "CharacterPlayer.cs")
+            },
+            filled(
+                "shadow_shader",
+                format!("{stem}_shadow.shader"),
+                "shadow.shader",
+            ),
+            filled(
+                "shadow_material",
+                format!("{stem}_shadow.mat"),
+                "shadow.mat",
+            ),
+        ]),
+        Engine::Three | Engine::Gltf => {}
+    }
+    files
+}

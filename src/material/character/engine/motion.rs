@@ -1,0 +1,215 @@
+//! A character's clips as plain frames, so that an engine's script only has to blend two lists of numbers.
+
+use anyhow::Result;
+use glam::{Affine3A, Vec3};
+use serde::Serialize;
+
+use crate::{
+    job::Progress,
+    material::{
+        character::{Figure, pose_name},
+        engine::numbers,
+    },
+    preset::{Character, Clip, Expression, Key, Transform, rotation_from_degrees},
+    scene::Scene,
+};
+
+const FRAMES_A_SECOND: f32 = 50.0;
+/// In one clip.
+const MOST_STEPS: f32 = 1000.0;
+/// In all clips together. It makes some 50 MB of text, which a game has to parse as it starts.
+const MOST_NUMBERS: f32 = 8e6;
+/// Room between the box and the farthest that anything is drawn.
+const CLEARANCE: f32 = 0.01;
+
+pub struct Rig {
+    /// The size of a box about the origin that holds the character in every frame.
+    pub box_size: Vec3,
+    pub motion: Motion,
+}
+
+#[derive(Serialize)]
+pub struct Motion {
+    pub rest: Frame,
+    clips: Vec<SampledClip>,
+    expressions: Vec<NamedPicks>,
+    playing: String,
+}
+
+#[derive(Serialize)]
+struct SampledClip {
+    name: String,
+    seconds: f64,
+    looped: bool,
+    /// At even steps, with both ends.
+    frames: Vec<Frame>,
+}
+
+#[derive(Serialize)]
+struct NamedPicks {
+    name: String,
+    picks: [u32; 3],
+}
+
+#[derive(Serialize)]
+pub struct Frame {
+    body: Vec<f64>,
+    pose: Vec<f64>,
+    /// See [`picks`].
+    picks: [u32; 3],
+    /// Its centre, width and opacity.
+    pub shadow: Vec<f64>,
+}
+
+impl Frame {
+    fn number_count(&self) -> usize {
+        self.body.len() + self.pose.len() + self.picks.len() + self.shadow.len()
+    }
+}
+
+/// Position, quaternion and scale.
+fn placement(transform: &Transform) -> Vec<f64> {
+    let turn = rotation_from_degrees(transform.rotation_deg).to_array();
+    numbers(
+        [
+            &transform.position.to_array()[..],
+            &turn,
+            &transform.scale.to_array(),
+        ]
+        .concat(),
+    )
+}
+
+/// Takes frames of one clip at a time, and notes how far they reach.
+struct Sampler {
+    /// Its character has at most one clip, and no turntable turns it.
+    scene: Scene,
+    reach: Vec3,
+}
+
+impl Sampler {
+    fn new(scene: &Scene) -> Self {
+        let mut scene = scene.clone();
+        scene.preset.turntable.enabled = false;
+        let mut sampler = Self {
+            scene,
+            reach: Vec3::splat(0.01),
+        };
+        sampler.play(&Clip::default());
+        sampler
+    }
+
+    fn play(&mut self, clip: &Clip) {
+        if let Some(character) = self.scene.preset.character_mut() {
+            character.clip.clone_from(&clip.name);
+            character.clips = vec![clip.clone()];
+        }
+    }
+
+    fn frame(&mut self, time_s: f32) -> Frame {
+        self.scene.time_s = time_s;
+        let preset = &self.scene.preset;
+        let character = preset.character().expect("only a character has a rig");
+        let key = character.pose_at(time_s);
+        let figure = Figure::posed(character, &key);
+        let (min, max) = figure.bounding_box(&Affine3A::IDENTITY);
+        let margin = box_margin(character, &figure) + CLEARANCE;
+        self.reach = self.reach.max(min.abs().max(max.abs()) + margin);
+
+        let footing = self.scene.footing();
+        let opacity = if preset.shadow.enabled {
+            preset.shadow.opacity * footing.shadow_fade
+        } else {
+            0.0
+        };
+        let center = footing.shadow_center;
+        let width = 2.0 * footing.shadow_radius * preset.shadow.size;
+        Frame {
+            body: placement(&key.body),
+            pose: pose(character, &figure, &key),
+            picks: picks(character, &key),
+            shadow: numbers([center.x, footing.ground_y, center.y, width, opacity]),
+        }
+    }
+}
+
+/// A clip with fewer than two keys holds one pose, and needs only its ends.
+fn wanted_steps(clip: &Clip) -> f32 {
+    if clip.keys.len() < 2 {
+        return 1.0;
+    }
+    (clip.length_s * FRAMES_A_SECOND)
+        .clamp(1.0, MOST_STEPS)
+        .round()
+}
+
+impl Rig {
+    pub fn new(scene: &Scene, character: &Character, progress: &Progress) -> Result<Self> {
+        let mut sampler = Sampler::new(scene);
+        let rest = sampler.frame(0.0);
+        let all_steps: f32 = character.clips.iter().map(wanted_steps).sum();
+        let share = (MOST_NUMBERS / (all_steps * rest.number_count() as f32).max(1.0)).min(1.0);
+        if share < 1.0 {
+            progress.notice(format!(
+                "the clips are too many and too long to export at their full rate, so they have {:.0}% of their frames",
+                100.0 * share
+            ));
+        }
+        let mut clips = Vec::new();
+        for (index, clip) in character.clips.iter().enumerate() {
+            progress.report(index as f32 / character.clips.len() as f32)?;
+            sampler.play(clip);
+            let steps = (wanted_steps(clip) * share).ceil();
+            let frame = |step: u32| sampler.frame(clip.length_s * step as f32 / steps);
+            clips.push(SampledClip {
+                name: clip.name.clone(),
+                seconds: numbers([clip.length_s])[0],
+                looped: clip.looped,
+                frames: (0..=steps as u32).map(frame).collect(),
+            });
+        }
+        let named_picks = |Expression { name, .. }: &Expression| NamedPicks {
+            name: name.clone(),
+            picks: picks(
+                character,
+                &Key {
+                    expression: name.clone(),
+                    ..Key::default()
+                },
+            ),
+        };
+        Ok(Self {
+            box_size: 2.0 * sampler.reach,
+            motion: Motion {
+                rest,
+                clips,
+                expressions: character.expressions.iter().map(named_picks).collect(),
+                playing: character.clip.clone(),
+            },
+        })
+    }
+}
+
+/// How far melting and the outline reach past the shapes. `box_growth` in the shader follows it.
+pub fn box_margin(character: &Character, figure: &Figure) -> f32 {
+    figure.swell() + 2.0 * character.outline.width
+}
+
+/// An expression's cells, counted from 1. Without one, zeros leave the face to the material.
+fn picks(character: &Character, key: &Key) -> [u32; 3] {
+    let mut expressions = character.expressions.iter();
+    if expressions.any(|expression| expression.name == key.expression) {
+        character.picks_in(key).map(|cell| cell + 1)
+    } else {
+        [0; 3]
+    }
+}
+
+/// As `pose_row` in `shaders/character/engines/entry.wgsl` gives it.
+fn pose(character: &Character, figure: &Figure, key: &Key) -> Vec<f64> {
+    let poses = figure
+        .shapes
+        .iter()
+        .map(|shape| key.ball(&pose_name(&character.balls[shape.ball], shape.is_mirror)));
+    numbers(poses.flat_map(|pose| pose.offset.extend(pose.scale - 1.0).to_array()))
+}

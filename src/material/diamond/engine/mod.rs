@@ -1,0 +1,124 @@
+//! A stone in an engine: its mesh, with the engine form of its mode.
+
+pub mod cubemap;
+mod glass;
+pub mod traced;
+
+use anyhow::{Context, Result};
+use glam::{DAffine3, Vec3};
+
+use super::{modes::Mode, world_from_stone};
+use crate::{
+    geometry::{Stone, write::Mesh},
+    job::Progress,
+    material::engine::{Engine, EngineForm, EngineShader, ForEngines, Look, MapNeed},
+    preset::{Background, Diamond, Material},
+    scene::Scene,
+};
+
+/// A variant's colour is held above this, whose absorption is about 8.
+const DARKEST: f32 = 4e-4;
+
+/// What a row of the table of modes says about engines.
+pub struct EngineMode {
+    pub maps: &'static [MapNeed],
+    pub shader: fn(&Diamond, &Stone, &Scene) -> Result<EngineShader>,
+    /// For a stone that the shader cannot take, the omission that says so. A matched cubemap
+    /// shader then stands in.
+    pub refusal: fn(&Stone) -> Option<&'static str>,
+    /// Whether its colour is the absorption, and not the tint.
+    pub absorbs: bool,
+    /// Godot lets no shader read its probe, so a mode must leave a mirror for Godot to light.
+    pub takes_godot_probe: bool,
+}
+
+fn stone_of(scene: &Scene) -> Result<&Stone> {
+    scene.stone.as_deref().context("the scene has no stone")
+}
+
+/// At the scale and pivot that it was modelled with.
+fn mesh_of(diamond: &Diamond, stone: &Stone) -> Mesh {
+    let keeps_normals = diamond.import.keep_normals && Mode::of(diamond.mode).takes_file_normals;
+    Mesh::of_stone(stone, stone.source_from_stone, keeps_normals)
+}
+
+/// The length in the exported mesh of the stone's radius, which is 1 in the editor.
+pub fn exported_radius(stone: &Stone) -> f32 {
+    stone.source_from_stone.matrix3.x_axis.length() as f32
+}
+
+fn refusal(diamond: &Diamond, scene: &Scene) -> Option<&'static str> {
+    let stone = scene.stone.as_deref()?;
+    (Mode::of(diamond.mode).engine.refusal)(stone)
+}
+
+impl ForEngines for Diamond {
+    fn map_needs(&self) -> &'static [MapNeed] {
+        Mode::of(self.mode).engine.maps
+    }
+
+    fn engine_form(&self, scene: &Scene, _: Engine, _: &str, _: &Progress) -> Result<EngineForm> {
+        let stone = stone_of(scene)?;
+        let stance = DAffine3::from_quat(world_from_stone(scene).as_dquat());
+        Ok(EngineForm {
+            shader: (Mode::of(self.mode).engine.shader)(self, stone, scene)?,
+            mesh: Some(mesh_of(self, stone)),
+            stance,
+            world_from_mesh: stance * stone.source_from_stone.inverse(),
+            companions: Vec::new(),
+            own: serde_json::json!({}),
+        })
+    }
+
+    fn glb(&self, scene: &Scene, looks: &[Look], _: &Progress) -> Result<Vec<u8>> {
+        let stone = stone_of(scene)?;
+        glass::glb(&mesh_of(self, stone), exported_radius(stone), looks)
+    }
+
+    fn recolored(&self, color: Option<Vec3>) -> Material {
+        let mut colored = self.clone();
+        match color {
+            Some(color) if Mode::of(self.mode).engine.absorbs => {
+                let after_one_unit = color.clamp(Vec3::splat(DARKEST), Vec3::ONE);
+                colored.traced.absorption = -after_one_unit.map(f32::ln);
+            }
+            Some(color) => colored.tint = color,
+            None => {}
+        }
+        Material::Diamond(colored.into())
+    }
+
+    fn omissions(&self, scene: &Scene, engine: Engine) -> Vec<&'static str> {
+        let preset = &scene.preset;
+        let refusal = refusal(self, scene);
+        let takes_probe = Mode::of(self.mode).engine.takes_godot_probe || refusal.is_some();
+        let mut omissions = Vec::new();
+        if preset.shadow.enabled {
+            omissions.push("the soft shadow");
+        }
+        if preset.background == Background::Environment && engine != Engine::Three {
+            omissions.push("the background");
+        }
+        if engine == Engine::Godot && preset.engine.scene_probe && !takes_probe {
+            omissions.push("the scene's probe, which Godot does not let a tracer read");
+        }
+        if engine == Engine::Gltf {
+            omissions.push("the maps and the glint, since a viewer lights the stone itself");
+        } else {
+            omissions.extend(refusal);
+        }
+        omissions
+    }
+
+    fn needs_matching(&self, scene: &Scene) -> bool {
+        refusal(self, scene).is_some()
+    }
+
+    fn exported_size(&self, scene: &Scene) -> Option<Vec3> {
+        let stone = scene.stone.as_deref()?;
+        // A stone is centred on its bounding box.
+        let positions = stone.positions.iter();
+        let half_size = positions.fold(Vec3::ZERO, |most, position| most.max(*position));
+        Some(2.0 * half_size * exported_radius(stone))
+    }
+}

@@ -1,0 +1,213 @@
+//! A material, as the engines' exporters see it.
+
+use anyhow::Result;
+use glam::{DAffine3, Vec3, Vec4};
+use serde::Serialize;
+
+use crate::{
+    geometry::write::Mesh,
+    job::Progress,
+    picture::Image,
+    preset::{ImageRole, MapRole, Preset, Slot, table::choice},
+    render::params::ShaderParam,
+    scene::Scene,
+};
+
+choice! {
+    #[derive(clap::ValueEnum)]
+    Engine {
+        /// Shaders for URP and the built-in pipeline, materials, maps with their import settings, and a prefab
+        Unity = "Unity",
+        /// Godot 4 shaders, materials and a scene
+        Godot = "Godot",
+        /// An ES module for three.js, and a demo page
+        Three = "three.js",
+        /// One GLB with standard materials
+        Gltf = "glTF",
+    }
+}
+
+pub trait ForEngines {
+    /// The slots that its engine shader reads.
+    fn map_needs(&self) -> &'static [MapNeed] {
+        &[]
+    }
+
+    /// What Unity, Godot or three.js needs to draw it. `stem` starts its files' names.
+    fn engine_form(
+        &self,
+        scene: &Scene,
+        engine: Engine,
+        stem: &str,
+        progress: &Progress,
+    ) -> Result<EngineForm>;
+
+    /// As a GLB of standard materials. The first look is the preset's own.
+    fn glb(&self, scene: &Scene, looks: &[Look], progress: &Progress) -> Result<Vec<u8>>;
+
+    /// A preset with this material in a variant's colour, or else its own, and without anything
+    /// long that neither properties nor a GLB's materials read.
+    fn recolored(&self, color: Option<Vec3>) -> crate::preset::Material;
+
+    /// What the editor shows of it and this engine will not.
+    fn omissions(&self, scene: &Scene, engine: Engine) -> Vec<&'static str>;
+
+    /// Whether engines cannot run its technique on this scene, so that it is matched first.
+    fn needs_matching(&self, _scene: &Scene) -> bool {
+        false
+    }
+
+    /// The width, height and depth of its mesh, in the engine's units.
+    fn exported_size(&self, _scene: &Scene) -> Option<Vec3> {
+        None
+    }
+}
+
+/// One of the materials that share a shader: the preset's own, or a colour variant.
+pub struct Look {
+    pub name: String,
+    pub stem: String,
+    pub preset: Preset,
+}
+
+pub struct EngineForm {
+    pub shader: EngineShader,
+    /// `None` where its own templates say what it is drawn on.
+    pub mesh: Option<Mesh>,
+    /// How it stands in the exported scene or prefab.
+    pub stance: DAffine3,
+    /// Where the editor shows it, which the demo page follows.
+    pub world_from_mesh: DAffine3,
+    pub companions: Vec<Companion>,
+    /// What its templates, and its `object.js`, see as `own`.
+    pub own: serde_json::Value,
+}
+
+#[derive(Default)]
+pub struct EngineShader {
+    /// What follows the technique's portable source: constants, and the functions that snippets call.
+    pub wgsl: String,
+    /// `three.glsl`, `godot.gdshader` and `unity.hlsl`, each of which extends that engine's wrapper.
+    /// Any file of `shaders/engines/mesh` can be replaced by one of the same name.
+    pub snippets: &'static [Template],
+    /// The WGSL signatures of functions that the snippets supply.
+    pub snippet_functions: &'static [&'static str],
+    pub drawing: Drawing,
+    /// Parameters that could not work if a game changed them. They are compiled in.
+    pub fixed: Vec<&'static ShaderParam>,
+    pub images: Vec<ImageNeed>,
+    pub grids: Vec<Grid>,
+    pub tables: Vec<Table>,
+}
+
+/// A file's name and text.
+pub type Template = (&'static str, &'static str);
+
+/// Embeds files of a folder of `shaders/`, as in `templates!("diamond/engines/cubemap": "three.glsl")`.
+macro_rules! templates {
+    ($folder:literal: $($name:literal),* $(,)?) => {
+        &[$((
+            $name,
+            include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/shaders/", $folder, "/", $name)),
+        )),*]
+    };
+}
+pub(crate) use templates;
+
+#[derive(Clone, Copy, Default, Serialize)]
+pub struct Drawing {
+    /// Back faces are drawn first, and front faces added to them.
+    pub has_back_pass: bool,
+    /// Only back faces are drawn, so that the eye can be inside the mesh.
+    pub draws_far_side: bool,
+    /// The fragment shader writes a depth of its own.
+    pub writes_depth: bool,
+    pub suits_any_mesh: bool,
+}
+
+/// A slot, which WGSL reads as `NAME(d)`, where NAME ends the slot's path.
+pub struct MapNeed {
+    pub role: MapRole,
+    /// The edge of a face where the engine compresses it to a byte a texel.
+    pub compressed_side: u32,
+    /// And in three.js, where a texel takes four.
+    pub plain_side: u32,
+    /// It gives WGSL `NAME_coarse(d, side)` too: the mip whose faces have that edge.
+    pub has_mips: bool,
+}
+
+impl MapNeed {
+    /// The edge of a face as it is exported.
+    pub fn side(&self, slot: &Slot, engine: Engine) -> u32 {
+        match engine {
+            _ if !slot.is_sized_by_need() => slot.export_size,
+            Engine::Three => self.plain_side,
+            _ => self.compressed_side,
+        }
+    }
+}
+
+/// A slot for a flat image, which WGSL reads as `NAME(uv)`, with v up.
+pub struct ImageNeed {
+    pub role: ImageRole,
+    pub name: &'static str,
+    pub unity_name: &'static str,
+    /// Those that the shader reads, such as `rgb`. With none, only the alpha is kept, over white.
+    pub channels: &'static str,
+    pub repeats: bool,
+    /// Each side is divided by this.
+    pub reduction: u32,
+}
+
+/// A texture of exact numbers, which WGSL reads as `NAME(column, row)`. A texel takes 16 bytes.
+pub struct Grid {
+    pub name: &'static str,
+    pub texels: Image,
+}
+
+/// A short list of constants, which WGSL reads as `NAME(i)`.
+pub struct Table {
+    pub name: &'static str,
+    pub rows: Vec<Vec4>,
+}
+
+/// A further file. Templates find its name in `files`, and for Unity its GUID in `guids`, by `key`.
+pub struct Companion {
+    pub key: &'static str,
+    pub name: String,
+    /// Taken where another export in the folder has `name`.
+    pub spare_name: Option<String>,
+    pub contents: Contents,
+}
+
+pub enum Contents {
+    /// One of the shader's snippets, by name.
+    Snippet(&'static str),
+    Bytes(Vec<u8>),
+}
+
+/// Rounded to six decimals, which print briefly and never with an exponent that an engine might
+/// not read.
+pub fn numbers(values: impl IntoIterator<Item = f32>) -> Vec<f64> {
+    // Adding zero turns -0 into 0.
+    let rounded = |value| (f64::from(value) * 1e6).round() / 1e6 + 0.0;
+    values.into_iter().map(rounded).collect()
+}
+
+/// Exact literals with commas between, for any of the shading languages.
+pub fn literals(values: impl IntoIterator<Item = f32>) -> String {
+    let literals: Vec<_> = values
+        .into_iter()
+        .map(|value| format!("{value:?}"))
+        .collect();
+    literals.join(", ")
+}
+
+/// The sRGB curve, carried on past 1.
+pub fn unbounded_srgb(linear: f32) -> f32 {
+    if linear <= 1.0 {
+        crate::picture::color::encode(linear)
+    } else {
+        1.055 * linear.powf(1.0 / 2.4) - 0.055
+    }
+}
