@@ -15,7 +15,7 @@ use crate::{
     },
     files::Batch,
     job::Progress,
-    preset::{ColorSpace, Layout},
+    preset::{ColorSpace, FaceOrder, Layout},
 };
 
 /// Rewrite a map in another layout, container or size
@@ -29,7 +29,7 @@ pub struct Convert {
     input: PathBuf,
     #[command(flatten)]
     output: MapOptions,
-    /// The input's layout, where its shape misleads
+    /// The input's layout, where its shape misleads; faces then keep their stated order, whatever the seams say
     #[arg(long, value_name = "L", hide_possible_values = true)]
     from_layout: Option<Layout>,
     /// How the input's numbers are read
@@ -48,6 +48,7 @@ impl Convert {
         let (map, _) = read::read(
             &self.input,
             self.from_layout,
+            FaceOrder::of(self.from_layout),
             self.from_color_space,
             &mut |path| batch.spare(path),
             &progress.span(0.0, 0.3),

@@ -2,115 +2,89 @@
 
 use std::{
     fs::File,
-    io::{BufReader, Read, Write},
+    io::{BufReader, Write},
     path::Path,
 };
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Error, Result, ensure};
 use dds::{
-    ColorFormat, Decoder, Format, ImageViewMut, Size,
+    Decoder, DecodingError, FormatError, HeaderError, Precision,
     header::{Header, ParseOptions},
 };
 
-use super::Cube;
-use crate::{
-    limits,
-    picture::{Image, color::to_halves, read::Raw},
+use super::{
+    Cube,
+    texels::{self, ADVICE, Texels},
+};
+use crate::picture::{
+    Image,
+    fault::{damaged, unsupported},
+    raw::Raw,
+    stored::Accept,
 };
 
-/// The top level of each of six faces, or of a plain texture.
-pub fn read(path: &Path) -> Result<Vec<Raw>> {
+pub const SIGNATURE: &[u8] = b"DDS ";
+
+fn explain(error: DecodingError) -> Error {
+    let format = match error {
+        DecodingError::Format(FormatError::UnsupportedDxgiFormat(format)) => {
+            format!("the texel format {format:?}")
+        }
+        DecodingError::Format(FormatError::UnsupportedFourCC(code)) => {
+            format!("the texel format {}", code.0.to_le_bytes().escape_ascii())
+        }
+        DecodingError::Header(HeaderError::InvalidDxgiFormat(code)) => {
+            format!("texel format {code}")
+        }
+        DecodingError::Format(_) => "a palette or an unusual texel format".into(),
+        _ => return damaged(error),
+    };
+    unsupported(format!("DDS with {format}"), ADVICE)
+}
+
+/// The top level of each of six faces, or of a plain texture, whose size `accept` then sees.
+pub fn read(path: &Path, accept: Accept) -> Result<Vec<Raw>> {
     let file = File::open(path)?;
     let length = file.metadata()?.len();
     let options = ParseOptions::new_permissive(Some(length));
-    let mut decoder = Decoder::new_with_options(BufReader::new(file), &options)
-        .context("not a readable DDS file")?;
-    let (header, format, size) = (
-        decoder.header().clone(),
-        decoder.format(),
-        decoder.main_size(),
-    );
-    ensure!(!header.is_volume(), "it holds a volume texture, not a cube");
-    let count = if header.is_cube_map() || header.array_size() == 6 {
-        6
-    } else {
-        1
-    };
-    let faces = header
-        .dx9()
-        .and_then(|old| old.cube_map_faces())
-        .map_or(6, |faces| faces.count());
+    let mut decoder = Decoder::new_with_options(BufReader::new(file), &options).map_err(explain)?;
+    let header = decoder.header().clone();
+    let format = decoder.format();
+    let size = decoder.main_size();
+    let has_six = header.is_cube_map() || header.array_size() == 6;
+    let count = texels::surface_count(size, header.is_volume(), has_six)?;
+    if !has_six {
+        accept(size.width as usize, size.height as usize)?;
+    } else if let Some(faces) = header.dx9().and_then(|old| old.cube_map_faces()) {
+        let faces = faces.count();
+        ensure!(faces == 6, "the cube has only {faces} of its 6 faces");
+    }
     ensure!(
-        count == 1 || faces == 6,
-        "the cube has only {faces} of its 6 faces"
-    );
-    check_surfaces(size, count)?;
-    ensure!(
-        surface_bytes(format, size)? * count <= length,
-        "the DDS file is cut short"
+        (Texels::Dds(format).bytes(size)? * count) as u64 <= length,
+        damaged("shorter than its surfaces")
     );
 
-    let is_srgb =
-        header.is_srgb() || (header.dx9().is_some() && format.precision() != dds::Precision::F32);
-    let mut read_surface = |_| {
+    let is_old = header.dx9().is_some();
+    // Tools mark 8-bit colour UNORM unless told otherwise, though it is nearly always sRGB.
+    let is_guess = !is_old && !header.is_srgb() && format.precision() == Precision::U8;
+    let is_srgb = header.is_srgb() || is_guess || (is_old && format.precision() != Precision::F32);
+    let read_surface = |_| {
         let mut image = Image::new(size.width as usize, size.height as usize);
         decoder
-            .read_surface(view_of(&mut image))
-            .context("the DDS file is damaged or cut short")?;
-        decoder
-            .skip_mipmaps()
-            .context("the DDS file is damaged or cut short")?;
-        Ok(Raw::new(image, format!("DDS, {format:?}"), is_srgb))
+            .read_surface(texels::view_of(&mut image))
+            .map_err(damaged)?;
+        decoder.skip_mipmaps().map_err(damaged)?;
+        let mut raw = Raw::new(image, format!("DDS, {format:?}"), is_srgb);
+        if is_guess {
+            raw.notes.push(
+                "its 8-bit texels are not marked sRGB but were read so; \
+                if they are linear, choose that colour space (--from-color-space linear)"
+                    .into(),
+            );
+        }
+        Ok(raw)
     };
-    (0..count).map(&mut read_surface).collect()
-}
-
-pub(super) fn check_surfaces(size: Size, count: u64) -> Result<()> {
-    limits::check_image_area(size.width.into(), u64::from(size.height) * count)?;
-    ensure!(
-        count == 1 || size.width == size.height,
-        "its faces are {} × {}, not square",
-        size.width,
-        size.height
-    );
-    Ok(())
-}
-
-pub(super) fn surface_bytes(format: Format, size: Size) -> Result<u64> {
-    dds::PixelInfo::from(format)
-        .surface_bytes(size)
-        .context("the size in the header is impossible")
-}
-
-fn view_of(image: &mut Image) -> ImageViewMut<'_> {
-    let size = Size::new(image.width as u32, image.height as u32);
-    ImageViewMut::new(
-        bytemuck::cast_slice_mut(&mut image.pixels),
-        size,
-        ColorFormat::RGBA_F32,
-    )
-    .expect("sized to fit")
-}
-
-/// Decodes one surface of plain or block-compressed texels.
-pub(super) fn decode(data: &mut dyn Read, format: Format, size: Size) -> Result<Image> {
-    let mut image = Image::new(size.width as usize, size.height as usize);
-    dds::decode(
-        data,
-        view_of(&mut image),
-        format,
-        &dds::DecodeOptions::default(),
-    )?;
-    Ok(image)
-}
-
-/// A face as both containers store it: RGBA in half floats, or in sRGB bytes.
-pub(super) fn texels(face: &Image, is_8bit: bool) -> Vec<u8> {
-    if is_8bit {
-        face.to_srgb8().into_raw()
-    } else {
-        bytemuck::cast_slice(&to_halves(face.pixels.iter().copied())).to_vec()
-    }
+    (0..count).map(read_surface).collect()
 }
 
 pub fn write(levels: &[Cube], is_8bit: bool, out: &mut impl Write) -> Result<()> {
@@ -126,7 +100,7 @@ pub fn write(levels: &[Cube], is_8bit: bool, out: &mut impl Write) -> Result<()>
         .write(out)?;
     for face in 0..6 {
         for level in levels {
-            out.write_all(&texels(&level.0[face], is_8bit))?;
+            out.write_all(&texels::encode(&level.0[face], is_8bit))?;
         }
     }
     Ok(())

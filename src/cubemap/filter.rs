@@ -1,7 +1,8 @@
 //! Filters that cross face edges: mips, blur and GGX prefiltering.
 
 use anyhow::Result;
-use glam::{Vec3, Vec4, vec2};
+use glam::{DVec4, Vec3, Vec4, vec2};
+use rayon::prelude::*;
 
 use super::{Cube, Map, face_direction, solid_angle_density, texel_center};
 use crate::{
@@ -13,27 +14,64 @@ pub fn level_count(size: usize) -> usize {
     size.ilog2() as usize + 1
 }
 
-/// The next mip, by a tent that reaches into the neighbouring faces.
+/// The next mip, by a tent that reaches into the neighbouring faces. It has the same mean radiance.
 pub fn halved(cube: &Cube) -> Cube {
     let size = (cube.size() / 2).max(1);
-    let reach = 0.75 / size as f32;
-    Cube(std::array::from_fn(|face| {
+    // Bilinear taps, in halves of a new texel. Two give the weights 1 3 3 1; an odd size needs more to miss no texel.
+    let offsets: &[f32] = if cube.size().is_multiple_of(2) {
+        &[-0.75, 0.75]
+    } else {
+        &[-0.9, -0.3, 0.3, 0.9]
+    };
+    let mut half = Cube(std::array::from_fn(|face| {
         Image::from_fn(size, size, |x, y| {
             let center = texel_center(x as isize, y as isize, size);
-            let taps = [
-                vec2(-1.0, -1.0),
-                vec2(1.0, -1.0),
-                vec2(-1.0, 1.0),
-                vec2(1.0, 1.0),
-            ]
-            .map(|to| center + to * reach);
-            let sum: Vec4 = taps
-                .iter()
-                .map(|at| cube.sample(face_direction(face, *at)) * solid_angle_density(*at))
-                .sum();
-            sum / taps.into_iter().map(solid_angle_density).sum::<f32>()
+            let mut sum = Vec4::ZERO;
+            let mut weights = 0.0;
+            for &down in offsets {
+                for &across in offsets {
+                    let tap = center + vec2(across, down) / size as f32;
+                    let weight = solid_angle_density(tap);
+                    sum += cube.sample(face_direction(face, tap)) * weight;
+                    weights += weight;
+                }
+            }
+            sum / weights
         })
-    }))
+    }));
+    // The tent counts a sun a little more or less according to where it lies, most of all in the smallest levels.
+    let correction = (mean_radiance(cube) / mean_radiance(&half))
+        .as_vec4()
+        .with_w(1.0);
+    let correction = Vec4::select(correction.is_finite_mask(), correction, Vec4::ONE);
+    for face in &mut half.0 {
+        face.pixels
+            .par_iter_mut()
+            .for_each(|pixel| *pixel *= correction);
+    }
+    half
+}
+
+fn mean_radiance(cube: &Cube) -> DVec4 {
+    let size = cube.size();
+    let row_sums = |y: usize| {
+        let mut energy = DVec4::ZERO;
+        let mut solid_angle = 0.0;
+        for x in 0..size {
+            let weight = f64::from(solid_angle_density(texel_center(
+                x as isize, y as isize, size,
+            )));
+            for face in &cube.0 {
+                energy += face.at(x, y).as_dvec4() * weight;
+                solid_angle += weight;
+            }
+        }
+        (energy, solid_angle)
+    };
+    // Summed in order, so that the result does not depend on the threads.
+    let (energies, solid_angles): (Vec<DVec4>, Vec<f64>) =
+        (0..size).into_par_iter().map(row_sums).unzip();
+    energies.iter().sum::<DVec4>() / solid_angles.iter().sum::<f64>()
 }
 
 pub fn mips(top: Cube) -> Vec<Cube> {
@@ -42,7 +80,10 @@ pub fn mips(top: Cube) -> Vec<Cube> {
 
 /// Mips that hold GGX reflections, with perceptual roughness `level / last level`.
 pub fn ggx_mips(top: Cube, progress: &Progress) -> Result<Vec<Cube>> {
-    let (size, last) = (top.size(), level_count(top.size()) - 1);
+    /// Just past the chord of a right angle, where N·L ends.
+    const REACH: f32 = 1.5;
+    let size = top.size();
+    let last = level_count(size) - 1;
     let top = Map::Cube(top);
     let tree = LightTree::new(&top, size.next_power_of_two(), &progress.span(0.0, 0.1))?;
     let Map::Cube(top) = top else {
@@ -51,21 +92,23 @@ pub fn ggx_mips(top: Cube, progress: &Progress) -> Result<Vec<Cube>> {
     let mut levels = vec![top];
     for level in 1..=last {
         let alpha = (level as f32 / last as f32).powi(2);
-        // The distribution times N·L, with the view along the normal.
+        // The GGX distribution times N·L, with the view along the normal (Karis 2013, "Real Shading in Unreal
+        // Engine 4"). The half vector's squared cosine is 0.5 + 0.5 cos.
         let lobe =
             |cos: f32| cos.max(0.0) / ((0.5 + 0.5 * cos) * (alpha * alpha - 1.0) + 1.0).powi(2);
         let done = |level: usize| 1.0 - 0.9 * 0.25f32.powi(level as i32);
         let span = progress.span(done(level - 1), done(level));
-        levels.push(tree.convolve(size >> level, (2.0 * alpha).min(0.5), 1.5, lobe, &span)?);
+        levels.push(tree.convolve(size >> level, (2.0 * alpha).min(0.5), REACH, lobe, &span)?);
     }
     Ok(levels)
 }
 
 /// A Gaussian blur whose standard deviation is `radius_deg`, at no more resolution than the result needs.
 pub fn blurred(map: &Map, radius_deg: f32, progress: &Progress) -> Result<Cube> {
-    let size = map
-        .face_size()
-        .min((300.0 / radius_deg).clamp(32.0, 1024.0) as usize);
+    /// A face of 300 texels has about three to a degree, and so three to the radius.
+    const SIZE_FOR_ONE_DEGREE: f32 = 300.0;
+    let needed = (SIZE_FOR_ONE_DEGREE / radius_deg).clamp(32.0, 1024.0);
+    let size = map.face_size().min(needed as usize);
     let tree = LightTree::new(map, size.next_power_of_two(), &progress.span(0.0, 0.3))?;
     // A kernel narrower than a texel could fall between texels.
     let sigma = radius_deg.to_radians().max(0.7 / size as f32);
@@ -108,17 +151,13 @@ impl LightTree {
                 .sum::<usize>()
         };
         let leaf = |index: usize| {
-            let (face, x, y) = (
-                index / (size * size),
-                even_bits(index),
-                even_bits(index >> 1),
-            );
+            // Texels are numbered along a Z curve, so that four in a row share a parent.
+            let face = index / (size * size);
+            let x = even_bits(index);
+            let y = even_bits(index >> 1);
             let position = texel_center(x as isize, y as isize, size);
-            let (center, solid_angle) = (
-                face_direction(face, position).normalize(),
-                solid_angle_density(position),
-            );
-            let solid_angle = solid_angle / (size * size) as f32;
+            let center = face_direction(face, position).normalize();
+            let solid_angle = solid_angle_density(position) / (size * size) as f32;
             Patch {
                 energy: cube.0[face].at(x, y) * solid_angle,
                 solid_angle,
@@ -148,14 +187,13 @@ impl LightTree {
         let bounds: Vec<_> = (0..self.levels.len())
             .map(|level| {
                 let is_fine = level + 1 == self.levels.len() || edge(level) <= OPENING * width;
-                (
-                    cos_of(reach + edge(level)),
-                    if is_fine {
-                        2.0
-                    } else {
-                        cos_of(edge(level) / OPENING)
-                    },
-                )
+                let out_of_reach = cos_of(reach + edge(level));
+                let split = if is_fine {
+                    f32::INFINITY
+                } else {
+                    cos_of(edge(level) / OPENING)
+                };
+                (out_of_reach, split)
             })
             .collect();
         let mut faces = Vec::new();

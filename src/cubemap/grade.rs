@@ -1,10 +1,10 @@
 //! A slot's edits, on the CPU. `shaders/maps.wgsl` applies the colour edits at lookup; exports bake them in here.
 
 use anyhow::Result;
-use glam::{Vec3, Vec4};
+use glam::Vec3;
 use rayon::prelude::*;
 
-use super::{Cube, Map, generate::smoothstep};
+use super::{Cube, Map, noise::smoothstep};
 use crate::{
     job::Progress,
     picture::{Image, color::luminance},
@@ -12,6 +12,8 @@ use crate::{
 };
 
 const MIDDLE_GREY: f32 = 0.18;
+/// The highlight boost sets in at this brightness, and is whole at 1.
+const NEARLY_WHITE: f32 = 0.6;
 
 /// Whether the slot does more to its colours than multiply them.
 pub fn has_curves(slot: &Slot) -> bool {
@@ -20,7 +22,7 @@ pub fn has_curves(slot: &Slot) -> bool {
 
 pub fn graded(texel: Vec3, slot: &Slot) -> Vec3 {
     let brightness = luminance(texel);
-    let boost = (slot.highlight_boost * smoothstep(0.6, 1.0, brightness)).exp2();
+    let boost = (slot.highlight_boost * smoothstep(NEARLY_WHITE, 1.0, brightness)).exp2();
     let contrast = (brightness.clamp(1e-6, 1.0) / MIDDLE_GREY).powf(slot.contrast - 1.0);
     Vec3::splat(brightness)
         .lerp(texel, slot.saturation)
@@ -48,29 +50,13 @@ pub fn with_face_edits(
     progress: &Progress,
 ) -> Result<Cube> {
     let source = map.to_cube(map.face_size(), 0.0, progress)?;
-    let (mut cube, size) = (source.clone(), source.size());
+    let mut cube = source.clone();
     for edit in edits {
         let face = match &edit.file {
-            Some(path) => resized(&replacement(&path.0)?, size),
+            Some(path) => replacement(&path.0)?.resized(source.size()),
             None => source.0[edit.from as usize].clone(),
         };
         cube.0[edit.face as usize] = face.oriented(edit.flip, edit.turns);
     }
     Ok(cube)
-}
-
-fn resized(image: &Image, size: usize) -> Image {
-    if image.width >= size {
-        return image.shrunk(size, size);
-    }
-    let last = image.width as isize - 1;
-    let texel = |x: isize, y: isize| -> Vec4 {
-        image.at(x.clamp(0, last) as usize, y.clamp(0, last) as usize)
-    };
-    Image::from_fn(size, size, |x, y| {
-        crate::picture::bilinear(
-            (glam::vec2(x as f32, y as f32) + 0.5) * (image.width as f32 / size as f32),
-            texel,
-        )
-    })
 }

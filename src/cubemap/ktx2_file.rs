@@ -7,16 +7,29 @@ use std::{
     path::Path,
 };
 
-use anyhow::{Context, Result, bail, ensure};
-use ktx2::{Format, Header, Index, LevelIndex, SupercompressionScheme, dfd};
+use anyhow::{Result, bail, ensure};
+use ktx2::{
+    ColorPrimaries, Format, Header, Index, LevelIndex, SupercompressionScheme, TransferFunction,
+    dfd,
+};
 
-use super::{Cube, dds_file};
-use crate::picture::read::Raw;
+use super::{
+    Cube,
+    texels::{self, ADVICE, ASTC, Texels},
+};
+use crate::picture::{
+    curve::{self, Curve},
+    fault::{damaged, unsupported},
+    primaries::Primaries,
+    raw::Raw,
+    stored::Accept,
+};
 
-/// The same texel format under the name that the `dds` crate decodes it by.
-fn decoder_format(format: Format) -> Option<dds::Format> {
+pub const SIGNATURE: &[u8] = b"\xabKTX 20\xbb\r\n\x1a\n";
+
+fn texels_of(format: Format) -> Option<Texels> {
     use dds::Format as Dds;
-    Some(match format {
+    Some(Texels::Dds(match format {
         Format::R8_UNORM | Format::R8_SRGB => Dds::R8_UNORM,
         Format::R8G8B8_UNORM | Format::R8G8B8_SRGB => Dds::R8G8B8_UNORM,
         Format::R8G8B8A8_UNORM | Format::R8G8B8A8_SRGB => Dds::R8G8B8A8_UNORM,
@@ -38,66 +51,154 @@ fn decoder_format(format: Format) -> Option<dds::Format> {
         Format::BC6H_UFLOAT_BLOCK => Dds::BC6H_UF16,
         Format::BC6H_SFLOAT_BLOCK => Dds::BC6H_SF16,
         Format::BC7_UNORM_BLOCK | Format::BC7_SRGB_BLOCK => Dds::BC7_UNORM,
-        Format::ASTC_4x4_UNORM_BLOCK | Format::ASTC_4x4_SRGB_BLOCK => Dds::ASTC_4X4_UNORM,
-        _ => return None,
-    })
+        Format::B8G8R8_UNORM | Format::B8G8R8_SRGB => Dds::B8G8R8_UNORM,
+        Format::R5G6B5_UNORM_PACK16 => Dds::B5G6R5_UNORM,
+        Format::A2B10G10R10_UNORM_PACK32 => Dds::R10G10B10A2_UNORM,
+        Format::R16_UNORM => Dds::R16_UNORM,
+        Format::R16_SFLOAT => Dds::R16_FLOAT,
+        Format::R32_SFLOAT => Dds::R32_FLOAT,
+        Format::R16G16B16_UNORM => return Some(Texels::RgbWord),
+        Format::R16G16B16_SFLOAT => return Some(Texels::RgbHalf),
+        Format::ETC2_R8G8B8_UNORM_BLOCK | Format::ETC2_R8G8B8_SRGB_BLOCK => {
+            return Some(Texels::Etc2Rgb);
+        }
+        Format::ETC2_R8G8B8A1_UNORM_BLOCK | Format::ETC2_R8G8B8A1_SRGB_BLOCK => {
+            return Some(Texels::Etc2RgbA1);
+        }
+        Format::ETC2_R8G8B8A8_UNORM_BLOCK | Format::ETC2_R8G8B8A8_SRGB_BLOCK => {
+            return Some(Texels::Etc2Rgba);
+        }
+        // Each size of ASTC comes as UNORM and then as SRGB.
+        other => {
+            let place = other
+                .value()
+                .checked_sub(Format::ASTC_4x4_UNORM_BLOCK.value())?;
+            *ASTC.get(place as usize / 2)?
+        }
+    }))
 }
 
-/// The top level of each of six faces, or of a plain texture.
-pub fn read(path: &Path) -> Result<Vec<Raw>> {
-    const DAMAGED: &str = "the KTX2 file is damaged or cut short";
-    let (mut file, mut start) = (File::open(path)?, [0; Header::LENGTH]);
-    file.read_exact(&mut start).context(DAMAGED)?;
-    let header = Header::from_bytes(&start).context("not a readable KTX2 file")?;
-    let format = header
-        .format
-        .context("Basis Universal (ETC1S or UASTC) is not decoded; export as RGBA or BCn")?;
-    let texels = decoder_format(format)
-        .with_context(|| format!("the texel format {format:?} is not supported"))?;
-    ensure!(
-        header.pixel_depth <= 1,
-        "it holds a volume texture, not a cube"
-    );
-    let size = dds::Size::new(header.pixel_width, header.pixel_height);
-    let count = if header.face_count == 6 || header.layer_count == 6 {
-        6
-    } else {
-        1
+/// The top level of each of six faces, or of a plain texture, whose size `accept` then sees.
+pub fn read(path: &Path, accept: Accept) -> Result<Vec<Raw>> {
+    let mut file = File::open(path)?;
+    let mut start = [0; Header::LENGTH];
+    file.read_exact(&mut start).map_err(damaged)?;
+    let header = Header::from_bytes(&start).map_err(damaged)?;
+    let Some(format) = header.format else {
+        bail!(unsupported(
+            "KTX2 with Basis Universal (ETC1S or UASTC)",
+            ADVICE
+        ));
     };
-    dds_file::check_surfaces(size, count)?;
+    let Some(texels) = texels_of(format) else {
+        bail!(unsupported(
+            format!("KTX2 with the texel format {format:?}"),
+            ADVICE
+        ));
+    };
+    let size = dds::Size::new(header.pixel_width, header.pixel_height);
+    let has_six = header.face_count == 6 || header.layer_count == 6;
+    let count = texels::surface_count(size, header.pixel_depth > 1, has_six)?;
+    if !has_six {
+        accept(size.width as usize, size.height as usize)?;
+    }
 
     let mut bytes = start.to_vec();
     file.read_to_end(&mut bytes)?;
-    let reader = ktx2::Reader::new(&bytes).context(DAMAGED)?;
-    let (stored, needed) = (
-        reader.levels().next().context(DAMAGED)?.data,
-        dds_file::surface_bytes(texels, size)? * count,
-    );
-    let data = match header.supercompression_scheme {
+    let reader = ktx2::Reader::new(bytes.as_slice()).map_err(damaged)?;
+    let top = reader.levels().next().ok_or_else(|| damaged("no level"))?;
+    let surface_bytes = texels.bytes(size)?;
+    let data = unpacked(
+        top.data,
+        header.supercompression_scheme,
+        count * surface_bytes,
+    )?;
+    let metadata = |name: &str| {
+        let entry = reader.key_value_data().find(|(key, _)| *key == name);
+        entry.map(|(_, value)| value)
+    };
+    let orientation = texels::ktx_orientation(metadata("KTXorientation").unwrap_or_default());
+    let is_swizzled = metadata("KTXswizzle")
+        .is_some_and(|order| !order.starts_with(b"rgb") && !order.starts_with(b"rrr"));
+    let read_surface = |surface: &[u8]| {
+        let image = texels.decode(surface, size, orientation)?;
+        let mut raw = Raw::new(image, format!("KTX2, {format:?}"), false);
+        if let Some(transfer) = reader.transfer_function() {
+            declare_transfer(&mut raw, transfer);
+        }
+        if let Some(primaries) = reader.color_primaries() {
+            declare_primaries(&mut raw, primaries);
+        }
+        if is_swizzled {
+            raw.note_unapplied("swizzle");
+        }
+        Ok(raw)
+    };
+    data.chunks(surface_bytes)
+        .take(count)
+        .map(read_surface)
+        .collect()
+}
+
+/// At least `needed` bytes of a level. Memory grows only with what the data really holds.
+fn unpacked(
+    stored: &[u8],
+    scheme: Option<SupercompressionScheme>,
+    needed: usize,
+) -> Result<Cow<'_, [u8]>> {
+    let drain = |stream: &mut dyn Read| {
+        let mut data = Vec::new();
+        let read = stream.take(needed as u64).read_to_end(&mut data);
+        read.map(|_| Cow::Owned(data)).map_err(damaged)
+    };
+    let data = match scheme {
         None => Cow::Borrowed(stored),
         Some(SupercompressionScheme::Zstandard) => {
-            let mut data = Vec::new();
-            ruzstd::decoding::StreamingDecoder::new(stored)
-                .context(DAMAGED)?
-                .take(needed)
-                .read_to_end(&mut data)
-                .context(DAMAGED)?;
-            Cow::Owned(data)
+            drain(&mut ruzstd::decoding::StreamingDecoder::new(stored).map_err(damaged)?)?
         }
-        Some(scheme) => bail!("the supercompression {scheme:?} is not supported; zstd is"),
+        Some(SupercompressionScheme::ZLIB) => drain(&mut flate2::read::ZlibDecoder::new(stored))?,
+        Some(_) => bail!(unsupported(
+            "KTX2 with this supercompression",
+            "with zstd or with none"
+        )),
     };
-    ensure!(data.len() as u64 >= needed, DAMAGED);
-    let is_srgb = reader.transfer_function() == Some(ktx2::TransferFunction::SRGB);
-    let mut data = &data[..];
-    (0..count)
-        .map(|_| {
-            Ok(Raw::new(
-                dds_file::decode(&mut data, texels, size)?,
-                format!("KTX2, {format:?}"),
-                is_srgb,
-            ))
-        })
-        .collect()
+    ensure!(data.len() >= needed, damaged("the level is short"));
+    Ok(data)
+}
+
+fn declare_transfer(raw: &mut Raw, transfer: TransferFunction) {
+    let curve = match transfer {
+        TransferFunction::Linear => return,
+        TransferFunction::SRGB => Curve::srgb(),
+        TransferFunction::ITU => Curve::new(curve::bt_709),
+        TransferFunction::BT1886 => Curve::gamma(2.4),
+        TransferFunction::DCIP3 => Curve::gamma(2.6),
+        TransferFunction::AdobeRGB => Curve::adobe_rgb(),
+        TransferFunction::PQEOTF | TransferFunction::PQOETF => {
+            Curve::new(curve::perceptual_quantizer)
+        }
+        TransferFunction::HLGOETF | TransferFunction::HLGEOTF => {
+            Curve::new(curve::hybrid_log_gamma)
+        }
+        other => return raw.note_unapplied(&format!("transfer function {other:?}")),
+    };
+    raw.set_curve(Some(curve));
+}
+
+fn declare_primaries(raw: &mut Raw, primaries: ColorPrimaries) {
+    let known = match primaries {
+        ColorPrimaries::BT709 => Primaries::SRGB,
+        ColorPrimaries::BT601EBU => Primaries::BT_601_625,
+        ColorPrimaries::BT601SMPTE => Primaries::BT_601_525,
+        ColorPrimaries::BT2020 => Primaries::BT_2020,
+        ColorPrimaries::CIEXYZ => Primaries::XYZ,
+        ColorPrimaries::ACES => Primaries::ACES_AP0,
+        ColorPrimaries::ACESCC => Primaries::ACES_AP1,
+        ColorPrimaries::DISPLAYP3 => Primaries::DISPLAY_P3,
+        ColorPrimaries::AdobeRGB => Primaries::ADOBE_RGB,
+        other => return raw.note_unapplied(&format!("primaries {other:?}")),
+    };
+    raw.set_primaries(known);
 }
 
 pub fn write(levels: &[Cube], is_8bit: bool, out: &mut impl Write) -> Result<()> {
@@ -153,7 +254,7 @@ pub fn write(levels: &[Cube], is_8bit: bool, out: &mut impl Write) -> Result<()>
     head.resize(data_at, 0);
     out.write_all(&head)?;
     for face in levels.iter().rev().flat_map(|level| &level.0) {
-        out.write_all(&dds_file::texels(face, is_8bit))?;
+        out.write_all(&texels::encode(face, is_8bit))?;
     }
     Ok(())
 }

@@ -80,15 +80,18 @@ impl Layout {
         let size = sheet.width / self.grid().0;
         Map::Cube(Cube(std::array::from_fn(|face| {
             let (x, y) = self.cells()[face];
-            sheet
-                .crop(x * size, y * size, size, size)
-                .oriented(false, self.turns(face))
+            let cell = sheet.crop(x * size, y * size, size, size);
+            match self.turns(face) {
+                0 => cell,
+                turns => cell.oriented(false, turns),
+            }
         })))
     }
 
     /// Unused cells are black, and transparent only if the faces use alpha.
     pub fn assemble(self, cube: &Cube) -> Image {
-        let (size, (columns, rows)) = (cube.size(), self.grid());
+        let size = cube.size();
+        let (columns, rows) = self.grid();
         let mut sheet = Image::new(columns * size, rows * size);
         if cube.0.iter().all(Image::is_opaque) {
             sheet.pixels.fill(glam::Vec4::W);

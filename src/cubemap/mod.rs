@@ -1,12 +1,20 @@
 //! Maps of all directions on the CPU: layouts, containers, filtering and the built-in generators.
 
 mod dds_file;
+mod edges;
 pub mod filter;
 pub mod generate;
 pub mod grade;
+mod ktx1_file;
 mod ktx2_file;
 pub mod layout;
+#[cfg(test)]
+mod look_tests;
+mod noise;
+mod order;
 pub mod read;
+#[cfg(test)]
+mod reading_tests;
 mod resample;
 pub mod seams;
 pub mod six_files;
@@ -14,6 +22,7 @@ mod skies;
 pub mod target;
 #[cfg(test)]
 mod tests;
+mod texels;
 pub mod write;
 
 use std::f32::consts::{PI, TAU};
@@ -21,6 +30,9 @@ use std::f32::consts::{PI, TAU};
 use glam::{Vec2, Vec3, Vec4, vec2, vec3};
 
 use crate::picture::{Image, bilinear};
+
+/// Those of the files that can hold a cube as such.
+const CONTAINER_EXTENSIONS: &[&str] = &["ktx2", "ktx", "dds"];
 
 /// A map keeps the form that it came in, so that it is resampled at most once.
 #[derive(Clone, Debug, PartialEq)]
@@ -71,8 +83,8 @@ pub fn solid_angle_density(position: Vec2) -> f32 {
 }
 
 pub fn panorama_direction(uv: Vec2) -> Vec3 {
-    let ((sin_azimuth, cos_azimuth), (sin_polar, cos_polar)) =
-        (((uv.x - 0.5) * TAU).sin_cos(), (uv.y * PI).sin_cos());
+    let (sin_azimuth, cos_azimuth) = ((uv.x - 0.5) * TAU).sin_cos();
+    let (sin_polar, cos_polar) = (uv.y * PI).sin_cos();
     vec3(sin_polar * cos_azimuth, cos_polar, sin_polar * sin_azimuth)
 }
 
@@ -129,7 +141,8 @@ impl Map {
         match self {
             Self::Cube(cube) => cube.sample(d),
             Self::Panorama(image) => {
-                let (width, height) = (image.width as isize, image.height as isize);
+                let width = image.width as isize;
+                let height = image.height as isize;
                 let wrap = |x| {
                     if x < 0 {
                         x + width
@@ -189,7 +202,9 @@ impl Map {
 
 /// One of `count` directions on a golden-angle spiral from +Y to -Y.
 pub fn spiral_direction(index: usize, count: usize) -> Vec3 {
+    /// The golden angle as a share of a turn: 2 - φ.
+    const GOLDEN_TURN: f64 = 0.381_966_011_25;
     let y = 1.0 - 2.0 * (index as f32 + 0.5) / count as f32;
-    let azimuth = (index as f64 * 0.381_966_011_25).fract() as f32 * TAU;
+    let azimuth = (index as f64 * GOLDEN_TURN).fract() as f32 * TAU;
     vec3(azimuth.cos(), 0.0, azimuth.sin()) * (1.0 - y * y).sqrt() + Vec3::Y * y
 }

@@ -1,7 +1,9 @@
 //! From one form, size or rotation of a map to another, in one step that keeps energy.
 
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
 use anyhow::Result;
-use glam::{Mat3, Vec2, Vec3, Vec4, vec2};
+use glam::{DVec4, Mat3, Vec2, Vec3, Vec4, vec2};
 use rayon::prelude::*;
 
 use super::{Cube, Map, face_direction, panorama_direction, solid_angle_density};
@@ -65,50 +67,51 @@ impl Map {
         progress: &Progress,
     ) -> Result<Image> {
         let source_from_result = Mat3::from_rotation_y(-rotation_deg.to_radians());
-        let ratio = self.face_size() as f32 / face_size as f32;
         let texel = vec2(width as f32, height as f32).recip();
-        let mut image = Image::new(width, height);
-        let rows_done = std::sync::atomic::AtomicUsize::new(0);
-        image
-            .pixels
-            .par_chunks_mut(width)
-            .enumerate()
-            .try_for_each(|(y, row)| {
-                for (x, out) in row.iter_mut().enumerate() {
-                    let corner = vec2(x as f32, y as f32);
-                    let center = place((corner + 0.5) * texel).0.normalize();
-                    if aligned {
-                        *out = self.nearest(source_from_result * center);
-                        continue;
-                    }
-                    let from_pole = center.with_y(0.0).length() - 1.0 / face_size as f32;
-                    let crowding = if let Self::Panorama(_) = self {
-                        1.0 / from_pole.max(1.0 / MOST_CROWDING)
-                    } else {
-                        1.0
-                    };
-                    let taps = (ratio * crowding.max(TAPS_PER_TEXEL)).ceil() as usize;
-                    let (mut sum, mut weights) = (glam::DVec4::ZERO, 0.0);
-                    for j in 0..taps {
-                        let (mut row_sum, mut row_weights) = (Vec4::ZERO, 0.0);
-                        for i in 0..taps {
-                            let (direction, weight) = place(
-                                (corner + (vec2(i as f32, j as f32) + 0.5) / taps as f32) * texel,
-                            );
-                            row_sum += self.sample(source_from_result * direction) * weight;
-                            row_weights += weight;
-                        }
-                        sum += row_sum.as_dvec4();
-                        weights += f64::from(row_weights);
-                    }
-                    *out = (sum / weights).as_vec4();
+        let texel_at = |corner: Vec2| {
+            let center = place((corner + 0.5) * texel).0.normalize();
+            if aligned {
+                return self.nearest(source_from_result * center);
+            }
+            let taps = self.taps_across(center, face_size);
+            let mut sum = DVec4::ZERO;
+            let mut weights = 0.0;
+            for j in 0..taps {
+                // Single floats are exact enough for one row of taps, and quicker.
+                let mut row_sum = Vec4::ZERO;
+                let mut row_weights = 0.0;
+                for i in 0..taps {
+                    let within = (vec2(i as f32, j as f32) + 0.5) / taps as f32;
+                    let (direction, weight) = place((corner + within) * texel);
+                    row_sum += self.sample(source_from_result * direction) * weight;
+                    row_weights += weight;
                 }
-                progress.report(
-                    rows_done.fetch_add(1, std::sync::atomic::Ordering::Relaxed) as f32
-                        / height as f32,
-                )
-            })?;
+                sum += row_sum.as_dvec4();
+                weights += f64::from(row_weights);
+            }
+            (sum / weights).as_vec4()
+        };
+        let mut image = Image::new(width, height);
+        let rows_done = AtomicUsize::new(0);
+        let rows = image.pixels.par_chunks_mut(width).enumerate();
+        rows.try_for_each(|(y, row)| {
+            for (x, out) in row.iter_mut().enumerate() {
+                *out = texel_at(vec2(x as f32, y as f32));
+            }
+            progress.report(rows_done.fetch_add(1, Relaxed) as f32 / height as f32)
+        })?;
         Ok(image)
+    }
+
+    /// How many taps each way a texel of the result needs, at `center` on a map of `face_size`.
+    fn taps_across(&self, center: Vec3, face_size: usize) -> usize {
+        let from_pole = center.with_y(0.0).length() - 1.0 / face_size as f32;
+        let crowding = match self {
+            Self::Panorama(_) => 1.0 / from_pole.max(1.0 / MOST_CROWDING),
+            Self::Cube(_) => 1.0,
+        };
+        let ratio = self.face_size() as f32 / face_size as f32;
+        (ratio * crowding.max(TAPS_PER_TEXEL)).ceil() as usize
     }
 
     fn nearest(&self, d: Vec3) -> Vec4 {

@@ -4,26 +4,27 @@ use glam::{Vec2, Vec3, vec2, vec3};
 
 use super::{
     Map,
-    generate::{random, smoothstep},
+    noise::{clouds, random, smoothstep},
     panorama_direction,
 };
 use crate::picture::Image;
 
 /// Edges are softened over about two texels.
 const EDGE: f32 = 0.007;
+const LAMP_RADIUS_DEG: f32 = 1.2;
 
 fn panorama(width: usize, color: impl Fn(Vec3) -> Vec3 + Sync) -> Map {
+    let size = vec2(width as f32, width as f32 / 2.0);
     Map::Panorama(Image::from_fn(width, width / 2, |x, y| {
-        color(panorama_direction(
-            (vec2(x as f32, y as f32) + 0.5) / vec2(width as f32, width as f32 / 2.0),
-        ))
-        .extend(1.0)
+        let uv = (vec2(x as f32, y as f32) + 0.5) / size;
+        color(panorama_direction(uv)).extend(1.0)
     }))
 }
 
 /// Azimuth 0 is toward +Z, where the default camera stands.
 fn toward(azimuth_deg: f32, elevation_deg: f32) -> Vec3 {
-    let (azimuth, elevation) = (azimuth_deg.to_radians(), elevation_deg.to_radians());
+    let azimuth = azimuth_deg.to_radians();
+    let elevation = elevation_deg.to_radians();
     vec3(
         azimuth.sin() * elevation.cos(),
         elevation.sin(),
@@ -40,10 +41,8 @@ struct Panel {
 
 impl Panel {
     fn new(azimuth_deg: f32, elevation_deg: f32, size_deg: [f32; 2], color: Vec3) -> Self {
-        let (normal, right) = (
-            toward(azimuth_deg, elevation_deg),
-            toward(azimuth_deg + 90.0, 0.0),
-        );
+        let normal = toward(azimuth_deg, elevation_deg);
+        let right = toward(azimuth_deg + 90.0, 0.0);
         let half_size = Vec2::from(size_deg.map(|angle| (angle.to_radians() / 2.0).tan()));
         Self {
             axes: [right, normal.cross(right), normal],
@@ -67,7 +66,8 @@ impl Panel {
 }
 
 fn disc(direction: Vec3, center: Vec3, radius_deg: f32) -> f32 {
-    let (radius, squared) = (radius_deg.to_radians(), direction.distance_squared(center));
+    let radius = radius_deg.to_radians();
+    let squared = direction.distance_squared(center);
     if squared > (radius + EDGE).powi(2) {
         0.0
     } else {
@@ -75,25 +75,11 @@ fn disc(direction: Vec3, center: Vec3, radius_deg: f32) -> f32 {
     }
 }
 
-/// Smooth value noise in 0..1, summed over four octaves.
-fn clouds(seed: u32, at: Vec2) -> f32 {
-    let octave = |octave: u32| {
-        let at = at * (1 << octave) as f32 + 500.0;
-        let (cell, share) = (at.as_uvec2(), at.fract().map(|x| smoothstep(0.0, 1.0, x)));
-        let corner = |x: u32, y: u32| random(seed + octave, (cell.x + x) as usize, cell.y + y);
-        let row = |y| corner(0, y) + (corner(1, y) - corner(0, y)) * share.x;
-        (row(0) + (row(1) - row(0)) * share.y) / (1 << octave) as f32
-    };
-    (0..4).map(octave).sum::<f32>() / 1.875
-}
-
 /// Softboxes and strip lights between dark cards, over a pale sweep, with small bright lamps for fire.
 pub fn studio() -> Map {
-    let (warm, cool, black) = (
-        vec3(1.0, 0.97, 0.94),
-        vec3(0.92, 0.96, 1.05),
-        Vec3::splat(0.003),
-    );
+    let warm = vec3(1.0, 0.97, 0.94);
+    let cool = vec3(0.92, 0.96, 1.05);
+    let black = Vec3::splat(0.003);
     let mut panels = vec![
         Panel::new(-52.0, 44.0, [36.0, 34.0], warm * 2.8),
         Panel::new(62.0, 40.0, [24.0, 42.0], cool * 2.4),
@@ -112,48 +98,43 @@ pub fn studio() -> Map {
         Panel::new(178.0, 14.0, [44.0, 24.0], black),
     ];
     panels.extend((0..6).map(|i| Panel::new(20.0 + 60.0 * i as f32, -30.0, [22.0, 40.0], black)));
-    let lamps: Vec<_> = (0..30)
-        .map(|i| {
-            (
-                toward(i as f32 * 137.5 + 12.0, 6.0 + 70.0 * random(5, i, 0)),
-                14.0 + 60.0 * random(5, i, 1).powi(2),
-            )
-        })
-        .collect();
+    let lamp = |index: usize| {
+        const GOLDEN_ANGLE_DEG: f32 = 137.5;
+        let azimuth = index as f32 * GOLDEN_ANGLE_DEG + 12.0;
+        let elevation = 6.0 + 70.0 * random(5, index, 0);
+        let power = 14.0 + 60.0 * random(5, index, 1).powi(2);
+        (toward(azimuth, elevation), power)
+    };
+    let lamps: Vec<_> = (0..30).map(lamp).collect();
     panorama(1024, |direction| {
-        let dome = cool
-            * (0.012
-                + 0.07 * smoothstep(0.0, 0.9, direction.y)
-                + 0.4 * smoothstep(-0.1, -0.9, direction.y));
+        let ceiling = 0.07 * smoothstep(0.0, 0.9, direction.y);
+        let sweep = 0.4 * smoothstep(-0.1, -0.9, direction.y);
+        let dome = cool * (0.012 + ceiling + sweep);
         let lit = panels
             .iter()
             .fold(dome, |behind, panel| panel.over(behind, direction));
-        lit + Vec3::splat(
-            lamps
-                .iter()
-                .map(|(center, power)| power * disc(direction, *center, 1.2))
-                .sum(),
-        )
+        let glow =
+            |(center, power): &(Vec3, f32)| power * disc(direction, *center, LAMP_RADIUS_DEG);
+        lit + Vec3::splat(lamps.iter().map(glow).sum())
     })
 }
 
 fn sunset_sky(direction: Vec3, sun: Vec3) -> Vec3 {
-    let (height, sunward) = (direction.y.max(0.0), direction.dot(sun) * 0.5 + 0.5);
+    let height = direction.y.max(0.0);
+    let sunward = direction.dot(sun) * 0.5 + 0.5;
     let horizon = vec3(0.42, 0.22, 0.3).lerp(vec3(2.4, 0.75, 0.16), sunward.powi(4));
     let middle = vec3(0.2, 0.2, 0.42).lerp(vec3(0.85, 0.42, 0.34), sunward.powi(3));
     let clear = horizon
         .lerp(middle, smoothstep(0.0, 0.3, height))
         .lerp(vec3(0.05, 0.1, 0.3), smoothstep(0.15, 0.85, height));
-    let cover = clouds(
-        3,
-        vec2(direction.x, direction.z * 2.0) / (height + 0.16) * 1.3,
-    );
+    // Clouds lie on a plane overhead, so they crowd toward the horizon.
+    let overhead = vec2(direction.x, direction.z * 2.0) / (height + 0.16) * 1.3;
+    let cover = clouds(3, overhead);
     let cloud = vec3(0.75, 0.42, 0.42).lerp(vec3(3.2, 1.5, 0.7), sunward.powi(3))
         * (1.0 - 0.85 * smoothstep(0.58, 0.76, cover));
-    clear.lerp(
-        cloud,
-        smoothstep(0.5, 0.6, cover) * smoothstep(0.02, 0.15, height),
-    ) + vec3(5.0, 2.2, 0.5) * sunward.powi(300)
+    let opacity = smoothstep(0.5, 0.6, cover) * smoothstep(0.02, 0.15, height);
+    let halo = vec3(5.0, 2.2, 0.5) * sunward.powi(300);
+    clear.lerp(cloud, opacity) + halo
 }
 
 /// A low sun and lit clouds over hills and still water.
@@ -166,9 +147,11 @@ pub fn sunset() -> Map {
             vec3(0.02, 0.013, 0.025),
             smoothstep(0.003, -0.003, above.y - ridge),
         );
-        match direction.y < 0.0 {
-            true => sky * (0.12 + 0.6 * (1.0 - above.y).powi(4)),
-            false => sky + vec3(900.0, 520.0, 220.0) * disc(direction, sun, 1.0),
+        if direction.y < 0.0 {
+            // Water reflects most at a grazing angle.
+            sky * (0.12 + 0.6 * (1.0 - above.y).powi(4))
+        } else {
+            sky + vec3(900.0, 520.0, 220.0) * disc(direction, sun, 1.0)
         }
     })
 }
@@ -181,20 +164,17 @@ pub fn night() -> Map {
         vec3(1.0, 0.8, 0.55),
         vec3(0.55, 0.75, 1.0),
     ];
-    let lanterns: Vec<_> = (0..44)
-        .map(|i| {
-            let (azimuth, string) = (
-                (i / 2) as f32 * 360.0 / 22.0 + (i % 2) as f32 * 8.0,
-                (i % 2) as f32,
-            );
-            let elevation =
-                22.0 + 36.0 * string + 9.0 * (azimuth.to_radians() * 2.0 + string).sin().abs();
-            (
-                toward(azimuth, elevation),
-                hues[i % 3] * (14.0 + 36.0 * random(8, i, 0)),
-            )
-        })
-        .collect();
+    const LANTERNS_PER_STRING: usize = 22;
+    // They alternate between a low string and a high one.
+    let lantern = |index: usize| {
+        let string = (index % 2) as f32;
+        let azimuth = (index / 2) as f32 * 360.0 / LANTERNS_PER_STRING as f32 + string * 8.0;
+        let swag = (azimuth.to_radians() * 2.0 + string).sin().abs();
+        let elevation = 22.0 + 36.0 * string + 9.0 * swag;
+        let color = hues[index % 3] * (14.0 + 36.0 * random(8, index, 0));
+        (toward(azimuth, elevation), color)
+    };
+    let lanterns: Vec<_> = (0..2 * LANTERNS_PER_STRING).map(lantern).collect();
     let neon = [
         vec3(2.6, 0.25, 1.3),
         vec3(0.2, 1.6, 2.6),
@@ -215,13 +195,11 @@ pub fn night() -> Map {
     panorama(1024, |direction| {
         let above = direction.with_y(direction.y.abs());
         let moonward = (above.dot(moon) * 0.5 + 0.5).powi(12);
-        let cover = smoothstep(
-            0.45,
-            0.7,
-            clouds(4, vec2(above.x, above.z) / (above.y + 0.3) * 2.0),
-        );
-        let sky = vec3(0.03, 0.02, 0.06).lerp(vec3(0.004, 0.008, 0.03), above.y.sqrt())
-            + vec3(0.55, 0.7, 1.0) * (moonward * (0.25 + 1.6 * cover) + 0.12 * cover * above.y);
+        let overhead = vec2(above.x, above.z) / (above.y + 0.3) * 2.0;
+        let cover = smoothstep(0.45, 0.7, clouds(4, overhead));
+        let dark = vec3(0.03, 0.02, 0.06).lerp(vec3(0.004, 0.008, 0.03), above.y.sqrt());
+        let moonlight = moonward * (0.25 + 1.6 * cover) + 0.12 * cover * above.y;
+        let sky = dark + vec3(0.55, 0.7, 1.0) * moonlight;
         let lit = signs
             .iter()
             .fold(sky, |behind, sign| sign.over(behind, above));
@@ -230,7 +208,7 @@ pub fn night() -> Map {
         }
         let lamps: Vec3 = lanterns
             .iter()
-            .map(|(center, color)| color * disc(direction, *center, 1.2))
+            .map(|(center, color)| color * disc(direction, *center, LAMP_RADIUS_DEG))
             .sum();
         lit + lamps + vec3(50.0, 56.0, 66.0) * disc(direction, moon, 2.5)
     })

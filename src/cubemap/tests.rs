@@ -6,7 +6,7 @@ use glam::{Vec3, Vec4};
 use super::{filter, read, seams, write::MapOutput, *};
 use crate::{
     job::Progress,
-    preset::{ColorSpace, CubeFace, FaceEdit, Layout},
+    preset::{ColorSpace, CubeFace, FaceEdit, FaceOrder, Layout},
     testing::{assert_fails, compass, damaged, greatest_difference, random_direction},
 };
 
@@ -24,6 +24,7 @@ fn read(path: &Path, layout: Option<Layout>) -> Result<Map> {
     Ok(read::read(
         path,
         layout,
+        FaceOrder::of(layout),
         ColorSpace::Auto,
         &mut |_| (),
         &Progress::default(),
@@ -60,7 +61,8 @@ fn energy(cube: &Cube) -> f32 {
 
 #[test]
 fn every_layout_and_container_gives_back_its_texels() {
-    let (folder, mut random) = (tempfile::tempdir().unwrap(), fastrand::Rng::with_seed(1));
+    let folder = tempfile::tempdir().unwrap();
+    let mut random = fastrand::Rng::with_seed(1);
     for (index, &layout) in Layout::ALL
         .iter()
         .enumerate()
@@ -94,10 +96,8 @@ fn every_layout_and_container_gives_back_its_texels() {
 
 #[test]
 fn containers_also_hold_8_bits() {
-    let (folder, map) = (
-        tempfile::tempdir().unwrap(),
-        noise(5, &mut fastrand::Rng::with_seed(5)),
-    );
+    let folder = tempfile::tempdir().unwrap();
+    let map = noise(5, &mut fastrand::Rng::with_seed(5));
     for path in ["a.ktx2", "a.dds"].map(|name| folder.path().join(name)) {
         MapOutput {
             path: path.clone(),
@@ -121,7 +121,8 @@ fn containers_also_hold_8_bits() {
 
 #[test]
 fn a_panorama_shows_each_direction_where_the_cube_does() {
-    let (folder, mut random) = (tempfile::tempdir().unwrap(), fastrand::Rng::with_seed(2));
+    let folder = tempfile::tempdir().unwrap();
+    let mut random = fastrand::Rng::with_seed(2);
     let paths = write(
         &Map::Cube(Cube::from_fn(32, compass)),
         &folder.path().join("a.exr"),
@@ -147,7 +148,8 @@ fn a_panorama_shows_each_direction_where_the_cube_does() {
 
 #[test]
 fn shrinking_blurring_and_prefiltering_keep_a_small_suns_energy() {
-    let (sun, progress) = (Vec3::new(0.7, 0.69, 0.2).normalize(), Progress::default());
+    let sun = Vec3::new(0.7, 0.69, 0.2).normalize();
+    let progress = Progress::default();
     let cube = Cube::from_fn(64, |direction| {
         Vec4::splat(if direction.distance(sun) < 0.05 {
             3000.0
@@ -156,7 +158,8 @@ fn shrinking_blurring_and_prefiltering_keep_a_small_suns_energy() {
         })
         .with_w(1.0)
     });
-    let (map, wanted) = (Map::Cube(cube.clone()), energy(&cube));
+    let map = Map::Cube(cube.clone());
+    let wanted = energy(&cube);
     let mut results = vec![
         map.to_cube(13, 30.0, &progress).unwrap(),
         filter::blurred(&map, 12.0, &progress).unwrap(),
@@ -180,9 +183,27 @@ fn shrinking_blurring_and_prefiltering_keep_a_small_suns_energy() {
 }
 
 #[test]
+fn every_mip_keeps_the_energy_of_a_sun_wherever_it_lies() {
+    let mut random = fastrand::Rng::with_seed(6);
+    for size in [7, 12, 16, 24] {
+        let mut cube = Cube::from_fn(size, compass);
+        cube.0[random.usize(..6)].pixels[random.usize(..size * size)] =
+            Vec4::splat(5000.0).with_w(1.0);
+        let wanted = energy(&cube);
+        for level in filter::mips(cube) {
+            assert!((energy(&level) / wanted - 1.0).abs() < 0.001);
+            // The sun is not made up for by brightening the whole sky.
+            let darkest = Map::Cube(level.clone()).range().0;
+            assert!(darkest < 1.5 || level.size() == 1, "{darkest} from {size}");
+        }
+    }
+}
+
+#[test]
 fn the_seam_check_mends_a_shuffled_cube_and_leaves_a_good_one() {
     let detailed = |d: Vec3| compass((d * 5.0).map(f32::sin) + Vec3::new(d.y * d.z, d.x, 0.3));
-    let (good, progress) = (Cube::from_fn(32, detailed), Progress::default());
+    let good = Cube::from_fn(32, detailed);
+    let progress = Progress::default();
     assert!(seams::check(&good).better.is_none());
     let edited = |cube: &Cube, edits: &[FaceEdit]| {
         grade::with_face_edits(
@@ -264,11 +285,13 @@ fn a_size_past_the_limit_is_refused_from_the_header() {
 
 #[test]
 fn damaged_containers_give_an_error_that_names_the_file_or_a_sane_map() {
-    let (folder, mut random) = (tempfile::tempdir().unwrap(), fastrand::Rng::with_seed(4));
+    let folder = tempfile::tempdir().unwrap();
+    let mut random = fastrand::Rng::with_seed(4);
     for extension in ["exr", "hdr", "png", "jpg", "ktx2", "dds"] {
         let path = folder.path().join(format!("sky.{extension}"));
         write(&noise(8, &mut random), &path, Layout::Hcross).unwrap();
-        let (clean, mut refused) = (fs::read(&path).unwrap(), 0);
+        let clean = fs::read(&path).unwrap();
+        let mut refused = 0;
         for _ in 0..150 {
             fs::write(&path, damaged(&clean, &mut random)).unwrap();
             match read(&path, None) {
@@ -277,12 +300,8 @@ fn damaged_containers_give_an_error_that_names_the_file_or_a_sane_map() {
                     "{extension}"
                 ),
                 Err(error) => {
-                    refused += usize::from(
-                        format!("{error:#}")
-                            .contains("sky.")
-                            .then_some(true)
-                            .expect("the file's name"),
-                    )
+                    assert!(format!("{error:#}").contains("sky."), "{error:#}");
+                    refused += 1;
                 }
             }
         }

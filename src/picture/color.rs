@@ -3,7 +3,10 @@
 use glam::{Vec3, Vec4, vec3};
 
 pub const HALF_MAX: f32 = 65504.0;
+/// The shares of red, green and blue in luminance (ITU-R BT.709).
+pub const LUMINANCE: Vec3 = vec3(0.2126, 0.7152, 0.0722);
 
+/// From sRGB to linear light (IEC 61966-2-1).
 pub fn decode(value: f32) -> f32 {
     if value <= 0.04045 {
         value / 12.92
@@ -12,6 +15,7 @@ pub fn decode(value: f32) -> f32 {
     }
 }
 
+/// The inverse of [`decode`], from 0 to 1.
 pub fn encode(value: f32) -> f32 {
     let value = value.clamp(0.0, 1.0);
     if value <= 0.003_130_8 {
@@ -22,7 +26,7 @@ pub fn encode(value: f32) -> f32 {
 }
 
 pub fn luminance(color: Vec3) -> f32 {
-    color.dot(vec3(0.2126, 0.7152, 0.0722))
+    color.dot(LUMINANCE)
 }
 
 pub fn to_byte(value: f32) -> u8 {

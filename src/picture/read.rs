@@ -1,212 +1,191 @@
-//! Image files to linear pixels.
+//! Image files to their numbers. The format is told by the first bytes, and by the extension only where they say nothing.
 
 use std::{
     fs::File,
-    io::{BufRead, BufReader},
+    io::{BufRead, BufReader, Read, Seek},
     path::Path,
 };
 
-use anyhow::{Context, Result, bail};
-use glam::Vec4;
-use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader, codecs};
-use rayon::prelude::*;
-
-use super::{Image, color, openexr};
-use crate::{
-    job::{self, Progress},
-    limits,
-    preset::ColorSpace,
+use anyhow::{Context, Error, Result, bail, ensure};
+use glam::vec2;
+use image::{
+    DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader, metadata::Orientation,
 };
+
+use super::{
+    curve::Curve,
+    fault::{self, check_fill, damaged, unsupported},
+    foreign, icc, jpeg, openexr,
+    primaries::Primaries,
+    radiance,
+    raw::Raw,
+    stored::{Accept, Stored, from_byte, from_word},
+    tiff_file,
+};
+use crate::{files, job::Progress, limits};
 
 pub const EXTENSIONS: &[&str] = &[
     "exr", "hdr", "png", "jpg", "jpeg", "webp", "tga", "tif", "tiff", "bmp",
 ];
 
-/// A file's numbers before any colour space is applied.
-pub struct Raw {
-    pub image: Image,
-    pub format: String,
-    pub is_srgb: bool,
-    pub is_premultiplied: bool,
-    /// An OpenEXR strip marked `envmap=cube`.
-    pub is_exr_cube: bool,
-}
-
-impl Raw {
-    pub fn new(image: Image, format: String, is_srgb: bool) -> Self {
-        Self {
-            image,
-            format,
-            is_srgb,
-            is_premultiplied: false,
-            is_exr_cube: false,
-        }
-    }
-
-    /// Maps drop alpha, which skyboxes often leave at zero or use for other data.
-    pub fn into_linear(
-        mut self,
-        space: ColorSpace,
-        keep_alpha: bool,
-        path: &Path,
-        progress: &Progress,
-    ) -> Image {
-        // Leaves room for sums of many pixels.
-        const CEILING: Vec4 = Vec4::new(1e30, 1e30, 1e30, 1.0);
-        let is_srgb = space == ColorSpace::Srgb || (space == ColorSpace::Auto && self.is_srgb);
-        let is_clean = |pixel: &Vec4| (pixel.cmpge(Vec4::W) & pixel.cmple(CEILING)).all();
-        if !is_srgb
-            && self
-                .image
-                .pixels
-                .par_chunks(4096)
-                .all(|run| run.iter().all(is_clean))
-        {
-            return self.image;
-        }
-        let faults = self
-            .image
-            .pixels
-            .par_iter()
-            .filter(|pixel| !pixel.truncate().is_finite())
-            .count();
-        let mut largest = f32::MAX;
-        if faults > 0 {
-            let channels = self
-                .image
-                .pixels
-                .iter()
-                .flat_map(|pixel| pixel.truncate().to_array());
-            largest = channels
-                .filter(|value| value.is_finite())
-                .fold(0.0, f32::max);
-            progress.notice(format!(
-                "{}: {faults} pixels held NaN or infinity; NaN was read as 0 and infinity as {largest}",
-                path.display()
-            ));
-        }
-        let ceiling = CEILING.min(Vec4::splat(largest).with_w(1.0));
-        let curve: Vec<f32> = (0..=u16::MAX)
-            .filter(|_| is_srgb)
-            .map(|i| color::decode(f32::from(i) / 65535.0))
-            .collect();
-        let decode = |value: f32| {
-            curve
-                .get((value * 65535.0 + 0.5) as usize)
-                .copied()
-                .unwrap_or(value)
-        };
-        self.image
-            .pixels
-            .par_iter_mut()
-            .with_min_len(4096)
-            .for_each(|pixel| {
-                let clean = Vec4::select(pixel.cmpgt(Vec4::ZERO), *pixel, Vec4::ZERO).min(ceiling);
-                let color = if is_srgb {
-                    clean.truncate().map(decode)
-                } else {
-                    clean.truncate()
-                };
-                *pixel = match (keep_alpha, self.is_premultiplied) {
-                    (false, _) => color.extend(1.0),
-                    (true, true) => color.extend(clean.w),
-                    (true, false) => color.extend(1.0) * clean.w,
-                };
-            });
-        self.image
-    }
-}
+const ADVICE: &str = "as PNG, or as EXR to keep a high range";
 
 /// `accept` sees the size from the header, before any decoding.
-pub fn read(
-    path: &Path,
-    accept: &dyn Fn(usize, usize) -> Result<()>,
-    progress: &Progress,
-) -> Result<Raw> {
+pub fn read(path: &Path, accept: Accept, progress: &Progress) -> Result<Raw> {
     let accept = |width: usize, height: usize| {
         limits::check_image_area(width as u64, height as u64)?;
         accept(width, height)
     };
-    job::catch_panic(|| decode(path, &accept, progress)).with_context(|| path.display().to_string())
+    fault::guarded(|| decode(path, &accept, progress)).with_context(|| path.display().to_string())
 }
 
-fn decode(
-    path: &Path,
-    accept: &dyn Fn(usize, usize) -> Result<()>,
-    progress: &Progress,
-) -> Result<Raw> {
+fn decode(path: &Path, accept: Accept, progress: &Progress) -> Result<Raw> {
     let mut file = BufReader::new(File::open(path)?);
-    if file.fill_buf()?.is_empty() {
-        bail!("the file is empty");
+    let length = file.get_ref().metadata()?.len();
+    let raw = match format_of(file.fill_buf()?, path)? {
+        ImageFormat::OpenExr => openexr::read(file, accept, progress)?,
+        ImageFormat::Hdr => radiance::read(file, length, accept)?,
+        ImageFormat::Tiff => tiff_file::read(file, length, accept)?,
+        ImageFormat::Jpeg => {
+            let mut bytes = Vec::new();
+            file.read_to_end(&mut bytes)?;
+            jpeg::read(&bytes, accept)?
+        }
+        ImageFormat::Png => {
+            let mut raw = read_integers(&mut file, ImageFormat::Png, length, accept)?;
+            file.rewind()?;
+            let reader = png::Decoder::new(file).read_info().map_err(damaged)?;
+            declare_png(&mut raw, reader.info());
+            raw
+        }
+        format => read_integers(&mut file, format, length, accept)?,
+    };
+    progress.report(0.7)?;
+    Ok(raw)
+}
+
+fn format_of(start: &[u8], path: &Path) -> Result<ImageFormat> {
+    ensure!(!start.is_empty(), "the file is empty");
+    ensure!(
+        !start.starts_with(b"version https://git-lfs"),
+        "it is only Git LFS's pointer to the image; fetch that with `git lfs pull`"
+    );
+    if let Some(name) = foreign::name(start, &files::extension(path)) {
+        bail!(unsupported(format!("{name} files"), ADVICE));
     }
-    let mut reader = ImageReader::new(file);
-    if let Ok(format) = ImageFormat::from_path(path) {
-        reader.set_format(format);
-    }
-    let mut reader = reader.with_guessed_format()?;
-    reader.no_limits();
-    let Some(format) = reader.format() else {
-        bail!(
+    let by_name = ImageFormat::from_path(path).ok();
+    let by_content = match start {
+        [b'#', b'?', ..] => Some(ImageFormat::Hdr),
+        [b'I', b'I', b'+', 0, ..] | [b'M', b'M', 0, b'+', ..] => Some(ImageFormat::Tiff),
+        _ => image::guess_format(start).ok(),
+    };
+    let is_read =
+        |format: &ImageFormat| *format == ImageFormat::OpenExr || format.reading_enabled();
+    let format = by_content.filter(is_read).or(by_name.filter(is_read));
+    format.with_context(|| {
+        format!(
             "not an image that Glisten reads ({})",
             EXTENSIONS.join(", ")
         )
-    };
-    let mut says_linear = false;
-    let mut decoder: Box<dyn ImageDecoder> = match format {
-        ImageFormat::OpenExr => return openexr::read(reader.into_inner(), accept, progress),
-        ImageFormat::Hdr => Box::new(codecs::hdr::HdrDecoder::new_nonstrict(reader.into_inner())?),
-        ImageFormat::Png => {
-            let png = codecs::png::PngDecoder::new(reader.into_inner())?;
-            says_linear = png
-                .gamma_value()?
-                .is_some_and(|gamma| (gamma - 1.0).abs() < 0.01);
-            Box::new(png)
-        }
-        _ => Box::new(reader.into_decoder()?),
-    };
-    let (width, height) = decoder.dimensions();
-    let orientation = decoder.orientation()?;
-    let mut upright = DynamicImage::new_luma8(1, 2);
-    upright.apply_orientation(orientation);
-    let (width, height) = if upright.width() == 1 {
-        (width, height)
-    } else {
-        (height, width)
-    };
-    accept(width as usize, height as usize)?;
-
-    let mut decoded =
-        DynamicImage::from_decoder(decoder).context("the image is damaged or cut short")?;
-    progress.report(0.7)?;
-    decoded.apply_orientation(orientation);
-    let bits = decoded.color().bits_per_pixel() / u16::from(decoded.color().channel_count());
-    let name = format.extensions_str()[0].to_uppercase();
-    let format = if bits == 32 {
-        format!("{name}, float")
-    } else {
-        format!("{name}, {bits}-bit")
-    };
-    Ok(Raw::new(
-        to_floats(decoded),
-        format,
-        bits < 32 && !says_linear,
-    ))
+    })
 }
 
-fn to_floats(decoded: DynamicImage) -> Image {
-    let (width, height) = (decoded.width() as usize, decoded.height() as usize);
-    match decoded {
-        DynamicImage::ImageRgb32F(rgb) => Image::from_fn(width, height, |x, y| {
-            glam::Vec3::from(rgb.get_pixel(x as u32, y as u32).0).extend(1.0)
-        }),
-        DynamicImage::ImageRgba32F(rgba) => Image::from_fn(width, height, |x, y| {
-            rgba.get_pixel(x as u32, y as u32).0.into()
-        }),
-        integers => {
-            let rgba = integers.into_rgba16();
-            Image::from_fn(width, height, |x, y| {
-                Vec4::from(rgba.get_pixel(x as u32, y as u32).0.map(f32::from)) / 65535.0
-            })
+/// PNG, WebP, TGA and BMP.
+fn read_integers(
+    file: &mut BufReader<File>,
+    format: ImageFormat,
+    length: u64,
+    accept: Accept,
+) -> Result<Raw> {
+    let name = format.extensions_str()[0].to_uppercase();
+    let explain = |error: ImageError| -> Error {
+        match error {
+            ImageError::Unsupported(_) => {
+                unsupported(format!("{name} with this compression or bit depth"), ADVICE)
+            }
+            _ => damaged(error),
         }
+    };
+    if format == ImageFormat::WebP {
+        check_riff_length(file.fill_buf()?, length)?;
+    }
+    let mut reader = ImageReader::with_format(file, format);
+    reader.no_limits();
+    let mut decoder = reader.into_decoder().map_err(explain)?;
+    let (width, height) = decoder.dimensions();
+    let stored = Stored {
+        width: width as usize,
+        height: height as usize,
+        orientation: decoder.orientation().unwrap_or(Orientation::NoTransforms),
+    };
+    stored.offer(accept)?;
+    let most_pixels_per_byte = match format {
+        // Deflate reaches 1032 to 1, and a byte may hold 8 pixels.
+        ImageFormat::Png => 1032 * 8,
+        // A run of up to 255 pixels takes two bytes.
+        ImageFormat::Tga | ImageFormat::Bmp => 128,
+        // A WebP of one colour takes a few bytes at any size.
+        _ => u64::MAX,
+    };
+    check_fill(stored.area(), length, most_pixels_per_byte)?;
+
+    // A PNG's profile is weighed against its other chunks by the caller.
+    let profile = decoder.icc_profile().ok().flatten();
+    let profile = profile.filter(|_| format != ImageFormat::Png);
+    let decoded = DynamicImage::from_decoder(decoder).map_err(explain)?;
+    let channels = usize::from(decoded.color().channel_count());
+    let (image, bits) = match decoded.as_flat_samples_u16() {
+        Some(words) => (stored.interleaved(words.samples, channels, from_word), 16),
+        None => (
+            stored.interleaved(decoded.as_bytes(), channels, from_byte),
+            8,
+        ),
+    };
+    let mut raw = Raw::new(image, format!("{name}, {bits}-bit"), true);
+    if let Some(profile) = profile {
+        icc::declare(&mut raw, &profile);
+    }
+    Ok(raw)
+}
+
+/// A RIFF file states its length, less the 8 bytes up to there.
+fn check_riff_length(start: &[u8], length: u64) -> Result<()> {
+    let stated = start.as_chunks().0.get(1).copied().map(u32::from_le_bytes);
+    ensure!(
+        stated.is_some_and(|stated| u64::from(stated) + 8 <= length),
+        damaged("shorter than it says")
+    );
+    Ok(())
+}
+
+/// The chunks count in the order cICP, iCCP, sRGB, and last gAMA with cHRM (PNG, third edition, 4.3).
+fn declare_png(raw: &mut Raw, info: &png::Info) {
+    if let Some(codes) = info.coding_independent_code_points {
+        let is_full_range = codes.is_video_full_range_image;
+        return raw.set_cicp(
+            codes.color_primaries,
+            codes.transfer_function,
+            is_full_range,
+        );
+    }
+    if let Some(profile) = &info.icc_profile {
+        return icc::declare(raw, profile);
+    }
+    if info.srgb.is_some() {
+        return;
+    }
+    match info.gama_chunk.map(|gamma| gamma.into_value().recip()) {
+        Some(exponent) if (exponent - 1.0).abs() < 0.01 => raw.set_curve(None),
+        // Programs write 2.2 when they mean sRGB.
+        Some(exponent) if (exponent - 2.2).abs() > 0.05 && exponent.is_finite() => {
+            raw.set_curve(Some(Curve::gamma(exponent)));
+        }
+        _ => {}
+    }
+    if let Some(given) = info.chrm_chunk {
+        let points = [given.red, given.green, given.blue, given.white];
+        raw.set_primaries(Primaries(
+            points.map(|(x, y)| vec2(x.into_value(), y.into_value())),
+        ));
     }
 }

@@ -11,6 +11,10 @@ use image::{ExtendedColorType, ImageEncoder, RgbaImage, codecs};
 use super::{Image, color, openexr};
 use crate::files;
 
+const JPEG_QUALITY: u8 = 95;
+/// Higher levels take far longer and save little.
+const PNG_LEVEL: u8 = 4;
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Format {
     Png,
@@ -101,12 +105,16 @@ pub fn encoded(
         layout = ExtendedColorType::Rgb8;
     }
     match format {
-        Format::Jpeg => codecs::jpeg::JpegEncoder::new_with_quality(out, 95)
+        Format::Jpeg => codecs::jpeg::JpegEncoder::new_with_quality(out, JPEG_QUALITY)
             .write_image(&bytes, width, height, layout)?,
         _ => {
             use codecs::png::{CompressionType, FilterType, PngEncoder};
-            PngEncoder::new_with_quality(out, CompressionType::Level(4), FilterType::Adaptive)
-                .write_image(&bytes, width, height, layout)?;
+            PngEncoder::new_with_quality(
+                out,
+                CompressionType::Level(PNG_LEVEL),
+                FilterType::Adaptive,
+            )
+            .write_image(&bytes, width, height, layout)?;
         }
     }
     Ok(())

@@ -17,6 +17,8 @@ section! {
         layout: Option<Layout> = None, meta("Layout", "`None` recognises it from the shape; `Some(Hcross)` and so on override.");
         color_space: ColorSpace = ColorSpace::Auto, meta("Colour space", "How the file's numbers are read.");
         faces: Vec<FaceEdit> = Vec::new(), meta("Faces", "Faces that are replaced, swapped, turned or flipped.");
+        edits_follow_seams: bool = false,
+            meta("Edits follow seams", "`faces` starts from the order that the seams chose, not the one that the file states. The inspector sets it.");
         blur_deg: f32 = 0.0, meta("Blur", "The radius of a seamless blur.").slider(0.0, 30.0, "°").within(0.0, 90.0);
         tint: Vec3 = Vec3::ONE, meta("Tint", "Multiplies each channel.").color();
         saturation: f32 = 1.0, meta("Saturation", "0 is grey.").gain(2.0);
@@ -166,9 +168,33 @@ impl FaceEdit {
     }
 }
 
+/// What decides which image of a set or a sheet is which face.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum FaceOrder {
+    /// The names or the layout, unless another usual reading joins far better.
+    BySeams,
+    AsStated,
+}
+
+impl FaceOrder {
+    /// Choosing a layout overrules the seams.
+    pub fn of(layout: Option<Layout>) -> Self {
+        layout.map_or(Self::BySeams, |_| Self::AsStated)
+    }
+}
+
 impl Slot {
     pub fn is_sized_by_need(&self) -> bool {
         self.export_by_need && self.export_size == Self::default().export_size
+    }
+
+    /// Edits that were made for the stated order would undo what the seams mend, so they overrule the seams too.
+    pub fn face_order(&self) -> FaceOrder {
+        if self.faces.is_empty() || self.edits_follow_seams {
+            FaceOrder::of(self.layout)
+        } else {
+            FaceOrder::AsStated
+        }
     }
 
     pub fn face_edit(&self, face: CubeFace) -> FaceEdit {
@@ -180,11 +206,14 @@ impl Slot {
     }
 
     pub fn set_face_edit(&mut self, edit: FaceEdit) {
+        // An edit applies to the cube as it is shown.
+        let follows_seams = self.face_order() == FaceOrder::BySeams;
         self.faces.retain(|other| other.face != edit.face);
         if edit != FaceEdit::untouched(edit.face) {
             self.faces.push(edit);
             self.faces.sort_by_key(|edit| edit.face as usize);
         }
+        self.edits_follow_seams = follows_seams && !self.faces.is_empty();
     }
 
     /// Takes another source, and forgets the choices that were made for the old one's file.
@@ -194,6 +223,7 @@ impl Slot {
             layout: None,
             color_space: ColorSpace::Auto,
             faces: Vec::new(),
+            edits_follow_seams: false,
             ..self.clone()
         };
     }

@@ -3,8 +3,8 @@
 use glam::Vec3;
 
 use crate::preset::{
-    Background, BrightAreas, ColorSpace, FaceEdit, FilePath, ImageRole, ImageSource, Import,
-    Layout, MapRole, MapSource, Preset, ShadowSource, Slot, StonePose, StoneSource,
+    Background, BrightAreas, ColorSpace, FaceEdit, FaceOrder, FilePath, ImageRole, ImageSource,
+    Import, Layout, MapRole, MapSource, Preset, ShadowSource, Slot, StonePose, StoneSource,
 };
 
 /// The samples of a `Baked` slot, and of `glisten bake` by default.
@@ -24,6 +24,7 @@ pub enum Request {
     MapFile {
         path: FilePath,
         layout: Option<Layout>,
+        order: FaceOrder,
         color_space: ColorSpace,
     },
     /// One of the sources that need nothing else.
@@ -164,6 +165,7 @@ fn unblurred(preset: &Preset, role: MapRole) -> Option<Request> {
         MapSource::File(path) => Request::MapFile {
             path,
             layout,
+            order: preset.slot(role)?.face_order(),
             color_space,
         },
         // Both are made from the environment, which so cannot be made from them.

@@ -208,10 +208,12 @@ impl Store {
             Request::MapFile {
                 path,
                 layout,
+                order,
                 color_space,
             } => read::read(
                 &path.0,
                 *layout,
+                *order,
                 *color_space,
                 &mut |path| reads.note(path),
                 progress,

@@ -223,7 +223,7 @@ impl Inspector {
         widgets::labelled(
             ui,
             "Layout",
-            "Recognised from the shape, unless you choose one.",
+            "Recognised from the shape and the seams. Choose one to keep the faces in their stated order.",
             |ui, width| {
                 let options: Vec<_> = ["Automatic"]
                     .into_iter()
@@ -253,11 +253,7 @@ impl Inspector {
             "How the file's numbers are read.",
             |ui, width| {
                 let options: Vec<_> = ColorSpace::ALL.iter().map(|space| space.label()).collect();
-                let found = if loaded.origin.is_srgb {
-                    "Auto: sRGB"
-                } else {
-                    "Auto: linear"
-                };
+                let found = &format!("Auto: {}", loaded.origin.color);
                 let shown = if slot.color_space == ColorSpace::Auto {
                     found
                 } else {
