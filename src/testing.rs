@@ -8,7 +8,7 @@ use std::{
 use glam::{Vec3, Vec4};
 
 use crate::{
-    cubemap::{Cube, Map, write::MapOutput},
+    cubemap::{Cube, Map, output::MapOutput},
     export::Exporter,
     job::{Progress, lock},
     picture::Image,

@@ -8,7 +8,7 @@ use glam::Vec3;
 
 use super::options::{self, MapOptions, PresetOption, Samples};
 use crate::{
-    cubemap::{read, write::MapOutput},
+    cubemap::{output::MapOutput, read, write::Plan},
     export::{
         Exporter,
         maps::{MapContent, MapRequest},
@@ -18,11 +18,19 @@ use crate::{
     preset::{ColorSpace, FaceOrder, Layout},
 };
 
+/// What to print: the files, and any code that uses them.
+fn report(paths: &[PathBuf], plan: &Plan) -> Vec<String> {
+    let mut lines = options::wrote(paths);
+    lines.extend(plan.usage().map(|code| format!("\n{code}")));
+    lines
+}
+
 /// Rewrite a map in another layout, container or size
 #[derive(Args)]
 #[command(after_help = "Examples:
   glisten convert sky.hdr -o sky.png --layout faces --size 1024
-  glisten convert skybox/ -o sky --for bevy --prefilter")]
+  glisten convert sky.hdr -o sky.jpg --exposure -1 --tone-map neutral
+  glisten convert skybox/ -o assets/sky --for bevy --compress bc6h --zstd")]
 pub struct Convert {
     /// A map; for six files, their folder or any one of them
     #[arg(value_name = "IN")]
@@ -38,7 +46,7 @@ pub struct Convert {
 }
 
 impl Convert {
-    pub fn run(self, progress: &Progress) -> Result<Vec<PathBuf>> {
+    pub fn run(self, progress: &Progress) -> Result<Vec<String>> {
         let output = MapOutput::from(self.output);
         let paths = output.plan(1)?.paths();
         let mut batch = Batch::default();
@@ -57,7 +65,7 @@ impl Convert {
         let plan = output.plan(map.face_size())?;
         plan.stage(&map, &mut batch, &progress.span(0.3, 1.0))?;
         progress.report(1.0)?;
-        batch.commit()
+        Ok(report(&batch.commit()?, &plan))
     }
 }
 
@@ -85,22 +93,20 @@ pub struct Capture {
 }
 
 impl Capture {
-    pub fn run(self, exporter: &mut Exporter, progress: &Progress) -> Result<Vec<PathBuf>> {
+    pub fn run(self, exporter: &mut Exporter, progress: &Progress) -> Result<Vec<String>> {
         let content = MapContent::Capture {
             from: self.from,
             inward: self.inward,
             transparent: self.transparent,
         };
+        let request = MapRequest {
+            content,
+            output: self.output.into(),
+            samples: self.samples.samples,
+        };
         let preset = self.preset.open_in(exporter)?;
-        exporter.write_map(
-            &preset,
-            &MapRequest {
-                content,
-                output: self.output.into(),
-                samples: self.samples.samples,
-            },
-            progress,
-        )
+        let paths = exporter.write_map(&preset, &request, progress)?;
+        Ok(report(&paths, &request.output.plan(1)?))
     }
 }
 
@@ -120,7 +126,10 @@ impl Bake {
     pub fn run(self, exporter: &mut Exporter, progress: &Progress) -> Result<Vec<PathBuf>> {
         let request = MapRequest {
             content: MapContent::Bake,
-            output: self.output.into(),
+            output: MapOutput {
+                is_environment: false,
+                ..self.output.into()
+            },
             samples: self.samples.samples,
         };
         let preset = self.preset.open_in(exporter)?;

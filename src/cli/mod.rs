@@ -68,8 +68,8 @@ impl Command {
         let exporter = &mut Exporter::default();
         let written = match self {
             Self::Render(command) => command.run(exporter, progress),
-            Self::Convert(command) => command.run(progress),
-            Self::Capture(command) => command.run(exporter, progress),
+            Self::Convert(command) => return command.run(progress),
+            Self::Capture(command) => return command.run(exporter, progress),
             Self::Bake(command) => command.run(exporter, progress),
             Self::Match(command) => command.run(exporter, progress),
             Self::Stone(command) => command.run(exporter, progress),
@@ -81,10 +81,7 @@ impl Command {
                 return Ok(crate::preset::shipped::names().map(String::from).collect());
             }
         };
-        Ok(written?
-            .iter()
-            .map(|path| format!("wrote {}", path.display()))
-            .collect())
+        Ok(options::wrote(&written?))
     }
 }
 

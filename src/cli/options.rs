@@ -3,14 +3,14 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use clap::Args;
+use clap::{Args, ValueEnum};
 use glam::{UVec2, Vec3};
 
 use crate::{
-    cubemap::{target::Target, write::MapOutput},
+    cubemap::{encoding::Encoding, output::MapOutput, target::Target},
     export::Exporter,
     files, limits,
-    preset::{Layout, Preset},
+    preset::{Layout, Preset, ToneMap},
 };
 
 #[derive(Args)]
@@ -84,30 +84,70 @@ pub struct MapOptions {
     #[arg(long)]
     prefilter: bool,
     /// Store a .ktx2 or .dds as 8-bit sRGB, not as half floats
-    #[arg(long = "8bit")]
+    #[arg(long = "8bit", group = "texels")]
     is_8bit: bool,
+    /// Store a .ktx2 or .dds in an eighth of the memory, keeping the high range
+    #[arg(long, value_name = "KIND", group = "texels")]
+    compress: Option<Compression>,
+    /// Keep a high range in a .png, for the web: light = (8 * rgb * a)^2
+    #[arg(long, group = "texels")]
+    rgbm: bool,
+    /// Pack a .ktx2 with zstd, which loses nothing
+    #[arg(long)]
+    zstd: bool,
+    /// Brighten 8-bit sRGB by this many stops [default: 0; the preset's in a captured .png or .jpg]
+    #[arg(long, value_name = "EV", value_parser = stops, allow_negative_numbers = true)]
+    exposure: Option<f32>,
+    /// Roll off the highlights of 8-bit sRGB [default: clip; the preset's in a captured .png or .jpg]
+    #[arg(long, value_name = "CURVE")]
+    tone_map: Option<ToneMap>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Compression {
+    /// For desktops, in .ktx2 or .dds
+    Bc6h,
+    /// For phones, in .ktx2
+    Astc,
 }
 
 impl From<MapOptions> for MapOutput {
-    fn from(
-        MapOptions {
-            output,
-            layout,
-            size,
-            target,
-            prefilter,
-            is_8bit,
-        }: MapOptions,
-    ) -> Self {
+    fn from(options: MapOptions) -> Self {
+        let encoding = match options.compress {
+            Some(Compression::Bc6h) => Some(Encoding::Bc6h),
+            Some(Compression::Astc) => Some(Encoding::Astc),
+            None if options.rgbm => Some(Encoding::Rgbm),
+            None if options.is_8bit => Some(Encoding::Srgb8),
+            None => None,
+        };
         Self {
-            path: output,
-            layout,
-            size,
-            target,
-            prefilter,
-            is_8bit,
+            path: options.output,
+            layout: options.layout,
+            size: options.size,
+            target: options.target,
+            is_environment: true,
+            prefilter: options.prefilter,
+            encoding,
+            zstd: options.zstd,
+            exposure_ev: options.exposure,
+            tone_map: options.tone_map,
         }
     }
+}
+
+fn stops(text: &str) -> Result<f32, String> {
+    /// As for a preset's exposure.
+    const MOST: f32 = 64.0;
+    let stops = text.trim().parse().ok();
+    stops
+        .filter(|stops: &f32| stops.abs() <= MOST)
+        .ok_or(format!("`{text}` is not a number within ±{MOST}"))
+}
+
+/// A line to print for each file.
+pub fn wrote(paths: &[PathBuf]) -> Vec<String> {
+    let line = |path: &PathBuf| format!("wrote {}", path.display());
+    paths.iter().map(line).collect()
 }
 
 pub fn picture_size(text: &str) -> Result<UVec2, String> {

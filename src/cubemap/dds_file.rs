@@ -9,11 +9,11 @@ use std::{
 use anyhow::{Error, Result, ensure};
 use dds::{
     Decoder, DecodingError, FormatError, HeaderError, Precision,
-    header::{Header, ParseOptions},
+    header::{Dx10Header, DxgiFormat, Header, ParseOptions},
 };
 
 use super::{
-    Cube,
+    encoding::{EncodedCube, Encoding},
     texels::{self, ADVICE, Texels},
 };
 use crate::picture::{
@@ -87,20 +87,19 @@ pub fn read(path: &Path, accept: Accept) -> Result<Vec<Raw>> {
     (0..count).map(read_surface).collect()
 }
 
-pub fn write(levels: &[Cube], is_8bit: bool, out: &mut impl Write) -> Result<()> {
-    use dds::header::DxgiFormat;
-    let format = if is_8bit {
-        DxgiFormat::R8G8B8A8_UNORM_SRGB
-    } else {
-        DxgiFormat::R16G16B16A16_FLOAT
+pub fn write(cube: &EncodedCube, out: &mut impl Write) -> Result<()> {
+    let format = match cube.encoding {
+        Encoding::Srgb8 => DxgiFormat::R8G8B8A8_UNORM_SRGB,
+        Encoding::Bc6h => DxgiFormat::BC6H_UF16,
+        _ => DxgiFormat::R16G16B16A16_FLOAT,
     };
-    let size = levels[0].size() as u32;
-    Header::from(dds::header::Dx10Header::new_cube_map(size, size, format))
-        .with_mipmap_count(levels.len() as u32)
+    Header::from(Dx10Header::new_cube_map(cube.size, cube.size, format))
+        .with_mipmap_count(cube.levels.len() as u32)
         .write(out)?;
     for face in 0..6 {
-        for level in levels {
-            out.write_all(&texels::encode(&level.0[face], is_8bit))?;
+        for level in &cube.levels {
+            let length = level.len() / 6;
+            out.write_all(&level[face * length..][..length])?;
         }
     }
     Ok(())

@@ -10,6 +10,11 @@ use crate::{
     picture::{Image, color::luminance},
 };
 
+/// Just past the chord of a right angle, where N·L ends.
+const HEMISPHERE_REACH: f32 = 1.5;
+/// A kernel that fills the hemisphere still varies over this chord, at its rim.
+const WIDEST_KERNEL: f32 = 0.5;
+
 pub fn level_count(size: usize) -> usize {
     size.ilog2() as usize + 1
 }
@@ -80,12 +85,13 @@ pub fn mips(top: Cube) -> Vec<Cube> {
 
 /// Mips that hold GGX reflections, with perceptual roughness `level / last level`.
 pub fn ggx_mips(top: Cube, progress: &Progress) -> Result<Vec<Cube>> {
-    /// Just past the chord of a right angle, where N·L ends.
-    const REACH: f32 = 1.5;
+    /// Even the narrowest lobe, that of the largest face's first mip, is wider than these texels.
+    const LARGEST_TREE: usize = 1024;
     let size = top.size();
     let last = level_count(size) - 1;
     let top = Map::Cube(top);
-    let tree = LightTree::new(&top, size.next_power_of_two(), &progress.span(0.0, 0.1))?;
+    let tree_size = size.next_power_of_two().min(LARGEST_TREE);
+    let tree = LightTree::new(&top, tree_size, &progress.span(0.0, 0.1))?;
     let Map::Cube(top) = top else {
         unreachable!("it was made a cube above")
     };
@@ -98,9 +104,22 @@ pub fn ggx_mips(top: Cube, progress: &Progress) -> Result<Vec<Cube>> {
             |cos: f32| cos.max(0.0) / ((0.5 + 0.5 * cos) * (alpha * alpha - 1.0) + 1.0).powi(2);
         let done = |level: usize| 1.0 - 0.9 * 0.25f32.powi(level as i32);
         let span = progress.span(done(level - 1), done(level));
-        levels.push(tree.convolve(size >> level, (2.0 * alpha).min(0.5), REACH, lobe, &span)?);
+        let width = (2.0 * alpha).min(WIDEST_KERNEL);
+        levels.push(tree.convolve(size >> level, width, HEMISPHERE_REACH, lobe, &span)?);
     }
     Ok(levels)
+}
+
+/// What a white matt surface reflects when it faces each way: irradiance over π.
+pub fn diffuse(map: &Map, rotation_deg: f32, progress: &Progress) -> Result<Cube> {
+    /// It varies so slowly that more texels would add nothing.
+    const SIZE: usize = 32;
+    /// Fine enough that a sun keeps its direction.
+    const TREE_SIZE: usize = 128;
+    let turned = Map::Cube(map.to_cube(TREE_SIZE, rotation_deg, progress)?);
+    let tree = LightTree::new(&turned, TREE_SIZE, progress)?;
+    let lambert = |cos: f32| cos.max(0.0);
+    tree.convolve(SIZE, WIDEST_KERNEL, HEMISPHERE_REACH, lambert, progress)
 }
 
 /// A Gaussian blur whose standard deviation is `radius_deg`, at no more resolution than the result needs.

@@ -5,7 +5,7 @@ use std::path::Path;
 use anyhow::{Result, ensure};
 use dds::Format as Dds;
 
-use super::texels::{self, ADVICE, ASTC, Texels};
+use super::texels::{self, ADVICE, ASTC_BLOCKS, Texels};
 use crate::picture::{
     fault::{damaged, unsupported},
     raw::Raw,
@@ -74,7 +74,9 @@ fn compressed(internal_format: u32) -> Option<Texels> {
         0x8d64 | 0x9274 | 0x9275 => Texels::Etc2Rgb,
         0x9276 | 0x9277 => Texels::Etc2RgbA1,
         0x9278 | 0x9279 => Texels::Etc2Rgba,
-        0x93b0..=0x93bd | 0x93d0..=0x93dd => Texels::Dds(ASTC[internal_format as usize % 16]),
+        0x93b0..=0x93bd | 0x93d0..=0x93dd => {
+            Texels::Astc(ASTC_BLOCKS[internal_format as usize % 16])
+        }
         _ => return None,
     })
 }
@@ -174,13 +176,12 @@ pub fn read(path: &Path, accept: Accept) -> Result<Vec<Raw>> {
             data.chunks_mut(sample_bytes as usize)
                 .for_each(<[u8]>::reverse);
         }
-        let image = texels.decode(&data, size, orientation)?;
-        // Integer colour is sRGB in practice, whether or not the format says so.
-        Ok(Raw::new(
-            image,
-            format!("KTX 1, {}", texels.name()),
-            !texels.is_float(),
-        ))
+        texels.decode(&data, size, orientation)
     };
-    (0..count).map(read_surface).collect()
+    let images = (0..count).map(read_surface).collect::<Result<Vec<_>>>()?;
+    // Integer colour is sRGB in practice, whether or not the format says so. Nothing states ASTC's range.
+    let is_linear = texels.is_float() || images.iter().any(|image| image.range().1 > 1.0);
+    let format = format!("KTX 1, {}", texels.name());
+    let declared = |image| Raw::new(image, format.clone(), !is_linear);
+    Ok(images.into_iter().map(declared).collect())
 }

@@ -12,10 +12,13 @@ use ktx2::{
     ColorPrimaries, Format, Header, Index, LevelIndex, SupercompressionScheme, TransferFunction,
     dfd,
 };
+use rayon::prelude::*;
+use ruzstd::encoding::{CompressionLevel, compress_to_vec};
 
 use super::{
-    Cube,
-    texels::{self, ADVICE, ASTC, Texels},
+    blocks,
+    encoding::{EncodedCube, Encoding},
+    texels::{self, ADVICE, ASTC_BLOCKS, Texels},
 };
 use crate::picture::{
     curve::{self, Curve},
@@ -68,14 +71,16 @@ fn texels_of(format: Format) -> Option<Texels> {
         Format::ETC2_R8G8B8A8_UNORM_BLOCK | Format::ETC2_R8G8B8A8_SRGB_BLOCK => {
             return Some(Texels::Etc2Rgba);
         }
-        // Each size of ASTC comes as UNORM and then as SRGB.
-        other => {
-            let place = other
-                .value()
-                .checked_sub(Format::ASTC_4x4_UNORM_BLOCK.value())?;
-            *ASTC.get(place as usize / 2)?
-        }
+        other => return astc_block(other).map(Texels::Astc),
     }))
+}
+
+fn astc_block(format: Format) -> Option<[u8; 2]> {
+    let after = |first: Format| format.value().checked_sub(first.value());
+    // Of low range, each size comes as UNORM and then as SRGB.
+    let low_place = after(Format::ASTC_4x4_UNORM_BLOCK).map(|count| count / 2);
+    let place = after(Format::ASTC_4x4_SFLOAT_BLOCK).or(low_place)?;
+    ASTC_BLOCKS.get(place as usize).copied()
 }
 
 /// The top level of each of six faces, or of a plain texture, whose size `accept` then sees.
@@ -201,12 +206,24 @@ fn declare_primaries(raw: &mut Raw, primaries: ColorPrimaries) {
     raw.set_primaries(known);
 }
 
-pub fn write(levels: &[Cube], is_8bit: bool, out: &mut impl Write) -> Result<()> {
-    let (format, texel_bytes) = if is_8bit {
-        (Format::R8G8B8A8_SRGB, 4)
-    } else {
-        (Format::R16G16B16A16_SFLOAT, 8)
+pub fn write(cube: EncodedCube, zstd: bool, out: &mut impl Write) -> Result<()> {
+    // A level starts at a multiple of its texels' or blocks' length.
+    let (format, alignment) = match cube.encoding {
+        Encoding::Srgb8 => (Format::R8G8B8A8_SRGB, 4),
+        Encoding::Bc6h => (Format::BC6H_UFLOAT_BLOCK, blocks::BYTES),
+        Encoding::Astc => (Format::ASTC_4x4_SFLOAT_BLOCK, blocks::BYTES),
+        _ => (Format::R16G16B16A16_SFLOAT, 8),
     };
+    let alignment = if zstd { 1 } else { alignment };
+    let unpacked_lengths: Vec<_> = cube.levels.iter().map(Vec::len).collect();
+    let mut levels = cube.levels;
+    if zstd {
+        // The only level that `ruzstd` has.
+        let pack =
+            |level: &mut Vec<u8>| *level = compress_to_vec(&level[..], CompressionLevel::Fastest);
+        levels.par_iter_mut().for_each(pack);
+    }
+
     let (basic, type_size) = dfd::Basic::from_format(format)?;
     let descriptor = with_length(&dfd::Block::Basic(basic).to_vec(), 4);
     let mut key_values = with_length(b"KTXwriter\0Glisten\0", 0);
@@ -214,18 +231,17 @@ pub fn write(levels: &[Cube], is_8bit: bool, out: &mut impl Write) -> Result<()>
 
     let descriptor_at = Header::LENGTH + levels.len() * LevelIndex::LENGTH;
     let key_values_at = descriptor_at + descriptor.len();
-    let data_at = (key_values_at + key_values.len()).next_multiple_of(texel_bytes);
-    let size = levels[0].size() as u32;
+    let data_at = (key_values_at + key_values.len()).next_multiple_of(alignment);
     let header = Header {
         format: Some(format),
         type_size,
-        pixel_width: size,
-        pixel_height: size,
+        pixel_width: cube.size,
+        pixel_height: cube.size,
         pixel_depth: 0,
         layer_count: 0,
         face_count: 6,
         level_count: levels.len() as u32,
-        supercompression_scheme: None,
+        supercompression_scheme: zstd.then_some(SupercompressionScheme::Zstandard),
         index: Index {
             dfd_byte_offset: descriptor_at as u32,
             dfd_byte_length: descriptor.len() as u32,
@@ -236,25 +252,21 @@ pub fn write(levels: &[Cube], is_8bit: bool, out: &mut impl Write) -> Result<()>
         },
     };
     let mut head = header.as_bytes().to_vec();
-    let bytes_of = |level: &Cube| (6 * level.size().pow(2) * texel_bytes) as u64;
     for (index, level) in levels.iter().enumerate() {
         // The smallest level is stored first.
-        let byte_offset = data_at as u64 + levels[index + 1..].iter().map(bytes_of).sum::<u64>();
-        let byte_length = bytes_of(level);
-        head.extend(
-            LevelIndex {
-                byte_offset,
-                byte_length,
-                uncompressed_byte_length: byte_length,
-            }
-            .as_bytes(),
-        );
+        let bytes_before: usize = levels[index + 1..].iter().map(Vec::len).sum();
+        let entry = LevelIndex {
+            byte_offset: (data_at + bytes_before) as u64,
+            byte_length: level.len() as u64,
+            uncompressed_byte_length: unpacked_lengths[index] as u64,
+        };
+        head.extend(entry.as_bytes());
     }
     head.extend(descriptor.into_iter().chain(key_values));
     head.resize(data_at, 0);
     out.write_all(&head)?;
-    for face in levels.iter().rev().flat_map(|level| &level.0) {
-        out.write_all(&texels::encode(face, is_8bit))?;
+    for level in levels.iter().rev() {
+        out.write_all(level)?;
     }
     Ok(())
 }

@@ -1,7 +1,10 @@
 //! Maps of all directions on the CPU: layouts, containers, filtering and the built-in generators.
 
+mod bevy;
+mod blocks;
 mod dds_file;
 mod edges;
+pub mod encoding;
 pub mod filter;
 pub mod generate;
 pub mod grade;
@@ -12,6 +15,7 @@ pub mod layout;
 mod look_tests;
 mod noise;
 mod order;
+pub mod output;
 pub mod read;
 #[cfg(test)]
 mod reading_tests;
@@ -24,6 +28,8 @@ pub mod target;
 mod tests;
 mod texels;
 pub mod write;
+#[cfg(test)]
+mod writing_tests;
 
 use std::f32::consts::{PI, TAU};
 

@@ -105,8 +105,9 @@ fn is_plain(mut pixels: impl Iterator<Item = glam::Vec4>) -> bool {
     pixels.all(|pixel| pixel.abs_diff_eq(first, NOISE))
 }
 
-/// Some horizontal crosses have their top and bottom in another column than the second. Rolls them there.
-pub fn center_cross(sheet: &mut Image) {
+/// Some horizontal crosses have their top and bottom in another column than the second. Rolls them there, and
+/// says whether it did.
+pub fn center_cross(sheet: &mut Image) -> bool {
     let size = sheet.width / 4;
     // Compression smears the rim of an empty cell.
     let inside = size / 8..size - size / 8;
@@ -115,7 +116,10 @@ pub fn center_cross(sheet: &mut Image) {
         let cells = rows.flat_map(|y| inside.clone().map(move |x| (column * size + x, y)));
         !is_plain(cells.map(|(x, y)| sheet.at(x, y)))
     };
-    if let [column] = (0..4).filter(has_poles).collect::<Vec<_>>()[..] {
-        sheet.roll_right((4 + 1 - column) % 4 * size);
-    }
+    let columns: Vec<_> = (0..4).filter(has_poles).collect();
+    let [column @ (0 | 2 | 3)] = columns[..] else {
+        return false;
+    };
+    sheet.roll_right((4 + 1 - column) % 4 * size);
+    true
 }

@@ -140,8 +140,13 @@ fn read_one(
     let origin = Origin::of(&sheet, Some(layout));
     let envmap = sheet.envmap;
     let mut sheet = linear(sheet);
-    if layout == Layout::Hcross && chosen.is_none() {
-        order::center_cross(&mut sheet);
+    if layout == Layout::Hcross && chosen.is_none() && order::center_cross(&mut sheet) {
+        progress.notice(format!(
+            "{}: the cross has its top and bottom in an unusual column, which was read as the front; \
+            to read it as it lies, choose the layout \"{}\" (--from-layout hcross)",
+            path.display(),
+            layout.label()
+        ));
     }
     let mut map = layout.split(sheet);
     // OpenEXR's cube space is right-handed, and its panorama has +Z in the middle where ours has +X.

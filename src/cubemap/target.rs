@@ -11,7 +11,7 @@ choice! {
         Godot = "Godot",
         /// Six faces in HDR, turned by half
         Three = "three.js",
-        /// A KTX2 cube with mips
+        /// A prefiltered KTX2 cube, and a diffuse one beside it
         Bevy = "Bevy",
         /// A panorama in HDR
         Unreal = "Unreal",
@@ -54,7 +54,7 @@ impl Target {
                 "Load the faces with HDRCubeTextureLoader, or CubeTextureLoader for PNG. Tried in three.js."
             }
             Self::Bevy => {
-                "Load it as the image of a Skybox; prefilter it for an EnvironmentMapLight. Not tried in Bevy."
+                "Load it as a cube image. A sky also gets a _diffuse file, for EnvironmentMapLight. Not tried in Bevy."
             }
             Self::Unreal => {
                 "Drag it into the Content Browser, which makes a Texture Cube. Not tried in Unreal."

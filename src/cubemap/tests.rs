@@ -3,7 +3,7 @@ use std::{fs, path::Path};
 use anyhow::Result;
 use glam::{Vec3, Vec4};
 
-use super::{filter, read, seams, write::MapOutput, *};
+use super::{filter, output::MapOutput, read, seams, *};
 use crate::{
     job::Progress,
     preset::{ColorSpace, CubeFace, FaceEdit, FaceOrder, Layout},
@@ -101,7 +101,7 @@ fn containers_also_hold_8_bits() {
     for path in ["a.ktx2", "a.dds"].map(|name| folder.path().join(name)) {
         MapOutput {
             path: path.clone(),
-            is_8bit: true,
+            encoding: Some(encoding::Encoding::Srgb8),
             ..MapOutput::default()
         }
         .plan(5)

@@ -5,43 +5,42 @@ use dds::{ColorFormat, ImageViewMut, Size};
 use glam::Vec4;
 use image::metadata::Orientation;
 
+use super::blocks;
 use crate::{
     limits,
     picture::{
         Image,
-        color::to_halves,
         fault::{damaged, unsupported},
         stored::{Stored, from_byte, from_word},
     },
 };
 
-pub const ADVICE: &str = "with RGBA, float, BCn or ETC2 texels";
+pub const ADVICE: &str = "with RGBA, float, BCn, ETC2 or ASTC texels";
 
 /// The block sizes of ASTC, in the order in which both Vulkan and OpenGL number them.
-pub const ASTC: [dds::Format; 14] = {
-    use dds::Format::*;
-    [
-        ASTC_4X4_UNORM,
-        ASTC_5X4_UNORM,
-        ASTC_5X5_UNORM,
-        ASTC_6X5_UNORM,
-        ASTC_6X6_UNORM,
-        ASTC_8X5_UNORM,
-        ASTC_8X6_UNORM,
-        ASTC_8X8_UNORM,
-        ASTC_10X5_UNORM,
-        ASTC_10X6_UNORM,
-        ASTC_10X8_UNORM,
-        ASTC_10X10_UNORM,
-        ASTC_12X10_UNORM,
-        ASTC_12X12_UNORM,
-    ]
-};
+pub const ASTC_BLOCKS: [[u8; 2]; 14] = [
+    [4, 4],
+    [5, 4],
+    [5, 5],
+    [6, 5],
+    [6, 6],
+    [8, 5],
+    [8, 6],
+    [8, 8],
+    [10, 5],
+    [10, 6],
+    [10, 8],
+    [10, 10],
+    [12, 10],
+    [12, 12],
+];
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Texels {
     /// All that the `dds` crate decodes.
     Dds(dds::Format),
+    /// By the width and height of a block. Its range may be low or high.
+    Astc([u8; 2]),
     RgbHalf,
     RgbWord,
     /// Also ETC1, which is a part of it.
@@ -54,6 +53,7 @@ impl Texels {
     pub fn name(self) -> String {
         match self {
             Self::Dds(format) => format!("{format:?}"),
+            Self::Astc([width, height]) => format!("ASTC {width} × {height}"),
             Self::RgbHalf => "R16G16B16_FLOAT".into(),
             Self::RgbWord => "R16G16B16_UNORM".into(),
             Self::Etc2Rgb | Self::Etc2RgbA1 | Self::Etc2Rgba => "ETC2".into(),
@@ -71,6 +71,7 @@ impl Texels {
     pub fn bytes(self, size: Size) -> Result<usize> {
         let info = match self {
             Self::Dds(format) => format.into(),
+            Self::Astc(block) => dds::PixelInfo::block(blocks::BYTES as u8, block.into()),
             Self::RgbHalf | Self::RgbWord => dds::PixelInfo::fixed(6),
             Self::Etc2Rgb | Self::Etc2RgbA1 => dds::PixelInfo::block(8, (4, 4)),
             Self::Etc2Rgba => dds::PixelInfo::block(16, (4, 4)),
@@ -87,15 +88,21 @@ impl Texels {
             orientation,
         };
         let pairs: &[[u8; 2]] = data.as_chunks().0;
+        let upright = |image: Image| match orientation {
+            Orientation::NoTransforms => image,
+            _ => stored.image(|x, y| image.at(x, y)),
+        };
         let decode_blocks = match self {
             Self::Dds(format) => {
                 let mut image = Image::new(stored.width, stored.height);
                 let options = dds::DecodeOptions::default();
                 dds::decode(&mut data, view_of(&mut image), format, &options).map_err(damaged)?;
-                return Ok(match orientation {
-                    Orientation::NoTransforms => image,
-                    _ => stored.image(|x, y| image.at(x, y)),
-                });
+                return Ok(upright(image));
+            }
+            Self::Astc(block) => {
+                let mut image = Image::new(stored.width, stored.height);
+                blocks::decode_astc(data, block.map(u32::from), &mut image).map_err(damaged)?;
+                return Ok(upright(image));
             }
             Self::RgbHalf => {
                 return Ok(
@@ -146,13 +153,4 @@ pub fn view_of(image: &mut Image) -> ImageViewMut<'_> {
     let size = Size::new(image.width as u32, image.height as u32);
     let bytes = bytemuck::cast_slice_mut(&mut image.pixels);
     ImageViewMut::new(bytes, size, ColorFormat::RGBA_F32).expect("sized to fit")
-}
-
-/// A face as we store it: RGBA in half floats, or in sRGB bytes.
-pub fn encode(face: &Image, is_8bit: bool) -> Vec<u8> {
-    if is_8bit {
-        face.to_srgb8().into_raw()
-    } else {
-        bytemuck::cast_slice(&to_halves(face.pixels.iter().copied())).to_vec()
-    }
 }

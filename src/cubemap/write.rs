@@ -2,122 +2,79 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, ensure};
 
-use super::{Cube, Map, dds_file, filter, ktx2_file, target::Target};
+use super::{
+    Cube, Map, bevy, dds_file,
+    encoding::{Container, EncodedCube, Encoding},
+    filter, ktx2_file,
+};
 use crate::{
     files::{self, Batch},
     job::Progress,
-    limits,
-    picture::{self, Image, color::HALF_MAX, write::Format},
-    preset::{CubeFace, Layout},
+    picture::{self, Image, rgbm, tone, write::Format},
+    preset::{CubeFace, Display, Layout},
 };
 
-/// Where and how a map is to be written. The command line and the dialog both fill one in.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct MapOutput {
-    pub path: PathBuf,
-    pub layout: Option<Layout>,
-    pub size: Option<u32>,
-    pub target: Option<Target>,
-    pub prefilter: bool,
-    /// For KTX2 and DDS.
-    pub is_8bit: bool,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Container {
-    Image(Format),
-    Ktx2,
-    Dds,
-}
-
-/// A checked [`MapOutput`], with every choice made.
+/// A checked `MapOutput`, with every choice made.
 #[derive(Clone, Debug)]
 pub struct Plan {
     pub path: PathBuf,
+    /// A second cube, of the light that a matt surface reflects.
+    pub diffuse_path: Option<PathBuf>,
     pub container: Container,
+    pub encoding: Encoding,
     pub layout: Layout,
     pub size: usize,
     pub rotation_deg: f32,
-    prefilter: bool,
-    is_8bit: bool,
-}
-
-impl MapOutput {
-    /// `natural_size` is the edge of a face where none was asked for.
-    pub fn plan(&self, natural_size: usize) -> Result<Plan> {
-        let mut path = self.path.clone();
-        if let (Some(target), None) = (self.target, path.extension()) {
-            path.set_extension(target.extension());
-        }
-        let container = match (Format::of(&path), files::extension(&path).as_str()) {
-            (Some(format), _) => Container::Image(format),
-            (_, "ktx2") => Container::Ktx2,
-            (_, "dds") => Container::Dds,
-            _ => bail!(
-                "{}: a map is written as .png, .jpg, .hdr, .exr, .ktx2 or .dds",
-                path.display()
-            ),
-        };
-        let layout = match container {
-            Container::Image(_) => self
-                .layout
-                .or(self.target.map(Target::layout))
-                .unwrap_or(Layout::Hcross),
-            _ => Layout::Hcross,
-        };
-        ensure!(
-            !self.prefilter || !matches!(container, Container::Image(_)),
-            "{}: prefiltering is stored in mips, which only .ktx2 and .dds have",
-            path.display()
-        );
-        ensure!(
-            !self.is_8bit || !matches!(container, Container::Image(Format::Exr | Format::Hdr)),
-            "{}: this format has no 8-bit form",
-            path.display()
-        );
-        let size = self
-            .size
-            .unwrap_or((natural_size as u32).min(limits::FACE_SIDE));
-        ensure!(
-            (1..=limits::FACE_SIDE).contains(&size),
-            "a face of {size} pixels is outside the limit of 1 to {}",
-            limits::FACE_SIDE
-        );
-        let rotation_deg = self.target.map_or(0.0, |target| {
-            target.rotation_deg(layout == Layout::Equirect)
-        });
-        Ok(Plan {
-            path,
-            container,
-            layout,
-            size: size as usize,
-            rotation_deg,
-            prefilter: self.prefilter,
-            is_8bit: self.is_8bit,
-        })
-    }
+    pub display: Display,
+    pub(super) prefilter: bool,
+    pub(super) zstd: bool,
 }
 
 impl Plan {
     /// Every file that will be written.
     pub fn paths(&self) -> Vec<PathBuf> {
-        match self.layout {
-            Layout::Faces => CubeFace::ALL
-                .iter()
-                .map(|face| files::with_suffix(&self.path, face.label()))
-                .collect(),
-            _ => vec![self.path.clone()],
+        if self.layout == Layout::Faces {
+            let path_of = |face: &CubeFace| files::with_suffix(&self.path, face.label());
+            return CubeFace::ALL.iter().map(path_of).collect();
         }
+        let mut paths = vec![self.path.clone()];
+        paths.extend(self.diffuse_path.clone());
+        paths
+    }
+
+    /// The code that uses the files, where the target is driven by code.
+    pub fn usage(&self) -> Option<String> {
+        Some(bevy::rust_lines(&self.path, self.diffuse_path.as_ref()?))
+    }
+
+    /// Whether the file is a plain picture, as a display shows it.
+    pub fn is_picture(&self) -> bool {
+        self.encoding == Encoding::Srgb8 && !self.container.is_cube()
+    }
+
+    pub fn check_alpha(&self, transparent: bool) -> Result<()> {
+        if let Container::Image(format) = self.container {
+            format.check_alpha(&self.path, transparent)?;
+        }
+        ensure!(
+            !transparent || self.encoding.has_alpha(),
+            "{}: {} cannot be transparent; use half floats, ASTC, 8-bit sRGB or EXR",
+            self.path.display(),
+            self.encoding.label()
+        );
+        Ok(())
     }
 
     /// The one image that shows the whole output.
     pub fn sheet(&self, map: &Map, progress: &Progress) -> Result<Image> {
-        match self.layout {
-            Layout::Equirect => map.to_panorama(self.size, self.rotation_deg, progress),
-            layout => Ok(layout.assemble(&map.to_cube(self.size, self.rotation_deg, progress)?)),
-        }
+        let mut sheet = match self.layout {
+            Layout::Equirect => map.to_panorama(self.size, self.rotation_deg, progress)?,
+            layout => layout.assemble(&self.cube(map, progress)?),
+        };
+        tone::apply(&mut sheet, &self.display);
+        Ok(sheet)
     }
 
     #[cfg(test)]
@@ -129,45 +86,86 @@ impl Plan {
     }
 
     pub fn stage(&self, map: &Map, batch: &mut Batch, progress: &Progress) -> Result<()> {
-        let resampling = progress.span(0.0, if self.prefilter { 0.3 } else { 0.8 });
-        let cube = || map.to_cube(self.size, self.rotation_deg, &resampling);
-        let mut add_image = |path: &Path, image: &Image, format| {
-            batch.add(path, |out| {
-                picture::write::linear(image, format, !image.is_opaque(), out)
-            })
+        let Container::Image(format) = self.container else {
+            return self.stage_cubes(map, batch, progress);
         };
-        match self.container {
-            Container::Image(format) if self.layout == Layout::Faces => {
-                for (index, (face, path)) in cube()?.0.iter().zip(self.paths()).enumerate() {
-                    progress.span(0.8, 1.0).report(index as f32 / 6.0)?;
-                    add_image(&path, face, format)?;
-                }
-                Ok(())
-            }
-            Container::Image(format) => {
-                add_image(&self.path, &self.sheet(map, &resampling)?, format)
-            }
-            Container::Ktx2 => batch.add(&self.path, |out| {
-                ktx2_file::write(&self.levels(cube()?, progress)?, self.is_8bit, out)
-            }),
-            Container::Dds => batch.add(&self.path, |out| {
-                dds_file::write(&self.levels(cube()?, progress)?, self.is_8bit, out)
-            }),
+        let resampling = progress.span(0.0, 0.8);
+        if self.layout != Layout::Faces {
+            let sheet = self.sheet(map, &resampling)?;
+            self.note_clamping([&sheet], progress);
+            return self.add_image(&self.path, &sheet, format, batch);
         }
+        let mut cube = self.cube(map, &resampling)?;
+        self.note_clamping(&cube.0, progress);
+        for (index, (face, path)) in cube.0.iter_mut().zip(self.paths()).enumerate() {
+            progress.span(0.8, 1.0).report(index as f32 / 6.0)?;
+            tone::apply(face, &self.display);
+            self.add_image(&path, face, format, batch)?;
+        }
+        Ok(())
     }
 
-    fn levels(&self, top: Cube, progress: &Progress) -> Result<Vec<Cube>> {
-        let peak = top.0.iter().map(|face| face.range().1).fold(0.0, f32::max);
-        if peak > HALF_MAX && !self.is_8bit {
-            let name = self.path.display();
-            progress.notice(format!(
-                "{name}: half floats end at {HALF_MAX}, so values up to {peak:.0} were clamped"
-            ));
-        }
-        if self.prefilter {
-            filter::ggx_mips(top, &progress.span(0.3, 0.95))
+    fn cube(&self, map: &Map, progress: &Progress) -> Result<Cube> {
+        map.to_cube(self.size, self.rotation_deg, progress)
+    }
+
+    fn add_image(
+        &self,
+        path: &Path,
+        image: &Image,
+        format: Format,
+        batch: &mut Batch,
+    ) -> Result<()> {
+        batch.add(path, |out| match self.encoding {
+            Encoding::Rgbm => rgbm::write(image, out),
+            _ => picture::write::linear(image, format, !image.is_opaque(), out),
+        })
+    }
+
+    fn stage_cubes(&self, map: &Map, batch: &mut Batch, progress: &Progress) -> Result<()> {
+        let top = self.cube(map, &progress.span(0.0, 0.2))?;
+        self.note_clamping(&top.0, progress);
+        let mips = if self.prefilter {
+            filter::ggx_mips(top, &progress.span(0.2, 0.5))?
         } else {
-            Ok(filter::mips(top))
+            filter::mips(top)
+        };
+        self.add_cube(&self.path, mips, batch, &progress.span(0.5, 0.9))?;
+        if let Some(path) = &self.diffuse_path {
+            let diffuse = filter::diffuse(map, self.rotation_deg, &progress.span(0.9, 1.0))?;
+            self.add_cube(path, vec![diffuse], batch, &progress.span(1.0, 1.0))?;
+        }
+        Ok(())
+    }
+
+    fn add_cube(
+        &self,
+        path: &Path,
+        mut mips: Vec<Cube>,
+        batch: &mut Batch,
+        progress: &Progress,
+    ) -> Result<()> {
+        for face in mips.iter_mut().flat_map(|mip| &mut mip.0) {
+            tone::apply(face, &self.display);
+        }
+        let cube = EncodedCube::new(mips, self.encoding, progress)?;
+        batch.add(path, |out| match self.container {
+            Container::Dds => dds_file::write(&cube, out),
+            _ => ktx2_file::write(cube, self.zstd, out),
+        })
+    }
+
+    fn note_clamping<'a>(&self, images: impl IntoIterator<Item = &'a Image>, progress: &Progress) {
+        let Some(ceiling) = self.encoding.ceiling() else {
+            return;
+        };
+        let peaks = images.into_iter().map(|image| image.range().1);
+        let peak = peaks.fold(0.0, f32::max);
+        if peak > ceiling {
+            progress.notice(format!(
+                "{}: its texels end at {ceiling}, so values up to {peak:.0} were clamped",
+                self.path.display()
+            ));
         }
     }
 }

@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use super::tasks::{Outcome, Work};
 use crate::{
-    cubemap::write::MapOutput,
+    cubemap::output::MapOutput,
     export::{
         Exporter,
         animation::AnimationRequest,

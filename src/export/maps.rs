@@ -7,14 +7,12 @@ use glam::Vec3;
 
 use super::Exporter;
 use crate::{
-    cubemap::{
-        Map, grade,
-        write::{Container, MapOutput, Plan},
-    },
+    cubemap::{Map, grade, output::MapOutput, write::Plan},
     job::Progress,
+    picture::tone,
     preset::{Layout, MapRole, Preset},
     render::surround::{Surround, Vantage},
-    scene::{self, Part},
+    scene::{self, Part, Scene},
 };
 
 /// The edge of a captured face, unless another is asked for.
@@ -49,8 +47,8 @@ impl Exporter {
     ) -> Result<Vec<PathBuf>> {
         let mut sources = preset.clone();
         // A bake does not read the interior map, and baking again onto a frozen one is how that is renewed.
-        if let (MapContent::Bake, Some(slot)) =
-            (request.content, sources.slot_mut(MapRole::Refract))
+        if request.content == MapContent::Bake
+            && let Some(slot) = sources.slot_mut(MapRole::Refract)
         {
             *slot = MapRole::Refract.default_slot();
         }
@@ -67,62 +65,67 @@ impl Exporter {
         request: &MapRequest,
         progress: &Progress,
     ) -> Result<(Map, Plan)> {
-        let (from, inward, transparent) = match request.content {
-            MapContent::Bake => return self.bake(preset, request, None, progress),
+        match request.content {
+            MapContent::Bake => self.bake(preset, request, None, progress),
             MapContent::Slot(role) => {
                 let map = self.edited_slot(preset, role, progress)?;
                 let mut plan = request.output.plan(map.face_size())?;
-                plan.rotation_deg +=
-                    scene::looked_up(preset, role).map_or(0.0, |slot| slot.rotation_deg);
-                return Ok((map, plan));
+                let slot = scene::looked_up(preset, role);
+                plan.rotation_deg += slot.map_or(0.0, |slot| slot.rotation_deg);
+                Ok((map, plan))
             }
             MapContent::Capture {
                 from,
                 inward,
                 transparent,
-            } => (from.unwrap_or(preset.camera.eye), inward, transparent),
-        };
-        let plan = request.output.plan(CAPTURE_SIZE)?;
-        if let Container::Image(format) = plan.container {
-            format.check_alpha(&plan.path, transparent)?;
+            } => {
+                let eye = (!inward).then(|| from.unwrap_or(preset.camera.eye));
+                self.capture(preset, request, eye, transparent, progress)
+            }
         }
-        let scene = self.scene(preset, &progress.span(0.0, 0.1))?;
-        if !inward && preset.material.contains(&scene, from) {
-            let output = MapOutput {
-                size: Some(plan.size as u32),
-                ..request.output.clone()
-            };
-            return self.bake(
-                preset,
-                &MapRequest {
-                    output,
-                    ..request.clone()
-                },
-                Some(from),
-                progress,
-            );
+    }
+
+    /// Without an `eye`, of the subject from six sides.
+    fn capture(
+        &mut self,
+        preset: &Preset,
+        request: &MapRequest,
+        eye: Option<Vec3>,
+        transparent: bool,
+        progress: &Progress,
+    ) -> Result<(Map, Plan)> {
+        let mut plan = request.output.plan(CAPTURE_SIZE)?;
+        plan.check_alpha(transparent)?;
+        let mut preset = preset.clone();
+        if plan.is_picture() {
+            // The renderer applies it, as it does to any picture.
+            preset.display = request.output.display(&preset.display);
+            plan.display = tone::UNCHANGED;
+        }
+        let scene = self.scene(&preset, &progress.span(0.0, 0.1))?;
+        if eye.is_some_and(|eye| preset.material.contains(&scene, eye)) {
+            let mut request = request.clone();
+            request.output.size = Some(plan.size as u32);
+            return self.bake(&preset, &request, eye, progress);
         }
         let (center, radius) = scene.bounds();
         let surround = Surround {
-            vantage: if inward {
-                Vantage::Inward { center, radius }
-            } else {
-                Vantage::Point(from)
-            },
+            vantage: eye.map_or(Vantage::Inward { center, radius }, Vantage::Point),
             face_size: plan.size as u32,
             samples: request
                 .samples
                 .unwrap_or(preset.material.technique().default_samples),
             transparent,
             as_panorama: plan.layout == Layout::Equirect,
-            as_displayed: matches!(plan.container, Container::Image(format) if !format.is_linear()),
+            as_displayed: plan.is_picture(),
         };
+        Ok((self.surround(&scene, &surround, progress)?, plan))
+    }
+
+    fn surround(&mut self, scene: &Scene, surround: &Surround, progress: &Progress) -> Result<Map> {
         let renderer = self.renderer()?;
-        let staged = renderer.stage(&scene)?;
-        Ok((
-            renderer.surround(&staged, &surround, &progress.span(0.1, 1.0))?,
-            plan,
-        ))
+        let staged = renderer.stage(scene)?;
+        renderer.surround(&staged, surround, &progress.span(0.1, 1.0))
     }
 
     fn bake(
@@ -148,12 +151,7 @@ impl Exporter {
             as_panorama: plan.layout == Layout::Equirect,
             ..Surround::from(&bake)
         };
-        let renderer = self.renderer()?;
-        let staged = renderer.stage(&scene)?;
-        Ok((
-            renderer.surround(&staged, &surround, &progress.span(0.1, 1.0))?,
-            plan,
-        ))
+        Ok((self.surround(&scene, &surround, progress)?, plan))
     }
 
     /// A slot's map with everything but its rotation applied.

@@ -13,10 +13,12 @@ pub mod primaries;
 mod radiance;
 pub mod raw;
 pub mod read;
+pub mod rgbm;
 pub mod stored;
 #[cfg(test)]
 mod tests;
 mod tiff_file;
+pub mod tone;
 pub mod write;
 
 use glam::{Vec2, Vec4};

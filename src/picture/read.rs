@@ -19,6 +19,7 @@ use super::{
     primaries::Primaries,
     radiance,
     raw::Raw,
+    rgbm,
     stored::{Accept, Stored, from_byte, from_word},
     tiff_file,
 };
@@ -160,6 +161,9 @@ fn check_riff_length(start: &[u8], length: u64) -> Result<()> {
 
 /// The chunks count in the order cICP, iCCP, sRGB, and last gAMA with cHRM (PNG, third edition, 4.3).
 fn declare_png(raw: &mut Raw, info: &png::Info) {
+    if rgbm::is_marked(info) {
+        return rgbm::declare(raw);
+    }
     if let Some(codes) = info.coding_independent_code_points {
         let is_full_range = codes.is_video_full_range_image;
         return raw.set_cicp(

@@ -118,6 +118,7 @@ section! {
 }
 
 choice! {
+    #[derive(clap::ValueEnum)]
     ToneMap {
         Clip = "None (clip)",
         Neutral = "Neutral",

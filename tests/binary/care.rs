@@ -35,6 +35,7 @@ fn no_command_replaces_a_file_that_it_reads() {
     for face in ["px", "nx", "py", "ny", "pz", "nz"] {
         desk.paint(&format!("sky_{face}.png"), 4, 4);
     }
+    desk.run("convert sky_px.png -o light_diffuse.ktx2");
     for name in ["shot_final.png", "shot_0003.png"] {
         desk.paint(name, 8, 4);
     }
@@ -57,6 +58,7 @@ fn no_command_replaces_a_file_that_it_reads() {
         "capture a.ron -o sky_nz.png",
         "convert sky_px.png -o sky_nz.png",
         "convert . -o sky.png --layout faces",
+        "convert light_diffuse.ktx2 -o light --for bevy",
         "stone a.obj -o a.obj",
         "stone a.ron -o a.obj",
         "match a.ron -o a.ron",

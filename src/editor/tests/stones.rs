@@ -172,6 +172,15 @@ fn exports_write_what_was_asked_and_ask_before_replacing() {
     );
 
     user.command(Command::Export)
+        .choose("Content", "Slot: Environment")
+        .choose("For", "Bevy")
+        .click("BC6H")
+        .click("Start export");
+    let diffuse = fs::read(user.path("inside_diffuse.ktx2")).unwrap();
+    let format = ktx2::Reader::new(diffuse).unwrap().header().format;
+    assert_eq!(format, Some(ktx2::Format::BC6H_UFLOAT_BLOCK));
+
+    user.command(Command::Export)
         .click("Engine")
         .click("Add variant");
     assert!(user.shows("Left out: the flare") && user.shows("not run in Unity"));

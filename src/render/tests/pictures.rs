@@ -200,3 +200,31 @@ fn any_number_of_samples_is_spread_evenly_about_the_centre_of_its_pixel() {
         }
     }
 }
+
+#[test]
+fn the_cpu_has_the_same_tone_maps_as_the_shaders() {
+    for curve in ["Clip", "Neutral", "Filmic"] {
+        let display = format!("display=(exposure_ev: 1, tone_map: {curve})");
+        let sunset = ["environment.source=Sunset", "background=Environment"];
+        let preset = preset("", &[&display, sunset[0], sunset[1]]);
+        let shot = Shot {
+            samples: 1,
+            ..Shot::of(&preset, UVec2::splat(48))
+        };
+        let mut light = shoot(&preset, &shot);
+        assert!(light.range().1 > 1.0);
+        crate::picture::tone::apply(&mut light, &preset.display);
+
+        let progress = Progress::default();
+        let mut exporter = exporter();
+        let scene = exporter.scene(&preset, &progress).unwrap();
+        let renderer = exporter.renderer().unwrap();
+        let staged = renderer.stage(&scene).unwrap();
+        let shown = renderer.encoded(&staged, &shot, &progress).unwrap();
+        let is_close = |(cpu, gpu): (&u8, &u8)| cpu.abs_diff(*gpu) <= 1;
+        assert!(
+            light.to_srgb8().iter().zip(shown.iter()).all(is_close),
+            "{curve}"
+        );
+    }
+}

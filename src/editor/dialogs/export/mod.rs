@@ -3,6 +3,8 @@
 mod engine;
 mod footprint;
 mod map;
+mod map_preview;
+mod map_storage;
 mod picture;
 mod rows;
 
