@@ -60,12 +60,17 @@ def dragging(glisten: Glisten) -> None:
     report("The peers' brilliant, 1080p, 16 hits, dispersion", ms, "ms", at_most=None if glisten.is_software() else 1.5)
 
 
+def install_drei(peers: Path) -> None:
+    if not Path("drei").exists():
+        shutil.copytree(peers / "drei", "drei")
+        output("npm", "install", "--silent", "--prefix", "drei")
+
+
 def drei(glisten: Glisten) -> None:
     if glisten.peers is None:
         return print("  not run: it needs --peers")
     scene, hits = Scene(glisten, glisten.peers), "material.traced.max_hits=8"
-    shutil.copytree(glisten.peers / "drei", "drei")
-    output("npm", "install", "--silent", "--prefix", "drei")
+    install_drei(glisten.peers)
     theirs = last_json("node", "drei/drei.mjs", scene.mesh, scene.sky, "drei.npy", "--bounces", 8)["ms"]
     ours = glisten.ms(scene.preset, hits, size="512x512")
     report("drei, one frame at 8 bounces", theirs, "ms")

@@ -8,6 +8,7 @@ from pathlib import Path
 import loading
 import peers
 import prefilter
+import quick
 import rendering
 import window
 from measure import Glisten
@@ -23,6 +24,7 @@ GROUPS = {
     "cmgen": prefilter.cmgen,
     "mitsuba": peers.mitsuba,
     "drei": peers.drei,
+    "quick": quick.quick,
 }
 
 parser = argparse.ArgumentParser(description=__doc__)

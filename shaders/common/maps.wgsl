@@ -75,3 +75,10 @@ fn look_up(image: texture_2d<f32>, map: MapLookup, direction: vec3f) -> vec3f {
     }
     return min(texel * map.gain, vec3f(BRIGHTEST_LOOKUP));
 }
+
+// A cube with mips, whose curves have been applied already. Its Z is mirrored, as in every cube texture.
+fn look_up_level(cube: texture_cube<f32>, map: MapLookup, direction: vec3f, level: f32) -> vec3f {
+    let d = map.map_from_model * direction * vec3f(1.0, 1.0, -1.0);
+    let texel = textureSampleLevel(cube, clamping, d, level).rgb * map.scale;
+    return min(texel * map.gain, vec3f(BRIGHTEST_LOOKUP));
+}

@@ -31,6 +31,9 @@ struct Sampling {
 @group(0) @binding(5) var<storage, read_write> accumulator: array<vec4f>;
 @group(0) @binding(6) var backdrop_texture: texture_2d<f32>;
 
+// Of the pixel that is being sampled, in the whole image.
+var<private> pixel_middle: vec2f;
+
 fn to_model(ray: Ray) -> Ray {
     let direction = (sampling.model_from_world * vec4f(ray.direction, 0.0)).xyz;
     return Ray((sampling.model_from_world * vec4f(ray.origin, 1.0)).xyz, normalize(direction));
@@ -72,6 +75,7 @@ fn add_sample(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups)
     if pixel.x >= frame.tile_size.x || pixel.y >= sampling.rows.y {
         return;
     }
+    pixel_middle = vec2f(frame.tile_origin + pixel) + 0.5;
     let ray = ray_through(vec2f(frame.tile_origin + pixel) + sampling.jitter);
     var color = shade(ray);
     if color.a == 0.0 {

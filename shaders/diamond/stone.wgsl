@@ -6,6 +6,7 @@ struct StoneFacts {
     plane_count: i32,
     // What light that is still inside when tracing stops is taken to meet.
     environment_mean: vec3f,
+    draft_hits: f32,
 }
 
 @group(0) @binding(14) var<uniform> stone: StoneFacts;

@@ -3,7 +3,7 @@
 @group(0) @binding(7) var<uniform> params: TracedParams;
 
 struct Terms {
-    traced: TracedTerms,
+    light: TracedTerms,
     // What dispersion adds to and takes from the transmitted light. The display keeps only its colour.
     fire: vec3f,
     normal: vec3f,
@@ -47,6 +47,9 @@ fn shade(world_ray: Ray) -> vec4f {
     }
     let point = ray.origin + crossing.travel * ray.direction;
     var p = params;
+    if sampling.index == 0u {
+        p.traced_max_hits = min(p.traced_max_hits, stone.draft_hits);
+    }
     if shows_aset() {
         p.traced_absorption = vec3f(0.0);
         p.traced_dispersion = 0.0;
@@ -54,51 +57,23 @@ fn shade(world_ray: Ray) -> vec4f {
     var t: Terms;
     // Fire takes a second trace, without dispersion.
     for (var trace = 0; trace < 1 + i32(INSPECTS && sampling.term == FIRE_TERM); trace++) {
-        t.fire = t.traced.transmission;
-        t.traced = traced_terms(p, point, ray.direction, crossing.front_normal, crossing.facet, stone.to_light, sampling.light_color);
+        t.fire = t.light.transmission;
+        t.light = traced_terms(p, point, ray.direction, crossing.front_normal, crossing.facet, stone.to_light, sampling.light_color);
         p.traced_dispersion = 0.0;
     }
-    t.fire -= t.traced.transmission;
+    t.fire -= t.light.transmission;
     t.normal = world_normal(crossing.front_normal);
     return vec4f(pick_term(t), 1.0);
 }
 
 fn term_final(t: Terms) -> vec3f {
-    return traced_sum(t.traced);
-}
-
-fn term_reflection(t: Terms) -> vec3f {
-    return t.traced.reflection;
-}
-
-fn mute_reflection(t: ptr<function, Terms>) {
-    (*t).traced.reflection = vec3f();
-}
-
-fn term_transmission(t: Terms) -> vec3f {
-    return t.traced.transmission;
-}
-
-fn mute_transmission(t: ptr<function, Terms>) {
-    (*t).traced.transmission = vec3f();
-}
-
-fn term_fire(t: Terms) -> vec3f {
-    return t.fire;
-}
-
-fn term_specular(t: Terms) -> vec3f {
-    return t.traced.specular;
-}
-
-fn mute_specular(t: ptr<function, Terms>) {
-    (*t).traced.specular = vec3f();
+    return traced_sum(t.light);
 }
 
 fn term_hits(t: Terms) -> vec3f {
-    return heat(t.traced.hits / 16.0);
+    return heat(t.light.hits / 16.0);
 }
 
 fn term_aset(t: Terms) -> vec3f {
-    return t.traced.reflection + t.traced.transmission;
+    return t.light.reflection + t.light.transmission;
 }

@@ -26,14 +26,12 @@ pub fn load(workspace: &mut Workspace, part: Part, path: &Path) -> Result<()> {
         Part::Image(role) => {
             Box::new(move |preset| preset.set_image(role, ImageSource::File(file.clone())))
         }
-        Part::Stone | Part::ContactShadow => {
-            workspace.material().use_model(file).with_context(|| {
-                format!(
-                    "{}: this preset's material takes no mesh or design",
-                    path.display()
-                )
-            })?
-        }
+        _ => workspace.material().use_model(file).with_context(|| {
+            format!(
+                "{}: this preset's material takes no mesh or design",
+                path.display()
+            )
+        })?,
     };
     workspace.try_edit(part, edit)
 }

@@ -5,6 +5,7 @@ mod clean;
 pub mod contact_shadow;
 pub mod convex;
 pub mod cuts;
+pub mod facet_table;
 mod halfspaces;
 mod hull;
 mod outlines;

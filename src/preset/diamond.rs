@@ -14,7 +14,7 @@ section! {
             meta("Stone", "`Cut((...))`, or `File(\"path\")` for a mesh or a faceting design.");
         import: Import = Import::default(), meta("Import", "How a stone file is read.");
         pose: StonePose = StonePose::default(), meta("Pose", "Turns the stone apart from the camera.");
-        mode: DiamondMode = DiamondMode::Cubemap, meta("Mode", "The cheap game shader, or the physics that it imitates.");
+        mode: DiamondMode = DiamondMode::Cubemap, meta("Mode", "The cheapest shader, the physics at a game's price, or the physics in full.");
         ior: f32 = 2.4,
             meta("Refractive index", "How strongly the stone bends yellow light.").slider(1.0, 3.0, "n").within(1.0, 100.0).unity("_Ior");
         color: Vec3 = Vec3::ONE, meta("Colour", "Multiplies the reflection off the back facets.").color().unity("_Color");
@@ -44,7 +44,8 @@ section! {
             meta("Light map", "Where the lights are, usually grey.").unity("_EnvLightTex");
         dispersion_map: Slot = MapRole::Dispersion.default_slot(),
             meta("Dispersion map", "Rainbow patches.").unity("_DispersionTex");
-        traced: Traced = Traced::default(), meta("Traced optics", "Used by Traced mode and by the bake.");
+        traced: Traced = Traced::default(), meta("Traced optics", "Used by the Quick and Traced modes, and by the bake.");
+        quick: Quick = Quick::default(), meta("Quick shader", "Used by Quick mode.");
         bake: Bake = Bake::default(), meta("Bake", "How a `Baked` interior map is made.");
     }
 }
@@ -52,6 +53,7 @@ section! {
 choice! {
     DiamondMode {
         Cubemap = "Cubemap",
+        Quick = "Quick",
         Traced = "Traced",
     }
 }
@@ -64,6 +66,15 @@ section! {
             meta("Absorption", "The Beer-Lambert coefficient of each channel.").slider(0.0, 5.0, "/u").at_least(0.0).unity("_Absorption");
         max_hits: u32 = 16,
             meta("Most hits", "Light still inside after this many internal hits is given back evenly.").bounded(1.0, limits::MAX_HITS as f32, "hits").unity("_MaxHits");
+        draft_hits: u32 = limits::MAX_HITS,
+            meta("Draft hits", "A lower limit for a picture's first sample, which is all that a moving view and an engine draw.").bounded(1.0, limits::MAX_HITS as f32, "hits").rare();
+    }
+}
+
+section! {
+    Quick {
+        hits: u32 = 12,
+            meta("Quality", "How many internal hits are followed. More look deeper, and fewer draw faster.").slider(2.0, 32.0, "hits").within(1.0, limits::MAX_HITS as f32).unity("_Hits");
     }
 }
 

@@ -8,6 +8,7 @@ mod gpu;
 mod kernel;
 mod lavapipe;
 pub mod lens;
+mod mipped_cube;
 mod pace;
 pub mod params;
 mod probe;

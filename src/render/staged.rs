@@ -8,6 +8,7 @@ use wgpu::BindingResource::{Sampler, TextureView};
 use super::{
     gpu::Gpu,
     kernel::Resource,
+    mipped_cube::MippedCube,
     program::{Program, Variant},
     spectrum::Spectrum,
     technique::Technique,
@@ -28,9 +29,10 @@ pub struct Staged {
     pub(super) forces_backdrop: bool,
     pub(super) ground: Ground,
     pub(super) sampling: Sampling,
-    /// These three go by their names in the shaders.
+    /// These go by their names in the shaders.
     pub(super) buffers: Vec<(&'static str, Arc<wgpu::Buffer>)>,
     pub(super) maps: Vec<(&'static str, Arc<MapTexture>)>,
+    pub(super) cubes: Vec<(&'static str, Arc<MippedCube>)>,
     pub(super) images: Vec<(&'static str, Arc<wgpu::TextureView>)>,
 }
 
@@ -68,6 +70,9 @@ impl Staged {
         }
         for (name, map) in &self.maps {
             resources.push((name, TextureView(&map.view)));
+        }
+        for (name, cube) in &self.cubes {
+            resources.push((name, TextureView(&cube.view)));
         }
         for (name, image) in &self.images {
             resources.push((name, TextureView(image)));

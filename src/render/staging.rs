@@ -10,6 +10,7 @@ use glam::{Mat3, Mat4, Quat, Vec3, Vec3Swizzles, Vec4};
 
 use super::{
     gpu::Gpu,
+    mipped_cube::MippedCube,
     params,
     program::Variant,
     spectrum::Spectrum,
@@ -21,6 +22,7 @@ use super::{
 };
 use crate::{
     cubemap::grade,
+    picture::Image,
     preset::{MapRole, Preset, Slot},
     scene::{Bitmap, LoadedMap, Scene, Subject},
 };
@@ -58,6 +60,7 @@ pub(super) fn stage(gpu: &Gpu, uploads: &mut Uploads, scene: &Scene) -> Staged {
         },
         buffers: Vec::new(),
         maps: Vec::new(),
+        cubes: Vec::new(),
         images: Vec::new(),
     };
     let mut staging = Staging {
@@ -136,18 +139,44 @@ impl Staging<'_> {
         let staged = &mut self.staged;
         let upload = || MapTexture::new(self.gpu, name, map.clone(), &mut staged.notices);
         let texture = self.uploads.get(&map, "map", upload);
-        let map_from_world = Quat::from_rotation_y(-slot.rotation_deg.to_radians());
         staged.has_curves |= grade::has_curves(&slot);
         staged.sampling.maps[index] = MapLookup {
-            map_from_model: Mat3::from_quat(map_from_world * world_from_model),
-            gain: slot.tint * slot.intensity,
             scale: texture.scale,
             face_size: texture.face_size,
-            saturation: slot.saturation,
-            contrast: slot.contrast,
-            highlight_boost: slot.highlight_boost,
+            ..lookup_of(&slot, world_from_model)
         };
         staged.maps.push((name, texture));
+    }
+
+    /// As [`Self::map`], for a cube whose curves have been applied, and which is read with its mips.
+    pub fn mipped_cube(
+        &mut self,
+        name: &'static str,
+        index: usize,
+        slot: &Slot,
+        cube: &Arc<LoadedMap>,
+        world_from_model: Quat,
+    ) {
+        let upload = || MippedCube::new(self.gpu, name, cube);
+        let texture = self.uploads.get(cube, "mips", upload);
+        self.staged.sampling.maps[index] = MapLookup {
+            scale: texture.scale,
+            face_size: texture.side as f32,
+            ..lookup_of(slot, world_from_model)
+        };
+        self.staged.cubes.push((name, texture));
+    }
+
+    /// A texture of exact numbers, uploaded once for as long as scenes share `asset`.
+    pub fn numbers<A: Any + Send + Sync>(
+        &mut self,
+        name: &'static str,
+        asset: &Arc<A>,
+        numbers: impl FnOnce() -> Image,
+    ) {
+        let upload = || textures::from_numbers(self.gpu, name, &numbers());
+        let view = self.uploads.get(asset, name, upload);
+        self.staged.images.push((name, view));
     }
 
     /// A flat image; a blank one for `None`.
@@ -157,6 +186,19 @@ impl Staging<'_> {
         let upload = || textures::from_bitmap(self.gpu, name, bitmap);
         let view = self.uploads.get(bitmap, "image", upload);
         self.staged.images.push((name, view));
+    }
+}
+
+/// All of a lookup but what depends on the texture.
+fn lookup_of(slot: &Slot, world_from_model: Quat) -> MapLookup {
+    let map_from_world = Quat::from_rotation_y(-slot.rotation_deg.to_radians());
+    MapLookup {
+        map_from_model: Mat3::from_quat(map_from_world * world_from_model),
+        gain: slot.tint * slot.intensity,
+        saturation: slot.saturation,
+        contrast: slot.contrast,
+        highlight_boost: slot.highlight_boost,
+        ..MapLookup::default()
     }
 }
 

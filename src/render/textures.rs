@@ -11,7 +11,7 @@ use wgpu::{AddressMode, TextureFormat, TextureUsages};
 use super::gpu::Gpu;
 use crate::{
     cubemap::{Cube, Map},
-    picture::color::to_halves,
+    picture::{Image, color::to_halves},
     scene::{Bitmap, LoadedMap, Texels},
 };
 
@@ -30,6 +30,7 @@ impl Samplers {
                 address_mode_v,
                 mag_filter: wgpu::FilterMode::Linear,
                 min_filter: wgpu::FilterMode::Linear,
+                mipmap_filter: wgpu::MipmapFilterMode::Linear,
                 ..Default::default()
             })
         };
@@ -121,8 +122,21 @@ pub fn from_bitmap(gpu: &Gpu, label: &str, bitmap: &Bitmap) -> wgpu::TextureView
     view
 }
 
-/// The largest power of two that a half float holds.
-const BRIGHTEST_STORED: f32 = 32768.0;
+/// Numbers that a shader loads exactly, and never filters.
+pub fn from_numbers(gpu: &Gpu, label: &str, numbers: &Image) -> wgpu::TextureView {
+    let size = uvec2(numbers.width as u32, numbers.height as u32);
+    let format = TextureFormat::Rgba32Float;
+    let view = create(gpu, label, size, format, TextureUsages::COPY_DST);
+    write_rows(gpu, &view, 0..size.y, bytemuck::cast_slice(&numbers.pixels));
+    view
+}
+
+/// The power of two by which a map is divided, so that its peak fits a half float.
+pub fn storage_scale(map: &LoadedMap) -> f32 {
+    const BRIGHTEST_STORED: f32 = 32768.0;
+    let excess = map.peak.max(1e-10) / BRIGHTEST_STORED;
+    excess.log2().ceil().exp2()
+}
 
 /// A map in the form that `shaders/common/maps.wgsl` reads. It is filled a strip at a time, so that the window stays live.
 pub struct MapTexture {
@@ -185,10 +199,7 @@ impl MapTexture {
                 TextureFormat::Rgba16Float,
                 TextureUsages::COPY_DST,
             ),
-            scale: (source.peak.max(1e-10) / BRIGHTEST_STORED)
-                .log2()
-                .ceil()
-                .exp2(),
+            scale: storage_scale(&source),
             face_size: if let Map::Cube(cube) = map {
                 cube.size() as f32
             } else {

@@ -6,7 +6,7 @@ use glam::{UVec2, Vec3, Vec4, uvec2};
 
 use crate::{
     cubemap::{Map, grade, read::Origin},
-    geometry::Stone,
+    geometry::{Stone, facet_table::FacetTable},
     picture::{Image, color},
     preset::Slot,
 };
@@ -16,6 +16,7 @@ pub enum Asset {
     Map(Arc<LoadedMap>),
     Bitmap(Arc<Bitmap>),
     Stone(Arc<Stone>),
+    FacetTable(Arc<FacetTable>),
 }
 
 impl Asset {
@@ -23,6 +24,7 @@ impl Asset {
         match self {
             Self::Map(loaded) => loaded.map.texel_count() * size_of::<Vec4>(),
             Self::Bitmap(bitmap) => bitmap.bytes.len(),
+            Self::FacetTable(table) => table.bytes(),
             Self::Stone(stone) => {
                 200 * stone.triangles.len()
                     + stone

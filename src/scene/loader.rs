@@ -69,10 +69,16 @@ impl Loader {
             .collect();
         self.places.retain(|part, _| parts.contains(part));
         for part in parts {
-            if let Some(request) = part.request(preset) {
-                // With nothing good to show, the part's default stands in for a file that failed.
-                self.want(part, &request, || part.request(&preset.defaults()));
+            let Some(request) = part.request(preset) else {
+                continue;
+            };
+            // Started beside its source, it would read the same file a second time.
+            let source = part.source().and_then(|source| self.places.get(&source));
+            if !request.is_quick() && source.is_some_and(|place| place.running.is_some()) {
+                continue;
             }
+            // With nothing good to show, the part's default stands in for a file that failed.
+            self.want(part, &request, || part.request(&preset.defaults()));
         }
     }
 

@@ -20,7 +20,7 @@ pub use self::{
     subject::{Stance, Subject},
 };
 use crate::{
-    geometry::Stone,
+    geometry::{Stone, facet_table::FacetTable},
     preset::{ImageRole, MapRole, MapSource, Preset, Slot},
 };
 
@@ -39,6 +39,8 @@ pub struct Scene {
     pub images: [Option<Arc<Bitmap>>; 4],
     pub stone: Option<Arc<Stone>>,
     pub contact_shadow: Option<Arc<Bitmap>>,
+    pub facet_table: Option<Arc<FacetTable>>,
+    pub probe: Option<Arc<LoadedMap>>,
     /// A slot that the editor shows in place of the background.
     pub backdrop: Option<(Slot, Arc<LoadedMap>)>,
 }
@@ -61,6 +63,8 @@ impl Scene {
             images: Default::default(),
             stone: None,
             contact_shadow: None,
+            facet_table: None,
+            probe: None,
             backdrop: None,
         };
         for (part, asset) in assets {
@@ -71,7 +75,8 @@ impl Scene {
                 }
                 (_, Asset::Bitmap(bitmap)) => scene.contact_shadow = Some(bitmap),
                 (_, Asset::Stone(stone)) => scene.stone = Some(stone),
-                (_, Asset::Map(_)) => {}
+                (_, Asset::FacetTable(table)) => scene.facet_table = Some(table),
+                (_, Asset::Map(map)) => scene.probe = Some(map),
             }
         }
         scene

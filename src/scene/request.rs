@@ -17,6 +17,9 @@ pub enum Part {
     Image(ImageRole),
     Stone,
     ContactShadow,
+    FacetTable,
+    /// The environment as an engine holds it: a small cube.
+    Probe,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -60,6 +63,15 @@ pub enum Request {
         stone: Box<Request>,
         pose: StonePose,
     },
+    FacetTable {
+        stone: Box<Request>,
+    },
+    /// A cube with the curves of a slot applied, since its mips must be made after them.
+    Probe {
+        map: Box<Request>,
+        side: u32,
+        curves: Box<Slot>,
+    },
 }
 
 /// A map that is rendered: what a preset's scene shows in every direction from a point.
@@ -98,11 +110,21 @@ impl Part {
             .chain([Self::Stone])
     }
 
+    /// The part that it is made from.
+    pub fn source(self) -> Option<Self> {
+        match self {
+            Self::ContactShadow | Self::FacetTable => Some(Self::Stone),
+            Self::Probe => Some(Self::Map(MapRole::Environment)),
+            _ => None,
+        }
+    }
+
     pub fn label(self) -> &'static str {
         match self {
             Self::Map(role) => role.label(),
             Self::Image(role) => role.label(),
-            Self::Stone | Self::ContactShadow => "Stone",
+            Self::Stone | Self::ContactShadow | Self::FacetTable => "Stone",
+            Self::Probe => MapRole::Environment.label(),
         }
     }
 
@@ -147,7 +169,19 @@ impl Part {
                 source: preset.image(role)?.get(),
                 is_data: preset.image_is_data(role),
             },
-            Self::Stone | Self::ContactShadow => preset.material.shape_request(self)?,
+            Self::Stone | Self::ContactShadow | Self::FacetTable => {
+                preset.material.shape_request(self)?
+            }
+            Self::Probe => Request::Probe {
+                map: Self::Map(MapRole::Environment).request(preset)?.into(),
+                side: preset.material.probe_side(&preset.environment)?,
+                curves: Box::new(Slot {
+                    saturation: preset.environment.saturation,
+                    contrast: preset.environment.contrast,
+                    highlight_boost: preset.environment.highlight_boost,
+                    ..Slot::default()
+                }),
+            },
         })
     }
 }
@@ -209,6 +243,9 @@ impl Request {
         match self {
             Self::Bake(bake) => bake.samples == 1,
             Self::Stone { source, .. } => matches!(source, StoneSource::Cut(_)),
+            Self::FacetTable { stone: source } | Self::Probe { map: source, .. } => {
+                source.is_quick()
+            }
             Self::Generated(_) | Self::ContactShadow { .. } | Self::BrightAreas { .. } => true,
             _ => false,
         }

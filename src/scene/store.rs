@@ -1,6 +1,7 @@
 //! Loads resources, and remembers them for as long as their files stay the same.
 
 use std::{
+    borrow::Cow,
     path::{Path, PathBuf},
     sync::{Arc, Mutex},
 };
@@ -11,7 +12,7 @@ use super::{Asset, BakeRequest, Bitmap, LoadedMap, Part, Request, Scene, Texels,
 use crate::{
     cubemap::{Map, filter, generate, grade, read, read::Origin},
     files::{self, Stamp},
-    geometry::{Stone, contact_shadow::contact_shadow},
+    geometry::{Stone, contact_shadow::contact_shadow, facet_table::FacetTable},
     job::{Progress, lock},
     picture::{self, color::luminance},
     preset::{ColorSpace, ImageRole, ImageSource, MapSource, Preset, StoneSource},
@@ -270,6 +271,19 @@ impl Store {
                     source.origin.clone(),
                 )
             }
+            Request::Probe { map, side, curves } => {
+                let source = self.map_reading(map, reads, &first_half)?;
+                let mut graded = Cow::Borrowed(&source.map);
+                if grade::has_curves(curves) {
+                    grade::apply(graded.to_mut(), curves);
+                }
+                let cube = graded.to_cube(*side as usize, 0.0, &second_half)?;
+                (Map::Cube(cube), source.origin.clone())
+            }
+            Request::FacetTable { stone } => {
+                let stone = self.stone(stone, reads, progress)?;
+                return Ok(Asset::FacetTable(FacetTable::new(&stone).into()));
+            }
             Request::Image {
                 role,
                 source,
@@ -324,6 +338,7 @@ fn is_in_use(asset: &Asset) -> bool {
         Asset::Map(map) => Arc::strong_count(map) > 1,
         Asset::Bitmap(bitmap) => Arc::strong_count(bitmap) > 1,
         Asset::Stone(stone) => Arc::strong_count(stone) > 1,
+        Asset::FacetTable(table) => Arc::strong_count(table) > 1,
     }
 }
 

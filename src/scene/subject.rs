@@ -3,7 +3,7 @@
 use glam::{Vec2, Vec3};
 
 use super::{BakeRequest, Part, Request, Scene};
-use crate::preset::Preset;
+use crate::preset::{Preset, Slot};
 
 pub trait Subject {
     /// What its own picture needs loaded. The background and the shadow are added to these.
@@ -11,6 +11,11 @@ pub trait Subject {
 
     /// Where a part that is neither a map nor an image comes from, if it has that part.
     fn shape_request(&self, _part: Part) -> Option<Request> {
+        None
+    }
+
+    /// The edge of a face of its [`Part::Probe`], if it has that part.
+    fn probe_side(&self, _environment: &Slot) -> Option<u32> {
         None
     }
 

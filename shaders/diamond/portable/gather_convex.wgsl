@@ -1,5 +1,11 @@
 // Light inside a convex stone, which never comes back once it has left.
-// The host supplies next_exit(point, direction, facet left) and plane(i).
+// The host supplies next_wall(point, direction, facet left).
+
+struct Wall {
+    // The outward normal, and the offset in `w`.
+    plane: vec4f,
+    facet: i32,
+}
 
 fn gather(p: TracedParams, start: vec3f, start_direction: vec3f, start_facet: i32, ior: f32) -> Gathered {
     var point = start;
@@ -11,8 +17,9 @@ fn gather(p: TracedParams, start: vec3f, start_direction: vec3f, start_facet: i3
     total.light = vec3f(0.0);
     total.hits = 0.0;
     for (var hit = 0; hit < i32(p.traced_max_hits); hit++) {
-        facet = next_exit(point, direction, facet);
-        let wall = plane(facet);
+        let next = next_wall(point, direction, facet);
+        let wall = next.plane;
+        facet = next.facet;
         let cos_in = max(dot(direction, wall.xyz), 1e-6);
         let travel = max(wall.w - dot(point, wall.xyz), 0.0) / cos_in;
         point += travel * direction;

@@ -39,7 +39,7 @@ fn describe(purpose: &Purpose, document: &Document) -> (String, Kind) {
             let kind = match part {
                 Part::Map(_) => Kind::Read(cubemap::read::extensions()),
                 Part::Image(_) => images(),
-                Part::Stone | Part::ContactShadow => Kind::Read(geometry::EXTENSIONS.to_vec()),
+                _ => Kind::Read(geometry::EXTENSIONS.to_vec()),
             };
             (format!("Choose a file: {}", part.label()), kind)
         }

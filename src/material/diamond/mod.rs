@@ -40,6 +40,15 @@ struct StoneFacts {
     to_light: Vec3,
     plane_count: i32,
     environment_mean: Vec3,
+    draft_hits: f32,
+}
+
+/// As in `shaders/diamond/quick_host.wgsl`.
+#[derive(encase::ShaderType)]
+struct TableFacts {
+    center: Vec3,
+    half_size: Vec3,
+    heights: Vec2,
 }
 
 /// The stone's pose, after the turntable.
@@ -51,8 +60,11 @@ pub fn world_from_stone(scene: &Scene) -> Quat {
 
 impl Subject for Diamond {
     fn parts(&self) -> Vec<Part> {
-        let maps = Mode::of(self.mode).maps.iter().copied().map(Part::Map);
-        std::iter::once(Part::Stone).chain(maps).collect()
+        let mode = Mode::of(self.mode);
+        let mut parts = vec![Part::Stone];
+        parts.extend(mode.maps.iter().copied().map(Part::Map));
+        parts.extend(mode.further_parts);
+        parts
     }
 
     fn shape_request(&self, part: Part) -> Option<Request> {
@@ -66,8 +78,15 @@ impl Subject for Diamond {
                 stone: stone.into(),
                 pose: self.pose.clone(),
             }),
+            Part::FacetTable => Some(Request::FacetTable {
+                stone: stone.into(),
+            }),
             _ => None,
         }
+    }
+
+    fn probe_side(&self, _environment: &Slot) -> Option<u32> {
+        Some(192)
     }
 
     /// The traced stone alone, with nothing in its preset that the bake does not depend on.
@@ -161,6 +180,19 @@ impl Shaded for Diamond {
             let map = scene.map(*role);
             staging.map(MAP_TEXTURES[index], index, map, world_from_stone);
         }
+        if let Some(probe) = &scene.probe {
+            let slot = &scene.preset.environment;
+            staging.mipped_cube("probe_texture", 0, slot, probe, world_from_stone);
+        }
+        if let Some(table) = &scene.facet_table {
+            staging.numbers("facet_texture", table, || table.to_image());
+            let facts = TableFacts {
+                center: table.center,
+                half_size: table.half_size,
+                heights: table.heights,
+            };
+            staging.uniform("table", &facts);
+        }
         let environment = scene.map(MapRole::Environment).filter(|_| mode.traces);
         let convex = stone.convex.as_ref();
         let facts = StoneFacts {
@@ -168,6 +200,7 @@ impl Shaded for Diamond {
             plane_count: convex.map_or(0, |convex| convex.planes.len() as i32),
             environment_mean: environment
                 .map_or(Vec3::ZERO, |(slot, map)| map.typical_radiance(&slot)),
+            draft_hits: self.traced.draft_hits as f32,
         };
         staging.uniform("stone", &facts);
     }

@@ -12,12 +12,15 @@ use crate::{
         program::OPTICS,
         shader_file::{ShaderFile, shader},
     },
+    scene::Part,
 };
 
 pub struct Mode {
     pub technique: Technique,
     /// The slots that it reads: the first few of [`MapRole::SHADED`].
     pub maps: &'static [MapRole],
+    /// What it needs besides those and the stone.
+    pub further_parts: &'static [Part],
     /// Whether it follows each wavelength through the stone.
     pub traces: bool,
     /// Whether it can shade with the normals of the stone's file.
@@ -29,12 +32,15 @@ impl Mode {
     pub fn of(mode: DiamondMode) -> &'static Self {
         match mode {
             DiamondMode::Cubemap => &CUBEMAP,
+            DiamondMode::Quick => &QUICK,
             DiamondMode::Traced => &TRACED,
         }
     }
 }
 
 const STONE: ShaderFile = shader!("diamond/stone");
+const LIGHT_TERMS: ShaderFile = shader!("diamond/light_terms");
+pub(super) const FACET_TABLE: ShaderFile = shader!("diamond/portable/facet_table");
 
 static CUBEMAP: Mode = Mode {
     technique: Technique {
@@ -51,9 +57,30 @@ static CUBEMAP: Mode = Mode {
         host: &[STONE, shader!("diamond/cubemap_host")],
     },
     maps: &MapRole::SHADED,
+    further_parts: &[],
     traces: false,
     takes_file_normals: true,
     engine: engine::cubemap::ENGINE,
+};
+
+static QUICK: Mode = Mode {
+    technique: Technique {
+        name: "quick",
+        title: "Quick diamond",
+        params_struct: "QuickParams",
+        params: shader_params![Diamond:
+            traced.absorption, ior, traced.dispersion, quick.hits, specular_power, specular_strength,
+        ],
+        terms: terms::OF_QUICK,
+        // They smooth only the edges of the mesh, as an engine's multisampling does.
+        default_samples: 4,
+        portable: &[OPTICS, FACET_TABLE, shader!("diamond/portable/quick")],
+        host: &[STONE, LIGHT_TERMS, shader!("diamond/quick_host")],
+    },
+    maps: &[MapRole::Environment],
+    further_parts: &[Part::FacetTable, Part::Probe],
+    traces: false,
+    takes_file_normals: false,
 };
 
 static TRACED: Mode = Mode {
@@ -68,9 +95,10 @@ static TRACED: Mode = Mode {
         terms: terms::OF_TRACED,
         default_samples: 64,
         portable: &[OPTICS, shader!("diamond/portable/traced")],
-        host: &[STONE, shader!("diamond/traced_host")],
+        host: &[STONE, LIGHT_TERMS, shader!("diamond/traced_host")],
     },
     maps: &[MapRole::Environment],
+    further_parts: &[],
     traces: true,
     takes_file_normals: false,
     engine: engine::traced::ENGINE,

@@ -13,7 +13,6 @@ use crate::{
     },
 };
 
-pub const CONVEX_PLANES: ShaderFile = shader!("diamond/portable/convex_planes");
 pub const GATHER_CONVEX: ShaderFile = shader!("diamond/portable/gather_convex");
 
 #[derive(Clone, Copy)]
@@ -91,7 +90,7 @@ impl StoneSearch {
     pub fn variant(self, traces: bool) -> Variant {
         let mut variant = match self {
             Self::Planes { candidate_bits } => Variant {
-                files: vec![CONVEX_PLANES, shader!("diamond/stone_planes")],
+                files: vec![shader!("diamond/stone_planes")],
                 constants: vec![("CANDIDATE_BITS", Constant::Count(candidate_bits as u32))],
             },
             Self::Mesh { keeps_normals, .. } => Variant {
@@ -107,7 +106,7 @@ impl StoneSearch {
 
     fn gather(self) -> &'static [ShaderFile] {
         match self {
-            Self::Planes { .. } => &[GATHER_CONVEX],
+            Self::Planes { .. } => &[shader!("diamond/exit_planes"), GATHER_CONVEX],
             Self::Mesh { is_convex, .. } if is_convex => {
                 &[shader!("diamond/exit_mesh"), GATHER_CONVEX]
             }

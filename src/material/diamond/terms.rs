@@ -25,11 +25,21 @@ pub(super) const OF_CUBEMAP: &[Term] = &[
     SHADOW,
 ];
 
+pub(super) const OF_QUICK: &[Term] = &[
+    FINAL,
+    REFLECTION,
+    TRANSMISSION,
+    FIRE,
+    SPECULAR,
+    NORMAL,
+    SHADOW,
+];
+
 pub(super) const OF_TRACED: &[Term] = &[
     FINAL,
     REFLECTION,
     TRANSMISSION,
-    term(Tinge, "fire", "Fire", "The colour that dispersion adds."),
+    FIRE,
     SPECULAR,
     term(
         View,
@@ -85,6 +95,7 @@ pub const TRANSMISSION: Term = term(
     "Transmitted",
     "Light that has been inside the stone.",
 );
+const FIRE: Term = term(Tinge, "fire", "Fire", "The colour that dispersion adds.");
 pub const ASET: Term = term(
     View,
     "aset",

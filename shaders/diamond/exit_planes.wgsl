@@ -1,0 +1,61 @@
+// Where light leaves a convex stone, by the table of candidates that `src/geometry/convex.rs` makes.
+
+const GRID = 8u;
+const COUNT_BITS = 9u;
+// Where a word holds three candidates, the last is read twice.
+const CANDIDATE_SHIFTS = min(vec4u(0u, 1u, 2u, 3u), vec4u(32u / CANDIDATE_BITS - 1u)) * CANDIDATE_BITS;
+
+@group(0) @binding(9) var<storage> exits: array<u32>;
+
+fn direction_cell(d: vec3f) -> u32 {
+    let size = abs(d);
+    var turned = d.zxy;
+    var face = 4u;
+    if size.x >= size.y && size.x >= size.z {
+        turned = d;
+        face = 0u;
+    } else if size.y >= size.z {
+        turned = d.yzx;
+        face = 2u;
+    }
+    let bin = min(vec2u((turned.yz / abs(turned.x) + 1.0) * (0.5 * f32(GRID))), vec2u(GRID - 1u));
+    return ((face + u32(turned.x < 0.0)) * GRID + bin.y) * GRID + bin.x;
+}
+
+// How soon a ray meets a plane, as the inverse of the distance, so that planes behind it need no test of their own.
+fn closeness(i: u32, point: vec3f, direction: vec3f) -> f32 {
+    let wall = planes[i];
+    return dot(direction, wall.xyz) / max(wall.w - dot(point, wall.xyz), 1e-7);
+}
+
+fn next_wall(point: vec3f, direction: vec3f, facet: i32) -> Wall {
+    let entry = exits[u32(facet) * (6u * GRID * GRID) + direction_cell(direction)];
+    var best = 0;
+    var closest = 0.0;
+    let start = entry >> COUNT_BITS;
+    var word = exits[start];
+    for (var at = start; at < start + (entry & ((1u << COUNT_BITS) - 1u)); at++) {
+        let four = (vec4u(word) >> CANDIDATE_SHIFTS) & vec4u(CANDIDATE_MASK);
+        // Fetched a turn ahead, which hides the wait for memory.
+        word = exits[at + 1u];
+        let scores = vec4f(
+            closeness(four.x, point, direction),
+            closeness(four.y, point, direction),
+            closeness(four.z, point, direction),
+            closeness(four.w, point, direction),
+        );
+        if CANDIDATE_BITS == 8u {
+            // The plane's index rides in the low bits of its closeness, so that one `max` picks both.
+            let keys = (bitcast<vec4i>(scores) & vec4i(~255)) | vec4i(four);
+            best = max(best, max(max(keys.x, keys.y), max(keys.z, keys.w)));
+        } else {
+            // Many facets meet at angles too shallow to spare those bits.
+            closest = max(max(closest, scores.x), max(scores.y, scores.z));
+            let winners = select(vec3i(-1), vec3i(four.xyz), scores.xyz == vec3f(closest));
+            let winner = max(winners.x, max(winners.y, winners.z));
+            best = select(best, winner, winner >= 0);
+        }
+    }
+    let exit = best & i32(CANDIDATE_MASK);
+    return Wall(planes[exit], exit);
+}
