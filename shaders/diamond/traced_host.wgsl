@@ -31,11 +31,11 @@ fn environment_mean() -> vec3f {
     return select(stone.environment_mean, vec3f(0.0), shows_aset());
 }
 
-fn band_count() -> i32 {
+fn band_count(p: TracedParams) -> i32 {
     return sampling.band_count;
 }
 
-fn band(i: i32) -> vec4f {
+fn band(p: TracedParams, i: i32) -> vec4f {
     return sampling.bands[i];
 }
 

@@ -1,5 +1,5 @@
-// The traced diamond. The host supplies environment(d), environment_mean(), band_count(), band(i) and
-// gather(params, point, direction, facet, ior). A band is a wavelength: its weight in RGB, and its place in `w`.
+// The traced diamond. The host supplies environment(d), environment_mean(), band_count(params), band(params, i)
+// and gather(params, point, direction, facet, ior). A band is a wavelength: its weight in RGB, and its place in `w`.
 // `TracedParams` is made from the list in `src/material/diamond/modes.rs`.
 
 struct Gathered {
@@ -38,8 +38,8 @@ fn traced_terms(p: TracedParams, point: vec3f, incident: vec3f, normal: vec3f, f
     t.transmission = vec3f(0.0);
     t.hits = 0.0;
     var reflectance = vec3f(0.0);
-    for (var i = 0; i < band_count(); i++) {
-        let weight_and_place = band(i);
+    for (var i = 0; i < band_count(p); i++) {
+        let weight_and_place = band(p, i);
         let ior = band_ior(p, weight_and_place.w);
         var reflected_share = 0.0;
         var direction = incident;
@@ -50,7 +50,7 @@ fn traced_terms(p: TracedParams, point: vec3f, incident: vec3f, normal: vec3f, f
         let gathered = gather(p, point, direction, facet, ior);
         reflectance += weight_and_place.rgb * reflected_share;
         t.transmission += weight_and_place.rgb * (1.0 - reflected_share) * gathered.light;
-        t.hits += gathered.hits / f32(band_count());
+        t.hits += gathered.hits / f32(band_count(p));
     }
     let reflected = reflect(incident, normal);
     t.reflection = reflectance * surface_reflection(p, point, reflected, facet);

@@ -8,30 +8,61 @@ import data from './data.js';
 export const address = (file) => new URL(file, import.meta.url).href;
 
 /**
- * A column of six faces. Its half floats are rounded already, so R11G11B10 holds them exactly, in half the memory.
- * @param {string} file
+ * The mean of each two by two texels of a square, or of all three by three that come before the last mip.
+ * @param {Uint16Array} halves
  */
-async function loadHdrCube(file) {
+function halved(halves) {
+  const side = Math.sqrt(halves.length / 4);
+  const half = side >> 1;
+  const span = Math.ceil(side / half);
+  return new Uint16Array(4 * half * half).map((_, index) => {
+    const corner = 2 * (Math.floor(index / 4 / half) * side + ((index >> 2) % half));
+    let sum = 0;
+    for (let step = 0; step < span * span; step++) {
+      sum += THREE.DataUtils.fromHalfFloat(halves[4 * (corner + Math.floor(step / span) * side + (step % span)) + (index % 4)]);
+    }
+    return THREE.DataUtils.toHalfFloat(sum / (span * span));
+  });
+}
+
+/**
+ * R11G11B10 takes half the memory, and holds the file's half floats exactly, since they are rounded already.
+ * @param {Uint16Array} halves
+ */
+function packedFace(halves) {
+  const side = Math.sqrt(halves.length / 4);
+  const packed = new Uint32Array(side * side).map((_, index) => {
+    // The loader puts the bottom row first.
+    const at = 4 * ((side - 1 - Math.floor(index / side)) * side + (index % side));
+    return ((halves[at] + 8) >> 4) | (((halves[at + 1] + 8) >> 4) << 11) | (((halves[at + 2] + 16) >> 5) << 22);
+  });
+  return new THREE.DataTexture(packed, side, side);
+}
+
+/**
+ * A column of six faces. Its mips are made here, since drivers differ where a side is odd.
+ * @param {string} file
+ * @param {boolean} hasMips
+ */
+async function loadHdrCube(file, hasMips) {
   const { image } = await new EXRLoader().loadAsync(address(file));
   const halves = /** @type {Uint16Array} */ (image.data);
-  const side = image.width;
-  const faces = [0, 1, 2, 3, 4, 5].map((face) => {
-    const packed = new Uint32Array(side * side).map((_, index) => {
-      // The loader puts the bottom row first.
-      const row = 6 * side - 1 - (face * side + Math.floor(index / side));
-      const at = 4 * (row * side + (index % side));
-      return (halves[at] >> 4) | ((halves[at + 1] >> 4) << 11) | ((halves[at + 2] >> 5) << 22);
-    });
-    return new THREE.DataTexture(packed, side, side);
+  const faceLength = halves.length / 6;
+  let faces = [5, 4, 3, 2, 1, 0].map((face) => halves.subarray(face * faceLength, (face + 1) * faceLength));
+  const cube = new THREE.CubeTexture(faces.map(packedFace));
+  const mipCount = hasMips ? Math.floor(Math.log2(image.width)) : 0;
+  const mipmaps = Array.from({ length: mipCount }, () => {
+    faces = faces.map(halved);
+    return new THREE.CubeTexture(faces.map(packedFace));
   });
   const format = { format: THREE.RGBFormat, type: THREE.UnsignedInt101111Type, colorSpace: THREE.LinearSRGBColorSpace };
-  return Object.assign(new THREE.CubeTexture(faces), format, { needsUpdate: true });
+  return Object.assign(cube, format, { mipmaps, needsUpdate: true });
 }
 
 /** @param {(typeof data.maps)[number]} map */
 async function loadMap({ files, is_8bit, has_mips }) {
-  const cube = await (is_8bit ? new THREE.CubeTextureLoader().loadAsync(files.map(address)) : loadHdrCube(files[0]));
-  cube.generateMipmaps = has_mips;
+  const cube = await (is_8bit ? new THREE.CubeTextureLoader().loadAsync(files.map(address)) : loadHdrCube(files[0], has_mips));
+  cube.generateMipmaps = has_mips && is_8bit;
   cube.minFilter = has_mips ? THREE.LinearMipmapLinearFilter : THREE.LinearFilter;
   return cube;
 }

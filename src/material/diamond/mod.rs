@@ -13,7 +13,10 @@ use anyhow::Result;
 use glam::{Mat4, Quat, Vec2, Vec3, Vec4};
 
 use self::{modes::Mode, stone_search::StoneSearch};
-use super::AnyMaterial;
+use super::{
+    AnyMaterial,
+    engine::{Engine, ForEngines},
+};
 use crate::{
     geometry::contact_shadow,
     job::Progress,
@@ -85,8 +88,9 @@ impl Subject for Diamond {
         }
     }
 
-    fn probe_side(&self, _environment: &Slot) -> Option<u32> {
-        Some(192)
+    fn probe_side(&self, environment: &Slot) -> Option<u32> {
+        let need = self.map_needs().first()?;
+        Some(need.side(environment, Engine::Three))
     }
 
     /// The traced stone alone, with nothing in its preset that the bake does not depend on.

@@ -81,6 +81,7 @@ static QUICK: Mode = Mode {
     further_parts: &[Part::FacetTable, Part::Probe],
     traces: false,
     takes_file_normals: false,
+    engine: engine::tracing::QUICK,
 };
 
 static TRACED: Mode = Mode {
@@ -101,5 +102,5 @@ static TRACED: Mode = Mode {
     further_parts: &[],
     traces: true,
     takes_file_normals: false,
-    engine: engine::traced::ENGINE,
+    engine: engine::tracing::TRACED,
 };

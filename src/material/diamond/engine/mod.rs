@@ -2,7 +2,7 @@
 
 pub mod cubemap;
 mod glass;
-pub mod traced;
+pub mod tracing;
 
 use anyhow::{Context, Result};
 use glam::{DAffine3, Vec3};
@@ -77,6 +77,8 @@ impl ForEngines for Diamond {
 
     fn recolored(&self, color: Option<Vec3>) -> Material {
         let mut colored = self.clone();
+        // An engine draws one sample.
+        colored.traced.max_hits = self.traced.max_hits.min(self.traced.draft_hits);
         match color {
             Some(color) if Mode::of(self.mode).engine.absorbs => {
                 let after_one_unit = color.clamp(Vec3::splat(DARKEST), Vec3::ONE);
