@@ -17,8 +17,10 @@ struct QuickPath {
     first: Leaving,
     second: Leaving,
     third: Leaving,
-    // The rest of the light, less what the stone absorbs of it.
-    given_back: vec3f,
+    // The share of the pixel that passed beyond an edge, and so went another way.
+    strayed: f32,
+    // The mean length of the paths of all light but those three's.
+    other_travel: f32,
 }
 
 struct QuickTerms {
@@ -57,13 +59,16 @@ fn quick_path(p: QuickParams, start: vec3f, start_direction: vec3f, start_bend: 
     var inside = 1.0;
     var travel = 0.0;
     let nothing = Leaving(start_direction, 0.0, vec3f(0.0), 0.0);
-    var path = QuickPath(nothing, nothing, nothing, vec3f(0.0));
+    var path = QuickPath(nothing, nothing, nothing, 0.0, 0.0);
     var lost_travel = 0.0;
+    // Half of a pixel on an edge stays. On a stone that is small on screen less does, since calm matters more there.
+    let kept_on_edge = mix(0.5, 0.2, smoothstep(0.006, 0.024, beam_width));
     for (var hit = 0; hit < i32(p.quick_hits) && inside > 0.01; hit++) {
         let meeting = meet_wall(place, direction);
         place += meeting.travel * direction;
         travel += meeting.travel;
-        let kept = inside * min(0.5 + meeting.clearance / beam_width, 1.0);
+        let kept = inside * min(kept_on_edge + meeting.clearance / beam_width, 1.0);
+        path.strayed += inside - kept;
         // What has strayed is taken to go on for one more crossing.
         lost_travel += (inside - kept) * (travel + 1.0);
 
@@ -85,7 +90,7 @@ fn quick_path(p: QuickParams, start: vec3f, start_direction: vec3f, start_bend: 
     // What is still inside leaves after about three more crossings.
     lost_travel += inside * (travel + 3.0);
     let lost = max(1.0 - path.first.weight - path.second.weight - path.third.weight, 1e-6);
-    path.given_back = lost * exp(-p.traced_absorption * (lost_travel / lost));
+    path.other_travel = lost_travel / lost;
     return path;
 }
 
@@ -99,7 +104,7 @@ fn carried(p: QuickParams, leaving: Leaving) -> vec3f {
 fn seen_with_fire(p: QuickParams, leaving: Leaving) -> vec3f {
     // Where 610, 550 and 460 nm lie from 589.3 nm by Cauchy's law, in units of the B-G interval.
     let places = vec3f(-0.06, 0.13, 0.57);
-    let band_width = 0.25;
+    let band_width = 0.15;
     let fan = p.traced_dispersion * leaving.fan;
     let side = 2.0 / max(band_width * length(fan), 1e-5);
     return vec3f(
@@ -107,6 +112,23 @@ fn seen_with_fire(p: QuickParams, leaving: Leaving) -> vec3f {
         environment_coarse(leaving.direction + places.g * fan, side).g,
         environment_coarse(leaving.direction + places.b * fan, side).b,
     );
+}
+
+// The geometric mean of the light on the eye's side and on the far side, which a sun on one of them does not swamp.
+fn blurred_environment(incident: vec3f) -> vec3f {
+    return sqrt(environment_coarse(-incident, 1.0) * environment_coarse(incident, 1.0));
+}
+
+fn gathered_by(p: QuickParams, path: QuickPath, incident: vec3f) -> vec3f {
+    let blurred = blurred_environment(incident) * exp(-path.other_travel * p.traced_absorption);
+    let unseen = 1.0 - path.first.weight - path.second.weight - path.third.weight - path.strayed;
+    var followed = max(unseen, 0.0) * blurred;
+    followed += carried(p, path.first) * seen_with_fire(p, path.first);
+    followed += carried(p, path.second) * seen_with_fire(p, path.second);
+    followed += carried(p, path.third) * environment(path.third.direction);
+    // Beyond a single edge lies much the same light, and anything far brighter would draw the edge as a line.
+    let next_door = min(blurred, 2.0 * followed / max(1.0 - path.strayed, 1e-3));
+    return followed + path.strayed * mix(next_door, blurred, smoothstep(0.4, 1.0, path.strayed));
 }
 
 // `normal` points outward. Where the eye is inside the stone, it is zero and `place` is the eye.
@@ -123,10 +145,7 @@ fn quick_terms(p: QuickParams, place: vec3f, incident: vec3f, normal: vec3f, pix
     let beam_width = max(pixel_width * sqrt(cos_inside / cos_in), 1e-9);
     let path = quick_path(p, place, direction, bend, beam_width);
 
-    var gathered = path.given_back * environment_coarse(-incident, 1.0);
-    gathered += carried(p, path.first) * seen_with_fire(p, path.first);
-    gathered += carried(p, path.second) * seen_with_fire(p, path.second);
-    gathered += carried(p, path.third) * environment(path.third.direction);
+    let gathered = gathered_by(p, path, incident);
     let reflected = reflect(incident, normal);
     return QuickTerms(
         reflectance * environment(reflected),
