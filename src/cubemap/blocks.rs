@@ -1,17 +1,14 @@
 //! BC6H and ASTC, which keep a high range in a byte a texel.
 
 use anyhow::Result;
-use block_compression::{BC6HSettings, CompressionVariant, encode::compress_rgba16};
 use ctt_astcenc::{Context, Flags, Preset, Profile, Swizzle, bindings};
 use glam::Vec4;
 use rayon::prelude::*;
 
+use super::bc6h;
 use crate::{
     job::Progress,
-    picture::{
-        Image,
-        color::{HALF_MAX, to_halves},
-    },
+    picture::{Image, color::HALF_MAX},
 };
 
 /// The edge of a block that we write, in texels.
@@ -22,12 +19,12 @@ const STRIP_HEIGHT: usize = 8 * SIDE;
 
 pub fn bc6h(face: &Image, progress: &Progress) -> Result<Vec<u8>> {
     by_strips(face, progress, |strip, blocks| {
-        let variant = CompressionVariant::BC6H(BC6HSettings::basic());
-        let halves = to_halves(strip.pixels.iter().copied());
-        let width = strip.width as u32;
-        let height = strip.height as u32;
-        let halves_per_row = 4 * width;
-        compress_rgba16(variant, &halves, blocks, width, height, halves_per_row);
+        for (index, block) in blocks.as_chunks_mut().0.iter_mut().enumerate() {
+            let left = index * SIDE % strip.width;
+            let top = index * SIDE / strip.width * SIDE;
+            let texels = std::array::from_fn(|at| strip.at(left + at % SIDE, top + at / SIDE));
+            *block = bc6h::block(&texels);
+        }
         Ok(())
     })
 }

@@ -1,7 +1,7 @@
 //! Filters that cross face edges: mips, blur and GGX prefiltering.
 
 use anyhow::Result;
-use glam::{DVec4, Vec3, Vec4, vec2};
+use glam::{DVec4, Vec2, Vec3, Vec4, vec2};
 use rayon::prelude::*;
 
 use super::{Cube, Map, face_direction, solid_angle_density, texel_center};
@@ -28,20 +28,22 @@ pub fn halved(cube: &Cube) -> Cube {
     } else {
         &[-0.9, -0.3, 0.3, 0.9]
     };
+    let tent = |face: usize, center: Vec2| {
+        let mut sum = Vec4::ZERO;
+        let mut weights = 0.0;
+        for &down in offsets {
+            for &across in offsets {
+                let tap = center + vec2(across, down) / size as f32;
+                let weight = solid_angle_density(tap);
+                sum += cube.sample(face_direction(face, tap)) * weight;
+                weights += weight;
+            }
+        }
+        sum / weights
+    };
     let mut half = Cube(std::array::from_fn(|face| {
         Image::from_fn(size, size, |x, y| {
-            let center = texel_center(x as isize, y as isize, size);
-            let mut sum = Vec4::ZERO;
-            let mut weights = 0.0;
-            for &down in offsets {
-                for &across in offsets {
-                    let tap = center + vec2(across, down) / size as f32;
-                    let weight = solid_angle_density(tap);
-                    sum += cube.sample(face_direction(face, tap)) * weight;
-                    weights += weight;
-                }
-            }
-            sum / weights
+            tent(face, texel_center(x as isize, y as isize, size))
         })
     }));
     // The tent counts a sun a little more or less according to where it lies, most of all in the smallest levels.
@@ -102,6 +104,7 @@ pub fn ggx_mips(top: Cube, progress: &Progress) -> Result<Vec<Cube>> {
         // Engine 4"). The half vector's squared cosine is 0.5 + 0.5 cos.
         let lobe =
             |cos: f32| cos.max(0.0) / ((0.5 + 0.5 * cos) * (alpha * alpha - 1.0) + 1.0).powi(2);
+        // Each level has a quarter of the texels of the one before.
         let done = |level: usize| 1.0 - 0.9 * 0.25f32.powi(level as i32);
         let span = progress.span(done(level - 1), done(level));
         let width = (2.0 * alpha).min(WIDEST_KERNEL);
@@ -267,7 +270,8 @@ fn merge(children: &[Patch]) -> Patch {
         parent.bright_center += child.bright_center * luminance(child.energy.truncate());
     }
     parent.center = parent.center.normalize();
-    parent.bright_center = (parent.bright_center / parent.bright_center.abs().max_element())
-        .normalize_or(parent.center);
+    // Scaled first, since the square of a sun's energy may overflow.
+    let scaled = parent.bright_center / parent.bright_center.abs().max_element();
+    parent.bright_center = scaled.normalize_or(parent.center);
     parent
 }

@@ -25,12 +25,12 @@ impl Layout {
     pub fn grid(self) -> (usize, usize) {
         match self {
             Self::Equirect => (4, 2),
-            _ => self
-                .cells()
-                .into_iter()
-                .fold((0, 0), |(columns, rows), (x, y)| {
-                    (columns.max(x + 1), rows.max(y + 1))
-                }),
+            Self::Hcross => (4, 3),
+            Self::Vcross | Self::VcrossUnturned => (3, 4),
+            Self::Hstrip | Self::Faces => (6, 1),
+            Self::Vstrip => (1, 6),
+            Self::Grid3x2 => (3, 2),
+            Self::Grid2x3 => (2, 3),
         }
     }
 

@@ -1,5 +1,6 @@
 //! Maps of all directions on the CPU: layouts, containers, filtering and the built-in generators.
 
+mod bc6h;
 mod bevy;
 mod blocks;
 mod dds_file;
@@ -149,19 +150,16 @@ impl Map {
             Self::Panorama(image) => {
                 let width = image.width as isize;
                 let height = image.height as isize;
-                let wrap = |x| {
-                    if x < 0 {
-                        x + width
-                    } else if x >= width {
-                        x - width
-                    } else {
-                        x
-                    }
+                // A comparison is quicker than a remainder.
+                let wrap = |x: isize| match x {
+                    ..0 => x + width,
+                    _ if x >= width => x - width,
+                    _ => x,
                 };
-                bilinear(
-                    panorama_position(d) * vec2(width as f32, height as f32),
-                    |x, y| image.at(wrap(x) as usize, y.clamp(0, height - 1) as usize),
-                )
+                let texel =
+                    |x, y: isize| image.at(wrap(x) as usize, y.clamp(0, height - 1) as usize);
+                let size = vec2(width as f32, height as f32);
+                bilinear(panorama_position(d) * size, texel)
             }
         }
     }

@@ -305,11 +305,6 @@ pub fn find(path: &Path) -> Result<[PathBuf; 6]> {
             files::name(&other.found[0][0])
         );
     }
-    set.paths(
-        set.found
-            .iter()
-            .flatten()
-            .next()
-            .map_or(path, PathBuf::as_path),
-    )
+    let first = set.found.iter().flatten().next();
+    set.paths(first.map_or(path, PathBuf::as_path))
 }

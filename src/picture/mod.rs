@@ -160,8 +160,13 @@ impl Image {
 
 /// Where pixel `(x, y)` of [`Image::oriented`] lies in the original, whose last index is `last`.
 pub fn unorient(x: usize, y: usize, last: usize, flip: bool, turns: u32) -> (usize, usize) {
-    let (x, y) = (0..turns).fold((x, y), |(x, y), _| (y, last - x));
-    (if flip { last - x } else { x }, y)
+    let (column, row) = match turns % 4 {
+        0 => (x, y),
+        1 => (y, last - x),
+        2 => (last - x, last - y),
+        _ => (last - y, x),
+    };
+    (if flip { last - column } else { column }, row)
 }
 
 /// Blends the four texels around `position`, where texel centres lie at halves.

@@ -6,6 +6,7 @@ use std::{
 };
 
 use anyhow::{Result, bail};
+use glam::Vec4;
 use image::{ExtendedColorType, ImageEncoder, RgbaImage, codecs};
 
 use super::{Image, color, openexr};
@@ -59,17 +60,21 @@ pub fn linear(
     match format {
         Format::Exr => openexr::write(image, with_alpha, out),
         Format::Hdr => {
-            // The encoder truncates and readers add nothing back, so round by adding half a step.
-            let rounded = |pixel: &glam::Vec4| {
-                let half_step = |peak: f32| peak.log2().floor().exp2() / 256.0;
-                let peak = pixel.truncate().max_element();
-                image::Rgb((pixel.truncate() + half_step(peak + half_step(peak))).to_array())
-            };
-            let rgb: Vec<_> = image.pixels.iter().map(rounded).collect();
+            let rgb: Vec<_> = image.pixels.iter().map(rounded_for_rgbe).collect();
             Ok(codecs::hdr::HdrEncoder::new(out).encode(&rgb, image.width, image.height)?)
         }
         Format::Png | Format::Jpeg => encoded(image.to_srgb8(), format, with_alpha, out),
     }
+}
+
+/// The encoder truncates and readers add nothing back, so this adds half a step of the shared exponent.
+fn rounded_for_rgbe(pixel: &Vec4) -> image::Rgb<f32> {
+    let half_step = |peak: f32| peak.log2().floor().exp2() / 256.0;
+    let color = pixel.truncate();
+    let peak = color.max_element();
+    // Rounding may carry the peak into the next exponent, whose steps are twice as long.
+    let rounded_peak = peak + half_step(peak);
+    image::Rgb((color + half_step(rounded_peak)).to_array())
 }
 
 /// [`linear`], in memory.
@@ -90,18 +95,7 @@ pub fn encoded(
     let mut bytes = image.into_raw();
     let mut layout = ExtendedColorType::Rgba8;
     if !with_alpha || format == Format::Jpeg {
-        // In place, since a picture can take a gigabyte.
-        let count = bytes.len() / 4;
-        for index in 0..count {
-            let pixel @ [r, g, b, a] = bytes.as_chunks().0[index];
-            let flat = if a == 255 {
-                [r, g, b]
-            } else {
-                color::srgb_bytes(color::from_srgb8(pixel).truncate())
-            };
-            bytes[3 * index..][..3].copy_from_slice(&flat);
-        }
-        bytes.truncate(3 * count);
+        flatten(&mut bytes);
         layout = ExtendedColorType::Rgb8;
     }
     match format {
@@ -118,4 +112,18 @@ pub fn encoded(
         }
     }
     Ok(())
+}
+
+/// From RGBA to RGB over black. In place, since a picture can take a gigabyte.
+fn flatten(bytes: &mut Vec<u8>) {
+    let count = bytes.len() / 4;
+    for index in 0..count {
+        let pixel: [u8; 4] = bytes.as_chunks().0[index];
+        let flat = match pixel {
+            [red, green, blue, u8::MAX] => [red, green, blue],
+            _ => color::srgb_bytes(color::from_srgb8(pixel).truncate()),
+        };
+        bytes.as_chunks_mut().0[index] = flat;
+    }
+    bytes.truncate(3 * count);
 }
