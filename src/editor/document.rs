@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use crate::{
     files::{self, Stamp},
-    preset::Preset,
+    preset::{Preset, shipped},
 };
 
 /// With a preset of a few kilobytes, this keeps hours of work.
@@ -17,6 +17,8 @@ pub struct Document {
     pub preset: Preset,
     /// `None` for a new or a shipped preset, which is therefore never overwritten.
     pub path: Option<PathBuf>,
+    /// The name that it started with, if it did not start from a file.
+    first_name: Option<String>,
     /// The last state that passed validation.
     valid: Preset,
     /// The state at the end of the last gesture.
@@ -35,6 +37,7 @@ impl Document {
     pub fn new(preset: Preset, path: Option<PathBuf>) -> Self {
         let stamp = path.as_deref().and_then(files::stamp);
         Self {
+            first_name: path.is_none().then(|| preset.name.clone()),
             valid: preset.clone(),
             settled: preset.clone(),
             saved: Some(preset.clone()),
@@ -155,18 +158,42 @@ impl Document {
         }
     }
 
+    /// As a step of its own in the history.
+    fn step_to(&mut self, preset: Preset) {
+        self.end_gesture();
+        self.preset = preset.clone();
+        self.valid = preset;
+        self.end_gesture();
+    }
+
     fn jump_to(&mut self, preset: Preset) -> Preset {
         self.preset = preset.clone();
         self.valid = preset.clone();
         std::mem::replace(&mut self.settled, preset)
     }
 
+    fn has_shipped_name(&self) -> bool {
+        let name = &self.preset.name;
+        let mut shipped = shipped::names().filter_map(shipped::preset);
+        self.first_name.as_ref() == Some(name) && shipped.any(|preset| preset.name == *name)
+    }
+
     /// Its own file is replaced whatever has become of it, and any other only if it is a preset.
+    /// Exports take the preset's name, so a shipped preset's gives way to the new file's.
     pub fn save_as(&mut self, path: &Path) -> Result<()> {
+        let mut written = self.preset.clone();
         if self.path.as_deref().map(files::resolve) != Some(files::resolve(path)) {
             Preset::check_may_replace(path)?;
+            let stem = files::stem(path);
+            let exports_alike = files::safe_stem(&stem) == files::safe_stem(&written.name);
+            if !exports_alike && self.has_shipped_name() {
+                written.name = stem;
+            }
         }
-        self.preset.save(path)?;
+        written.save(path)?;
+        if written != self.preset {
+            self.step_to(written);
+        }
         self.path = Some(std::path::absolute(path)?);
         self.read_stamp = self.present_stamp();
         self.seen_stamp = self.read_stamp;
@@ -192,11 +219,8 @@ impl Document {
             let stamp = files::stamp(path);
             let preset = Preset::load(path)?;
             self.read_stamp = stamp;
-            self.end_gesture();
-            self.preset = preset.clone();
-            self.valid = preset.clone();
-            self.saved = Some(preset);
-            self.end_gesture();
+            self.saved = Some(preset.clone());
+            self.step_to(preset);
         }
         Ok(())
     }

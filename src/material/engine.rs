@@ -8,7 +8,10 @@ use crate::{
     geometry::write::Mesh,
     job::Progress,
     picture::Image,
-    preset::{ImageRole, MapRole, Preset, Slot, table::choice},
+    preset::{
+        ImageRole, MapRole, Preset, Slot,
+        table::{Handle, choice},
+    },
     render::params::ShaderParam,
     scene::Scene,
 };
@@ -151,7 +154,8 @@ impl MapNeed {
 pub struct ImageNeed {
     pub role: ImageRole,
     pub name: &'static str,
-    pub unity_name: &'static str,
+    /// The parameter that chooses it.
+    pub source: Handle,
     /// Those that the shader reads, such as `rgb`. With none, only the alpha is kept, over white.
     pub channels: &'static str,
     pub repeats: bool,

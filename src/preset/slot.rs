@@ -263,16 +263,6 @@ impl MapRole {
         self.handle().path()
     }
 
-    pub fn unity_name(self) -> &'static str {
-        match self {
-            Self::Environment => "EnvTex",
-            Self::Refract => "RefractTex",
-            Self::EnvLight => "EnvLightTex",
-            Self::Dispersion => "DispersionTex",
-            Self::BakeEnvironment => "",
-        }
-    }
-
     pub fn default_slot(self) -> Slot {
         let source = match self {
             Self::Environment | Self::BakeEnvironment => MapSource::Studio,

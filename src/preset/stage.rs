@@ -90,7 +90,7 @@ section! {
             meta("Size", "Its width, against the subject's.").slider(0.2, 3.0, "×").at_least(0.001);
         color: Vec3 = Vec3::ZERO, meta("Colour", "What the ground turns toward.").color();
         source: ShadowSource = ShadowSource::Soft,
-            meta("Image", "`Soft` (a disc, or a stone's contact shadow), or a `File` whose alpha, or else darkness, is cast.");
+            meta("Image", "`Soft` (a disc, or a stone's contact shadow), or a `File` whose alpha, or else darkness, is cast.").unity("_ShadowTex");
     }
 }
 

@@ -231,6 +231,10 @@ impl Handle {
     pub fn field(self, preset: &mut dyn Param) -> Option<Field<'_>> {
         find(preset, self.0).ok()
     }
+
+    pub fn unity_name(self, preset: &mut dyn Param) -> Option<&'static str> {
+        self.field(preset)?.meta.unity_name
+    }
 }
 
 /// A [`Handle`], as in `param!(Preset.flare.strength)` or `param!(Diamond.traced.dispersion)`. It

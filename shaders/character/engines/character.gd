@@ -61,7 +61,7 @@ func _show(from: Dictionary, to: Dictionary, share: float) -> void:
 	var pose: PackedFloat32Array = _blend(from.pose, to.pose, share)
 	pose.append_array(from.picks if _picks.is_empty() else _picks)
 	pose.append(0.0)
-	(_body.material_override as ShaderMaterial).set_shader_parameter("pose", pose)
+	(_body.material_override as ShaderMaterial).set_shader_parameter("pose_rows", pose)
 
 	var shadow: PackedFloat32Array = _blend(from.shadow, to.shadow, share)
 	var decal: StandardMaterial3D = _shadow.material_override

@@ -43,7 +43,7 @@ export class Character extends THREE.Group {
     super();
     this.motion = motion;
     this.body = new THREE.Mesh(new THREE.BoxGeometry(...data.own.box), material);
-    material.uniforms.pose = { value: [] };
+    material.uniforms.pose_rows = { value: [] };
     const color = new THREE.Color().fromArray(data.own.shadow_color);
     const decal = new THREE.MeshBasicMaterial({ map, color, transparent: true, depthWrite: false, toneMapped: false });
     Object.assign(decal, { polygonOffset: true, polygonOffsetFactor: -1, polygonOffsetUnits: -1 });
@@ -96,7 +96,7 @@ export class Character extends THREE.Group {
     const blend = (part) => from[part].map((value, index) => THREE.MathUtils.lerp(value, to[part][index], at % 1));
 
     place(this.body, blend('body'));
-    this.body.material.uniforms.pose.value = [...blend('pose'), ...(this.#picks ?? from.picks), 0];
+    this.body.material.uniforms.pose_rows.value = [...blend('pose'), ...(this.#picks ?? from.picks), 0];
     const [x, y, z, width, opacity] = blend('shadow');
     this.shadow.position.set(x, y, z);
     this.shadow.scale.setScalar(width);

@@ -1,5 +1,5 @@
-uniform vec4 pose[{{ own.pose_rows }}];
+uniform vec4 pose_rows[{{ own.pose_rows }}];
 
 vec4 pose_row(int i) {
-    return pose[i];
+    return pose_rows[i];
 }

@@ -69,9 +69,12 @@ Shader "Glisten/{{ stem }} ({{ "URP" if urp else "Built-in" }})"
         // Queue 2501 is the first after the opaque ones. Among those, depth priming and the Deferred path demand the
         // depth of a prepass to the last bit, and the Deferred path takes a shader's passes in another order.
 {% endif %}
+{% if drawing.writes_depth %}
+        // A replacement shader, such as the built-in pipeline's for normals, would draw the bare mesh of a known type.
+{% endif %}
         Tags
         {
-            "RenderType" = "Opaque"
+            "RenderType" = "{{ "GlistenOwnDepth" if drawing.writes_depth else "Opaque" }}"
             "Queue" = "{{ "AlphaTest+51" if is_late else "Geometry" }}"
 {% if urp %}
             "RenderPipeline" = "UniversalPipeline"

@@ -95,11 +95,13 @@ fn inspect_button(ui: &mut Ui, panel: &mut PanelContext, role: MapRole, slot: &S
 }
 
 fn title_row(ui: &mut Ui, panel: &mut PanelContext, material: &dyn MaterialEditor, role: MapRole) {
+    let unity_name = role.handle().unity_name(panel.preset);
     let title = |ui: &mut Ui| {
-        ui.strong(role.label())
-            .on_hover_text(format!("{} in Unity", role.unity_name()));
-        if ui.available_width() > LETTER_WIDTH * role.unity_name().len() as f32 {
-            ui.weak(role.unity_name());
+        let label = ui.strong(role.label());
+        let Some(name) = unity_name else { return };
+        label.on_hover_text(format!("{name} in Unity"));
+        if ui.available_width() > LETTER_WIDTH * name.len() as f32 {
+            ui.weak(name);
         }
     };
     let menu = |ui: &mut Ui| {

@@ -145,6 +145,35 @@ fn a_preset_that_changes_on_disk_reloads_or_asks() {
 }
 
 #[test]
+fn save_as_replaces_only_the_shipped_name_that_a_document_started_with() {
+    let folder = tempfile::tempdir().unwrap();
+    let saved_name = |document: &mut Document, file: &str| {
+        let path = folder.path().join(file);
+        document.save_as(&path).unwrap();
+        assert_eq!(Preset::load(&path).unwrap(), document.preset);
+        assert!(!document.is_modified());
+        document.preset.name.clone()
+    };
+    let mut document = Document::new(preset("diamond", &[]), None);
+    document.preset.flare.strength = 0.75;
+    document.vet().unwrap();
+    let edited = document.preset.clone();
+    fs::create_dir(folder.path().join("taken.ron")).unwrap();
+    assert!(document.save_as(&folder.path().join("taken.ron")).is_err());
+    assert_eq!(document.preset, edited);
+    assert_eq!(saved_name(&mut document, "diamond.ron"), "Diamond");
+    assert_eq!(saved_name(&mut document, "My ring.ron"), "My ring");
+    assert_eq!(saved_name(&mut document, "copy.ron"), "My ring");
+    document.undo();
+    assert_eq!(document.preset, edited);
+    assert_eq!(saved_name(&mut document, "copy.ron"), "Diamond");
+
+    let mut chosen = Document::new(preset("traced-ruby", &[]), None);
+    chosen.preset.name = "Diamond".into();
+    assert_eq!(saved_name(&mut chosen, "chosen.ron"), "Diamond");
+}
+
+#[test]
 fn save_as_and_collect_keep_the_maps_working() {
     let mut user = Driver::new("diamond");
     write_sky(&user.path("maps/sky.exr"), 8, compass);

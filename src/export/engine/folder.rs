@@ -64,10 +64,13 @@ impl Owner {
         let stem = files::safe_stem(&self.name);
         let has = |ending: &str| list.contains_key(&format!("{stem}{ending}"));
         let has_module = list.contains_key("data.js");
+        let has_texture = list
+            .keys()
+            .any(|name| name.starts_with(&format!("{stem}_")));
         match self.engine {
             Engine::Unity => has(".hlsl"),
             Engine::Godot => has(".tscn"),
-            Engine::Three => has_module && (has(".glb") || has("_eyes_image.png")),
+            Engine::Three => has_module && has_texture,
             Engine::Gltf => !has_module && has(".glb"),
         }
     }

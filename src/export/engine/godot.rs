@@ -5,9 +5,9 @@ use anyhow::Result;
 use serde_json::json;
 
 use super::{contents::ExportContents, folder::Folder};
-use crate::scene::Scene;
+use crate::preset::Preset;
 
-pub fn write(contents: &ExportContents, scene: &Scene, folder: &mut Folder) -> Result<()> {
+pub fn write(contents: &ExportContents, preset: &Preset, folder: &mut Folder) -> Result<()> {
     let ExportContents {
         stem,
         form,
@@ -46,7 +46,7 @@ pub fn write(contents: &ExportContents, scene: &Scene, folder: &mut Folder) -> R
             templates.text("godot/mesh.import"),
         );
     }
-    if scene.preset.engine.scene_light {
+    if preset.engine.scene_light {
         folder.add("scene_light.gd", templates.text("godot/scene_light.gd"));
     }
     folder.add(

@@ -152,19 +152,20 @@ impl Exporter {
         let preset = &scene.preset;
         let stem = files::safe_stem(&preset.name);
         let looks = properties::looks(preset, &stem);
-        let (templates, gpu_bytes) = if engine == Engine::Gltf {
+        let mut gpu_bytes = None;
+        let templates = if engine == Engine::Gltf {
             let glb = preset.material.glb(scene, &looks, progress)?;
             folder.add(format!("{stem}.glb"), glb);
-            (Templates::new(&[], &json!({}))?, None)
+            Templates::new(&[], &json!({}))?
         } else {
             let contents = ExportContents::new(self, scene, &looks, folder, progress)?;
-            let write = match engine {
-                Engine::Unity => unity::write,
-                Engine::Godot => godot::write,
-                _ => three::write,
-            };
-            write(&contents, scene, folder)?;
-            (contents.templates, Some(contents.gpu_bytes))
+            match engine {
+                Engine::Unity => unity::write(&contents, folder)?,
+                Engine::Godot => godot::write(&contents, preset, folder)?,
+                _ => three::write(&contents, preset, folder)?,
+            }
+            gpu_bytes = Some(contents.gpu_bytes);
+            contents.templates
         };
         let about = json!({
             "name": preset.name,

@@ -14,8 +14,8 @@ use crate::{
     render::params,
 };
 
-/// What Godot's wrappers and snippets declare outside functions, besides the properties.
-const GLOBAL_NAMES: [&str; 4] = ["pose", "light", "back_faces", "from_eye"];
+/// What Godot and its wrapper declare outside functions, besides the properties.
+const GLOBAL_NAMES: [&str; 3] = ["light", "back_faces", "from_eye"];
 
 pub struct Program {
     /// Bare structs and functions, the last of which is `make_params`.

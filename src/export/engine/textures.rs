@@ -12,6 +12,7 @@ use super::{
     properties::{label_of, unity_name_of},
 };
 use crate::{
+    cubemap::Cube,
     export::Exporter,
     job::Progress,
     material::engine::{EngineShader, Grid, ImageNeed, MapNeed},
@@ -19,16 +20,17 @@ use crate::{
         Image,
         write::{self, Format},
     },
-    preset::{CubeFace, Layout, MapRole, Preset},
+    preset::{CubeFace, Layout, MapRole, Preset, table::Handle},
     scene::{self, Asset, Bitmap, Part, Reads, Texels},
 };
 
 /// The largest value that R11G11B10 holds in every channel.
 const BRIGHTEST: f32 = 64512.0;
-/// The low bits of a half float that R11G11B10 lacks, and that `textures.js` shifts out.
-const DROPPED_FOR_THREE: [u32; 3] = [4, 4, 5];
+/// The low bits of a half float that R11G11B10 lacks in blue. Red and green drop as many, so that
+/// greys stay grey.
+const DROPPED_FOR_THREE: u32 = 5;
 /// Block compression loses more than these, and without them a file is a third smaller.
-const DROPPED_BEFORE_COMPRESSION: [u32; 3] = [2; 3];
+const DROPPED_BEFORE_COMPRESSION: u32 = 2;
 
 #[derive(Clone, Copy, Default, PartialEq, Serialize)]
 pub enum TextureKind {
@@ -109,6 +111,11 @@ impl TextureWriter<'_> {
         name
     }
 
+    fn unity_name(&self, source: Handle, name: &str) -> String {
+        let listed = source.unity_name(&mut self.preset.clone());
+        listed.map_or_else(|| unity_name_of(name), String::from)
+    }
+
     /// Unity and Godot import BC6H, BC7 or ASTC 4×4. A browser gets R11G11B10 or RGBA8.
     fn texel_bytes(&self) -> usize {
         match self.folder.engine() {
@@ -131,30 +138,13 @@ impl TextureWriter<'_> {
         let cube = map.to_cube(side, turn_deg, &progress.span(0.5, 1.0))?;
 
         let name = role.path().trim_start_matches("material.");
-        let (layout, dropped_bits) = match engine {
-            Engine::Three => (Layout::Vstrip, DROPPED_FOR_THREE),
-            Engine::Unity => (Layout::Hcross, DROPPED_BEFORE_COMPRESSION),
-            _ => (Layout::Hstrip, DROPPED_BEFORE_COMPRESSION),
-        };
-        let mut files = Vec::new();
-        if !slot.export_8bit {
-            let bytes = half_exr(&layout.assemble(&cube), dropped_bits)?;
-            files.push(self.add_file(&format!("{name}.exr"), bytes));
-        } else if engine == Engine::Three {
-            for (face, image) in CubeFace::ALL.iter().zip(&cube.0) {
-                let bytes = write::to_bytes(image, Format::Png, false)?;
-                files.push(self.add_file(&format!("{name}_{}.png", face.label()), bytes));
-            }
-        } else {
-            let bytes = write::to_bytes(&layout.assemble(&cube), Format::Png, false)?;
-            files.push(self.add_file(&format!("{name}.png"), bytes));
-        }
+        let files = self.add_cube_files(name, &cube, slot.export_8bit)?;
         let level_count = if need.has_mips { side.ilog2() + 1 } else { 1 };
         let face_texels: usize = (0..level_count).map(|level| (side >> level).pow(2)).sum();
         Ok(Texture {
             kind: TextureKind::Map,
             name,
-            unity_name: format!("_{}", role.unity_name()),
+            unity_name: self.unity_name(role.handle(), name),
             label: role.label().into(),
             files,
             channels: "rgb",
@@ -165,6 +155,34 @@ impl TextureWriter<'_> {
             repeats: false,
             gpu_bytes: 6 * face_texels * self.texel_bytes(),
         })
+    }
+
+    fn add_cube_files(&mut self, name: &str, cube: &Cube, is_8bit: bool) -> Result<Vec<String>> {
+        let engine = self.folder.engine();
+        if is_8bit && engine == Engine::Three {
+            let add_face = |(face, image): (&CubeFace, &Image)| {
+                let bytes = write::to_bytes(image, Format::Png, false)?;
+                Ok(self.add_file(&format!("{name}_{}.png", face.label()), bytes))
+            };
+            return CubeFace::ALL.iter().zip(&cube.0).map(add_face).collect();
+        }
+        let layout = match engine {
+            Engine::Three => Layout::Vstrip,
+            Engine::Unity => Layout::Hcross,
+            _ => Layout::Hstrip,
+        };
+        let image = layout.assemble(cube);
+        let file = if is_8bit {
+            let bytes = write::to_bytes(&image, Format::Png, false)?;
+            self.add_file(&format!("{name}.png"), bytes)
+        } else {
+            let dropped_bits = match engine {
+                Engine::Three => DROPPED_FOR_THREE,
+                _ => DROPPED_BEFORE_COMPRESSION,
+            };
+            self.add_file(&format!("{name}.exr"), half_exr(&image, dropped_bits)?)
+        };
+        Ok(vec![file])
     }
 
     /// It stays premultiplied, as the shaders expect it.
@@ -195,7 +213,7 @@ impl TextureWriter<'_> {
         write::encoded(pixels, Format::Png, true, &mut png)?;
         Ok(Texture {
             name: need.name,
-            unity_name: need.unity_name.into(),
+            unity_name: self.unity_name(need.source, need.name),
             label: need.role.label().into(),
             files: vec![self.add_file(&format!("{}.png", need.name), png)],
             channels: need.channels,
@@ -234,9 +252,9 @@ fn rounded_half(value: f32, dropped_bits: u32) -> f16 {
     f16::from_bits((bits + step / 2) & !(step - 1))
 }
 
-fn half_exr(image: &Image, dropped_bits: [u32; 3]) -> Result<Vec<u8>> {
+fn half_exr(image: &Image, dropped_bits: u32) -> Result<Vec<u8>> {
     let channels = SpecificChannels::rgb(|Vec2(x, y)| {
-        let channel = |index| rounded_half(image.at(x, y)[index], dropped_bits[index]);
+        let channel = |index| rounded_half(image.at(x, y)[index], dropped_bits);
         (channel(0), channel(1), channel(2))
     });
     let size = (image.width, image.height);

@@ -14,7 +14,6 @@ use crate::{
     material::engine::numbers,
     preset::{Background, Preset, Projection},
     render::program::TONE_MAPS,
-    scene::Scene,
 };
 
 const FIXED_FILES: [&str; 6] = [
@@ -26,11 +25,10 @@ const FIXED_FILES: [&str; 6] = [
     "index.html",
 ];
 
-pub fn write(contents: &ExportContents, scene: &Scene, folder: &mut Folder) -> Result<()> {
+pub fn write(contents: &ExportContents, preset: &Preset, folder: &mut Folder) -> Result<()> {
     let ExportContents {
         form, templates, ..
     } = contents;
-    let preset = &scene.preset;
     if let Some(mesh) = &form.mesh {
         folder.add(
             &contents.files["mesh"],

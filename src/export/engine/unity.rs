@@ -6,7 +6,7 @@ use anyhow::Result;
 use serde_json::{Value, json};
 
 use super::{contents::ExportContents, folder::Folder};
-use crate::{files, scene::Scene};
+use crate::files;
 
 struct Assets<'a> {
     contents: &'a ExportContents,
@@ -42,7 +42,7 @@ impl Assets<'_> {
     }
 }
 
-pub fn write(contents: &ExportContents, _: &Scene, folder: &mut Folder) -> Result<()> {
+pub fn write(contents: &ExportContents, folder: &mut Folder) -> Result<()> {
     let stem = &contents.stem;
     let mut assets = Assets { contents, folder };
     let mut guids = BTreeMap::new();

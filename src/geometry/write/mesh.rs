@@ -7,6 +7,9 @@ use rustc_hash::FxHashMap;
 
 use crate::geometry::{Stone, flat_normal};
 
+/// Corners share a vertex where their normals round to the same multiple of this.
+const NORMAL_STEP: f32 = 1e-4;
+
 #[derive(Default)]
 pub struct Mesh {
     pub positions: Vec<Vec3>,
@@ -20,71 +23,68 @@ pub struct Mesh {
 impl Mesh {
     /// With flat normals, unless the file's are kept.
     pub fn of_stone(stone: &Stone, transform: DAffine3, keep_normals: bool) -> Self {
+        let kept = stone.file_normals.as_ref().filter(|_| keep_normals);
         let mut mesh = Self::default();
         let mut known = FxHashMap::default();
-        for (index, (triangle, corners)) in stone.triangles.iter().zip(stone.corners()).enumerate()
-        {
-            let kept = stone.file_normals.as_ref().filter(|_| keep_normals);
-            let normals = kept.map_or([flat_normal(corners); 3], |normals| normals[index]);
-            let mut vertex = |corner: usize| {
-                *known
-                    .entry((triangle[corner], (normals[corner] * 1e4).round().as_ivec3()))
-                    .or_insert_with(|| {
-                        mesh.positions.push(
-                            transform
-                                .transform_point3(corners[corner].as_dvec3())
-                                .as_vec3(),
-                        );
-                        mesh.normals.push(normals[corner]);
-                        mesh.positions.len() as u32 - 1
-                    })
-            };
-            let triangle = [vertex(0), vertex(1), vertex(2)];
+        for (index, points) in stone.corners().enumerate() {
+            let normals = kept.map_or([flat_normal(points); 3], |normals| normals[index]);
+            let triangle = [0, 1, 2].map(|corner| {
+                let position = transform.transform_point3(points[corner].as_dvec3());
+                let normal = normals[corner];
+                let rounded = (normal / NORMAL_STEP).round().as_ivec3();
+                let vertex = known.entry((stone.triangles[index][corner], rounded));
+                *vertex.or_insert_with(|| mesh.add_vertex(position.as_vec3(), normal))
+            });
             mesh.triangles.push(triangle);
         }
         mesh
+    }
+
+    /// Returns its index.
+    pub fn add_vertex(&mut self, position: Vec3, normal: Vec3) -> u32 {
+        self.positions.push(position);
+        self.normals.push(normal);
+        self.positions.len() as u32 - 1
     }
 
     /// Some triangles of this mesh, with only the positions and normals that they use.
     pub fn part(&self, triangles: &[[u32; 3]]) -> Self {
         let mut part = Self::default();
         let mut known = FxHashMap::default();
-        let mut vertex = |old: u32| {
-            *known.entry(old).or_insert_with(|| {
-                part.positions.push(self.positions[old as usize]);
-                part.normals.push(self.normals[old as usize]);
-                part.positions.len() as u32 - 1
-            })
-        };
-        let triangles = triangles
-            .iter()
-            .map(|triangle| triangle.map(&mut vertex))
-            .collect();
-        Self { triangles, ..part }
+        for triangle in triangles {
+            let renumbered = triangle.map(|old| {
+                let position = self.positions[old as usize];
+                let normal = self.normals[old as usize];
+                *known
+                    .entry(old)
+                    .or_insert_with(|| part.add_vertex(position, normal))
+            });
+            part.triangles.push(renumbered);
+        }
+        part
     }
 
     pub fn bounds(&self) -> (Vec3, Vec3) {
-        self.positions
-            .iter()
-            .fold((Vec3::MAX, Vec3::MIN), |(min, max), position| {
-                (min.min(*position), max.max(*position))
-            })
+        let positions = || self.positions.iter().copied();
+        let min = positions().fold(Vec3::MAX, Vec3::min);
+        let max = positions().fold(Vec3::MIN, Vec3::max);
+        (min, max)
     }
 
     /// Vertices that differ only in their normal share one position, so that the mesh stays welded.
     pub fn to_obj(&self, name: &str) -> String {
         let mut text = format!("o {name}\n");
         let mut known = FxHashMap::default();
-        let mut number = |position: &Vec3| {
+        let mut numbers = Vec::new();
+        for position in &self.positions {
+            let bits = position.to_array().map(f32::to_bits);
             let next = known.len() + 1;
-            *known
-                .entry(position.to_array().map(f32::to_bits))
-                .or_insert_with(|| {
-                    let _ = writeln!(text, "v {} {} {}", position.x, position.y, position.z);
-                    next
-                })
-        };
-        let numbers: Vec<_> = self.positions.iter().map(&mut number).collect();
+            let number = *known.entry(bits).or_insert(next);
+            if number == next {
+                let _ = writeln!(text, "v {} {} {}", position.x, position.y, position.z);
+            }
+            numbers.push(number);
+        }
         for normal in &self.normals {
             let _ = writeln!(text, "vn {} {} {}", normal.x, normal.y, normal.z);
         }

@@ -72,7 +72,8 @@ impl Inspector {
         window(ctx, "Map inspector", 8.0 * FACE + 16.0, |ui| {
             ui.horizontal(|ui| {
                 ui.strong(format!("{}: {}", self.role.label(), slot.source.label()));
-                ui.weak(self.role.unity_name());
+                let unity_name = self.role.handle().unity_name(panel.preset);
+                ui.weak(unity_name.unwrap_or_default());
             });
             let Some(Asset::Map(loaded)) = panel.live.loader.asset(part) else {
                 return widgets::hint(ui, "Loading…");

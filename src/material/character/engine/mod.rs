@@ -16,7 +16,10 @@ use crate::{
         Companion, Contents, Drawing, Engine, EngineForm, EngineShader, ForEngines, ImageNeed,
         Look, Table, Template, numbers, templates, unbounded_srgb,
     },
-    preset::{Background, Character, FaceKind, ImageRole, ImageSlot, ImageSource, Key, Material},
+    preset::{
+        Background, Character, FaceKind, ImageRole, ImageSlot, ImageSource, Key, Material,
+        table::param,
+    },
     render::{
         params::{ShaderParam, shader_params},
         shader_file::shader,
@@ -162,29 +165,47 @@ fn fixed_params(character: &Character) -> Vec<&'static ShaderParam> {
 }
 
 fn images(character: &Character) -> Vec<ImageNeed> {
-    let plain = |role, name, unity_name, channels| ImageNeed {
+    let plain = |role, name, source, channels| ImageNeed {
         role,
         name,
-        unity_name,
+        source,
         channels,
         repeats: false,
         reduction: 1,
     };
-    let atlas = |role, name, unity_name, source: ImageSource| ImageNeed {
+    let atlas = |role, name, source, chosen: ImageSource| ImageNeed {
         repeats: true,
-        reduction: match source {
+        reduction: match chosen {
             ImageSource::BuiltIn(_) => BUILT_IN_ATLAS_REDUCTION,
             ImageSource::File(_) => 1,
         },
-        ..plain(role, name, unity_name, "rgba")
+        ..plain(role, name, source, "rgba")
     };
-    let eyes = character.eyes.source.get();
-    let mouth = character.mouth.source.get();
     vec![
-        plain(ImageRole::Matcap, "matcap_image", "_MatcapTex", "rgb"),
-        atlas(ImageRole::Eyes, "eyes_image", "_EyesTex", eyes),
-        atlas(ImageRole::Mouth, "mouth_image", "_MouthTex", mouth),
-        plain(ImageRole::Shadow, "shadow_image", "_ShadowTex", ""),
+        plain(
+            ImageRole::Matcap,
+            "matcap_image",
+            param!(Character.matcap.source),
+            "rgb",
+        ),
+        atlas(
+            ImageRole::Eyes,
+            "eyes_image",
+            param!(Character.eyes.source),
+            character.eyes.source.get(),
+        ),
+        atlas(
+            ImageRole::Mouth,
+            "mouth_image",
+            param!(Character.mouth.source),
+            character.mouth.source.get(),
+        ),
+        plain(
+            ImageRole::Shadow,
+            "shadow_image",
+            param!(Preset.shadow.source),
+            "",
+        ),
     ]
 }
 

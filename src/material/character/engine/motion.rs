@@ -70,14 +70,8 @@ impl Frame {
 /// Position, quaternion and scale.
 fn placement(transform: &Transform) -> Vec<f64> {
     let turn = rotation_from_degrees(transform.rotation_deg).to_array();
-    numbers(
-        [
-            &transform.position.to_array()[..],
-            &turn,
-            &transform.scale.to_array(),
-        ]
-        .concat(),
-    )
+    let position = transform.position.to_array().into_iter();
+    numbers(position.chain(turn).chain(transform.scale.to_array()))
 }
 
 /// Takes frames of one clip at a time, and notes how far they reach.
@@ -168,15 +162,15 @@ impl Rig {
                 frames: (0..=steps as u32).map(frame).collect(),
             });
         }
-        let named_picks = |Expression { name, .. }: &Expression| NamedPicks {
-            name: name.clone(),
-            picks: picks(
-                character,
-                &Key {
-                    expression: name.clone(),
-                    ..Key::default()
-                },
-            ),
+        let named_picks = |Expression { name, .. }: &Expression| {
+            let key = Key {
+                expression: name.clone(),
+                ..Key::default()
+            };
+            NamedPicks {
+                name: name.clone(),
+                picks: picks(character, &key),
+            }
         };
         Ok(Self {
             box_size: 2.0 * sampler.reach,

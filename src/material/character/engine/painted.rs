@@ -2,7 +2,7 @@
 
 use anyhow::{Result, ensure};
 use glam::{Affine3A, Vec2, Vec3, Vec3Swizzles, Vec4};
-use gltf::json::{Node, scene::UnitQuaternion, texture::Info};
+use gltf::json::{Node, mesh::Primitive, scene::UnitQuaternion, texture::Info};
 
 use super::{NOTHING_TO_EXPORT, skin::skin};
 use crate::{
@@ -39,25 +39,25 @@ struct Front {
 impl Front {
     fn new(character: &Character, figure: &Figure) -> Self {
         let (min, max) = figure.bounding_box(&Affine3A::IDENTITY);
-        let windows =
-            [ImageRole::Eyes, ImageRole::Mouth].map(|role| face_map::window(character, role));
-        let corners = || {
-            windows
-                .iter()
-                .flat_map(|(center, half)| [center + half, center - half])
-                .flat_map(|at| [at, at.with_x(-at.x)])
-        };
-        let low = corners().fold(Vec2::MAX, Vec2::min).max(min.xy()) - FACE_MARGIN;
-        let high = corners().fold(Vec2::MIN, Vec2::max).min(max.xy()) + FACE_MARGIN;
+        let mut low = Vec2::MAX;
+        let mut high = Vec2::MIN;
+        for role in [ImageRole::Eyes, ImageRole::Mouth] {
+            let (center, half) = face_map::window(character, role);
+            for at in [center - half, center + half] {
+                let mirrored = at.with_x(-at.x);
+                low = low.min(at).min(mirrored);
+                high = high.max(at).max(mirrored);
+            }
+        }
+        let low = low.max(min.xy()) - FACE_MARGIN;
+        let high = high.min(max.xy()) + FACE_MARGIN;
         let corner = low.with_y(high.y);
         let size = (high - low).max(Vec2::splat(0.01)) * Vec2::new(1.0, -1.0);
-        let depth = |x: usize, y: usize| {
-            let at = corner + size * (Vec2::new(x as f32, y as f32) + 0.5) / DEPTH_SIDE as f32;
-            Vec4::splat(
-                figure
-                    .cast(at.extend(max.z + figure.swell() + 0.1), Vec3::NEG_Z)
-                    .map_or(0.0, |hit| hit.z),
-            )
+        let before_skin = max.z + figure.swell() + 0.1;
+        let depth = |x, y| {
+            let at = corner + size * texel_center(x, y, DEPTH_SIDE);
+            let hit = figure.cast(at.extend(before_skin), Vec3::NEG_Z);
+            Vec4::splat(hit.map_or(0.0, |hit| hit.z))
         };
         Self {
             corner,
@@ -72,12 +72,9 @@ impl Front {
 
     fn point(&self, uv: Vec2) -> Vec3 {
         let inside = |index: isize| index.clamp(0, DEPTH_SIDE as isize - 1) as usize;
-        (self.corner + uv * self.size).extend(
-            bilinear(uv * DEPTH_SIDE as f32, |x, y| {
-                self.depths.at(inside(x), inside(y))
-            })
-            .x,
-        )
+        let texel = |x, y| self.depths.at(inside(x), inside(y));
+        let depth = bilinear(uv * DEPTH_SIDE as f32, texel).x;
+        (self.corner + uv * self.size).extend(depth)
     }
 
     fn holds(&self, position: Vec3) -> bool {
@@ -89,67 +86,74 @@ impl Front {
     }
 }
 
-/// The triangles under the face take their colour from a picture, and the others from their vertices.
+fn texel_center(x: usize, y: usize, side: usize) -> Vec2 {
+    (Vec2::new(x as f32, y as f32) + 0.5) / side as f32
+}
+
+fn skin_color(character: &Character, figure: &Figure, point: Vec3) -> Vec3 {
+    (figure.color(point) * character.tint).min(Vec3::ONE)
+}
+
+/// The eyes and the mouth over the skin, as a PNG.
+fn face_picture(
+    scene: &Scene,
+    character: &Character,
+    figure: &Figure,
+    front: &Front,
+) -> Result<Vec<u8>> {
+    let paint = |role: ImageRole, cell, side, point: Vec3| match &scene.images[role as usize] {
+        Some(atlas) => face_map::paint(character, role, atlas, cell, side, point.xy()),
+        None => Vec4::ZERO,
+    };
+    let over = |under: Vec3, layer: Vec4| under * (1.0 - layer.w.min(1.0)) + layer.truncate();
+    let [left_cell, right_cell, mouth_cell] = figure.picks;
+    // Twice the size, to be averaged down.
+    let side = 2 * FACE_SIDE;
+    let picture = Image::from_fn(side, side, |x, y| {
+        let point = front.point(texel_center(x, y, side));
+        let left_eye = paint(ImageRole::Eyes, left_cell, 1.0, point);
+        let right_eye = paint(ImageRole::Eyes, right_cell, -1.0, point);
+        let mouth = paint(ImageRole::Mouth, mouth_cell, 1.0, point);
+        let skin = skin_color(character, figure, point);
+        over(over(skin, left_eye + right_eye), mouth).extend(1.0)
+    });
+    write::to_bytes(&picture.shrunk(FACE_SIDE, FACE_SIDE), Format::Png, false)
+}
+
+fn skin_primitive(glb: &mut Glb, name: &str, mesh: &Mesh, texture: Option<Info>) -> Primitive {
+    let mut primitive = glb.primitive(mesh);
+    primitive.material = Some(glb.root.push(dielectric(name, SKIN_ROUGHNESS, texture)));
+    primitive
+}
+
+/// The triangles under the face take their colour from a picture, and the others from their
+/// vertices.
 pub fn glb(scene: &Scene, character: &Character, progress: &Progress) -> Result<Vec<u8>> {
     let figure = Figure::posed(character, &Key::default());
-    let mut whole = skin(&figure, progress)?;
+    let whole = skin(&figure, progress)?;
     ensure!(!whole.triangles.is_empty(), NOTHING_TO_EXPORT);
     let front = Front::new(character, &figure);
-    let skin_color = |point| (figure.color(point) * character.tint).min(Vec3::ONE);
-    let (on_face, elsewhere): (Vec<_>, Vec<_>) = std::mem::take(&mut whole.triangles)
-        .into_iter()
-        .partition(|corners| {
-            corners
-                .iter()
-                .all(|corner| front.holds(whole.positions[*corner as usize]))
-        });
+    let is_in_front = |corner: &u32| front.holds(whole.positions[*corner as usize]);
+    let triangles = whole.triangles.iter().copied();
+    let (on_face, elsewhere): (Vec<_>, Vec<_>) =
+        triangles.partition(|corners| corners.iter().all(is_in_front));
+
     let mut glb = Glb::default();
-    let mut primitives = Vec::new();
-    let mut add = |glb: &mut Glb, name: &str, mesh: &Mesh, texture: Option<Info>| {
-        let mut primitive = glb.primitive(mesh);
-        primitive.material = Some(glb.root.push(dielectric(name, SKIN_ROUGHNESS, texture)));
-        primitives.push(primitive);
-    };
     let mut body = whole.part(&elsewhere);
-    body.colors = body.positions.iter().copied().map(skin_color).collect();
-    add(&mut glb, "body", &body, None);
+    let color = |position: &Vec3| skin_color(character, &figure, *position);
+    body.colors = body.positions.iter().map(color).collect();
+    let mut primitives = vec![skin_primitive(&mut glb, "body", &body, None)];
     if !on_face.is_empty() {
-        let paint = |role: ImageRole, cell, side, point: Vec3| {
-            scene.images[role as usize]
-                .as_ref()
-                .map_or(Vec4::ZERO, |atlas| {
-                    face_map::paint(character, role, atlas, cell, side, point.xy())
-                })
-        };
-        let [left, right, mouth] = figure.picks;
-        // Twice the size, to be averaged down.
-        let side = 2 * FACE_SIDE;
-        let picture = Image::from_fn(side, side, |x, y| {
-            let point = front.point((Vec2::new(x as f32, y as f32) + 0.5) / side as f32);
-            let eyes = paint(ImageRole::Eyes, left, 1.0, point)
-                + paint(ImageRole::Eyes, right, -1.0, point);
-            let over =
-                |under: Vec3, layer: Vec4| under * (1.0 - layer.w.min(1.0)) + layer.truncate();
-            [eyes, paint(ImageRole::Mouth, mouth, 1.0, point)]
-                .into_iter()
-                .fold(skin_color(point), over)
-                .extend(1.0)
-        });
-        let png = write::to_bytes(&picture.shrunk(FACE_SIDE, FACE_SIDE), Format::Png, false)?;
-        let texture = glb.texture(&png);
+        let texture = glb.texture(&face_picture(scene, character, &figure, &front)?);
         let mut face = whole.part(&on_face);
-        face.uvs = face
-            .positions
-            .iter()
-            .map(|position| front.uv(*position))
-            .collect();
-        add(&mut glb, "face", &face, Some(texture));
+        let uv = |position: &Vec3| front.uv(*position);
+        face.uvs = face.positions.iter().map(uv).collect();
+        primitives.push(skin_primitive(&mut glb, "face", &face, Some(texture)));
     }
+    let turn = rotation_from_degrees(character.body.rotation_deg);
     let node = Node {
         translation: Some(character.body.position.to_array()),
-        rotation: Some(UnitQuaternion(
-            rotation_from_degrees(character.body.rotation_deg).to_array(),
-        )),
+        rotation: Some(UnitQuaternion(turn.to_array())),
         scale: Some(character.body.scale.to_array()),
         ..named_node(&scene.preset.name)
     };

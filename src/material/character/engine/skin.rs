@@ -18,77 +18,113 @@ const TETRAHEDRA: [[u32; 4]; 6] = [
     [0, 4, 5, 7],
     [0, 4, 6, 7],
 ];
+/// A vertex keeps this share of its edge from each end, so that no two coincide.
+const END_CLEARANCE: f32 = 0.02;
 
-pub fn skin(figure: &Figure, progress: &Progress) -> Result<Mesh> {
-    let (min, max) = figure.bounding_box(&Affine3A::IDENTITY);
-    let step = ((max - min).max_element() + 2.0 * figure.swell()).max(1e-3) / CELLS;
-    let origin = min - figure.swell() - 1.5 * step;
-    let counts = ((max + figure.swell() - origin) / step).ceil().as_uvec3() + 3;
-    let node = |index: u32| {
-        uvec3(
-            index % counts.x,
-            index / counts.x % counts.y,
-            index / (counts.x * counts.y),
-        )
-    };
-    let place = |index: u32| origin + node(index).as_vec3() * step;
-    let distances: Vec<_> = (0..counts.element_product())
-        .into_par_iter()
-        .map(|index| figure.distance(place(index)))
-        .collect();
+/// Two nodes of the lattice: one inside the character, and then one outside.
+type Edge = (u32, u32);
 
-    let mut mesh = Mesh::default();
-    let mut known = FxHashMap::default();
-    let stride = uvec3(1, counts.x, counts.x * counts.y);
-    for cell in
-        (0..counts.element_product()).filter(|index| node(*index).cmplt(counts - UVec3::ONE).all())
-    {
-        progress.report(0.5 * cell as f32 / distances.len() as f32)?;
-        for tetrahedron in TETRAHEDRA {
-            let mut corners = tetrahedron
-                .map(|bits| cell + uvec3(bits & 1, bits >> 1 & 1, bits >> 2).dot(stride));
-            let is_inside = |corner: &u32| distances[*corner as usize] < 0.0;
-            corners.sort_by_key(|corner| !is_inside(corner));
-            let [a, b, c, d] = corners;
-            // Each corner of a triangle lies on an edge from inside to outside.
-            let triangles: &[[(u32, u32); 3]] = match corners.into_iter().filter(is_inside).count()
-            {
-                1 => &[[(a, b), (a, c), (a, d)]],
-                2 => &[[(a, c), (a, d), (b, d)], [(a, c), (b, d), (b, c)]],
-                3 => &[[(a, d), (b, d), (c, d)]],
-                _ => &[],
-            };
-            for edges in triangles {
-                let mut triangle = edges.map(|(inner, outer)| {
-                    *known.entry((inner, outer)).or_insert_with(|| {
-                        let below = distances[inner as usize];
-                        let above = distances[outer as usize];
-                        // Kept off the ends, so that no two vertices coincide.
-                        mesh.positions.push(
-                            place(inner)
-                                .lerp(place(outer), (below / (below - above)).clamp(0.02, 0.98)),
-                        );
-                        mesh.positions.len() as u32 - 1
-                    })
-                });
-                // Midpoints give the same winding as the true vertices, and are never near to a line.
-                let [p, q, r]: [Vec3; 3] =
-                    edges.map(|(inner, outer)| (node(inner) + node(outer)).as_vec3());
-                if (q - p)
-                    .cross(r - p)
-                    .dot(node(edges[0].1).as_vec3() - node(edges[0].0).as_vec3())
-                    < 0.0
-                {
-                    triangle.swap(1, 2);
-                }
-                mesh.triangles.push(triangle);
-            }
+/// Nodes round the character, by index, with the distance to its surface at each.
+struct Lattice {
+    origin: Vec3,
+    step: f32,
+    counts: UVec3,
+    distances: Vec<f32>,
+}
+
+impl Lattice {
+    fn new(figure: &Figure) -> Self {
+        let (min, max) = figure.bounding_box(&Affine3A::IDENTITY);
+        let swell = figure.swell();
+        let step = ((max - min).max_element() + 2.0 * swell).max(1e-3) / CELLS;
+        // The outermost nodes lie clear of the character, so that its surface closes.
+        let origin = min - swell - 1.5 * step;
+        let counts = ((max + swell - origin) / step).ceil().as_uvec3() + 3;
+        let mut lattice = Self {
+            origin,
+            step,
+            counts,
+            distances: Vec::new(),
+        };
+        let nodes = (0..counts.element_product()).into_par_iter();
+        let distances = nodes.map(|node| figure.distance(lattice.place(node)));
+        lattice.distances = distances.collect();
+        lattice
+    }
+
+    fn coordinates(&self, node: u32) -> UVec3 {
+        let UVec3 { x, y, .. } = self.counts;
+        uvec3(node % x, node / x % y, node / (x * y))
+    }
+
+    fn place(&self, node: u32) -> Vec3 {
+        self.origin + self.coordinates(node).as_vec3() * self.step
+    }
+
+    /// Each by its lowest node.
+    fn cubes(&self) -> impl Iterator<Item = u32> {
+        let last = self.counts - UVec3::ONE;
+        let nodes = 0..self.counts.element_product();
+        nodes.filter(move |node| self.coordinates(*node).cmplt(last).all())
+    }
+
+    fn corner(&self, cube: u32, bits: u32) -> u32 {
+        let stride = uvec3(1, self.counts.x, self.counts.x * self.counts.y);
+        cube + uvec3(bits & 1, bits >> 1 & 1, bits >> 2).dot(stride)
+    }
+
+    /// The triangles in a tetrahedron, by the edges that their corners lie on.
+    fn triangles(&self, mut corners: [u32; 4]) -> Vec<[Edge; 3]> {
+        let is_inside = |corner: &u32| self.distances[*corner as usize] < 0.0;
+        corners.sort_by_key(|corner| !is_inside(corner));
+        let [a, b, c, d] = corners;
+        match corners.into_iter().filter(is_inside).count() {
+            1 => vec![[(a, b), (a, c), (a, d)]],
+            2 => vec![[(a, c), (a, d), (b, d)], [(a, c), (b, d), (b, c)]],
+            3 => vec![[(a, d), (b, d), (c, d)]],
+            _ => Vec::new(),
         }
     }
-    mesh.normals = mesh
-        .positions
-        .par_iter()
-        .map(|position| figure.normal(*position))
-        .collect();
+
+    /// Where the surface crosses an edge.
+    fn crossing(&self, (inner, outer): Edge) -> Vec3 {
+        let below = self.distances[inner as usize];
+        let above = self.distances[outer as usize];
+        let share = (below / (below - above)).clamp(END_CLEARANCE, 1.0 - END_CLEARANCE);
+        self.place(inner).lerp(self.place(outer), share)
+    }
+
+    /// Midpoints give the same winding as the true vertices, and are never near to a line.
+    fn faces_inward(&self, edges: [Edge; 3]) -> bool {
+        let at = |node| self.coordinates(node).as_vec3();
+        let [p, q, r] = edges.map(|(inner, outer)| at(inner) + at(outer));
+        let (inner, outer) = edges[0];
+        (q - p).cross(r - p).dot(at(outer) - at(inner)) < 0.0
+    }
+}
+
+pub fn skin(figure: &Figure, progress: &Progress) -> Result<Mesh> {
+    let lattice = Lattice::new(figure);
+    let mut mesh = Mesh::default();
+    let mut known = FxHashMap::default();
+    for cube in lattice.cubes() {
+        progress.report(0.5 * cube as f32 / lattice.distances.len() as f32)?;
+        let tetrahedra = TETRAHEDRA.map(|corners| corners.map(|bits| lattice.corner(cube, bits)));
+        for edges in tetrahedra
+            .into_iter()
+            .flat_map(|corners| lattice.triangles(corners))
+        {
+            let mut triangle = edges.map(|edge| {
+                let add = || mesh.add_vertex(lattice.crossing(edge), Vec3::ZERO);
+                *known.entry(edge).or_insert_with(add)
+            });
+            if lattice.faces_inward(edges) {
+                triangle.swap(1, 2);
+            }
+            mesh.triangles.push(triangle);
+        }
+    }
+    let positions = mesh.positions.par_iter();
+    mesh.normals = positions.map(|position| figure.normal(*position)).collect();
     Ok(mesh)
 }

@@ -18,7 +18,7 @@ pub const ENGINE: EngineMode = EngineMode {
     // The first two fill the stone, so their edges show. The others only scale its reflection.
     maps: &[
         need(MapRole::Environment, 256, 160),
-        need(MapRole::Refract, 256, 160),
+        need(MapRole::Refract, 256, 128),
         need(MapRole::EnvLight, 64, 48),
         need(MapRole::Dispersion, 64, 48),
     ],
