@@ -1,5 +1,6 @@
 // Exports as Godot itself imports and draws them, against the editor's own picture.
 // With GODOT_RENDERERS, every case runs in each renderer that it lists. Without, the quick ones run in Compatibility.
+// GODOT_CASES narrows them to the names that match it.
 
 import assert from 'node:assert/strict';
 import { spawnSync } from 'node:child_process';
@@ -19,33 +20,102 @@ const FIGURE_VIEW = { eye: [0.8, 0.5, 3.4], fov: 32 };
 const OF_SCENE = ['engine.scene_light=true', 'engine.scene_probe=true'];
 const RED = 'engine.variants=[(name: "Red \\"one\\"", color: (1, 0.2, 0.1))]';
 
-/** Each export's preset and settings, by its folder. */
-const EXPORTS = {
+/**
+ * A preset and settings for each mode of a stone, by its folder. Each gets all of `casesOfMode`.
+ * @type {Record<string, string[]>}
+ */
+const MODES = {
   cubemap: ['diamond', RED],
+  traced: ['traced-ruby', 'material.traced.max_hits=8'],
+};
+/** @type {Record<string, string[]>} */
+const CHARACTERS = { drizzle: ['drizzle'], sprout: ['sprout', 'engine.scene_light=true'], bolt: ['bolt'] };
+/** @type {Record<string, string[]>} */
+const EXPORTS = {
+  ...MODES,
+  ...CHARACTERS,
   baked: ['game-ruby'],
   onePass: ['diamond', 'material.one_pass=true', 'environment.export_8bit=true', 'environment.export_size=64'],
   probe: ['diamond', ...OF_SCENE, 'material.back_strength=0', 'material.specular_strength=0'],
-  traced: ['traced-ruby', 'material.traced.max_hits=8'],
   fire: ['traced-diamond'],
-  drizzle: ['drizzle'],
-  sprout: ['sprout', 'engine.scene_light=true'],
-  bolt: ['bolt'],
 };
 
 /**
- * `shot` tells photograph.gd what to do with the export, and `rendered` and `flags` tell `glisten render` the same.
- * A case with `seen` asks instead whether the middle of the subject shows, or the blue wall.
- * @type {{ name: string, of: string, quick?: boolean, shot: object, rendered?: string[], flags?: string, seen?: boolean }[]}
+ * @typedef {object} Case
+ * @property {string} name
+ * @property {string} of A key of EXPORTS.
+ * @property {boolean} [quick]
+ * @property {Record<string, any>} shot What photograph.gd does with the export.
+ * @property {string[]} [rendered] Settings that tell `glisten render` the same.
+ * @property {string} [flags] And its flags.
+ * @property {(file: string, one: Case) => string | void} [check] Judges what Godot wrote, in place of `looksAsOurs`.
  */
-const CASES = [
-  { name: 'cubemap stone', of: 'cubemap', quick: true, shot: STONE_VIEW },
+
+/**
+ * A blue wall stands first behind the subject's nearest surface, and then before it.
+ * @param {string} of
+ * @param {number[]} depths
+ * @returns {Case[]}
+ */
+function casesOfSorting(of, depths) {
+  const against = (blended, z, isHidden) => ({
+    name: `${of} ${isHidden ? 'behind' : 'before'} ${blended ? 'a blended' : 'an opaque'} wall`,
+    of,
+    quick: !blended,
+    shot: { eye: [0, 0, 4], fov: 32, wall: { z, blended }, side: 32 },
+    check: (file) => {
+      const [red, green, blue] = pixelsOf(readFileSync(`${file}.png`)).subarray(4 * (32 * 16 + 16));
+      assert.equal(red + green < 3 && blue > 250, isHidden, `${[red, green, blue]}`);
+    },
+  });
+  return [false, true].flatMap((blended) => [against(blended, depths[0], false), against(blended, depths[1], true)]);
+}
+
+/**
+ * @param {string} of
+ * @param {object} view
+ * @param {Record<string, string>} parameters They bring every term into sight.
+ * @returns {Case}
+ */
+function caseOfProperties(of, view, parameters) {
+  return {
+    name: `every property of ${of} changes the picture`,
+    of,
+    shot: { ...view, side: 64, parameters, tries_properties: true },
+    check: (file) => {
+      const changes = Object.entries(JSON.parse(readFileSync(`${file}.json`, 'utf8')));
+      assert.ok(changes.length > 5);
+      assert.deepEqual(changes.filter(([, hasEffect]) => !hasEffect), []);
+      return `${changes.length} properties`;
+    },
+  };
+}
+
+/**
+ * @param {string} of
+ * @returns {Case[]}
+ */
+function casesOfMode(of) {
+  return [
+    { name: `${of} stone`, of, quick: true, shot: STONE_VIEW },
+    { name: `${of} stone on a MultiMesh`, of, shot: { ...STONE_VIEW, instanced: true } },
+    { name: `${of} stone, orthographic, with MSAA and SSAO`, of, shot: { ...STONE_VIEW, orthographic: true, effects: true } },
+    ...casesOfSorting(of, [-1.1, 1.1]),
+    caseOfProperties(of, STONE_VIEW, { specular_power: '4.0', specular_strength: '0.5' }),
+  ];
+}
+
+const SWITCHED_ON = Object.fromEntries(['bands', 'rim', 'outline', 'occlusion'].map((part) => [`${part}_enabled`, '1.0']));
+
+/** @type {Case[]} */
+const ALL_CASES = [
+  ...Object.keys(MODES).flatMap(casesOfMode),
   { name: 'cubemap stone with a baked map', of: 'baked', shot: STONE_VIEW },
   { name: 'cubemap stone in one pass, with an 8-bit map', of: 'onePass', shot: STONE_VIEW },
-  { name: 'cubemap stone, orthographic, with MSAA and SSAO', of: 'cubemap', shot: { ...STONE_VIEW, orthographic: true, effects: true } },
   {
-    name: 'colour variant on a MultiMesh',
+    name: 'colour variant',
     of: 'cubemap',
-    shot: { ...STONE_VIEW, material: 'res://cubemap/diamond-red-one.tres', instanced: true },
+    shot: { ...STONE_VIEW, material: 'res://cubemap/diamond-red-one.tres' },
     rendered: ['material.tint=(1, 0.2, 0.1)'],
   },
   {
@@ -61,9 +131,7 @@ const CASES = [
     shot: { ...STONE_VIEW, sky: [1, 0, 0] },
     rendered: ['environment=(source: Lights((count: 0, floor: 1)), tint: (1, 0, 0))'],
   },
-  { name: 'traced ruby', of: 'traced', quick: true, shot: STONE_VIEW },
-  { name: 'traced ruby on a MultiMesh', of: 'traced', shot: { ...STONE_VIEW, instanced: true } },
-  { name: 'traced diamond', of: 'fire', shot: STONE_VIEW },
+  { name: 'traced diamond with dispersion', of: 'fire', shot: STONE_VIEW },
   { name: 'character', of: 'drizzle', shot: FIGURE_VIEW },
   {
     name: 'character, moved, turned and scaled, with MSAA and SSAO',
@@ -86,22 +154,10 @@ const CASES = [
     rendered: ['material.clip="walk"', 'light=(direction: (1, 2, 1), color: (0.2, 1, 0.5))'],
     flags: '--time 0.3',
   },
-  ...[false, true].flatMap((blended) =>
-    [
-      ['sprout', 0.3, 0.75],
-      ['cubemap', -1.1, 1.1],
-      ['traced', -1.1, 1.1],
-    ].flatMap(([of, ...depths]) =>
-      depths.map((z, index) => ({
-        name: `${of} ${index ? 'behind' : 'before'} ${blended ? 'a blended' : 'an opaque'} wall`,
-        of,
-        quick: !blended,
-        shot: { eye: [0, 0, 4], fov: 32, wall: { z, blended }, side: 32 },
-        seen: index === 0,
-      })),
-    ),
-  ),
-].filter(({ quick }) => quick || renderers);
+  ...casesOfSorting('sprout', [0.3, 0.75]),
+  ...['drizzle', 'bolt'].map((of) => caseOfProperties(of, FIGURE_VIEW, SWITCHED_ON)),
+];
+const CASES = ALL_CASES.filter(({ name, quick }) => (quick || renderers) && new RegExp(process.env.GODOT_CASES ?? '').test(name));
 
 /** Runs Godot on the project, and fails on any error that it prints. */
 function godot(flags) {
@@ -112,55 +168,71 @@ function godot(flags) {
   return stdout;
 }
 
-/** The editor's picture for a case. */
-function expected({ of, shot, rendered = [], flags = '--time 0' }) {
+/** @type {Map<Case, Buffer>} */
+const ourPictures = new Map();
+
+/** @param {Case} one */
+function ourPicture({ of, shot, rendered = [], flags = '--time 0' }) {
   const [preset, ...exported] = EXPORTS[of];
   const projection = shot.orthographic ? 'Orthographic' : 'Perspective';
   const camera = `camera=(eye: (${shot.eye}), target: (0, 0, 0), fov_deg: ${shot.fov}, projection: ${projection})`;
-  const rest = of in { drizzle: 0, sprout: 0, bolt: 0 } ? ['material.clip=""'] : [];
+  const rest = of in CHARACTERS ? ['material.clip=""'] : [];
   glisten(`render ${preset} -o ours.png --size ${SIDE}x${SIDE} --transparent --samples 16 ${flags}`, [...PLAIN, ...exported, ...rest, ...rendered, camera]);
   return readFileSync('ours.png');
 }
 
+/**
+ * @param {string} file
+ * @param {Case} one
+ */
+function looksAsOurs(file, one) {
+  const png = ourPictures.get(one) ?? ourPicture(one);
+  ourPictures.set(one, png);
+  writeFileSync(`${file}-ours.png`, png);
+  const ours = pixelsOf(png);
+  const decibels = psnr(shrunk(pixelsOf(readFileSync(`${file}.png`)), SIDE, FACTOR), ours, ours);
+  assert.ok(decibels >= 30, `${decibels} dB`);
+  return `${decibels.toFixed(1)} dB`;
+}
+
+const folders = new Set(CASES.map(({ of }) => of));
 mkdirSync('project');
 writeFileSync('project/project.godot', 'config_version=5\n[rendering]\ndriver/depth_prepass/enable=true\n');
 copyFileSync(here('photograph.gd'), 'project/photograph.gd');
-for (const folder of new Set(CASES.map(({ of }) => of))) {
+for (const folder of folders) {
   const [preset, ...settings] = EXPORTS[folder];
   glisten(`export ${preset} --to godot -o project/${folder}`, [...PLAIN, ...settings]);
 }
 const shots = CASES.map(({ of, shot }) => ({ scene: `res://${of}/${EXPORTS[of][0]}.tscn`, side: FACTOR * SIDE, ...shot }));
 writeFileSync('project/shots.json', JSON.stringify(shots));
 godot(['--headless', '--import']);
-const ours = CASES.map((one) => (one.seen === undefined ? expected(one) : undefined));
 
-test("Godot compresses a gem's maps to the stated size, and makes no LODs of it", () => {
-  const imported = [...readdirSync('project/cubemap')].filter((file) => file.endsWith('.import')).map((file) => readFileSync(`project/cubemap/${file}`, 'utf8'));
-  const files = imported.map((settings) => /^dest_files=\["res:\/\/(.*?)"/m.exec(settings)[1]);
-  const bytes = files.reduce((sum, file) => sum + statSync(`project/${file}`).size, 0);
-  const stated = 1000 * /(\d+) kB of GPU memory/.exec(readFileSync('project/cubemap/README.txt', 'utf8'))[1];
-  assert.ok(bytes < 1.5e6 && Math.abs(bytes - stated) < 0.03 * stated, `${bytes} against ${stated}`);
-  assert.equal(imported.filter((settings) => settings.includes('generate_lods=false')).length, 1);
-});
+for (const mode of Object.keys(MODES).filter((name) => folders.has(name))) {
+  test(`Godot compresses a ${mode} stone to the stated size, and makes no LODs of it`, (context) => {
+    const text = (file) => readFileSync(`project/${mode}/${file}`, 'utf8');
+    const imported = readdirSync(`project/${mode}`).filter((file) => file.endsWith('.import')).map(text);
+    const files = imported.map((settings) => /^dest_files=\["res:\/\/(.*?)"/m.exec(settings)[1]);
+    const bytes = files.reduce((sum, file) => sum + statSync(`project/${file}`).size, 0);
+    const stated = 1000 * /(\d+) kB of GPU memory/.exec(text('README.txt'))[1];
+    context.diagnostic(`${bytes} bytes, against ${stated}`);
+    assert.ok(bytes < 1.5e6 && Math.abs(bytes - stated) < 0.03 * stated);
+    assert.equal(imported.filter((settings) => settings.includes('generate_lods=false')).length, 1);
+  });
+}
+
+const BANNERS = { gl_compatibility: '- Compatibility -', mobile: '- Forward Mobile -', forward_plus: '- Forward+ -' };
 
 for (const renderer of renderers ?? ['gl_compatibility']) {
   test(`Godot's ${renderer} renderer`, async (suite) => {
     const folder = resolve(process.env.KEEP ?? '', renderer);
     mkdirSync(folder, { recursive: true });
-    const banner = godot(['--rendering-method', renderer, '--resolution', '64x64', '--script', 'photograph.gd', '--', folder]);
+    const printed = godot(['--rendering-method', renderer, '--resolution', '64x64', '--script', 'photograph.gd', '--', folder]);
     // Godot falls back to another renderer without an error.
-    assert.ok(banner.includes({ gl_compatibility: '- Compatibility -', mobile: '- Forward Mobile -', forward_plus: '- Forward+ -' }[renderer]), banner);
-    for (const [index, { name, seen }] of CASES.entries()) {
-      await suite.test(name, (context) => {
-        const theirs = pixelsOf(readFileSync(join(folder, `${index}.png`)));
-        if (seen !== undefined) {
-          const [red, green, blue] = theirs.subarray(4 * (32 * 16 + 16));
-          return assert.equal(red + green < 3 && blue > 250, !seen, `${[red, green, blue]}`);
-        }
-        if (process.env.KEEP) writeFileSync(join(process.env.KEEP, `${index}.png`), ours[index]);
-        const decibels = psnr(shrunk(theirs, SIDE, FACTOR), pixelsOf(ours[index]), pixelsOf(ours[index]));
-        context.diagnostic(`${decibels.toFixed(1)} dB`);
-        assert.ok(decibels >= 30, `${decibels} dB`);
+    assert.ok(printed.includes(BANNERS[renderer]), printed);
+    for (const [index, one] of CASES.entries()) {
+      await suite.test(one.name, (context) => {
+        const figure = (one.check ?? looksAsOurs)(join(folder, `${index}`), one);
+        if (figure) context.diagnostic(figure);
       });
     }
   });

@@ -109,6 +109,7 @@ const SWITCHED_ON = ['bands', 'rim', 'outline', 'occlusion'].map((part) => `mate
 
 for (const [preset, settings] of [
   ['diamond', [...STONE, 'material.specular_power=4', 'material.dispersion_mix=0', 'material.fresnel_mix=0']],
+  ['traced-ruby', [...STONE, 'material.specular_power=4', 'material.traced.max_hits=8']],
   ['drizzle', [...SWITCHED_ON, camera([0, 0, 3], [0, 0, 0])]],
   ['bolt', [...SWITCHED_ON, camera([0, 0, 3], [0, 0, 0])]],
 ]) {

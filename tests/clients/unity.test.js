@@ -25,8 +25,8 @@ const CASES = [
 ];
 
 const RGBA_FLOAT = 20;
-/** The oldest Unity that we claim with no keyword, and a new one with every keyword that our own code asks about. */
-const VARIANTS = [['UNITY_VERSION 202130'], ['UNITY_VERSION 60010000', '_GBUFFER_NORMALS_OCT', '_CASTING_PUNCTUAL_LIGHT_SHADOW']];
+/** Those that our own code asks about. */
+const KEYWORDS = ['_GBUFFER_NORMALS_OCT', '_CASTING_PUNCTUAL_LIGHT_SHADOW'];
 
 /** @param {string} path */
 const text = (path) => readFileSync(path, 'utf8');
@@ -34,34 +34,70 @@ const text = (path) => readFileSync(path, 'utf8');
 /** Unity's YAML, without its own tags. */
 const documents = (path) => text(path).split(/^--- .*\n/m).slice(1).map((document) => parse(document));
 
-/** Preprocessed sources that have compiled, with their entry points. */
-const compiled = new Set();
+/**
+ * For URP, the oldest Unity that we claim with no keyword, and a new one with each that the pass declares.
+ * @param {string} pass
+ */
+function variantsOf(pass) {
+  const newest = ['UNITY_VERSION 60010000', ...KEYWORDS.filter((keyword) => pass.includes(keyword))];
+  return pass.includes('GLISTEN_URP') ? [['UNITY_VERSION 202130'], newest] : [newest];
+}
 
-/** Compiles both stages of each pass to Direct3D 11's bytecode. */
+/**
+ * The constants and textures that a compiled stage reads, from its RDEF chunk.
+ * @param {Buffer} bytecode
+ */
+function inputsOf(bytecode) {
+  const IS_USED = 2;
+  const BUFFER_BYTES = 24;
+  const VARIABLE_BYTES = 24;
+  const BINDING_BYTES = 32;
+  const chunk = bytecode.subarray(bytecode.indexOf('RDEF') + 8);
+  const word = (at) => chunk.readUInt32LE(at);
+  const nameOf = (record) => chunk.toString('latin1', word(record), chunk.indexOf(0, word(record)));
+  // A list is given by its length, and then the place of its first record.
+  const records = (list, size) => Array.from({ length: word(list) }, (_, index) => word(list + 4) + index * size);
+  const variables = records(0, BUFFER_BYTES).flatMap((buffer) => records(buffer + 4, VARIABLE_BYTES));
+  return [...variables.filter((variable) => word(variable + 12) & IS_USED), ...records(8, BINDING_BYTES)].map(nameOf);
+}
+
+/**
+ * What each stage reads, by its entry point and source.
+ * @type {Map<string, string[]>}
+ */
+const compiled = new Map();
+
+/** Compiles a stage to Direct3D 11's bytecode, and returns what it reads. */
+function compileStage(source, entry, profile) {
+  if (!compiled.has(entry + source)) {
+    writeFileSync('pass.hlsl', source);
+    const flags = ['-x', 'hlsl', '-b', 'dxbc-tpf', '-p', profile, '-e', entry, '-o', 'pass.dxbc', 'pass.hlsl'];
+    const { status, stderr, error } = spawnSync('vkd3d-compiler', flags, { encoding: 'utf8' });
+    assert.equal(status, 0, `${entry}: ${error ?? stderr}`);
+    compiled.set(entry + source, inputsOf(readFileSync('pass.dxbc')));
+  }
+  return compiled.get(entry + source);
+}
+
+/** Compiles both stages of each pass, and checks that every property reaches one of them. */
 function compile(path) {
   const passes = [...text(path).matchAll(/(?:HLSL|CG)PROGRAM(.*?)END(?:HLSL|CG)/gs)].map((match) => match[1]);
   assert.ok(passes.length > 0);
-  /** @param {string} source */
-  const inlined = (source) =>
-    source.replaceAll(/#include "(.*)"/g, (_, file) => inlined(text(file.startsWith('..') ? `${dirname(path)}/${file}` : here(`stand-ins/${basename(file)}`))));
+  const included = (file) => (file.startsWith('..') ? `${dirname(path)}/${file}` : here(`stand-ins/${basename(file)}`));
+  const inlined = (source) => source.replaceAll(/#include "(.*)"/g, (_, file) => inlined(text(included(file))));
+  const read = [];
   for (const pass of passes) {
     const [vertex, fragment] = ['vertex', 'fragment'].map((stage) => new RegExp(`#pragma ${stage} (\\w+)`).exec(pass)[1]);
     const code = inlined(pass).replaceAll(/ *#pragma .*\n/g, '');
     const handed = new RegExp(`(\\w+) ${vertex}\\(`).exec(code)[1];
     assert.match(code, new RegExp(` ${fragment}\\(${handed} `), 'both stages take one struct');
-    for (const defines of VARIANTS.slice(pass.includes('GLISTEN_URP') ? 0 : 1)) {
+    for (const defines of variantsOf(pass)) {
       const source = defines.map((define) => `#define ${define}\n`).join('') + code;
-      for (const [entry, profile] of [[vertex, 'vs_4_0'], [fragment, 'ps_4_0']]) {
-        if (compiled.has(entry + source)) continue;
-        writeFileSync('pass.hlsl', source);
-        const flags = ['-x', 'hlsl', '-b', 'dxbc-tpf', '-p', profile, '-e', entry, '-o', 'pass.dxbc', 'pass.hlsl'];
-        const { status, stderr, error } = spawnSync('vkd3d-compiler', flags, { encoding: 'utf8' });
-        assert.equal(status, 0, `${path}, ${entry}: ${error ?? stderr}`);
-        assert.equal(readFileSync('pass.dxbc').toString('latin1', 0, 4), 'DXBC');
-        compiled.add(entry + source);
-      }
+      read.push(...compileStage(source, vertex, 'vs_4_0'), ...compileStage(source, fragment, 'ps_4_0'));
     }
   }
+  const properties = [...text(path).matchAll(/(_\w+) \("/g)].map((match) => match[1]);
+  assert.deepEqual(properties.filter((property) => !read.includes(property)), [], path);
 }
 
 /** What reading URP's source showed that a shader must say. */
@@ -105,9 +141,7 @@ for (const [name, preset, settings] of CASES) {
       for (const [saved, kinds] of [[m_TexEnvs, ['Cube', '2D']], [m_Floats, ['Float', 'Range']], [m_Colors, ['Color', 'Vector']]]) {
         assert.deepEqual(saved.flatMap(Object.keys), listed.filter((match) => kinds.includes(match[2])).map((match) => match[1]), material);
       }
-      const code = text(shader).split('SubShader')[1] + text(ending('.hlsl')[0]);
       for (const [, property, kind] of listed) {
-        assert.match(code, new RegExp(`(float4?>? |sampler2D )${property}\\b`));
         if (kind !== 'Cube' && kind !== '2D') continue;
         const texture = byGuid.get(new RegExp(`${property}:\\n.*guid: (\\w+)`).exec(text(material))[1]);
         const { textureShape, mipmaps, platformSettings } = parse(text(`${texture}.meta`)).TextureImporter;
