@@ -4,7 +4,7 @@
 use std::f64::consts::{PI, SQRT_2};
 
 use anyhow::Result;
-use glam::{DVec2, DVec3, FloatExt, dvec2, dvec3};
+use glam::{DVec2, DVec3, FloatExt, Vec3Swizzles, dvec2, dvec3};
 
 use super::{
     halfspaces::{self, Plane},
@@ -49,6 +49,27 @@ impl Proportions {
                 DVec3::NEG_Y,
             ),
         ]
+    }
+
+    /// An upper or lower half, through two points of the girdle and its tip. Between those points the outline bulges
+    /// and the girdle thins. Where a fine girdle would vanish, the second point moves away from its middle.
+    fn half_facet(&self, [main, mut half, tip]: [DVec3; 3], girdle: &[DVec2]) -> Plane {
+        /// The share of the girdle's height that is kept.
+        const THINNEST: f64 = 0.1;
+        let area = |a: DVec2, b: DVec2, c: DVec2| (b - a).perp_dot(c - a);
+        let whole = area(main.xz(), half.xz(), tip.xz());
+        let lift_for = |corner: &DVec2| {
+            let half_weight = area(main.xz(), *corner, tip.xz()) / whole;
+            let tip_weight = area(main.xz(), half.xz(), *corner) / whole;
+            let height = self.half_girdle.lerp(tip.y.abs(), tip_weight);
+            (THINNEST * self.half_girdle - height) / half_weight
+        };
+        if self.has_fine_girdle {
+            let inner_corners = girdle[1..girdle.len() - 1].iter();
+            let lift = inner_corners.map(lift_for).fold(0.0, f64::max);
+            half.y += lift.min(self.half_girdle).copysign(tip.y);
+        }
+        Plane::through(main, half, tip)
     }
 
     fn girdle(&self, from: DVec2, to: DVec2) -> Plane {
@@ -154,20 +175,16 @@ fn brilliant(p: &Proportions, outline: &Outline) -> Vec<Plane> {
             on_crown(second, p.table),
             star,
         ));
-        for main in [first, second] {
-            planes.push(Plane::through(
-                on_crown(main, 1.0),
-                on_crown(half, 1.0),
-                star,
-            ));
-            planes.push(Plane::through(
-                on_pavilion(main, 1.0),
-                on_pavilion(half, 1.0),
-                lower,
+        let girdles =
+            [sector, sector + 0.5].map(|start| outline.girdle_corners(start, p.has_fine_girdle));
+        for (main, corners) in [first, second].into_iter().zip(&girdles) {
+            planes.push(p.half_facet([on_crown(main, 1.0), on_crown(half, 1.0), star], corners));
+            planes.push(p.half_facet(
+                [on_pavilion(main, 1.0), on_pavilion(half, 1.0), lower],
+                corners,
             ));
         }
-        for start in [sector, sector + 0.5] {
-            let corners = outline.girdle_corners(start, p.has_fine_girdle);
+        for corners in girdles {
             planes.extend(corners.windows(2).map(|pair| p.girdle(pair[0], pair[1])));
         }
     }

@@ -2,11 +2,11 @@
 
 use std::collections::HashMap;
 
-use glam::Vec3;
+use glam::{Vec3, dvec3};
 
 use super::{read, volume};
 use crate::{
-    geometry::Stone,
+    geometry::{Stone, cuts::outline},
     preset::{
         Cut, CutShape,
         table::{Node, Param},
@@ -106,6 +106,46 @@ fn the_exit_table_holds_the_true_exit_among_few_candidates() {
             tried += candidates.len();
         }
         assert!(tried < 5000 * count / 2, "{count} planes: {tried}");
+    }
+}
+
+/// The widest gap between the girdle and the true outline, as a share of the distance from the centre.
+fn girdle_gap(cut: &Cut) -> f64 {
+    let stone = Stone::from_cut(cut).unwrap();
+    let outline = outline(cut.shape).unwrap();
+    let stretch = 2.0 * f64::from(cut.length_to_width) / outline.length;
+    let in_cut = |corner: Vec3| stone.source_from_stone.transform_point3(corner.as_dvec3());
+    // The heart's half is convex, so the nearest plane ahead of the centre is where the stone ends.
+    let planes: Vec<_> = stone
+        .corners()
+        .map(|corners| corners.map(in_cut))
+        .filter(|[a, b, c]| !outline.is_half || (a + b + c).z > 0.0)
+        .map(|[a, b, c]| ((b - a).cross(c - a), a))
+        .filter(|(normal, _)| normal.length() > 1e-4)
+        .collect();
+    let gap = |sample: usize| {
+        let plan = outline.at(sample as f64 / 100.0);
+        let point = dvec3(plan.x * stretch, 0.0, plan.y);
+        let ahead = planes.iter().filter(|(normal, _)| normal.dot(point) > 0.0);
+        let reach = ahead.map(|(normal, corner)| normal.dot(*corner) / normal.dot(point));
+        (1.0 - reach.fold(f64::MAX, f64::min)).abs()
+    };
+    (0..100 * outline.sector_count())
+        .map(gap)
+        .fold(0.0, f64::max)
+}
+
+#[test]
+fn a_fine_girdle_keeps_close_to_the_curve() {
+    for shape in CutShape::ALL.iter().filter(|shape| shape.is_curved()) {
+        let fine = shape.usual();
+        let coarse = Cut {
+            fine_girdle: false,
+            ..shape.usual()
+        };
+        let gap = girdle_gap(&fine);
+        assert!(gap <= 0.0015, "{shape:?}: {gap}");
+        assert!(girdle_gap(&coarse) > 0.004, "{shape:?}");
     }
 }
 
