@@ -1,9 +1,7 @@
 """From a file to something that can be drawn."""
 
-import os
 from functools import partial
 from pathlib import Path
-from unittest import mock
 
 import numpy as np
 
@@ -56,7 +54,5 @@ def stones(glisten: Glisten) -> None:
     slowest = max(glisten.ms("diamond", f"material.stone=Cut((shape:{shape}))", work="stone") for shape in shapes)
     report("Rebuilding the slowest cut", slowest, "ms", at_most=16.7)
     usual, tenfold = (partial(glisten.ms, "diamond", torus(count), work="stone") for count in (100_000, 1_000_000))
-    # A first load takes all its memory from the system. Otherwise repeats of the small mesh alone would be spared that.
-    with mock.patch.dict(os.environ, MIMALLOC_PURGE_DELAY="0"):
-        report("An OBJ of 100,000 triangles, with its hierarchy", usual(), "ms", at_most=1000)
-        report("1,000,000 triangles, against that", ratio(tenfold, usual), "×", at_most=12)
+    report("An OBJ of 100,000 triangles, with its hierarchy", usual(), "ms", at_most=1000)
+    report("1,000,000 triangles, against that", ratio(tenfold, usual), "×", at_most=12)

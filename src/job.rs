@@ -87,7 +87,8 @@ impl Progress {
 
     /// Something the user should know that does not stop the work.
     pub fn notice(&self, text: impl Into<String>) {
-        let (text, mut notices) = (text.into(), lock(&self.shared.notices));
+        let text = text.into();
+        let mut notices = lock(&self.shared.notices);
         if !notices.contains(&text) {
             notices.push(text);
         }
@@ -147,7 +148,8 @@ pub struct Job<T> {
 impl<T: Send + 'static> Job<T> {
     pub fn spawn(wake: &Wake, work: impl FnOnce(&Progress) -> Result<T> + Send + 'static) -> Self {
         let (progress, (sender, result)) = (Progress::default(), mpsc::channel());
-        let (handle, wake) = (progress.clone(), wake.clone());
+        let handle = progress.clone();
+        let wake = wake.clone();
         std::thread::spawn(move || {
             if sender.send(catch_panic(|| work(&handle))).is_ok() {
                 wake();

@@ -48,7 +48,8 @@ pub fn render(preset: &Preset, term: &str, side: u32) -> Image {
 }
 
 pub fn shoot(preset: &Preset, shot: &Shot) -> Image {
-    let (mut exporter, progress) = (exporter(), Progress::default());
+    let mut exporter = exporter();
+    let progress = Progress::default();
     let scene = exporter.scene(preset, &progress).unwrap();
     let renderer = exporter.renderer().unwrap();
     let staged = renderer.stage(&scene).unwrap();
@@ -89,7 +90,8 @@ pub fn random_direction(random: &mut fastrand::Rng) -> Vec3 {
 
 /// A copy that is cut short, has bytes overwritten, or has a stretch repeated.
 pub fn damaged(bytes: &[u8], random: &mut fastrand::Rng) -> Vec<u8> {
-    let (mut bytes, at) = (bytes.to_vec(), random.usize(..bytes.len()));
+    let mut bytes = bytes.to_vec();
+    let at = random.usize(..bytes.len());
     match random.u8(..4) {
         0 => bytes.truncate(at),
         1 => bytes = [&bytes[..at], &bytes[random.usize(..=at)..]].concat(),

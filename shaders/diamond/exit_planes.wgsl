@@ -28,7 +28,7 @@ fn closeness(i: u32, point: vec3f, direction: vec3f) -> f32 {
     return dot(direction, wall.xyz) / max(wall.w - dot(point, wall.xyz), 1e-7);
 }
 
-fn next_wall(point: vec3f, direction: vec3f, facet: i32) -> Wall {
+fn next_exit(point: vec3f, direction: vec3f, facet: i32) -> ExitFacet {
     let entry = exits[u32(facet) * (6u * GRID * GRID) + direction_cell(direction)];
     var best = 0;
     var closest = 0.0;
@@ -57,5 +57,5 @@ fn next_wall(point: vec3f, direction: vec3f, facet: i32) -> Wall {
         }
     }
     let exit = best & i32(CANDIDATE_MASK);
-    return Wall(planes[exit], exit);
+    return ExitFacet(planes[exit], exit);
 }

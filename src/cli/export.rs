@@ -36,6 +36,7 @@ pub struct Export {
 impl Export {
     pub fn run(self, exporter: &mut Exporter, progress: &Progress) -> Result<Vec<PathBuf>> {
         let request = EngineRequest {
+            shader: None,
             engine: self.to,
             folder: self.output,
             force: self.force,

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail};
-use clap::Args;
+use clap::{Args, ValueEnum};
 
 use super::options::{Assignments, PresetOption};
 use crate::{
@@ -131,6 +131,14 @@ impl StoneCommand {
             progress.notice(format!(
                 "the file has {} pieces, and all were taken; --piece picks one",
                 stone.pieces.len()
+            ));
+        }
+        if let Some(axis) = stone.better_up_axis().filter(|_| self.up.is_none()) {
+            let word = axis.to_possible_value().context("no such axis")?;
+            progress.notice(format!(
+                "the table seems to face {}; --up {} turns it up",
+                axis.label(),
+                word.get_name()
             ));
         }
         Ok(vec![self.output])

@@ -31,10 +31,12 @@ fn commands(page: &mut String) -> std::fmt::Result {
 }
 
 fn row(field: &mut Field<'_>) -> String {
-    let (meta, default) = (field.meta, field.value.to_ron());
+    let meta = field.meta;
+    let default = field.value.to_ron();
     let range = match field.value.node() {
         Node::Choice(choice) => {
-            let (count, mut names) = (choice.labels().len(), Vec::new());
+            let count = choice.labels().len();
+            let mut names = Vec::new();
             for index in 0..count {
                 let Node::Choice(choice) = field.value.node() else {
                     unreachable!("it is still a choice")
@@ -108,7 +110,8 @@ fn parameters(
 
 fn page() -> Result<String, std::fmt::Error> {
     let mut page = include_str!("reference_head.md").to_owned();
-    let (listed, mut diamond) = (&mut HashSet::new(), Preset::default());
+    let listed = &mut HashSet::new();
+    let mut diamond = Preset::default();
     parameters(&mut page, "The top level", "", &mut diamond, listed);
     parameters(
         &mut page,
@@ -167,10 +170,8 @@ fn page() -> Result<String, std::fmt::Error> {
 
 #[test]
 fn the_reference_page_is_current() {
-    let (path, page) = (
-        concat!(env!("CARGO_MANIFEST_DIR"), "/docs/reference.md"),
-        page().unwrap(),
-    );
+    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/docs/reference.md");
+    let page = page().unwrap();
     if std::env::var_os("UPDATE_REFERENCE").is_some() {
         std::fs::write(path, &page).unwrap();
     }

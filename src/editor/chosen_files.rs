@@ -26,12 +26,17 @@ pub fn load(workspace: &mut Workspace, part: Part, path: &Path) -> Result<()> {
         Part::Image(role) => {
             Box::new(move |preset| preset.set_image(role, ImageSource::File(file.clone())))
         }
-        _ => workspace.material().use_model(file).with_context(|| {
-            format!(
-                "{}: this preset's material takes no mesh or design",
-                path.display()
-            )
-        })?,
+        _ => {
+            let material = workspace.material();
+            let edit = material.use_model(file).with_context(|| {
+                format!(
+                    "{}: this preset's material takes no mesh or design",
+                    path.display()
+                )
+            })?;
+            let guesses = material.model_guesses();
+            return workspace.try_edit_and_guess(part, edit, guesses);
+        }
     };
     workspace.try_edit(part, edit)
 }

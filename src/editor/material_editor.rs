@@ -4,12 +4,15 @@ use anyhow::Result;
 use egui::{Response, Ui};
 
 use super::{
-    commands::Command, live_scene::ReadyScene, panel_context::PanelContext, tasks::Edit,
+    commands::Command,
+    live_scene::ReadyScene,
+    panel_context::PanelContext,
+    tasks::{Edit, Guesses},
     widgets::Screen,
 };
 use crate::{
     export::maps::MapContent,
-    preset::{FilePath, MapRole, Preset},
+    preset::{FilePath, MapRole, Material, Preset},
     render::{Renderer, Shot, terms::Term},
     scene::Part,
 };
@@ -32,7 +35,15 @@ pub struct ShownPicture<'a> {
 pub struct Twin {
     pub preset: Preset,
     /// Of the twin, and of the preset itself.
-    pub labels: [&'static str; 2],
+    pub captions: [Caption; 2],
+}
+
+/// What is written over one side of a comparison.
+#[derive(Clone, Copy)]
+pub struct Caption {
+    pub title: &'static str,
+    /// What this way of drawing costs in a game. A side that has it is timed as well.
+    pub game_cost: Option<&'static str>,
 }
 
 /// A material's panels, commands, handles and dialog rows, with whatever they remember that is not saved.
@@ -82,6 +93,11 @@ pub trait MaterialEditor {
         None
     }
 
+    /// Makes the guesses that need the loaded model, in the same undo step as [`Self::use_model`].
+    fn model_guesses(&self) -> Guesses {
+        |_, _| ()
+    }
+
     // The viewport.
 
     /// A term to show in place of the whole picture, as a guide to the open tab.
@@ -114,7 +130,7 @@ pub trait MaterialEditor {
     }
 
     /// Controls in the comparison's bar, while the twin is shown.
-    fn twin_controls(&mut self, _ui: &mut Ui, _preset: &Preset) {}
+    fn twin_controls(&mut self, _ui: &mut Ui, _preset: &mut Preset) {}
 
     // The timeline.
 
@@ -136,8 +152,8 @@ pub trait MaterialEditor {
     /// Further rows for exporting an animation.
     fn animation_rows(&self, _ui: &mut Ui, _panel: &mut PanelContext) {}
 
-    /// Further rows for exporting its shader to an engine.
-    fn engine_rows(&self, _ui: &mut Ui, _panel: &mut PanelContext) {}
+    /// Further rows for an engine export, whose material may be in another mode than the preset's.
+    fn engine_rows(&self, _ui: &mut Ui, _panel: &mut PanelContext, _exported: &Material) {}
 
     /// The cubemaps that only this material can export.
     fn own_maps(&self) -> &'static [MapContent] {

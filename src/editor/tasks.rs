@@ -10,13 +10,15 @@ use crate::{
     job::{Job, Progress, Wake},
     preset::Preset,
     render::Device,
-    scene::Store,
+    scene::{Asset, Store},
 };
 
 /// How long quitting waits for cancelled work to remove its temporary files.
 const CLEAN_UP_TIME: Duration = Duration::from_secs(20);
 
 pub type Edit = Box<dyn Fn(&mut Preset) + Send>;
+/// Completes an edit from the part that it has loaded.
+pub type Guesses = fn(&mut Preset, &Asset);
 type Run = Box<dyn FnOnce(&mut Exporter, &Preset, &Progress) -> Result<Outcome> + Send>;
 
 /// What is to happen in the window once a task is done.

@@ -14,7 +14,7 @@ use super::{
     notices::Notices,
     panel_context::{PanelContext, ViewState},
     settings::Settings,
-    tasks::{Edit, Outcome, Tasks, Work},
+    tasks::{Edit, Guesses, Outcome, Tasks, Work},
     widgets::Thumbnails,
 };
 use crate::{
@@ -161,6 +161,10 @@ impl Workspace {
 
     /// Makes the edit once the part has loaded with it.
     pub fn try_edit(&mut self, part: Part, edit: Edit) -> Result<()> {
+        self.try_edit_and_guess(part, edit, |_, _| ())
+    }
+
+    pub fn try_edit_and_guess(&mut self, part: Part, edit: Edit, guesses: Guesses) -> Result<()> {
         let mut trial = self.document.preset.clone();
         edit(&mut trial);
         trial.validate()?;
@@ -171,10 +175,13 @@ impl Workspace {
         // A later choice for the same part wins, however quickly each loads.
         self.tasks.cancel(&label);
         let load = Work::new(label, move |exporter, _, progress| {
-            exporter
+            let asset = exporter
                 .store
                 .load(&request, &mut Reads::default(), progress)?;
-            Ok(Outcome::Edit(edit))
+            Ok(Outcome::Edit(Box::new(move |preset| {
+                edit(preset);
+                guesses(preset, &asset);
+            })))
         });
         self.start(load.editing());
         Ok(())

@@ -22,7 +22,8 @@ impl Exporter {
         let mut batch = self.batch_for_preset(preset, path, progress)?;
         let sources = self.store.check_files(preset, &progress.span(0.0, 0.8))?;
         let folder = files::folder_of(path);
-        let (mut homes, mut collected) = (BTreeMap::<PathBuf, PathBuf>::new(), preset.clone());
+        let mut homes = BTreeMap::<PathBuf, PathBuf>::new();
+        let mut collected = preset.clone();
         let home_of = |named: &Path| {
             if named.is_dir() {
                 files::folder_of(&named.join("any"))

@@ -66,6 +66,7 @@ pub fn stone_from(soup: Soup, import: &Import) -> Result<Stone> {
         is_convex: false,
         convex_change: None,
         up_axis: import.up_axis,
+        table_axis: None,
         optics,
         convex: None,
         bvh: None,

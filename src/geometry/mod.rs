@@ -23,11 +23,11 @@ use std::path::Path;
 use anyhow::{Context, Result, anyhow};
 use glam::{DAffine3, Vec3};
 
-pub use self::read::{EXTENSIONS, companion_files, is_model};
+pub use self::read::{EXTENSIONS, companion_files, is_design, is_model};
 use self::{bvh::Bvh, convex::Convex, hull::Hull, soup::Soup};
 use crate::{
     job,
-    preset::{Cut, Import, UpAxis},
+    preset::{Cut, Import, Optics, UpAxis},
 };
 
 /// Make convex is suggested where it changes less than this share of the volume.
@@ -53,9 +53,12 @@ pub struct Stone {
     pub convex_change: Option<f32>,
     /// The file's axis that was turned to +Y.
     pub up_axis: UpAxis,
+    /// The file's axis that seems to point through the table. `None` for a cut or a design, and
+    /// without a clear table.
+    pub table_axis: Option<UpAxis>,
     /// Every connected piece of the file, whichever was taken.
     pub pieces: Vec<Piece>,
-    pub optics: Optics,
+    pub optics: StatedOptics,
     /// For a convex stone of few enough facets.
     pub convex: Option<Convex>,
     /// For every other stone, and wherever the file's normals are shown.
@@ -72,11 +75,22 @@ pub struct Piece {
     pub triangle_count: usize,
 }
 
-/// What a faceting design says of its material.
+/// As much of a gem's [`Optics`] as a faceting design states.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Optics {
+pub struct StatedOptics {
     pub ior: Option<f32>,
     pub dispersion: Option<f32>,
+}
+
+impl StatedOptics {
+    /// What is not stated stays as it is.
+    pub fn over(self, optics: Optics) -> Optics {
+        Optics {
+            ior: self.ior.unwrap_or(optics.ior),
+            dispersion: self.dispersion.unwrap_or(optics.dispersion),
+            ..optics
+        }
+    }
 }
 
 impl Stone {
@@ -91,13 +105,16 @@ impl Stone {
             watch(&companion);
         }
         let mut import = import.clone();
-        if read::is_design(path) {
+        if is_design(path) {
             import.up_axis = UpAxis::Y;
             import.piece = 0;
         }
         let load = || {
             let soup = read::soup(path)?;
-            let stone = clean::stone_from(soup, &import)?.with_hull(import.make_convex)?;
+            let mut stone = clean::stone_from(soup, &import)?.with_hull(import.make_convex)?;
+            if !is_design(path) {
+                stone.table_axis = stone.guess_up_axis();
+            }
             Ok(stone.with_tracer(import.keep_normals))
         };
         job::catch_panic(|| Ok(load()))
@@ -116,6 +133,11 @@ impl Stone {
             && self
                 .convex_change
                 .is_some_and(|change| change < SLIGHT_CHANGE)
+    }
+
+    /// The axis to read the file with instead, if the stone's table does not face up.
+    pub fn better_up_axis(&self) -> Option<UpAxis> {
+        self.table_axis.filter(|axis| *axis != self.up_axis)
     }
 
     /// Measures the stone against its convex hull, which takes its place if `make_convex`.
@@ -166,6 +188,15 @@ impl Stone {
                 .atan2(1.0 + a.dot(b) + b.dot(c) + c.dot(a))
         };
         self.corners().map(solid_angle).sum::<f32>() > std::f32::consts::TAU
+    }
+}
+
+/// A share of a stone's volume, for people to read.
+pub fn percentage(share: f32) -> String {
+    match 100.0 * share {
+        ..0.01 => "under 0.01%".into(),
+        percent @ ..10.0 => format!("{percent:.2}%"),
+        percent => format!("{percent:.0}%"),
     }
 }
 

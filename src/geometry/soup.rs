@@ -3,7 +3,7 @@
 use anyhow::{Result, anyhow, ensure};
 use glam::{DAffine3, DMat3, DVec3, Vec3};
 
-use super::Optics;
+use super::StatedOptics;
 use crate::limits;
 
 /// Longer names are cut, since each copy of a mesh keeps its own.
@@ -17,7 +17,7 @@ pub struct Soup {
     pub normals: Vec<[Vec3; 3]>,
     /// Each object's first triangle, and its name.
     pub objects: Vec<(usize, String)>,
-    pub optics: Optics,
+    pub optics: StatedOptics,
 }
 
 /// One object of a file, to which polygons are being added.

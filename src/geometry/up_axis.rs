@@ -33,7 +33,7 @@ pub(super) fn upright(up: UpAxis) -> DMat3 {
 
 impl Stone {
     /// The axis of the file that points through the table, whichever it was read with. `None` without a clear table.
-    pub fn guess_up_axis(&self) -> Option<UpAxis> {
+    pub(super) fn guess_up_axis(&self) -> Option<UpAxis> {
         let score = |axis: UpAxis| {
             let up = (upright(self.up_axis) * direction(axis)).as_vec3();
             let top = self.flat_share(up);

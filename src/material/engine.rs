@@ -9,7 +9,7 @@ use crate::{
     job::Progress,
     picture::Image,
     preset::{
-        ImageRole, MapRole, Preset, Slot,
+        ImageRole, MapRole, Material, Preset, Slot,
         table::{Handle, choice},
     },
     render::params::ShaderParam,
@@ -31,6 +31,11 @@ choice! {
 }
 
 pub trait ForEngines {
+    /// The shaders that it can be exported with, if there are several.
+    fn shader_choices(&self) -> Vec<ShaderChoice> {
+        Vec::new()
+    }
+
     /// The slots that its engine shader reads.
     fn map_needs(&self) -> &'static [MapNeed] {
         &[]
@@ -50,7 +55,7 @@ pub trait ForEngines {
 
     /// A preset with this material in a variant's colour, or else its own, and without anything
     /// long that neither properties nor a GLB's materials read.
-    fn recolored(&self, color: Option<Vec3>) -> crate::preset::Material;
+    fn recolored(&self, color: Option<Vec3>) -> Material;
 
     /// What the editor shows of it and this engine will not.
     fn omissions(&self, scene: &Scene, engine: Engine) -> Vec<&'static str>;
@@ -64,6 +69,17 @@ pub trait ForEngines {
     fn exported_size(&self, _scene: &Scene) -> Option<Vec3> {
         None
     }
+}
+
+pub struct ShaderChoice {
+    pub name: &'static str,
+    /// What it is the right choice for, as in "a phone".
+    pub suits: &'static str,
+    /// Whether the export dialog starts from it.
+    pub is_proposed: bool,
+    /// Whether it is an imitation that has not been tuned yet, and so is matched first.
+    pub is_untuned: bool,
+    pub material: Material,
 }
 
 /// One of the materials that share a shader: the preset's own, or a colour variant.

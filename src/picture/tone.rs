@@ -1,6 +1,6 @@
 //! From light to what a display shows. `shaders/` has the same curves, with their sources, for the renderer.
 
-use glam::{Vec3, Vec4};
+use glam::Vec3;
 use rayon::prelude::*;
 
 use super::Image;
@@ -13,24 +13,25 @@ pub const UNCHANGED: Display = Display {
 };
 
 pub fn apply(image: &mut Image, display: &Display) {
-    /// Far past white, and safe to square.
-    const BRIGHTEST: Vec3 = Vec3::splat(1e18);
     if *display == UNCHANGED {
         return;
     }
-    let exposure = display.exposure_ev.exp2();
-    let shown = |pixel: Vec4| {
+    image.pixels.par_iter_mut().for_each(|pixel| {
         let straight = pixel.truncate() / pixel.w.max(1e-6);
-        let exposed = (straight * exposure).clamp(Vec3::ZERO, BRIGHTEST);
-        let mapped = match display.tone_map {
-            ToneMap::Clip => exposed,
-            ToneMap::Neutral => neutral(exposed),
-            ToneMap::Filmic => filmic(exposed),
-        };
-        mapped.extend(1.0) * pixel.w
-    };
-    let pixels = image.pixels.par_iter_mut();
-    pixels.for_each(|pixel| *pixel = shown(*pixel));
+        *pixel = mapped(straight, display).extend(1.0) * pixel.w;
+    });
+}
+
+/// Still linear, and not yet clipped.
+pub fn mapped(light: Vec3, display: &Display) -> Vec3 {
+    /// Far past white, and safe to square.
+    const BRIGHTEST: Vec3 = Vec3::splat(1e18);
+    let exposed = (light * display.exposure_ev.exp2()).clamp(Vec3::ZERO, BRIGHTEST);
+    match display.tone_map {
+        ToneMap::Clip => exposed,
+        ToneMap::Neutral => neutral(exposed),
+        ToneMap::Filmic => filmic(exposed),
+    }
 }
 
 fn neutral(color: Vec3) -> Vec3 {

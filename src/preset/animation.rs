@@ -62,11 +62,10 @@ impl Key {
             scale: self.body.scale.lerp(next.body.scale, share),
         };
         for BallPose { name, .. } in self.balls.iter().chain(&next.balls) {
-            let (from, to) = (self.ball(name), next.ball(name));
-            let (offset, scale) = (
-                from.offset.lerp(to.offset, share),
-                from.scale.lerp(to.scale, share),
-            );
+            let from = self.ball(name);
+            let to = next.ball(name);
+            let offset = from.offset.lerp(to.offset, share);
+            let scale = from.scale.lerp(to.scale, share);
             key.set_ball(BallPose {
                 offset,
                 scale,

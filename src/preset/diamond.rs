@@ -17,9 +17,10 @@ section! {
         mode: DiamondMode = DiamondMode::Cubemap, meta("Mode", "The cheapest shader, the physics at a game's price, or the physics in full.");
         ior: f32 = 2.4,
             meta("Refractive index", "How strongly the stone bends yellow light.").slider(1.0, 3.0, "n").within(1.0, 100.0).unity("_Ior");
-        color: Vec3 = Vec3::ONE, meta("Colour", "Multiplies the reflection off the back facets.").color().unity("_Color");
+        color: Vec3 = Vec3::ONE,
+            meta("Back reflect", "In Cubemap mode, the strength in each channel of the interior map mirrored in the back facets.").color().rare().unity("_Color");
         tint: Vec3 = Vec3::ONE,
-            meta("Tint", "Multiplies all light that has been inside the stone.").color().unity("_Tint");
+            meta("Cubemap tint", "The gem's colour in Cubemap mode, where it multiplies all light that has been inside the stone. No other mode reads it.").color().unity("_Tint");
         back_strength: f32 = 0.3,
             meta("Back refract", "The environment seen through the back facets.").gain(2.0).unity("_BackStrength");
         back_gamma: f32 = 2.2,
@@ -63,7 +64,7 @@ section! {
         dispersion: f32 = 0.044,
             meta("Dispersion", "The jewellers' B-G figure, which gives fire.").slider(0.0, 0.2, "B-G").within(0.0, 10.0).unity("_Dispersion");
         absorption: Vec3 = Vec3::ZERO,
-            meta("Absorption", "The Beer-Lambert coefficient of each channel.").slider(0.0, 5.0, "/u").at_least(0.0).unity("_Absorption");
+            meta("Absorption", "The gem's colour where light is followed through it, as the Beer-Lambert coefficient of each channel.").slider(0.0, 5.0, "/u").at_least(0.0).unity("_Absorption");
         max_hits: u32 = 16,
             meta("Most hits", "Light still inside after this many internal hits is given back evenly.").bounded(1.0, limits::MAX_HITS as f32, "hits").unity("_MaxHits");
         draft_hits: u32 = limits::MAX_HITS,
@@ -84,6 +85,8 @@ section! {
             meta("Size", "The edge of a face.").slider(32.0, 1024.0, "px").within(1.0, limits::FACE_SIDE as f32).logarithmic();
         point: Vec3 = Vec3::ZERO, meta("Point", "Where inside the stone the map is seen from.").length(-0.5, 0.5);
         environment: Option<Slot> = None, meta("Environment", "`Some((...))` lights the bake with a slot of its own.");
+        colorless: bool = false,
+            meta("Colourless", "Leaves the absorption out of the bake, so that `tint` alone colours the stone.");
     }
 }
 
@@ -130,26 +133,5 @@ impl Diamond {
             dispersion: self.traced.dispersion,
             absorption: self.traced.absorption,
         }
-    }
-
-    pub fn set_optics(&mut self, optics: Optics) {
-        self.ior = optics.ior;
-        self.traced.dispersion = optics.dispersion;
-        self.traced.absorption = optics.absorption;
-    }
-
-    pub fn gem(&self) -> Option<&'static Gem> {
-        GEMS.iter().find(|gem| gem.optics == self.optics())
-    }
-
-    /// Takes what a match sets, and keeps any other edit made while it ran.
-    pub fn take_match(&mut self, matched: &Self) {
-        self.mode = matched.mode;
-        self.color = matched.color;
-        self.tint = matched.tint;
-        self.back_strength = matched.back_strength;
-        self.front_strength = matched.front_strength;
-        self.reflect_strength = matched.reflect_strength;
-        self.refract_map = matched.refract_map.clone();
     }
 }

@@ -19,6 +19,7 @@ const PRESETS: &[(&str, &str)] = embed![
     "traced-ruby",
     "traced-sapphire",
     "traced-emerald",
+    "quick-diamond",
     "game-diamond",
     "game-ruby",
     "drizzle",

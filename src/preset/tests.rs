@@ -105,10 +105,8 @@ fn a_slot_keeps_its_own_default_source() {
 
 #[test]
 fn a_file_as_people_save_it_reads_as_a_clean_one() {
-    let (folder, clean) = (
-        tempfile::tempdir().unwrap(),
-        "(version: 1,\n// Ä\nname: \"钻石\", material: Diamond((ior: 2)))",
-    );
+    let folder = tempfile::tempdir().unwrap();
+    let clean = "(version: 1,\n// Ä\nname: \"钻石\", material: Diamond((ior: 2)))";
     let utf16: Vec<u8> = format!("\u{feff}{clean}")
         .encode_utf16()
         .flat_map(u16::to_le_bytes)

@@ -10,7 +10,7 @@ use crate::preset::{
 
 #[derive(PartialEq)]
 pub struct ShaderParam {
-    handle: Handle,
+    pub handle: Handle,
     /// How many floats it is.
     width: usize,
 }

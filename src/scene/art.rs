@@ -53,7 +53,8 @@ pub fn rasterise(text: &str) -> tiny_skia::Pixmap {
 
 fn svg(text: &str, is_data: bool) -> Bitmap {
     let pixmap = rasterise(text);
-    let (size, mut bytes) = (uvec2(pixmap.width(), pixmap.height()), pixmap.take());
+    let size = uvec2(pixmap.width(), pixmap.height());
+    let mut bytes = pixmap.take();
     // The rasteriser premultiplies encoded colour; a bitmap is premultiplied in linear light.
     for [r, g, b, a] in bytes
         .as_chunks_mut::<4>()

@@ -12,7 +12,7 @@ use super::{Asset, BakeRequest, Bitmap, LoadedMap, Part, Request, Scene, Texels,
 use crate::{
     cubemap::{Map, filter, generate, grade, read, read::Origin},
     files::{self, Stamp},
-    geometry::{Stone, contact_shadow::contact_shadow, facet_table::FacetTable},
+    geometry::{Stone, contact_shadow::contact_shadow, facet_table::FacetTable, percentage},
     job::{Progress, lock},
     picture::{self, color::luminance},
     preset::{ColorSpace, ImageRole, ImageSource, MapSource, Preset, StoneSource},
@@ -314,9 +314,9 @@ impl Store {
                 }
                 if let Some(change) = stone.convex_change.filter(|_| stone.is_nearly_convex()) {
                     progress.notice(format!(
-                        "{}: the mesh is not quite convex; Make convex (import.make_convex) would change {:.2}% of its volume and trace faster",
+                        "{}: the mesh is not quite convex; Make convex (import.make_convex) would change {} of its volume and trace faster",
                         path.0.display(),
-                        change * 100.0
+                        percentage(change)
                     ));
                 }
                 return Ok(Asset::Stone(stone.into()));

@@ -51,12 +51,10 @@ fn a_missing_display_or_adapter_says_what_to_do() {
 fn dying_during_a_save_leaves_the_old_preset_whole() {
     let desk = Desk::new();
     desk.run("collect diamond -o a.ron");
-    let (old, limited) = (
-        desk.text("a.ron"),
-        format!(
-            "ulimit -f 2; exec '{}' collect kirby -o a.ron",
-            env!("CARGO_BIN_EXE_glisten")
-        ),
+    let old = desk.text("a.ron");
+    let limited = format!(
+        "ulimit -f 2; exec '{}' collect kirby -o a.ron",
+        env!("CARGO_BIN_EXE_glisten")
     );
     assert!(
         !std::process::Command::new("sh")
@@ -71,10 +69,9 @@ fn dying_during_a_save_leaves_the_old_preset_whole() {
 
 #[test]
 fn a_frame_range_a_moment_and_a_sheet_show_the_same_frames() {
-    let (desk, walk) = (
-        Desk::new(),
-        "render kirby --size 32x32 --samples 2 --fps 10 --transparent --set material.clip=\"walk\"",
-    );
+    let desk = Desk::new();
+    let walk =
+        "render kirby --size 32x32 --samples 2 --fps 10 --transparent --set material.clip=\"walk\"";
     desk.run(&format!("{walk} -o f.png --frames 2-3"));
     desk.run(&format!("{walk} -o moment.png --time 0.3"));
     desk.run(&format!("{walk} -o sheet.png --frames 0-3 --animate sheet"));

@@ -6,16 +6,12 @@ const SMALL: &str = "--set environment.export_size=8";
 
 #[test]
 fn exporting_again_keeps_guids_and_spares_foreign_files() {
-    let (desk, export) = (
-        Desk::new(),
-        format!("export traced-ruby --to unity -o out {SMALL}"),
-    );
+    let desk = Desk::new();
+    let export = format!("export traced-ruby --to unity -o out {SMALL}");
     let notes = desk.run(&export).stderr;
     assert!(String::from_utf8_lossy(&notes).contains("the flare"));
-    let (material, meta) = (
-        "out/URP/traced-ruby.mat",
-        desk.text("out/URP/traced-ruby.mat.meta"),
-    );
+    let material = "out/URP/traced-ruby.mat";
+    let meta = desk.text("out/URP/traced-ruby.mat.meta");
     desk.run(&format!("{export} --set material.ior=1.25"));
     assert!(desk.text(material).contains("_Ior: 1.25"));
 

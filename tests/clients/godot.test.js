@@ -26,6 +26,7 @@ const RED = 'engine.variants=[(name: "Red \\"one\\"", color: (1, 0.2, 0.1))]';
  */
 const MODES = {
   cubemap: ['diamond', RED],
+  quick: ['quick-diamond'],
   traced: ['traced-ruby', 'material.traced.max_hits=8'],
 };
 /** @type {Record<string, string[]>} */
@@ -37,7 +38,7 @@ const EXPORTS = {
   baked: ['game-ruby'],
   onePass: ['diamond', 'material.one_pass=true', 'environment.export_8bit=true', 'environment.export_size=64'],
   probe: ['diamond', ...OF_SCENE, 'material.back_strength=0', 'material.specular_strength=0'],
-  fire: ['traced-diamond'],
+  fire: ['traced-diamond', 'material.traced.max_hits=24'],
 };
 
 /**

@@ -23,7 +23,7 @@ process.on('exit', () => rmSync(desk, { recursive: true }));
  * @param {string[]} [settings] Values for `--set`.
  */
 export function glisten(line, settings = []) {
-  execFileSync(binary, [...line.split(' '), ...settings.flatMap((setting) => ['--set', setting])], { stdio: 'pipe' });
+  return execFileSync(binary, [...line.split(' '), ...settings.flatMap((setting) => ['--set', setting])], { stdio: 'pipe', encoding: 'utf8' });
 }
 
 /**

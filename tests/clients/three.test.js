@@ -1,7 +1,7 @@
 // The three.js export against the editor's own picture.
 
 import assert from 'node:assert/strict';
-import { readFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { after, test } from 'node:test';
 import { glisten, pixelsOf, psnr, shrunk, startBrowser, writeSky } from './support.js';
 
@@ -18,15 +18,15 @@ let count = 0;
  * `exported` and `rendered` are settings for the export and for our picture, and `prepare` runs in the page.
  * @param {string} name
  * @param {string} preset
- * @param {{ exported?: string[], rendered?: string[], flags?: string, side?: number, prepare?: Function }} options
+ * @param {{ exported?: string[], rendered?: string[], flags?: string, side?: number, factor?: number, prepare?: Function }} options
  */
-function compare(name, preset, { exported = [], rendered = [], flags = '--time 0', side = 384, prepare = () => {} }) {
+function compare(name, preset, { exported = [], rendered = [], flags = '--time 0', side = 384, factor = 2, prepare = () => {} }) {
   test(name, async (context) => {
     const folder = `export-${count++}`;
     glisten(`export ${preset} --to three -o ${folder}`, exported);
     glisten(`render ${preset} -o ours.png --size ${side}x${side} --transparent ${flags}`, [...exported, ...rendered, 'shadow.enabled=false']);
     const ours = pixelsOf(readFileSync('ours.png'));
-    const decibels = psnr(shrunk(await browser.photograph(folder, 2 * side, prepare), side, 2), ours, ours);
+    const decibels = psnr(shrunk(await browser.photograph(folder, factor * side, prepare), side, factor), ours, ours);
     context.diagnostic(`${decibels.toFixed(1)} dB`);
     assert.ok(decibels >= 30, `${decibels} dB`);
   });
@@ -45,17 +45,59 @@ const movedStone = {
   },
 };
 
+// The editor's Quick stone is what a browser draws at the same size, so it is not drawn larger.
+const AS_QUICK = { side: 512, factor: 1 };
 // The browser traces slowly without a GPU, so those pictures are smaller.
-for (const [shader, preset, more, side] of [
+const AS_TRACED = { side: 256 };
+const DRAFT = 'material.traced.max_hits=24';
+
+for (const [shader, preset, more, options] of [
   ['cubemap', 'diamond', []],
   ['one-pass', 'diamond', ['material.one_pass=true', 'environment.export_8bit=true', 'environment.intensity=1']],
-  ['traced', 'traced-diamond', [], 256],
-  ['traced ruby', 'traced-ruby', [], 256],
+  ['quick', 'quick-diamond', [], AS_QUICK],
+  ['traced', 'traced-diamond', [DRAFT], AS_TRACED],
+  ['traced ruby', 'traced-ruby', [DRAFT], AS_TRACED],
 ]) {
   const exported = [...STONE, ...more];
-  compare(`${shader} stone`, preset, { exported, side });
-  compare(`${shader} stone, moved, turned and scaled`, preset, { ...movedStone, side, exported: [...exported, 'material.pose=()'] });
+  compare(`${shader} stone`, preset, { ...options, exported });
+  compare(`${shader} stone, moved, turned and scaled`, preset, { ...movedStone, ...options, exported: [...exported, 'material.pose=()'] });
 }
+
+const GEMS = glisten('presets').match(/^\S*(diamond|moissanite|ruby|sapphire|emerald)\S*/gm);
+assert.ok(GEMS.length >= 11);
+for (const gem of GEMS) {
+  compare(`${gem} in Quick mode`, gem, { ...AS_QUICK, exported: ['material.mode=Quick', 'flare.strength=0', 'ground.enabled=false'] });
+}
+
+glisten('stone quick-diamond -o round.obj');
+writeFileSync('long.obj', readFileSync('round.obj', 'utf8').replaceAll(/^v (\S+)/gm, (_, x) => `v ${1.6 * x}`));
+compare('quick stone, stretched on an instanced mesh', 'quick-diamond', {
+  ...AS_QUICK,
+  exported: [...STONE, 'material.pose=()', 'material.stone=File("round.obj")', 'ground.enabled=false'],
+  rendered: ['material.stone=File("long.obj")'],
+  prepare: ({ scene }, THREE) => {
+    const [stone] = scene.children;
+    const points = stone.geometry.clone().scale(1.6, 1, 1);
+    points.center().computeBoundingSphere();
+    const crowd = new THREE.InstancedMesh(stone.geometry, stone.material, 1);
+    crowd.setMatrixAt(0, new THREE.Matrix4().makeScale(1.6, 1, 1));
+    crowd.scale.setScalar(1 / points.boundingSphere.radius);
+    scene.clear().add(crowd);
+  },
+});
+compare('quick stone whose gem and sky change in the running game', 'quick-diamond', {
+  ...AS_QUICK,
+  exported: [...STONE, 'ground.enabled=false', 'engine.scene_probe=true', 'environment=(source: Night)', 'material.traced.dispersion=0'],
+  rendered: ['environment=(source: File("sky.png"))', 'material.ior=1.8', 'material.traced=(dispersion: 0.1, absorption: (0.1, 1, 0.5))'],
+  prepare: async ({ scene }, THREE) => {
+    scene.environment = await new THREE.TextureLoader().loadAsync('../sky.png');
+    Object.assign(scene.environment, { mapping: THREE.EquirectangularReflectionMapping, colorSpace: THREE.SRGBColorSpace });
+    const { uniforms } = scene.children[0].material;
+    uniforms.ior.value = 1.8;
+    uniforms.traced_dispersion.value = 0.1;
+    uniforms.traced_absorption.value = [0.1, 1, 0.5];
+  },
+});
 
 compare('character', 'drizzle', {});
 compare('character with every kind of shape, orthographic', 'bolt', { exported: ['camera.projection=Orthographic'] });
@@ -109,7 +151,8 @@ const SWITCHED_ON = ['bands', 'rim', 'outline', 'occlusion'].map((part) => `mate
 
 for (const [preset, settings] of [
   ['diamond', [...STONE, 'material.specular_power=4', 'material.dispersion_mix=0', 'material.fresnel_mix=0']],
-  ['traced-ruby', [...STONE, 'material.specular_power=4', 'material.traced.max_hits=8']],
+  ['quick-diamond', [...STONE, 'material.specular_power=4', 'material.specular_strength=1', 'material.traced.dispersion=0']],
+  ['traced-ruby', [...STONE, 'material.specular_power=4', 'material.specular_strength=1', 'material.traced.dispersion=0', 'material.traced.max_hits=8']],
   ['drizzle', [...SWITCHED_ON, camera([0, 0, 3], [0, 0, 0])]],
   ['bolt', [...SWITCHED_ON, camera([0, 0, 3], [0, 0, 0])]],
 ]) {

@@ -20,6 +20,7 @@ const SMALL_MAPS = [...SMALL, ...['refract', 'env_light', 'dispersion'].map((map
 const CASES = [
   ['two-passes', 'diamond', [VARIANT, ...SMALL_MAPS]],
   ['one-pass', 'diamond', [VARIANT, ...SMALL_MAPS, ...OF_SCENE, 'material.one_pass=true', 'environment.export_8bit=true']],
+  ['quick', 'quick-diamond', [VARIANT, ...SMALL, ...OF_SCENE]],
   ['traced', 'traced-ruby', [VARIANT, ...SMALL]],
   ['character', 'drizzle', [VARIANT, ...OF_SCENE]],
 ];

@@ -1,7 +1,7 @@
 // Light inside a convex stone, which never comes back once it has left.
-// The host supplies next_wall(point, direction, facet left).
+// The host supplies next_exit(point, direction, facet left).
 
-struct Wall {
+struct ExitFacet {
     // The outward normal, and the offset in `w`.
     plane: vec4f,
     facet: i32,
@@ -17,25 +17,25 @@ fn gather(p: TracedParams, start: vec3f, start_direction: vec3f, start_facet: i3
     total.light = vec3f(0.0);
     total.hits = 0.0;
     for (var hit = 0; hit < i32(p.traced_max_hits); hit++) {
-        let next = next_wall(point, direction, facet);
-        let wall = next.plane;
+        let next = next_exit(point, direction, facet);
+        let plane = next.plane;
         facet = next.facet;
-        let cos_in = max(dot(direction, wall.xyz), 1e-6);
-        let travel = max(wall.w - dot(point, wall.xyz), 0.0) / cos_in;
+        let cos_in = max(dot(direction, plane.xyz), 1e-6);
+        let travel = max(plane.w - dot(point, plane.xyz), 0.0) / cos_in;
         point += travel * direction;
         // Beer and Lambert's law.
         weight *= exp(-travel * p.traced_absorption);
         total.hits += inside;
         let reflectance = fresnel_reflectance(cos_in, ior);
         if reflectance < 1.0 {
-            total.light += weight * (1.0 - reflectance) * environment(refract(direction, -wall.xyz, ior));
+            total.light += weight * (1.0 - reflectance) * environment(refract(direction, -plane.xyz, ior));
             weight *= reflectance;
             inside *= reflectance;
         }
         if max(weight.r, max(weight.g, weight.b)) < faint() {
             break;
         }
-        direction -= 2.0 * cos_in * wall.xyz;
+        direction -= 2.0 * cos_in * plane.xyz;
     }
     total.light += given_back(p, weight);
     return total;

@@ -13,10 +13,8 @@ use crate::{
 #[test]
 fn a_ball_is_selected_in_the_viewport_and_dragged() {
     let mut user = Driver::new("drizzle");
-    let (before, middle) = (
-        user.character().balls.clone(),
-        user.center_of("Viewport") - vec2(40.0, 60.0),
-    );
+    let before = user.character().balls.clone();
+    let middle = user.center_of("Viewport") - vec2(40.0, 60.0);
     user.drag_from(
         middle,
         egui::Vec2::ZERO,
@@ -79,10 +77,8 @@ fn the_eyes_and_mouth_are_dragged_into_place_and_picked_from_pictures() {
             ("Left eye ring", ImageRole::Eyes),
             ("Mouth ring", ImageRole::Mouth),
         ] {
-            let (on_screen, on_model) = (
-                user.center_of(ring),
-                face_map::feature(user.character(), role).0,
-            );
+            let on_screen = user.center_of(ring);
+            let on_model = face_map::feature(user.character(), role).0;
             user.drag(ring, [0.0, -24.0]);
             assert!(
                 user.center_of(ring).distance(on_screen - vec2(0.0, 24.0)) < 6.0,

@@ -68,14 +68,14 @@ fn each_gesture_is_one_step_of_undo() {
             .preset()
             .clone(),
     );
-    states.push(user.enter("Tint hex", "#ff0000").preset().clone());
+    states.push(user.enter("Gem colour hex", "#ff0000").preset().clone());
     assert_ne!(states[1].camera, states[0].camera);
     assert_ne!(
         states[2].environment.rotation_deg,
         states[1].environment.rotation_deg
     );
     assert_ne!(states[3].light.direction, states[2].light.direction);
-    assert_eq!(user.diamond().tint, glam::Vec3::X);
+    assert!(user.diamond().tint.abs_diff_eq(glam::Vec3::X, 1e-3));
     for earlier in states.iter().rev().skip(1) {
         assert_eq!(user.command(Command::Undo).preset(), earlier);
     }

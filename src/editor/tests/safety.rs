@@ -47,6 +47,7 @@ fn replace_retries_the_export_that_asked() {
     fs::write(user.path("first/diamond.glb"), "mine").unwrap();
     for folder in ["first", "second"] {
         let request = EngineRequest {
+            shader: None,
             engine: Engine::Gltf,
             folder: user.path(folder),
             force: false,

@@ -7,7 +7,7 @@ use glam::{Vec3, Vec4};
 use super::driver::{Driver, mean};
 use crate::{
     editor::commands::Command,
-    preset::{CutShape, DiamondMode, Layout, MapSource, StoneSource},
+    preset::{CutShape, DiamondMode, Layout, MapSource, StoneSource, UpAxis},
     testing::{compass, write_sky},
 };
 
@@ -201,4 +201,72 @@ fn a_long_export_is_cancelled_and_leaves_nothing() {
     user.find("Cancel Exporting").click();
     user.wait_until(|user| user.shows("Cancelled"));
     assert!(!user.path("out").exists());
+}
+
+#[test]
+fn the_dialog_proposes_quick_for_a_traced_stone_and_leaves_the_preset_alone() {
+    let mut user = Driver::with("traced-ruby", &["material.traced.max_hits=4"]);
+    user.command(Command::Export)
+        .click("Engine")
+        .click("three.js");
+    assert!(user.shows("Quick suits a pickup"));
+    user.enter("Export path", user.path("web"))
+        .click("Start export");
+    let shader = |user: &Driver| fs::read_to_string(user.path("web/data.js")).unwrap();
+    assert!(shader(&user).contains("quick_hits"));
+    assert_eq!(user.diamond().mode, DiamondMode::Traced);
+
+    user.command(Command::Export)
+        .click("Traced")
+        .click("Start export");
+    assert!(shader(&user).contains("traced_max_hits"));
+}
+
+#[test]
+fn any_two_modes_are_compared_with_their_cost() {
+    let mut user = Driver::with("quick-diamond", &["material.traced.max_hits=4"]);
+    user.click("Compare modes")
+        .choose("Left mode", "Cubemap")
+        .settle();
+    assert!(user.shows("Six map lookups") && user.shows("One path a pixel"));
+    assert!(user.shows("ms a frame here"));
+    user.choose("Right mode", "Traced").settle();
+    assert!(user.shows("Six map lookups") && user.shows("four wavelengths"));
+    assert_eq!(user.diamond().mode, DiamondMode::Traced);
+}
+
+#[test]
+fn a_dented_stone_on_its_side_is_stood_up_and_made_convex() {
+    let mut user = Driver::new("diamond");
+    user.click("Stone")
+        .click("Write stone…")
+        .give_path("round.obj");
+    let mut random = fastrand::Rng::with_seed(1);
+    let mut lay_down = |line: &str| {
+        let Some(numbers) = line.strip_prefix("v ") else {
+            return format!("{line}\n");
+        };
+        let numbers: Vec<f32> = numbers
+            .split(' ')
+            .map(|word| word.parse().unwrap())
+            .collect();
+        // The same for every copy of a corner, so that the mesh stays closed.
+        random.seed(
+            numbers
+                .iter()
+                .map(|number| u64::from(number.to_bits()))
+                .sum(),
+        );
+        let [x, y, z] = (Vec3::from_slice(&numbers) * (1.0 + 0.004 * random.f32())).to_array();
+        format!("v {x} {} {y}\n", -z)
+    };
+    let upright = fs::read_to_string(user.path("round.obj")).unwrap();
+    let lying: String = upright.lines().map(&mut lay_down).collect();
+    fs::write(user.path("lying.obj"), lying).unwrap();
+
+    user.drop_file(user.path("lying.obj")).settle();
+    assert_eq!(user.diamond().import.up_axis, UpAxis::Z);
+    assert!(user.shows("Not convex") && user.shows("Suggested: it would change"));
+    user.click("Make convex").settle();
+    assert!(!user.shows("Not convex") && user.shows("It changed"));
 }

@@ -6,14 +6,25 @@ use anyhow::Result;
 use egui::{Align2, Rect, Sense, Ui, vec2};
 
 use super::{
+    frame_timer::FrameTimer,
     picture::{Picture, Subject},
     surface::{Graphics, Surface},
 };
 use crate::{
-    editor::{live_scene::LiveScene, material_editor::MaterialEditor, widgets},
+    editor::{
+        live_scene::LiveScene,
+        material_editor::{Caption, MaterialEditor},
+        widgets::{self, style::ACCENT},
+    },
     preset::Preset,
     render::Shot,
 };
+
+const CAPTION_MARGIN: f32 = 6.0;
+const CAPTION_GAP: f32 = 2.0;
+/// The wipe line stays this share of the width from either edge.
+const WIPE_MARGIN: f32 = 0.02;
+const WIPE_GRIP_REACH: f32 = 8.0;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Style {
@@ -27,8 +38,8 @@ pub struct Compare {
     /// What A shows: the pinned look, or else the twin of the present one.
     preset: Option<Preset>,
     is_pinned: bool,
-    /// Of A and B.
-    labels: [&'static str; 2],
+    a: Side,
+    b: Side,
     pub live: LiveScene,
     pub style: Style,
     /// What `Flip` shows.
@@ -37,6 +48,52 @@ pub struct Compare {
     wipe: f32,
     picture: Picture,
     difference: Option<Surface>,
+}
+
+/// What is said of A or of B.
+struct Side {
+    caption: Caption,
+    timer: FrameTimer,
+}
+
+impl Side {
+    fn titled(title: &'static str) -> Self {
+        Self {
+            caption: Caption {
+                title,
+                game_cost: None,
+            },
+            timer: FrameTimer::default(),
+        }
+    }
+
+    fn wants_timing(&self) -> bool {
+        self.caption.game_cost.is_some() && !self.timer.is_done()
+    }
+
+    /// The title with the measured time, and under it the cost in a game.
+    fn paint(&self, ui: &Ui, within: Rect, corner: Align2) {
+        let Caption { title, game_cost } = self.caption;
+        let at = corner.pos_in_rect(&within.shrink(CAPTION_MARGIN));
+        let heading = match self.timer.frame_time() {
+            Some(time) => format!("{title}: {} a frame here", milliseconds(time)),
+            None if game_cost.is_some() => format!("{title}: timing…"),
+            None => title.into(),
+        };
+        let plate = widgets::named_caption(ui, at, corner, &heading);
+        if let Some(game_cost) = game_cost {
+            let below = at + vec2(0.0, plate.height() + CAPTION_GAP);
+            widgets::named_caption(ui, below, corner, game_cost);
+        }
+    }
+}
+
+fn milliseconds(time: Duration) -> String {
+    match time.as_secs_f32() * 1e3 {
+        ms @ ..1.0 => format!("{ms:.2} ms"),
+        ms @ ..10.0 => format!("{ms:.1} ms"),
+        ms => format!("{ms:.0} ms"),
+    }
 }
 
 impl Compare {
@@ -50,7 +107,8 @@ impl Compare {
         Self {
             is_pinned: pinned.is_some(),
             preset: pinned,
-            labels: ["A: pinned", "B: now"],
+            a: Side::titled("A: pinned"),
+            b: Side::titled("B: now"),
             live,
             style,
             shows_a: false,
@@ -71,7 +129,7 @@ impl Compare {
                 return false;
             };
             self.preset = Some(twin.preset);
-            self.labels = twin.labels;
+            [self.a.caption, self.b.caption] = twin.captions;
         }
         true
     }
@@ -91,7 +149,7 @@ impl Compare {
                 .clicked()
             {
                 self.style = style;
-                self.shows_a ^= (before, style) == (Flip, Flip);
+                self.shows_a ^= before == Flip && style == Flip;
             }
         }
     }
@@ -146,8 +204,22 @@ impl Compare {
             ..b.shot
         };
         let a = Subject::new(ready, shot);
-        self.picture.advance(graphics, &a, time)?;
-        Ok(!self.picture.is_done(&a) || self.live.is_uploading())
+        self.a.timer.follow(&a);
+        self.b.timer.follow(b);
+        // Timing waits for a whole sample, so that it never slows a drag.
+        let is_at_rest = !self.picture.is_stale(&a) && self.picture.samples().0 > 0;
+        if is_at_rest && self.a.wants_timing() {
+            self.a.timer.advance(&graphics.renderer, &a, time)?;
+        } else if is_at_rest
+            && self.b.wants_timing()
+            && graphics.renderer.prepare(b.staged, &b.shot)
+        {
+            self.b.timer.advance(&graphics.renderer, b, time)?;
+        } else {
+            self.picture.advance(graphics, &a, time)?;
+        }
+        let is_timing = self.a.wants_timing() || self.b.wants_timing();
+        Ok(is_timing || !self.picture.is_done(&a) || self.live.is_uploading())
     }
 
     pub fn paint(
@@ -157,68 +229,76 @@ impl Compare {
         whole: Rect,
         b: &Picture,
     ) -> Result<()> {
-        let [left, right] = self.places(whole);
-        let [a_label, b_label] = self.labels;
         let painter = ui.painter_at(whole);
-        let label = |at, anchor, text: &str| widgets::caption(&painter, at, anchor, text);
-        let inner = whole.shrink(6.0);
         match self.style {
+            Style::Flip if self.shows_a => {
+                self.picture.paint(&painter, whole);
+                self.a.paint(ui, whole, Align2::LEFT_TOP);
+            }
             Style::Flip => {
-                if self.shows_a { &self.picture } else { b }.paint(&painter, whole);
-                label(
-                    inner.left_top(),
-                    Align2::LEFT_TOP,
-                    if self.shows_a { a_label } else { b_label },
-                );
+                b.paint(&painter, whole);
+                self.b.paint(ui, whole, Align2::LEFT_TOP);
             }
-            Style::Difference => {
-                let Some((a, b)) = self.picture.surface().zip(b.surface()) else {
-                    return Ok(());
-                };
-                self.difference
-                    .take_if(|surface| surface.canvas.size != b.canvas.size);
-                let difference = self
-                    .difference
-                    .get_or_insert_with(|| Surface::new(graphics, b.canvas.size));
-                graphics
-                    .renderer
-                    .subtract(&a.canvas, &b.canvas, &difference.canvas)?;
-                difference.paint(&painter, whole);
-                label(inner.left_top(), Align2::LEFT_TOP, "Difference × 4");
+            Style::Difference => self.paint_difference(ui, graphics, whole, b)?,
+            Style::SideBySide => {
+                let [left, _] = self.places(whole);
+                self.paint_both(ui, whole, left.right(), b);
             }
-            Style::SideBySide | Style::Wipe => {
-                let x = if self.style == Style::Wipe {
-                    self.drag_wipe(ui, whole)
-                } else {
-                    left.right()
-                };
-                b.paint(&painter, right);
-                self.picture
-                    .paint(&painter.with_clip_rect(whole.with_max_x(x)), left);
-                painter.vline(x, whole.y_range(), (1.5, widgets::style::ACCENT));
-                if self.style == Style::Wipe {
-                    painter.circle(
-                        egui::pos2(x, whole.center().y),
-                        6.0,
-                        widgets::style::ACCENT,
-                        (1.0, egui::Color32::WHITE),
-                    );
-                }
-                label(inner.left_top(), Align2::LEFT_TOP, a_label);
-                label(inner.right_top(), Align2::RIGHT_TOP, b_label);
+            Style::Wipe => {
+                let x = self.drag_wipe(ui, whole);
+                self.paint_both(ui, whole, x, b);
+                let grip = egui::pos2(x, whole.center().y);
+                painter.circle(grip, 6.0, ACCENT, (1.0, egui::Color32::WHITE));
             }
         }
         Ok(())
     }
 
+    /// A to the left of a line at `x`, and B to its right.
+    fn paint_both(&self, ui: &Ui, whole: Rect, x: f32, b: &Picture) {
+        let [left, right] = self.places(whole);
+        let painter = ui.painter_at(whole);
+        b.paint(&painter, right);
+        self.picture
+            .paint(&ui.painter_at(whole.with_max_x(x)), left);
+        painter.vline(x, whole.y_range(), (1.5, ACCENT));
+        self.a.paint(ui, whole, Align2::LEFT_TOP);
+        self.b.paint(ui, whole, Align2::RIGHT_TOP);
+    }
+
+    fn paint_difference(
+        &mut self,
+        ui: &Ui,
+        graphics: &mut Graphics,
+        whole: Rect,
+        b: &Picture,
+    ) -> Result<()> {
+        let Some((a, b)) = self.picture.surface().zip(b.surface()) else {
+            return Ok(());
+        };
+        self.difference
+            .take_if(|surface| surface.canvas.size != b.canvas.size);
+        let difference = self
+            .difference
+            .get_or_insert_with(|| Surface::new(graphics, b.canvas.size));
+        graphics
+            .renderer
+            .subtract(&a.canvas, &b.canvas, &difference.canvas)?;
+        difference.paint(&ui.painter_at(whole), whole);
+        Side::titled("Difference × 4").paint(ui, whole, Align2::LEFT_TOP);
+        Ok(())
+    }
+
     fn drag_wipe(&mut self, ui: &Ui, whole: Rect) -> f32 {
         let x = whole.lerp_inside([self.wipe, 0.0]).x;
+        let line = whole.with_min_x(x).with_max_x(x);
         let grip = ui.interact(
-            whole.with_min_x(x - 8.0).with_max_x(x + 8.0),
+            line.expand2(vec2(WIPE_GRIP_REACH, 0.0)),
             egui::Id::unique("wipe"),
             Sense::DRAG,
         );
-        self.wipe = (self.wipe + grip.drag_delta().x / whole.width()).clamp(0.02, 0.98);
+        let moved = self.wipe + grip.drag_delta().x / whole.width();
+        self.wipe = moved.clamp(WIPE_MARGIN, 1.0 - WIPE_MARGIN);
         widgets::named(grip, "Wipe line").on_hover_cursor(egui::CursorIcon::ResizeHorizontal);
         x
     }

@@ -1,6 +1,7 @@
 //! The middle of the window: the live picture, with its terms, handles and timeline.
 
 mod compare;
+mod frame_timer;
 mod navigate;
 mod options;
 mod picture;

@@ -137,12 +137,13 @@ pub fn caption(
 }
 
 /// A caption that screen readers find too.
-pub fn named_caption(ui: &Ui, at: egui::Pos2, anchor: egui::Align2, text: &str) {
+pub fn named_caption(ui: &Ui, at: egui::Pos2, anchor: egui::Align2, text: &str) -> egui::Rect {
     let rect = caption(ui.painter(), at, anchor, text);
     named(
         ui.interact(rect, egui::Id::unique(("caption", text)), Sense::hover()),
         text,
     );
+    rect
 }
 
 pub fn megabytes(bytes: usize) -> String {

@@ -54,6 +54,8 @@ pub fn assurance(engine: Engine) -> &'static str {
 pub struct EngineRequest {
     pub engine: Engine,
     pub folder: PathBuf,
+    /// The name of one of the material's shader choices, in place of the preset's own mode.
+    pub shader: Option<&'static str>,
     /// Replace files that an earlier export of this preset to this engine did not write.
     pub force: bool,
 }
@@ -86,8 +88,18 @@ pub fn omissions(scene: &Scene, engine: Engine) -> Vec<&'static str> {
         .collect()
 }
 
-fn needs_matching(scene: &Scene, engine: Engine) -> bool {
-    engine != Engine::Gltf && scene.preset.material.needs_matching(scene)
+/// Returns whether the shader has yet to be tuned.
+pub fn choose_shader(scene: &mut Scene, name: Option<&str>) -> bool {
+    let mut choices = scene.preset.material.shader_choices().into_iter();
+    let Some(choice) = choices.find(|choice| Some(choice.name) == name) else {
+        return false;
+    };
+    scene.preset.material = choice.material;
+    choice.is_untuned
+}
+
+fn needs_matching(scene: &Scene, engine: Engine, is_untuned: bool) -> bool {
+    engine != Engine::Gltf && (is_untuned || scene.preset.material.needs_matching(scene))
 }
 
 impl Exporter {
@@ -110,8 +122,9 @@ impl Exporter {
             self.spare_companions(preset, &mut batch, progress)?;
         }
         let mut scene = self.scene(preset, &progress.span(0.0, 0.2))?;
+        let is_untuned = choose_shader(&mut scene, request.shader);
         let omissions = omissions(&scene, engine);
-        if needs_matching(&scene, engine) {
+        if needs_matching(&scene, engine, is_untuned) {
             scene.preset = self.matched(preset, &progress.span(0.2, 0.5))?;
         }
         self.fill_folder(&mut folder, &scene, &omissions, &progress.span(0.5, 1.0))?;
@@ -129,16 +142,18 @@ impl Exporter {
     /// Makes an export in memory, from a scene that is loaded already, so the figures are exact.
     pub fn engine_footprint(
         &self,
-        scene: &Scene,
-        engine: Engine,
+        mut scene: Scene,
+        request: &EngineRequest,
         progress: &Progress,
     ) -> Result<Footprint> {
+        let engine = request.engine;
+        let is_untuned = choose_shader(&mut scene, request.shader);
         ensure!(
-            !needs_matching(scene, engine),
-            "known only once the stand-in has been matched"
+            !needs_matching(&scene, engine, is_untuned),
+            "known once the export has matched the cubemap shader to the stone"
         );
         let mut folder = Folder::in_memory(engine);
-        self.fill_folder(&mut folder, scene, &omissions(scene, engine), progress)
+        self.fill_folder(&mut folder, &scene, &omissions(&scene, engine), progress)
     }
 
     fn fill_folder(

@@ -5,20 +5,26 @@ use glam::Vec3;
 use super::{Engine, EngineRequest, Footprint};
 use crate::{export::Exporter, job::Progress, preset::Preset, testing::preset};
 
+fn request(engine: Engine, folder: &Path) -> EngineRequest {
+    EngineRequest {
+        engine,
+        folder: folder.into(),
+        shader: None,
+        force: false,
+    }
+}
+
 fn footprint(exporter: &Exporter, preset: &Preset, engine: Engine) -> Footprint {
     let progress = Progress::default();
     let scene = exporter.scene(preset, &progress).unwrap();
+    let request = request(engine, Path::new(""));
     exporter
-        .engine_footprint(&scene, engine, &progress)
+        .engine_footprint(scene, &request, &progress)
         .unwrap()
 }
 
 fn export(exporter: &mut Exporter, preset: &Preset, engine: Engine, folder: &Path) -> usize {
-    let request = EngineRequest {
-        engine,
-        folder: folder.into(),
-        force: false,
-    };
+    let request = request(engine, folder);
     let written = exporter.write_engine(preset, &request, &Progress::default());
     let size = |path| fs::metadata(path).unwrap().len() as usize;
     written.unwrap().into_iter().map(size).sum()
@@ -27,7 +33,7 @@ fn export(exporter: &mut Exporter, preset: &Preset, engine: Engine, folder: &Pat
 #[test]
 fn a_gem_fits_a_games_budget_and_the_figures_are_true() {
     let mut exporter = Exporter::default();
-    for name in ["diamond", "traced-ruby"] {
+    for name in ["diamond", "quick-diamond", "traced-ruby"] {
         let gem = preset(name, &[]);
         let compressed = footprint(&exporter, &gem, Engine::Unity);
         let for_web = footprint(&exporter, &gem, Engine::Three);

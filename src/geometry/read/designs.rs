@@ -5,7 +5,7 @@ use glam::{DVec3, dvec3};
 
 use super::numbered_lines;
 use crate::geometry::{
-    Optics,
+    StatedOptics,
     halfspaces::{self, Plane},
     soup::Soup,
 };
@@ -14,7 +14,7 @@ use crate::{files, limits};
 #[derive(Default)]
 struct Design {
     planes: Vec<Plane>,
-    optics: Optics,
+    optics: StatedOptics,
 }
 
 impl Design {
@@ -237,7 +237,7 @@ pub fn gcs(bytes: &[u8]) -> Result<Soup> {
         .find(|node| node.has_tag_name("render"))
     {
         let value = |name| render.attribute(name)?.parse().ok();
-        design.optics = Optics {
+        design.optics = StatedOptics {
             ior: value("refractive_index"),
             dispersion: value("dispersion"),
         };

@@ -65,7 +65,7 @@ fn other_format(extension: &str) -> Option<(&'static str, &'static str)> {
 }
 
 /// A design lists planes, and always has its table up.
-pub(super) fn is_design(path: &Path) -> bool {
+pub fn is_design(path: &Path) -> bool {
     matches!(files::extension(path).as_str(), "asc" | "gem" | "gcs")
 }
 

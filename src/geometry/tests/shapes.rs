@@ -270,10 +270,10 @@ fn the_up_axis_is_guessed_from_the_table() {
                 },
             )
             .unwrap();
-            assert_eq!(stone.guess_up_axis(), Some(axis), "{shape:?}");
+            assert_eq!(stone.table_axis, Some(axis), "{shape:?}");
         }
     }
-    let guess = |text: String| read("a.obj", text).unwrap().guess_up_axis();
+    let guess = |text: String| read("a.obj", text).unwrap().table_axis;
     assert_eq!(guess(obj(cube(Vec3::ZERO, false).into_iter())), None);
     let rose = "v 2 0 0\nv 0 2 0\nv -2 0 0\nv 0 -2 0\nv 0 0 1\nf 1 2 5\nf 2 3 5\nf 3 4 5\nf 4 1 5\nf 4 3 2 1";
     assert_eq!(guess(rose.into()), Some(UpAxis::Z));

@@ -16,10 +16,8 @@ impl Placement {
     /// For eyes, that of the character's left one.
     pub fn of(character: &Character, role: ImageRole, cell: u32) -> Self {
         let Character { eyes, mouth, .. } = character;
-        let (grid, classic_cell) = (
-            UVec2::from(grid(character, role)),
-            uvec2(cell % 2, cell / 2).as_vec2(),
-        );
+        let grid = UVec2::from(grid(character, role));
+        let classic_cell = uvec2(cell % 2, cell / 2).as_vec2();
         let on_grid = |position: Vec2, size: Vec2| {
             let corner = uvec2(cell % grid.x, grid.y - 1 - cell / grid.x % grid.y).as_vec2();
             Self {
@@ -105,7 +103,8 @@ pub fn paint(
     side: f32,
     point: Vec2,
 ) -> Vec4 {
-    let (eyes, is_classic) = (&character.eyes, kind(character, role) == FaceKind::Classic);
+    let eyes = &character.eyes;
+    let is_classic = kind(character, role) == FaceKind::Classic;
     let midline = if is_classic { midline(character) } else { 0.0 };
     let mirrored = point.with_x(midline + side * (point.x - midline));
     if window_distance(character, role, if is_classic { point } else { mirrored }) > 1.0 {
@@ -148,10 +147,8 @@ pub fn feature(character: &Character, role: ImageRole) -> (Vec2, f32) {
 /// Moves the eyes or the mouth, and scales them by `growth`. Classic eyes take the face area along, since it is what
 /// keeps their neighbouring cells out of sight.
 pub fn place(character: &mut Character, role: ImageRole, shift: Vec2, growth: f32) {
-    let (pivot, kind) = (
-        feature(character, role).0.with_x(midline(character)),
-        kind(character, role),
-    );
+    let pivot = feature(character, role).0.with_x(midline(character));
+    let kind = kind(character, role);
     let mouth_center = feature(character, ImageRole::Mouth).0;
     let Character {
         face, eyes, mouth, ..

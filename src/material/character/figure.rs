@@ -35,10 +35,8 @@ pub struct Shape {
 impl Shape {
     fn new(index: usize, ball: &Ball, is_mirror: bool, pose: &Key) -> Self {
         let pose = pose.ball(&pose_name(ball, is_mirror));
-        let (flip, turn) = (
-            vec3(if is_mirror { -1.0 } else { 1.0 }, 1.0, 1.0),
-            rotation_from_degrees(ball.rotation_deg),
-        );
+        let flip = vec3(if is_mirror { -1.0 } else { 1.0 }, 1.0, 1.0);
+        let turn = rotation_from_degrees(ball.rotation_deg);
         let radius = ball.radius * pose.scale;
         Self {
             ball: index,
@@ -93,7 +91,8 @@ impl Shape {
                 (size - 1.0) * size / (scaled / self.radii).length().max(1e-6)
             }
             ShapeKind::Capsule => {
-                let (span, growth) = (self.tip.length().max(1e-6), self.tip_radius - self.radius);
+                let span = self.tip.length().max(1e-6);
+                let growth = self.tip_radius - self.radius;
                 let along = offset.dot(self.tip) / span;
                 let across = (offset - self.tip * (along / span)).length();
                 let lean = growth / (span * span - growth * growth).max(1e-12).sqrt();
@@ -334,10 +333,8 @@ impl Figure {
     /// In model space, as are the two below.
     pub fn distance(&self, point: Vec3) -> f32 {
         let [adds, carves, _] = self.ends();
-        let (added, carved) = (
-            self.melted(&self.shapes[..adds], point),
-            -self.melted(&self.shapes[adds..carves], point),
-        );
+        let added = self.melted(&self.shapes[..adds], point);
+        let carved = -self.melted(&self.shapes[adds..carves], point);
         added.max(carved) + (-self.blend * (added - carved).abs()).exp().ln_1p() / self.blend
     }
 
@@ -379,10 +376,8 @@ impl Figure {
     /// Where a ray in world space meets the body, in model space.
     pub fn cast(&self, origin: Vec3, direction: Vec3) -> Option<Vec3> {
         let model_from_world = self.world_from_model.inverse();
-        let (mut point, direction) = (
-            model_from_world.transform_point3(origin),
-            model_from_world.transform_vector3(direction).normalize(),
-        );
+        let mut point = model_from_world.transform_point3(origin);
+        let direction = model_from_world.transform_vector3(direction).normalize();
         for _ in 0..300 {
             match self.distance(point) {
                 gap if gap < 5e-4 => return Some(point),

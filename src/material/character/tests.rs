@@ -14,10 +14,8 @@ use crate::{
 /// The CPU marches every shape, so this also bounds the error of culling.
 fn assert_matches_cpu(preset: &Preset) {
     const SIDE: usize = 64;
-    let (figure, lens) = (
-        Figure::new(preset, preset.character().unwrap(), 0.0),
-        Lens::of(&preset.camera),
-    );
+    let figure = Figure::new(preset, preset.character().unwrap(), 0.0);
+    let lens = Lens::of(&preset.camera);
     let normals = render(preset, "normal", SIDE as u32);
     let wanted = Image::from_fn(SIDE, SIDE, |x, y| {
         let (origin, direction) =
@@ -161,10 +159,8 @@ fn an_atlas_painted_inside_the_template_shows_no_other_cell() {
             let character = preset.character().unwrap().clone();
             // Every cell but the first is painted all over its guide.
             let mut atlas = template(&character, role);
-            let (placement, size) = (
-                face_map::Placement::of(&character, role, 0),
-                Vec2::new(atlas.width as f32, atlas.height as f32),
-            );
+            let placement = face_map::Placement::of(&character, role, 0);
+            let size = Vec2::new(atlas.width as f32, atlas.height as f32);
             for (index, pixel) in atlas.pixels.iter_mut().enumerate() {
                 let uv = Vec2::new(
                     (index as f32 % size.x + 0.5) / size.x,

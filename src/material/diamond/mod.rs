@@ -1,6 +1,7 @@
 //! The diamond: a stone, shaded in one of several modes.
 
 pub mod aset;
+pub mod color;
 mod engine;
 mod matching;
 pub mod modes;
@@ -107,7 +108,7 @@ impl Subject for Diamond {
             import: self.import.clone(),
             pose: self.pose.clone(),
             ior: self.ior,
-            traced: self.traced.clone(),
+            traced: self.as_baked(),
             mode: DiamondMode::Traced,
             specular_strength: 0.0,
             ..Self::default()

@@ -5,7 +5,7 @@ use super::{
     terms,
 };
 use crate::{
-    preset::{Diamond, DiamondMode, MapRole},
+    preset::{Diamond, DiamondMode, MapRole, table::Handle},
     render::{
         Technique,
         params::shader_params,
@@ -17,6 +17,10 @@ use crate::{
 
 pub struct Mode {
     pub technique: Technique,
+    /// What a pixel of it costs in a game, in a few words.
+    pub game_cost: &'static str,
+    /// What it is the right choice for.
+    pub suits: &'static str,
     /// The slots that it reads: the first few of [`MapRole::SHADED`].
     pub maps: &'static [MapRole],
     /// What it needs besides those and the stone.
@@ -35,6 +39,15 @@ impl Mode {
             DiamondMode::Quick => &QUICK,
             DiamondMode::Traced => &TRACED,
         }
+    }
+
+    /// The parameters that its shader takes.
+    pub fn params(&self) -> impl Iterator<Item = Handle> {
+        self.technique.params.iter().map(|param| param.handle)
+    }
+
+    pub fn reads(&self, param: Handle) -> bool {
+        self.params().any(|own| own == param)
     }
 }
 
@@ -56,6 +69,8 @@ static CUBEMAP: Mode = Mode {
         portable: &[OPTICS, shader!("diamond/portable/cubemap")],
         host: &[STONE, shader!("diamond/cubemap_host")],
     },
+    game_cost: "Six map lookups a pixel: light enough for phones",
+    suits: "a phone",
     maps: &MapRole::SHADED,
     further_parts: &[],
     traces: false,
@@ -77,6 +92,8 @@ static QUICK: Mode = Mode {
         portable: &[OPTICS, FACET_TABLE, shader!("diamond/portable/quick")],
         host: &[STONE, LIGHT_TERMS, shader!("diamond/quick_host")],
     },
+    game_cost: "One path a pixel, whatever the facets: for games and the web",
+    suits: "a pickup or a web shop",
     maps: &[MapRole::Environment],
     further_parts: &[Part::FacetTable, Part::Probe],
     traces: false,
@@ -98,6 +115,8 @@ static TRACED: Mode = Mode {
         portable: &[OPTICS, shader!("diamond/portable/traced")],
         host: &[STONE, LIGHT_TERMS, shader!("diamond/traced_host")],
     },
+    game_cost: "A path for each of four wavelengths: for one hero stone",
+    suits: "a hero stone",
     maps: &[MapRole::Environment],
     further_parts: &[],
     traces: true,

@@ -87,7 +87,8 @@ fn shipped_presets_frame_their_subject_and_repeat_exactly() {
 
 #[test]
 fn tiles_join_without_a_seam_in_the_flare() {
-    let (large, small) = (uvec2(3200, 1200), uvec2(1600, 600));
+    let large = uvec2(3200, 1200);
+    let small = uvec2(1600, 600);
     let glinting = [
         "flare=(strength: 2, threshold: 0.5, length: 1.5)",
         "material.back_strength=0",
@@ -130,16 +131,15 @@ fn a_white_background_stays_white_under_any_display() {
         "traced-sapphire",
         &["display=(exposure_ev: -2, tone_map: Filmic)"],
     );
-    let (mut exporter, progress) = (exporter(), Progress::default());
+    let mut exporter = exporter();
+    let progress = Progress::default();
     let scene = exporter.scene(&preset, &progress).unwrap();
     let renderer = exporter.renderer().unwrap();
-    let (staged, shot) = (
-        renderer.stage(&scene).unwrap(),
-        Shot {
-            samples: 1,
-            ..Shot::of(&preset, UVec2::splat(64))
-        },
-    );
+    let staged = renderer.stage(&scene).unwrap();
+    let shot = Shot {
+        samples: 1,
+        ..Shot::of(&preset, UVec2::splat(64))
+    };
     assert_eq!(
         renderer
             .encoded(&staged, &shot, &progress)
@@ -166,7 +166,8 @@ fn a_white_background_stays_white_under_any_display() {
 
 #[test]
 fn a_lost_device_is_an_error() {
-    let (preset, progress) = (preset("kirby", &[]), Progress::default());
+    let preset = preset("kirby", &[]);
+    let progress = Progress::default();
     let mut renderer = Renderer::new(Device::default().gpu().unwrap());
     let staged = renderer
         .stage(&exporter().scene(&preset, &progress).unwrap())

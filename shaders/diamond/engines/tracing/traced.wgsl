@@ -1,8 +1,8 @@
 // The traced diamond in an engine. Its one sample has four wavelengths, or one without dispersion.
 
-fn next_wall(place: vec3f, direction: vec3f, facet: i32) -> Wall {
+fn next_exit(place: vec3f, direction: vec3f, facet: i32) -> ExitFacet {
     let meeting = meet_wall(place, direction);
-    return Wall(vec4f(meeting.normal, dot(meeting.normal, place + meeting.travel * direction)), 0);
+    return ExitFacet(vec4f(meeting.normal, dot(meeting.normal, place + meeting.travel * direction)), 0);
 }
 
 fn band_count(p: TracedParams) -> i32 {

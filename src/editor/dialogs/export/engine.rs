@@ -11,7 +11,7 @@ use crate::{
         exports::Export, material_editor::MaterialEditor, panel_context::PanelContext, widgets,
     },
     export::engine::{self, Engine, EngineRequest},
-    material::engine::MapNeed,
+    material::engine::{MapNeed, ShaderChoice},
     preset::{Slot, Variant, table::params},
 };
 
@@ -19,6 +19,8 @@ const MAP_SIDES: [u32; 7] = [32, 64, 128, 256, 512, 1024, 2048];
 
 pub struct EngineForm {
     engine: Engine,
+    /// The shader that was proposed, and the one that the user took instead.
+    overruled: Option<[&'static str; 2]>,
     pub footprint: FootprintMeter,
 }
 
@@ -26,6 +28,7 @@ impl Default for EngineForm {
     fn default() -> Self {
         Self {
             engine: Engine::Unity,
+            overruled: None,
             footprint: FootprintMeter::default(),
         }
     }
@@ -50,10 +53,15 @@ impl EngineForm {
             |ui, _| widgets::tabs(ui, &mut self.engine, &engines),
         );
         widgets::hint(ui, engine::assurance(self.engine));
+        let mut shader = None;
         if self.engine != Engine::Gltf {
+            let choice = self.shader_row(ui, panel.preset.material.shader_choices());
+            shader = choice.as_ref().map(|choice| choice.name);
+            let exported =
+                choice.map_or_else(|| panel.preset.material.clone(), |choice| choice.material);
             panel.rows(ui, &params![Preset: engine.scene_light]);
-            material.engine_rows(ui, panel);
-            for need in panel.preset.material.map_needs() {
+            material.engine_rows(ui, panel, &exported);
+            for need in exported.map_needs() {
                 if let Some(slot) = panel.preset.slot_mut(need.role) {
                     map_row(ui, need, slot, self.engine);
                 }
@@ -61,28 +69,54 @@ impl EngineForm {
         }
         variants(ui, panel);
         ui.separator();
-        let scene = panel.live.scene();
-        if let Some(size) = scene.and_then(|scene| scene.preset.material.exported_size(scene)) {
+        let request = EngineRequest {
+            engine: self.engine,
+            folder: folder.into(),
+            shader,
+            force: false,
+        };
+        self.summary(ui, panel, &request);
+        Ok(Export::Engine(request))
+    }
+
+    fn shader_row(&mut self, ui: &mut Ui, choices: Vec<ShaderChoice>) -> Option<ShaderChoice> {
+        let proposed = choices.iter().find(|choice| choice.is_proposed)?.name;
+        let mut chosen = match self.overruled {
+            Some([overruled, taken]) if overruled == proposed => taken,
+            _ => proposed,
+        };
+        let tabs: Vec<_> = choices
+            .iter()
+            .map(|choice| (choice.name, choice.name))
+            .collect();
+        let help = "What the engine draws. The preset keeps its own mode.";
+        widgets::labelled(ui, "Shader", help, |ui, _| {
+            widgets::tabs(ui, &mut chosen, &tabs)
+        });
+        self.overruled = Some([proposed, chosen]);
+
+        let advice = |choice: &ShaderChoice| format!("{} suits {}.", choice.name, choice.suits);
+        widgets::hint(ui, choices.iter().map(advice).collect::<Vec<_>>().join(" "));
+        choices.into_iter().find(|choice| choice.name == chosen)
+    }
+
+    fn summary(&mut self, ui: &mut Ui, panel: &PanelContext, request: &EngineRequest) {
+        let Some(mut scene) = panel.live.scene().cloned() else {
+            return;
+        };
+        engine::choose_shader(&mut scene, request.shader);
+        if let Some(size) = scene.preset.material.exported_size(&scene) {
             let [width, height, depth] = size.to_array();
             ui.label(format!(
                 "Mesh: {width:.3} wide, {height:.3} high and {depth:.3} deep, in the engine's units"
             ));
         }
-        self.footprint.show(ui, panel, self.engine);
-        let omissions = panel
-            .live
-            .scene()
-            .map(|scene| engine::omissions(scene, self.engine))
-            .unwrap_or_default();
+        self.footprint.show(ui, panel, request);
+        let omissions = engine::omissions(&scene, self.engine);
         if !omissions.is_empty() {
             ui.separator();
             widgets::warning(ui, format!("Left out: {}.", omissions.join("; ")));
         }
-        Ok(Export::Engine(EngineRequest {
-            engine: self.engine,
-            folder: folder.into(),
-            force: false,
-        }))
     }
 }
 
@@ -138,21 +172,16 @@ fn variants(ui: &mut Ui, panel: &mut PanelContext) {
     variants.retain_mut(|variant| {
         number += 1;
         let name = format!("Variant {number}");
-        widgets::labelled(
-            ui,
-            &name,
-            "Its name, and the colour that replaces the tint.",
-            |ui, width| {
-                ui.add_sized(
-                    [width - 180.0, widgets::style::ROW],
-                    egui::TextEdit::singleline(&mut variant.name),
-                )
-                .accessible_name(format!("{name} name"));
-                ui.scope(|ui| widgets::color(ui, &name, &mut variant.color, 140.0));
-                !ui.button("×")
-                    .accessible_name(format!("Remove {name}"))
-                    .clicked()
-            },
-        )
+        widgets::labelled(ui, &name, "Its name, and its colour.", |ui, width| {
+            ui.add_sized(
+                [width - 180.0, widgets::style::ROW],
+                egui::TextEdit::singleline(&mut variant.name),
+            )
+            .accessible_name(format!("{name} name"));
+            ui.scope(|ui| widgets::color(ui, &name, &mut variant.color, 140.0));
+            !ui.button("×")
+                .accessible_name(format!("Remove {name}"))
+                .clicked()
+        })
     });
 }

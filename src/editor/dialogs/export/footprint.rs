@@ -7,7 +7,7 @@ use crate::{
     editor::panel_context::PanelContext,
     export::{
         Exporter,
-        engine::{Engine, Footprint},
+        engine::{Engine, EngineRequest, Footprint},
     },
     job::Job,
     preset::Preset,
@@ -15,16 +15,16 @@ use crate::{
 
 #[derive(Default)]
 pub struct FootprintMeter {
-    measured: Option<(Preset, Engine)>,
+    measured: Option<(Preset, Engine, Option<&'static str>)>,
     job: Option<Job<Footprint>>,
     result: Option<Result<Footprint>>,
 }
 
 impl FootprintMeter {
-    pub fn show(&mut self, ui: &mut Ui, panel: &PanelContext, engine: Engine) {
+    pub fn show(&mut self, ui: &mut Ui, panel: &PanelContext, request: &EngineRequest) {
         // A drag would start the work again in every frame.
         if !ui.input(|input| input.pointer.any_down()) {
-            self.follow(panel, engine);
+            self.follow(panel, request);
         }
         if let Some(result) = self.job.as_ref().and_then(Job::poll) {
             self.result = Some(result);
@@ -42,20 +42,21 @@ impl FootprintMeter {
         self.job.is_some()
     }
 
-    fn follow(&mut self, panel: &PanelContext, engine: Engine) {
+    fn follow(&mut self, panel: &PanelContext, request: &EngineRequest) {
         let Some(scene) = panel.live.scene() else {
             return;
         };
-        let is_same = |(preset, of): &(Preset, Engine)| *preset == scene.preset && *of == engine;
-        if self.measured.as_ref().is_some_and(is_same) {
+        let subject = Some((scene.preset.clone(), request.engine, request.shader));
+        if self.measured == subject {
             return;
         }
-        self.measured = Some((scene.preset.clone(), engine));
+        self.measured = subject;
         self.result = None;
         let exporter = Exporter::new(panel.store.clone(), panel.device.clone());
         let scene = scene.clone();
+        let request = request.clone();
         self.job = Some(Job::spawn(panel.wake, move |progress| {
-            exporter.engine_footprint(&scene, engine, progress)
+            exporter.engine_footprint(scene, &request, progress)
         }));
     }
 }

@@ -26,8 +26,8 @@ pub const WIREFRAME: Command = Command::Material(&MaterialCommand {
 });
 
 pub const COMPARE_MODES: Command = Command::Material(&MaterialCommand {
-    label: "Cheap against traced",
-    tip: "Compare the cubemap shader with the traced stone.",
+    label: "Compare modes",
+    tip: "Show the stone in two modes, with what each costs.",
     shortcut: shortcut(NONE, Key::M),
     role: CommandRole::CompareTwin,
 });

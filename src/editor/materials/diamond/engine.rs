@@ -4,13 +4,19 @@ use egui::Ui;
 
 use crate::{
     editor::panel_context::PanelContext,
-    preset::{DiamondMode, table::params},
+    preset::{
+        Material,
+        table::{Handle, params},
+    },
 };
 
-pub fn rows(ui: &mut Ui, panel: &mut PanelContext) {
+/// What trades the look for speed, in one mode or another.
+const OF_COST: [Handle; 2] = params![Diamond: one_pass, quick.hits];
+
+pub fn rows(ui: &mut Ui, panel: &mut PanelContext, exported: &Material) {
     panel.rows(ui, &params![Preset: engine.scene_probe]);
-    if panel.preset.diamond().map(|diamond| diamond.mode) == Some(DiamondMode::Cubemap) {
-        panel.rows(ui, &params![Diamond: one_pass]);
-    }
+    let read = exported.technique().params.iter().map(|param| param.handle);
+    let of_cost: Vec<_> = read.filter(|param| OF_COST.contains(param)).collect();
+    panel.rows(ui, &of_cost);
     ui.separator();
 }

@@ -33,13 +33,16 @@ pub fn show(ui: &mut Ui, panel: &mut PanelContext, material: &dyn MaterialEditor
         ui.separator();
         widgets::hint(
             ui,
-            "A traced stone needs only its environment. The other three maps belong to Cubemap mode.",
+            "This mode needs only the environment. The other three maps belong to Cubemap mode.",
         );
     }
 }
 
 pub fn bake_rows(ui: &mut Ui, panel: &mut PanelContext, material: &dyn MaterialEditor) {
-    panel.rows(ui, &params![Diamond: bake.size, bake.point]);
+    panel.rows(
+        ui,
+        &params![Diamond: bake.size, bake.point, traced.max_hits],
+    );
     let environment = panel.preset.environment.clone();
     let stone = panel.live.scene().and_then(|scene| scene.stone.as_ref());
     let Some(diamond) = panel.preset.diamond_mut() else {

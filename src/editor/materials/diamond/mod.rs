@@ -2,7 +2,10 @@
 
 pub mod commands;
 mod compare;
+mod diagram;
 mod engine;
+mod gem;
+mod import;
 mod look;
 mod maps;
 mod overlays;
@@ -14,6 +17,7 @@ use egui::Ui;
 use self::{
     commands::{COMPARE_MODES, MATCH, NEW, WIREFRAME},
     compare::ModeComparison,
+    gem::GemRows,
     overlays::AsetReadout,
 };
 use crate::{
@@ -23,12 +27,12 @@ use crate::{
         material_editor::{MaterialEditor, MaterialKind, ShownPicture, Twin},
         panel_context::PanelContext,
         settings::LookTab,
-        tasks::{Edit, Outcome, Work},
+        tasks::{Edit, Guesses, Outcome, Work},
     },
     export::maps::MapContent,
-    preset::{FilePath, Import, MapRole, Preset, StoneSource, shipped},
+    preset::{FilePath, Import, MapRole, Material, Preset, StoneSource, shipped, table::param},
     render::Renderer,
-    scene::Part,
+    scene::{Asset, Part},
 };
 
 pub const KIND: MaterialKind = MaterialKind {
@@ -46,6 +50,7 @@ pub struct DiamondEditor {
     shows_wireframe: bool,
     aset: AsetReadout,
     comparison: ModeComparison,
+    gem: GemRows,
 }
 
 impl MaterialEditor for DiamondEditor {
@@ -61,7 +66,16 @@ impl MaterialEditor for DiamondEditor {
     }
 
     fn material_tab(&mut self, ui: &mut Ui, panel: &mut PanelContext) {
-        look::show(ui, panel);
+        look::show(ui, panel, &mut self.gem);
+    }
+
+    /// Only the panel's own switch carries the gem's colour from one mode to another.
+    fn is_searchable(&self, path: &str) -> bool {
+        path != param!(Diamond.mode).path()
+    }
+
+    fn forget(&mut self) {
+        self.gem = GemRows::default();
     }
 
     fn is_available(&self, command: Command, _: &Preset) -> bool {
@@ -107,6 +121,17 @@ impl MaterialEditor for DiamondEditor {
         }))
     }
 
+    fn model_guesses(&self) -> Guesses {
+        |preset, asset| {
+            if let Asset::Stone(stone) = asset
+                && let Some(axis) = stone.table_axis
+                && let Some(diamond) = preset.diamond_mut()
+            {
+                diamond.import.up_axis = axis;
+            }
+        }
+    }
+
     fn overlays(&mut self, ui: &Ui, picture: &ShownPicture, renderer: &mut Renderer) -> Result<()> {
         if self.shows_wireframe {
             overlays::wireframe(ui, &picture.screen, &picture.ready.scene);
@@ -118,12 +143,12 @@ impl MaterialEditor for DiamondEditor {
         self.comparison.twin(preset)
     }
 
-    fn twin_controls(&mut self, ui: &mut Ui, preset: &Preset) {
+    fn twin_controls(&mut self, ui: &mut Ui, preset: &mut Preset) {
         self.comparison.controls(ui, preset);
     }
 
-    fn engine_rows(&self, ui: &mut Ui, panel: &mut PanelContext) {
-        engine::rows(ui, panel);
+    fn engine_rows(&self, ui: &mut Ui, panel: &mut PanelContext, exported: &Material) {
+        engine::rows(ui, panel, exported);
     }
 
     fn own_maps(&self) -> &'static [MapContent] {

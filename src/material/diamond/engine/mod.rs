@@ -11,8 +11,8 @@ use super::{modes::Mode, world_from_stone};
 use crate::{
     geometry::{Stone, write::Mesh},
     job::Progress,
-    material::engine::{Engine, EngineForm, EngineShader, ForEngines, Look, MapNeed},
-    preset::{Background, Diamond, Material},
+    material::engine::{Engine, EngineForm, EngineShader, ForEngines, Look, MapNeed, ShaderChoice},
+    preset::{Background, Diamond, DiamondMode, Material},
     scene::Scene,
 };
 
@@ -53,6 +53,21 @@ fn refusal(diamond: &Diamond, scene: &Scene) -> Option<&'static str> {
 }
 
 impl ForEngines for Diamond {
+    fn shader_choices(&self) -> Vec<ShaderChoice> {
+        let proposed = match self.mode {
+            DiamondMode::Traced => DiamondMode::Quick,
+            own => own,
+        };
+        let choice = |&mode: &DiamondMode| ShaderChoice {
+            name: mode.label(),
+            suits: Mode::of(mode).suits,
+            is_proposed: mode == proposed,
+            is_untuned: mode == DiamondMode::Cubemap && mode != self.mode,
+            material: Material::Diamond(self.in_mode(mode).into()),
+        };
+        DiamondMode::ALL.iter().map(choice).collect()
+    }
+
     fn map_needs(&self) -> &'static [MapNeed] {
         Mode::of(self.mode).engine.maps
     }

@@ -10,7 +10,9 @@ use crate::{
     job::Progress,
     preset::Preset,
     render::Shot,
-    testing::{compass, exporter, faceted_ball, preset, render, write_sky},
+    testing::{
+        compass, exporter, faceted_ball, greatest_difference, preset, render, shoot, write_sky,
+    },
 };
 
 /// A traced stone under a sky, seen without perspective.
@@ -130,10 +132,8 @@ fn a_slab_absorbs_as_beer_and_lambert_say() {
         "final",
         &["material.ior=1.5", "material.traced.absorption=(0, 0.5, 2)"],
     );
-    let (kept, mirrored) = (
-        (Vec3::new(0.0, -0.5, -2.0) * 2.0 / 3f32.sqrt()).exp(),
-        0.04f32,
-    );
+    let kept = (Vec3::new(0.0, -0.5, -2.0) * 2.0 / 3f32.sqrt()).exp();
+    let mirrored = 0.04f32;
     let wanted = (1.0 - mirrored).powi(2) * kept / (1.0 - mirrored * mirrored * kept * kept);
     assert!(got.abs_diff_eq(wanted, 2e-3), "{got} against {wanted}");
 }
@@ -173,7 +173,8 @@ fn assert_tracers_agree(stone: impl Fn() -> Stone, hits: u32) {
             "material.traced=(dispersion: 0.044, absorption: (0.1, 0.3, 0.0), max_hits: {hits})"
         )],
     );
-    let (mut exporter, progress) = (exporter(), Progress::default());
+    let mut exporter = exporter();
+    let progress = Progress::default();
     let mut by_planes = exporter.scene(&preset, &progress).unwrap();
     by_planes.stone = Some(Arc::new(stone()));
     assert!(stone().convex.is_some());
@@ -240,37 +241,16 @@ fn dispersion_makes_fire_and_no_colour_cast() {
 }
 
 #[test]
-fn matching_brings_the_cheap_shader_to_the_traced_colour() {
-    let traced = preset(
-        "traced-ruby",
-        &["material.bake.size=48", "flare.strength=0"],
-    );
-    let matched = exporter().matched(&traced, &Progress::default()).unwrap();
-    let mean = |preset: &Preset| {
-        let pixels = crate::testing::shoot(
-            preset,
-            &Shot {
-                samples: 1,
-                transparent: true,
-                ..Shot::of(preset, UVec2::splat(96))
-            },
-        )
-        .pixels;
-        let shown = pixels
-            .iter()
-            .filter(|pixel| pixel.w > 0.999)
-            .map(|pixel| (pixel / (1.0 + pixel)).powf(1.0 / 2.2).with_w(1.0));
-        let sum: Vec4 = shown.sum();
-        sum.truncate() / sum.w
+fn draft_hits_limit_the_first_sample_alone() {
+    let picture = |most: u32, draft: u32, samples| {
+        let hits =
+            format!("material.traced=(dispersion: 0, max_hits: {most}, draft_hits: {draft})");
+        let (preset, _folder) = traced(compass, &[&hits]);
+        let shot = Shot::of(&preset, UVec2::splat(32));
+        shoot(&preset, &Shot { samples, ..shot })
     };
-    assert_eq!(
-        matched.diamond().unwrap().mode,
-        crate::preset::DiamondMode::Cubemap
-    );
-    assert!(
-        mean(&matched).abs_diff_eq(mean(&traced), 0.08),
-        "{} against {}",
-        mean(&matched),
-        mean(&traced)
-    );
+    assert_eq!(picture(32, 2, 1).pixels, picture(2, 128, 1).pixels);
+    let at_first = greatest_difference(&picture(32, 2, 1), &picture(32, 128, 1));
+    let settled = greatest_difference(&picture(32, 2, 16), &picture(32, 128, 16));
+    assert!(settled < at_first / 10.0, "{settled} against {at_first}");
 }

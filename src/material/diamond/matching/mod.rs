@@ -1,0 +1,142 @@
+//! Tunes the cheap shader to the traced stone.
+//!
+//! It matches how brightness and colour are distributed on the screen, from the artist's own view
+//! and from all round the stone. Matching pixel by pixel gives a dull stone, since the two patterns
+//! of facets cannot line up.
+
+mod appearance;
+mod ingredients;
+mod knobs;
+mod photographer;
+mod search;
+#[cfg(test)]
+mod tests;
+
+use anyhow::Result;
+use glam::Vec3;
+
+use self::{
+    appearance::{Appearance, Misfit},
+    ingredients::Ingredients,
+    knobs::{KNOBS, Knob},
+    photographer::Photographer,
+};
+use crate::{
+    job::Progress,
+    preset::{Diamond, DiamondMode, MapSource, Preset, Slot},
+    render::Renderer,
+    scene::Store,
+};
+
+/// A match replaces the artist's settings only if it leaves at most this share of their misfit.
+const WORTHWHILE: f32 = 0.95;
+
+/// Returns the preset in `Cubemap` mode, in the gem's own colour. If no tuning comes closer to the
+/// traced stone than the settings that it has, they are kept, with a notice.
+pub fn matched(
+    diamond: &Diamond,
+    preset: &Preset,
+    store: &Store,
+    renderer: &mut Renderer,
+    progress: &Progress,
+) -> Result<Preset> {
+    let mut photographer = Photographer::new(preset, store, renderer);
+    let traced = diamond.in_mode(DiamondMode::Traced);
+    let wanted = photographer.appearance(&traced, &progress.span(0.0, 0.1))?;
+    let start = diamond.in_mode(DiamondMode::Cubemap);
+    let start_misfit = photographer
+        .appearance(&start, &progress.span(0.1, 0.2))?
+        .misfit(&wanted);
+
+    let trials = trials(&start);
+    for (index, trial) in trials.iter().enumerate() {
+        let part = progress.span(0.2, 1.0).part(index, trials.len());
+        let tuned = tuned(trial, &wanted, &mut photographer, &part.span(0.0, 0.9))?;
+        // The verdict is on what the shader draws, and not on the model of it that was tuned.
+        let misfit = photographer
+            .appearance(&tuned, &part.span(0.9, 1.0))?
+            .misfit(&wanted);
+        log::debug!("matching: from {start_misfit:?} to {misfit:?}");
+        if is_better(misfit, start_misfit) {
+            return Ok(photographer::preset_with(preset, tuned));
+        }
+    }
+    progress.notice(
+        "Match came no closer to the traced stone than the present settings, so it kept them.",
+    );
+    Ok(photographer::preset_with(preset, start))
+}
+
+/// No gain elsewhere makes up for a loss in the picture that the artist is looking at.
+fn is_better(new: Misfit, old: Misfit) -> bool {
+    new.own_view <= old.own_view && new.total() < WORTHWHILE * old.total()
+}
+
+/// The stones to tune, until one beats the start. The bake comes first, since it follows the
+/// environment, but an interior map from a file is never replaced.
+fn trials(start: &Diamond) -> Vec<Diamond> {
+    let mut own = start.clone();
+    own.set_gem_absorption(start.gem_absorption());
+    own.color = Vec3::ONE;
+    let baked = Diamond {
+        refract_map: Slot {
+            source: MapSource::Baked,
+            export_size: start.refract_map.export_size,
+            export_8bit: start.refract_map.export_8bit,
+            ..Slot::default()
+        },
+        ..own.clone()
+    };
+    match start.refract_map.source {
+        MapSource::File(_) | MapSource::Baked => vec![own],
+        _ => vec![baked, own],
+    }
+}
+
+fn tuned(
+    diamond: &Diamond,
+    wanted: &Appearance,
+    photographer: &mut Photographer,
+    progress: &Progress,
+) -> Result<Diamond> {
+    let ingredients = Ingredients::of(diamond, photographer, &progress.span(0.0, 0.6))?;
+    let knobs = knobs::for_map(&diamond.refract_map.source);
+    let turned_to = |positions: &[f32]| {
+        let mut trial = diamond.clone();
+        for (knob, position) in knobs.iter().zip(positions) {
+            knob.turn(&mut trial, *position);
+        }
+        trial
+    };
+    let display = photographer.display();
+    let error = |positions: &[f32]| {
+        let views = ingredients.shaded(&turned_to(positions));
+        let misfit = Appearance::of(&views, display).misfit(wanted);
+        let strains = knobs.iter().zip(positions);
+        let strain: f32 = strains.map(|(knob, position)| knob.strain(*position)).sum();
+        misfit.total().powi(2) + strain
+    };
+    let usual = knobs.iter().map(Knob::usual_position).collect();
+    let best = search::minimise(usual, error, &progress.span(0.6, 1.0))?;
+    Ok(turned_to(&best))
+}
+
+impl Diamond {
+    /// Takes what a match sets, and keeps any other edit made while it ran.
+    pub fn take_match(&mut self, matched: &Self) {
+        let absorption = self.gem_absorption();
+        let mut matched = matched.clone();
+        if matched.gem_absorption() != absorption {
+            matched.set_gem_absorption(absorption);
+        }
+        for knob in KNOBS {
+            *(knob.value)(self) = *(knob.value)(&mut matched);
+        }
+        self.mode = matched.mode;
+        self.color = matched.color;
+        self.tint = matched.tint;
+        self.traced.absorption = matched.traced.absorption;
+        self.bake.colorless = matched.bake.colorless;
+        self.refract_map = matched.refract_map;
+    }
+}

@@ -1,0 +1,3 @@
+mod color;
+mod quick;
+mod traced;
