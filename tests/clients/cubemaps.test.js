@@ -1,11 +1,12 @@
-// Other programs read our maps the right way round.
+// Other programs read our maps the right way round, and decode the compressed ones.
 
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
-import { readFileSync } from 'node:fs';
+import { readFileSync, statSync, writeFileSync } from 'node:fs';
 import { after, test } from 'node:test';
 import * as ktx from 'ktx-parse';
-import { DataUtils } from 'three';
+import { DataUtils, FloatType } from 'three';
+import { EXRLoader } from 'three/addons/loaders/EXRLoader.js';
 import { glisten, startBrowser, writeSky } from './support.js';
 
 const browser = await startBrowser();
@@ -75,3 +76,49 @@ for (const [file, layout] of [['a.hdr', 'faces'], ['b.png', 'faces'], ['c.png', 
     }
   });
 }
+
+/** The RGB of an image that OpenImageIO can read, after a tone curve. */
+function shown(file) {
+  execFileSync('oiiotool', [file, '--unmip', '--fullpixels', '--ch', 'R,G,B', '--compression', 'none', '-d', 'float', '-o', 'read.exr']);
+  const { data } = new EXRLoader().setDataType(FloatType).parse(new Uint8Array(readFileSync('read.exr')).buffer);
+  return data.filter((_, index) => index % 4 !== 3).map((light) => (light / (1 + light)) ** (1 / 2.2));
+}
+
+const PACKED_SIZE = 128;
+
+/** Six faces of blocks, one after another, are the blocks of a vertical strip. */
+function astcAsStrip(file) {
+  const header = Buffer.from([0x13, 0xab, 0xa1, 0x5c, 4, 4, 1, ...Array(9).fill(0)]);
+  [PACKED_SIZE, 6 * PACKED_SIZE, 1].forEach((extent, axis) => header.writeUIntLE(extent, 7 + 3 * axis, 3));
+  writeFileSync('strip.astc', Buffer.concat([header, ktx.read(readFileSync(file)).levels[0].levelData]));
+  execFileSync('astcenc', ['-dH', 'strip.astc', 'strip.exr', '-silent']);
+  return 'strip.exr';
+}
+
+for (const sky of ['Studio', 'Sunset', 'Night']) {
+  for (const [format, extension, readable] of [['bc6h', 'dds', (file) => file], ['astc', 'ktx2', astcAsStrip]]) {
+    test(`another decoder finds ${sky} in ${format} close, at a seventh of the size`, (context) => {
+      glisten(`capture diamond --from 0,900,0 --layout vstrip --size ${PACKED_SIZE} -o source.exr`, [`environment=(source: ${sky})`]);
+      glisten(`convert source.exr -o half.${extension}`);
+      glisten(`convert source.exr -o packed.${extension} --compress ${format}`);
+      const wanted = shown('source.exr');
+      const got = shown(readable(`packed.${extension}`));
+      assert.equal(got.length, wanted.length);
+      const decibels = -10 * Math.log10(got.reduce((sum, value, index) => sum + (value - wanted[index]) ** 2, 0) / got.length);
+      const shrinkage = statSync(`half.${extension}`).size / statSync(`packed.${extension}`).size;
+      context.diagnostic(`${decibels.toFixed(1)} dB, ${shrinkage.toFixed(2)} times smaller`);
+      assert.ok(decibels >= 35 && shrinkage >= 7, `${decibels} dB, ${shrinkage} times smaller`);
+    });
+  }
+}
+
+test('zstd unpacks each mip of a KTX2 to what it would be without', () => {
+  glisten(`convert sky.png -o plain.ktx2 --size ${SIZE}`);
+  glisten(`convert sky.png -o packed.ktx2 --size ${SIZE} --zstd`);
+  const packed = ktx.read(readFileSync('packed.ktx2'));
+  assert.equal(packed.supercompressionScheme, ktx.KHR_SUPERCOMPRESSION_ZSTD);
+  assert.deepEqual(
+    packed.levels.map((level) => execFileSync('zstd', ['--decompress'], { input: level.levelData })),
+    ktx.read(readFileSync('plain.ktx2')).levels.map((level) => Buffer.from(level.levelData)),
+  );
+});

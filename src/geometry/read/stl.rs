@@ -1,4 +1,4 @@
-//! STL, as text or binary.
+//! STL, as text or binary. The `stl_io` crate takes a binary titled `solid ` for text, and stops after one solid.
 
 use anyhow::{Context, Result, ensure};
 use glam::{DAffine3, DVec3, Vec3};
