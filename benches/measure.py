@@ -63,10 +63,12 @@ class Glisten:
     peers: Path | None
 
     def ms(
-        self, preset: object, *settings: str, size: str = "1920x1080", samples: int = 1, work: str = "frame"
+        self, preset: object, *settings: str, size: str = "1920x1080", samples: int | None = None, work: str = "frame"
     ) -> float:
         flags = [f"--set={setting}" for setting in settings]
-        command = (self.binary, "bench", preset, "--json", "--size", size, "--samples", samples, "--work", work)
+        if samples is not None:
+            flags.append(f"--samples={samples}")
+        command = (self.binary, "bench", preset, "--json", "--size", size, "--work", work)
         return float(last_json(*command, *flags)["frame_ms"])
 
     def adapter(self) -> str:

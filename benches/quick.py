@@ -8,8 +8,8 @@ from rendering import faceted
 
 QUICK = "material.mode=Quick"
 FIRE = "material.traced.dispersion=0.044"
-# Release 1's traced export took 1,603 ms at 24 hits, where drei took 460.
-FIRST_TRACED_OVER_DREI = 1603 / 460
+# A third of release 1's traced export, which took 3.5 times drei's time.
+TRACED_OVER_DREI = 1.16
 
 
 def quick(glisten: Glisten) -> None:
@@ -37,5 +37,4 @@ def quick(glisten: Glisten) -> None:
     report("Quick, 700 facets against 73", ratio(many, few), "×", at_most=1.5)
 
     traced = exported("traced", FIRE, "material.traced.max_hits=24")
-    speedup = FIRST_TRACED_OVER_DREI / ratio(traced, drei)
-    report("Traced export at 24 hits, faster than release 1's by", speedup, "×", at_least=3)
+    report("Traced at 24 hits, against drei's time", ratio(traced, drei), "×", at_most=TRACED_OVER_DREI)

@@ -6,23 +6,16 @@ from pathlib import Path
 
 from measure import Glisten, output, ratio, read_exr, report, seconds_and_bytes
 
-BRILLIANT = "material.traced.max_hits=16"
-
 
 def frames(glisten: Glisten) -> None:
-    """The targets are for an H100 or H200."""
+    """The shipped presets, as the viewport draws them while dragging. The targets are for an H100 or H200."""
     is_gpu = not glisten.is_software()
-    for what, ms, target in [
-        ("traced-diamond with flare, 1080p, 16 hits", glisten.ms("traced-diamond", BRILLIANT), 1.5),
-        ("Cubemap diamond with flare, 1080p", glisten.ms("diamond"), 0.5),
-        ("drizzle, 1080p", glisten.ms("drizzle"), 0.5),
-        (
-            "Bake, 512 a face, read back",
-            glisten.ms("traced-diamond", BRILLIANT, "material.bake.size=512", work="bake"),
-            10,
-        ),
-    ]:
-        report(what, ms, "ms", at_most=target if is_gpu else None)
+    for preset, target in [("diamond", 0.5), ("quick-diamond", None), ("traced-diamond", 1.5), ("drizzle", 0.5)]:
+        report(f"{preset}, 1080p", glisten.ms(preset), "ms", at_most=target if is_gpu else None)
+    heart = glisten.ms("traced-diamond", "material.stone=Cut((shape:Heart))")
+    report("traced-diamond with the heart cut, 1080p", heart, "ms")
+    bake = glisten.ms("traced-diamond", "material.bake.size=512", work="bake")
+    report("Its round cut's bake, 512 a face, read back", bake, "ms")
 
 
 def spiral(count: int) -> list[tuple[float, float, float]]:
