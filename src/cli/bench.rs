@@ -125,7 +125,7 @@ fn time_bake(
     progress: &Progress,
 ) -> Result<f64> {
     let interior = preset.material.interior(preset);
-    let bake = interior.context("this material has no interior to bake")?;
+    let bake = interior.context("only a diamond has an interior to bake")?;
     let scene = exporter.scene(&bake.preset, &progress.span(0.0, 0.0))?;
     let surround = Surround {
         samples,

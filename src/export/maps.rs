@@ -136,7 +136,7 @@ impl Exporter {
         progress: &Progress,
     ) -> Result<(Map, Plan)> {
         let interior = preset.material.interior(preset);
-        let mut bake = interior.context("this material has no interior to bake")?;
+        let mut bake = interior.context("only a diamond has an interior to bake")?;
         let plan = request.output.plan(bake.face_size as usize)?;
         bake.face_size = plan.size as u32;
         bake.eye = eye.unwrap_or(bake.eye);

@@ -42,15 +42,20 @@ fn a_gem_has_its_colour_in_every_mode_whichever_it_was_chosen_in() {
 }
 
 #[test]
-fn going_to_another_mode_and_back_keeps_a_shipped_gem_as_it_was() {
-    let presets = shipped::names().filter_map(shipped::preset);
-    for original in presets.filter_map(|preset| preset.diamond().cloned()) {
+fn going_to_another_mode_and_back_keeps_a_shipped_gems_colour_and_picture() {
+    for original in shipped::names().filter_map(shipped::preset) {
+        let Some(diamond) = original.diamond() else {
+            continue;
+        };
+        let picture = render(&original, "final", 32);
         for &mode in DiamondMode::ALL {
-            let returned = original.in_mode(mode).in_mode(original.mode);
-            assert_eq!(returned.optics(), original.optics());
-            if original.mode == DiamondMode::Cubemap {
-                assert_eq!(returned, original);
-            }
+            let returned = diamond.in_mode(mode).in_mode(diamond.mode);
+            assert_eq!(returned.gem_absorption(), diamond.gem_absorption());
+            let mut preset = original.clone();
+            *preset.diamond_mut().unwrap() = returned;
+            let is_same =
+                preset == original || render(&preset, "final", 32).pixels == picture.pixels;
+            assert!(is_same, "{}, through {mode:?}", original.name);
         }
     }
 }
