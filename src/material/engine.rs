@@ -153,6 +153,8 @@ pub struct MapNeed {
     pub plain_side: u32,
     /// It gives WGSL `NAME_coarse(d, side)` too: the mip whose faces have that edge.
     pub has_mips: bool,
+    /// Whether a byte a channel will do for the web.
+    pub may_be_coarse: bool,
 }
 
 impl MapNeed {

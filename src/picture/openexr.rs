@@ -180,7 +180,7 @@ fn declare_primaries(raw: &mut Raw, header: &Header) {
     let attributes = header.own_attributes.other.iter();
     let named = attributes
         .chain(&header.shared_attributes.other)
-        .find(|(name, _)| name.to_string() == "colorInteropID");
+        .find(|(name, _)| *name == "colorInteropID");
     let Some((_, AttributeValue::Text(space))) = named else {
         return;
     };

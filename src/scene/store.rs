@@ -182,15 +182,15 @@ impl Store {
             asset: asset.clone(),
             reads: own,
         });
-        let mut bytes = 0;
-        let mut count = 0;
+        let mut bytes = 0_usize;
+        let mut count = 0_usize;
         entries.reverse();
         entries.retain(|entry| {
             if is_in_use(&entry.asset) {
                 return true;
             }
-            bytes = bytes + entry.asset.bytes();
-            count = count + 1;
+            bytes += entry.asset.bytes();
+            count += 1;
             // The latest stays whatever its size: it is usually the source of what was just made.
             count == 1 || (bytes <= SPARE_BYTES && count <= SPARE_ENTRIES)
         });

@@ -98,7 +98,7 @@ function astcAsStrip(file) {
 for (const sky of ['Studio', 'Sunset', 'Night']) {
   for (const [format, extension, readable] of [['bc6h', 'dds', (file) => file], ['astc', 'ktx2', astcAsStrip]]) {
     test(`another decoder finds ${sky} in ${format} close, at a seventh of the size`, (context) => {
-      glisten(`capture diamond --from 0,900,0 --layout vstrip --size ${PACKED_SIZE} -o source.exr`, [`environment=(source: ${sky})`]);
+      glisten(`capture diamond --from 0,900,0 --layout vstrip --size ${PACKED_SIZE} -o source.exr`, [`environment=(source: ${sky})`, 'background=Environment']);
       glisten(`convert source.exr -o half.${extension}`);
       glisten(`convert source.exr -o packed.${extension} --compress ${format}`);
       const wanted = shown('source.exr');

@@ -19,8 +19,9 @@ fn table_cell(toward: vec3f) -> vec4f {
     return facet_table(i32(place.x), i32(place.y) + select(0, 64, toward.y < 0.0));
 }
 
-fn numbered_wall(number: i32) -> vec3f {
-    return facet_table(number & 63, 128 + (number >> 6u)).xyz;
+// Shifts are unsigned, since WGSL shifts by an unsigned count and Godot will not mix the two kinds.
+fn numbered_wall(number: u32) -> vec3f {
+    return facet_table(i32(number & 63u), 128 + i32(number >> 6u)).xyz;
 }
 
 // How soon a ray meets a wall, as the inverse of the distance, so that walls behind it need no test of their own.
@@ -59,8 +60,8 @@ fn meet_wall(inside: vec3f, direction: vec3f) -> Meeting {
 
     // An edge may cross the last cell, so its other walls are tried too.
     let cell = table_cell(start * guess + heading);
-    let second = numbered_wall(i32(cell.w) >> 12u);
-    let third = numbered_wall(i32(cell.w) & 4095);
+    let second = numbered_wall(u32(cell.w) >> 12u);
+    let third = numbered_wall(u32(cell.w) & 4095u);
     let scores = vec3f(
         wall_closeness(cell.xyz, start, heading),
         wall_closeness(second, start, heading),

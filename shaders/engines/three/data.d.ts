@@ -20,7 +20,7 @@ declare const data: {
   shader: string;
   toneMapping: string;
   materials: { name: string; uniforms: Record<string, number[]> }[];
-  maps: { name: string; files: string[]; is_8bit: boolean; has_mips: boolean }[];
+  maps: { name: string; files: string[]; is_8bit: boolean; log_code: { knee: number; step: number } | null; has_mips: boolean }[];
   images: { name: string; files: string[]; is_srgb: boolean; repeats: boolean }[];
   grids: { name: string; files: string[] }[];
   /** The other files, by what they hold. */

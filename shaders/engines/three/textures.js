@@ -26,7 +26,7 @@ function halved(halves) {
 }
 
 /**
- * R11G11B10 takes half the memory, and holds the file's half floats exactly, since they are rounded already.
+ * R11G11B10 takes half the memory, and is as fine as the files are.
  * @param {Uint16Array} halves
  */
 function packedFace(halves) {
@@ -40,17 +40,32 @@ function packedFace(halves) {
 }
 
 /**
- * A column of six faces. Its mips are made here, since drivers differ where a side is odd.
+ * Reads a PNG of logarithms as EXRLoader would read an EXR: as half floats, with the bottom row first.
  * @param {string} file
- * @param {boolean} hasMips
+ * @param {{ knee: number, step: number }} code
  */
-async function loadHdrCube(file, hasMips) {
-  const { image } = await new EXRLoader().loadAsync(address(file));
+async function loadLogarithms(file, { knee, step }) {
+  const picture = await new THREE.ImageLoader().loadAsync(address(file));
+  const { width, height } = picture;
+  const canvas = Object.assign(document.createElement('canvas'), { width, height });
+  const context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext('2d', { willReadFrequently: true }));
+  context.scale(1, -1);
+  context.drawImage(picture, 0, -height);
+  const halves = Array.from({ length: 256 }, (_, byte) => THREE.DataUtils.toHalfFloat(Math.min(knee * Math.expm1(byte * step), 64512)));
+  return { image: { width, data: Uint16Array.from(context.getImageData(0, 0, width, height).data, (byte) => halves[byte]) } };
+}
+
+/**
+ * A column of six faces. Its mips are made here, since drivers differ where a side is odd.
+ * @param {(typeof data.maps)[number]} map
+ */
+async function loadHdrCube({ files: [file], log_code, has_mips }) {
+  const { image } = await (log_code ? loadLogarithms(file, log_code) : new EXRLoader().loadAsync(address(file)));
   const halves = /** @type {Uint16Array} */ (image.data);
   const faceLength = halves.length / 6;
   let faces = [5, 4, 3, 2, 1, 0].map((face) => halves.subarray(face * faceLength, (face + 1) * faceLength));
   const cube = new THREE.CubeTexture(faces.map(packedFace));
-  const mipCount = hasMips ? Math.floor(Math.log2(image.width)) : 0;
+  const mipCount = has_mips ? Math.floor(Math.log2(image.width)) : 0;
   const mipmaps = Array.from({ length: mipCount }, () => {
     faces = faces.map(halved);
     return new THREE.CubeTexture(faces.map(packedFace));
@@ -60,8 +75,9 @@ async function loadHdrCube(file, hasMips) {
 }
 
 /** @param {(typeof data.maps)[number]} map */
-async function loadMap({ files, is_8bit, has_mips }) {
-  const cube = await (is_8bit ? new THREE.CubeTextureLoader().loadAsync(files.map(address)) : loadHdrCube(files[0], has_mips));
+async function loadMap(map) {
+  const { files, is_8bit, has_mips } = map;
+  const cube = await (is_8bit ? new THREE.CubeTextureLoader().loadAsync(files.map(address)) : loadHdrCube(map));
   cube.generateMipmaps = has_mips && is_8bit;
   cube.minFilter = has_mips ? THREE.LinearMipmapLinearFilter : THREE.LinearFilter;
   return cube;

@@ -4,6 +4,7 @@
 mod contents;
 mod folder;
 mod godot;
+mod log_map;
 mod program;
 mod properties;
 mod templates;

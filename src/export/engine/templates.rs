@@ -40,7 +40,7 @@ impl Templates {
         compiled.set_auto_escape_callback(|_| AutoEscape::None);
         // JavaScript is copied as it stands.
         for (name, source) in sources.iter().filter(|(name, _)| !name.ends_with(".js")) {
-            compiled.add_template(*name, *source)?;
+            compiled.add_template(name, source)?;
         }
         Ok(Self {
             sources,

@@ -33,7 +33,13 @@ fn export(exporter: &mut Exporter, preset: &Preset, engine: Engine, folder: &Pat
 #[test]
 fn a_gem_fits_a_games_budget_and_the_figures_are_true() {
     let mut exporter = Exporter::default();
-    for name in ["diamond", "quick-diamond", "traced-ruby"] {
+    let gems = [
+        "diamond-night",
+        "game-diamond",
+        "quick-diamond",
+        "traced-ruby",
+    ];
+    for name in gems {
         let gem = preset(name, &[]);
         let compressed = footprint(&exporter, &gem, Engine::Unity);
         let for_web = footprint(&exporter, &gem, Engine::Three);

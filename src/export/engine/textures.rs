@@ -9,6 +9,7 @@ use serde::Serialize;
 use super::{
     Engine,
     folder::Folder,
+    log_map::{self, LogCode},
     properties::{label_of, unity_name_of},
 };
 use crate::{
@@ -54,6 +55,7 @@ pub struct Texture {
     is_environment: bool,
     is_8bit: bool,
     is_srgb: bool,
+    log_code: Option<LogCode>,
     has_mips: bool,
     repeats: bool,
     #[serde(skip)]
@@ -135,10 +137,21 @@ impl TextureWriter<'_> {
         let map = self
             .exporter
             .edited_slot(self.preset, role, &progress.span(0.0, 0.5))?;
-        let cube = map.to_cube(side, turn_deg, &progress.span(0.5, 1.0))?;
+        let cube_of = |side| map.to_cube(side, turn_deg, &progress.span(0.5, 1.0));
 
         let name = role.path().trim_start_matches("material.");
-        let files = self.add_cube_files(name, &cube, slot.export_8bit)?;
+        let is_default_for_web =
+            engine == Engine::Three && slot.is_sized_by_need() && !slot.export_8bit;
+        let (files, log_code) = if is_default_for_web && need.may_be_coarse {
+            // A small lamp must keep its power, which a mean of logarithms would not.
+            let reduction = if role == MapRole::Environment { 1 } else { 2 };
+            let strip = Layout::Vstrip.assemble(&cube_of(reduction * side)?);
+            let (png, code) = log_map::encode(&strip, reduction)?;
+            (vec![self.add_file(&format!("{name}.png"), png)], Some(code))
+        } else {
+            let files = self.add_cube_files(name, &cube_of(side)?, slot.export_8bit)?;
+            (files, None)
+        };
         let level_count = if need.has_mips { side.ilog2() + 1 } else { 1 };
         let face_texels: usize = (0..level_count).map(|level| (side >> level).pow(2)).sum();
         Ok(Texture {
@@ -151,6 +164,7 @@ impl TextureWriter<'_> {
             is_environment: role == MapRole::Environment,
             is_8bit: slot.export_8bit,
             is_srgb: slot.export_8bit,
+            log_code,
             has_mips: need.has_mips,
             repeats: false,
             gpu_bytes: 6 * face_texels * self.texel_bytes(),

@@ -17,8 +17,8 @@ use crate::{
 pub const ENGINE: EngineMode = EngineMode {
     // The first two fill the stone, so their edges show. The others only scale its reflection.
     maps: &[
-        need(MapRole::Environment, 256, 160),
-        need(MapRole::Refract, 256, 128),
+        need(MapRole::Environment, 256, 128),
+        need(MapRole::Refract, 256, 200),
         need(MapRole::EnvLight, 64, 48),
         need(MapRole::Dispersion, 64, 48),
     ],
@@ -36,6 +36,7 @@ const fn need(role: MapRole, compressed_side: u32, plain_side: u32) -> MapNeed {
         compressed_side,
         plain_side,
         has_mips: false,
+        may_be_coarse: true,
     }
 }
 

@@ -20,6 +20,7 @@ pub const QUICK: EngineMode = EngineMode {
         compressed_side: 256,
         plain_side: 192,
         has_mips: true,
+        may_be_coarse: false,
     }],
     shader: |_, stone, _| {
         Ok(with_table(
@@ -38,6 +39,7 @@ pub const TRACED: EngineMode = EngineMode {
         compressed_side: 256,
         plain_side: 224,
         has_mips: false,
+        may_be_coarse: false,
     }],
     shader: traced_shader,
     refusal: |stone| {

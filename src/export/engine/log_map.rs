@@ -1,0 +1,40 @@
+//! A map as a PNG of logarithms, which a browser fetches at half the size of an EXR.
+
+use anyhow::Result;
+use glam::{Vec3, Vec4};
+use serde::Serialize;
+
+use crate::picture::{
+    Image,
+    write::{self, Format},
+};
+
+/// Light below this is coded in even steps, and above it by ratios.
+const KNEE: f32 = 0.05;
+
+/// A byte stands for `knee * (exp(byte * step) - 1)`.
+#[derive(Clone, Copy, Serialize)]
+pub struct LogCode {
+    knee: f32,
+    step: f32,
+}
+
+/// Each side is divided by `reduction` after the logarithm is taken, so that bright patches do not
+/// spread over dark ones.
+pub fn encode(image: &Image, reduction: usize) -> Result<(Vec<u8>, LogCode)> {
+    let logarithms = Image::from_fn(image.width, image.height, |x, y| {
+        let light = image.at(x, y).truncate().max(Vec3::ZERO);
+        (light / KNEE).map(f32::ln_1p).extend(1.0)
+    })
+    .shrunk(image.width / reduction, image.height / reduction);
+    let largest = logarithms.pixels.iter().copied().fold(Vec4::ONE, Vec4::max);
+    let step = largest.max_element() / 255.0;
+    let (width, height) = (logarithms.width as u32, logarithms.height as u32);
+    let codes = image::RgbaImage::from_fn(width, height, |x, y| {
+        let code = (logarithms.at(x as usize, y as usize) / step).round();
+        image::Rgba([code.x as u8, code.y as u8, code.z as u8, u8::MAX])
+    });
+    let mut png = Vec::new();
+    write::encoded(codes, Format::Png, false, &mut png)?;
+    Ok((png, LogCode { knee: KNEE, step }))
+}
