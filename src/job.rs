@@ -147,7 +147,8 @@ pub struct Job<T> {
 
 impl<T: Send + 'static> Job<T> {
     pub fn spawn(wake: &Wake, work: impl FnOnce(&Progress) -> Result<T> + Send + 'static) -> Self {
-        let (progress, (sender, result)) = (Progress::default(), mpsc::channel());
+        let progress = Progress::default();
+        let (sender, result) = mpsc::channel();
         let handle = progress.clone();
         let wake = wake.clone();
         std::thread::spawn(move || {

@@ -73,7 +73,7 @@ fn version_1_keeps_its_defaults() {
 
 #[test]
 fn every_parameter_is_described_and_its_slider_is_within_its_range() {
-    for name in ["diamond", "sprout"] {
+    for name in shipped::names() {
         table::walk(&mut preset(name, &[]), &mut |path, field| {
             let meta = field.meta;
             assert!(

@@ -4,7 +4,10 @@ use std::collections::{BTreeSet, HashSet};
 
 use anyhow::{Result, bail, ensure};
 
-use super::{Character, Clip, FaceKind, MIRROR_SUFFIX, MapRole, MapSource, Preset, VERSION, table};
+use super::{
+    Character, Clip, FaceKind, MIRROR_SUFFIX, MapRole, MapSource, Preset, VERSION,
+    table::{self, Handle, param},
+};
 use crate::limits;
 
 impl Preset {
@@ -50,7 +53,7 @@ impl Preset {
 
     fn validate_counts(&self) -> Result<()> {
         check_count(
-            "engine.variants",
+            param!(Preset.engine.variants),
             self.engine.variants.len(),
             "variants",
             limits::VARIANTS,
@@ -79,10 +82,11 @@ impl Preset {
     }
 }
 
-fn check_count(path: &str, count: usize, what: &str, limit: usize) -> Result<()> {
+fn check_count(list: Handle, count: usize, what: &str, limit: usize) -> Result<()> {
     ensure!(
         count <= limit,
-        "{path} has {count} {what}; the limit is {limit}"
+        "{} has {count} {what}; the limit is {limit}",
+        list.path()
     );
     Ok(())
 }
@@ -99,21 +103,21 @@ impl Character {
         let keys = clips.iter().flat_map(|clip| &clip.keys);
         let most_poses = keys.clone().map(|key| key.balls.len()).max().unwrap_or(0);
         check_count(
-            "material.balls",
+            param!(Character.balls),
             shapes,
             "balls, mirrored ones counted twice",
             limits::BALLS,
         )?;
         check_count(
-            "material.expressions",
+            param!(Character.expressions),
             expressions.len(),
             "expressions",
             limits::EXPRESSIONS,
         )?;
-        check_count("material.clips", clips.len(), "clips", limits::CLIPS)?;
-        check_count("material.clips", keys.count(), "keys", limits::KEYS)?;
+        check_count(param!(Character.clips), clips.len(), "clips", limits::CLIPS)?;
+        check_count(param!(Character.clips), keys.count(), "keys", limits::KEYS)?;
         check_count(
-            "material.clips",
+            param!(Character.clips),
             most_poses,
             "shapes in one key",
             limits::KEY_POSES,

@@ -10,7 +10,7 @@ use super::{
 
 /// Two are equal if their names are.
 pub struct Technique {
-    /// A word for the engines' templates.
+    /// What tells it from the others, as in the cache of compiled shaders.
     pub name: &'static str,
     /// For the manual, and for labels on the GPU.
     pub title: &'static str,

@@ -11,7 +11,7 @@ import { glisten, here, pixelsOf, psnr, shrunk } from './support.js';
 
 const renderers = process.env.GODOT_RENDERERS?.split(',');
 const SIDE = 192;
-/** Godot draws this many times larger, and is averaged down. */
+/** Both draw this many times larger, at one sample a pixel, and are averaged down. Quick's picture depends on its size. */
 const FACTOR = 2;
 /** Godot's default is no curve, and it has neither our flare nor our ground. */
 const PLAIN = ['display=(tone_map: Clip)', 'flare.strength=0', 'shadow.enabled=false', 'ground.enabled=false'];
@@ -178,7 +178,7 @@ function ourPicture({ of, shot, rendered = [], flags = '--time 0' }) {
   const projection = shot.orthographic ? 'Orthographic' : 'Perspective';
   const camera = `camera=(eye: (${shot.eye}), target: (0, 0, 0), fov_deg: ${shot.fov}, projection: ${projection})`;
   const rest = of in CHARACTERS ? ['material.clip=""'] : [];
-  glisten(`render ${preset} -o ours.png --size ${SIDE}x${SIDE} --transparent --samples 16 ${flags}`, [...PLAIN, ...exported, ...rest, ...rendered, camera]);
+  glisten(`render ${preset} -o ours.png --size ${FACTOR * SIDE}x${FACTOR * SIDE} --transparent --samples 1 ${flags}`, [...PLAIN, ...exported, ...rest, ...rendered, camera]);
   return readFileSync('ours.png');
 }
 
@@ -190,7 +190,7 @@ function looksAsOurs(file, one) {
   const png = ourPictures.get(one) ?? ourPicture(one);
   ourPictures.set(one, png);
   writeFileSync(`${file}-ours.png`, png);
-  const ours = pixelsOf(png);
+  const ours = shrunk(pixelsOf(png), SIDE, FACTOR);
   const decibels = psnr(shrunk(pixelsOf(readFileSync(`${file}.png`)), SIDE, FACTOR), ours, ours);
   assert.ok(decibels >= 30, `${decibels} dB`);
   return `${decibels.toFixed(1)} dB`;

@@ -36,7 +36,8 @@ impl Thumbnails {
         let pixels = (size * ctx.pixels_per_point().min(2.0))
             .round()
             .max(egui::Vec2::splat(1.0));
-        let [width, height] = [pixels.x as usize, pixels.y as usize];
+        let width = pixels.x as usize;
+        let height = pixels.y as usize;
         let stamp = format!("{stamp}{pixels:?}");
         if self.0.get(name).is_none_or(|(old, _)| *old != stamp) {
             let taps: &[Vec2] = if width * height < MOST_SMOOTHED_PIXELS {

@@ -11,6 +11,8 @@ use crate::picture::{
 
 /// Light below this is coded in even steps, and above it by ratios.
 const KNEE: f32 = 0.05;
+/// Steps finer than 4% hardly show in a facet, and a busy map would pay for them in bytes.
+const LEAST_STEP: f32 = 0.04;
 
 /// A byte stands for `knee * (exp(byte * step) - 1)`.
 #[derive(Clone, Copy, Serialize)]
@@ -27,9 +29,14 @@ pub fn encode(image: &Image, reduction: usize) -> Result<(Vec<u8>, LogCode)> {
         (light / KNEE).map(f32::ln_1p).extend(1.0)
     })
     .shrunk(image.width / reduction, image.height / reduction);
-    let largest = logarithms.pixels.iter().copied().fold(Vec4::ONE, Vec4::max);
-    let step = largest.max_element() / 255.0;
-    let (width, height) = (logarithms.width as u32, logarithms.height as u32);
+    let largest = logarithms
+        .pixels
+        .iter()
+        .copied()
+        .fold(Vec4::ZERO, Vec4::max);
+    let step = (largest.max_element() / 255.0).max(LEAST_STEP);
+    let width = logarithms.width as u32;
+    let height = logarithms.height as u32;
     let codes = image::RgbaImage::from_fn(width, height, |x, y| {
         let code = (logarithms.at(x as usize, y as usize) / step).round();
         image::Rgba([code.x as u8, code.y as u8, code.z as u8, u8::MAX])

@@ -71,7 +71,8 @@ fn to_hlsl(module: &Module, info: &ModuleInfo) -> Result<String> {
     };
     let mut text = String::new();
     hlsl::Writer::new(&mut text, &options, &Default::default()).write(module, info, None)?;
-    Ok(text)
+    // Unmarked, an HLSL compiler tries to unroll each loop, which takes minutes for nested ones.
+    Ok(text.replace("while(true)", "[loop] while(true)"))
 }
 
 /// The types and the source's own functions, without the preamble, the stand-ins and `main`.

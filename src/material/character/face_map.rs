@@ -139,8 +139,8 @@ pub fn feature(character: &Character, role: ImageRole) -> (Vec2, f32) {
         let (center, half_size) = window(character, role);
         return (center, half_size.y);
     }
-    let (Placement { scale, offset }, (anchor, reach)) =
-        (Placement::of(character, role, 0), classic_anchor(role));
+    let Placement { scale, offset } = Placement::of(character, role, 0);
+    let (anchor, reach) = classic_anchor(role);
     ((anchor - offset) / scale, (reach / scale.y).abs())
 }
 

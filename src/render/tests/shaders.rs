@@ -107,7 +107,7 @@ fn parameters_lie_where_the_shaders_read_them() {
         let mut presets = shipped::names().filter_map(shipped::preset);
         let mut preset = presets
             .find(|preset| preset.material.technique() == technique)
-            .unwrap();
+            .expect("each technique needs a shipped preset");
         let mut uniforms = params::uniforms(technique.params, &mut preset);
         for (uniform, number) in uniforms.iter_mut().zip(1u8..) {
             uniform.values.fill(number.into());

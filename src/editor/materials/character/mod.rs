@@ -26,7 +26,7 @@ use crate::{
     },
     material::character::Figure,
     material::character::technique::FACE_GUIDES,
-    preset::{Character, Preset, shipped},
+    preset::{Character, Preset, shipped, table::param},
     render::terms::Term,
 };
 
@@ -64,7 +64,7 @@ impl MaterialEditor for CharacterEditor {
 
     /// The clips' many keys would crowd out all else.
     fn is_searchable(&self, path: &str) -> bool {
-        !path.starts_with("material.clip")
+        !path.starts_with(param!(Character.clip).path())
     }
 
     fn forget(&mut self) {

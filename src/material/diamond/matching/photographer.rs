@@ -8,7 +8,7 @@ use crate::{
     cubemap::spiral_direction,
     job::Progress,
     material::diamond::world_from_stone,
-    preset::{Camera, Diamond, Display, Material, Preset},
+    preset::{Camera, Diamond, DiamondMode, Display, Material, Preset},
     render::{
         Renderer, Shot,
         lens::Lens,
@@ -23,6 +23,9 @@ const ROUND_VIEW_SIDE: u32 = 32;
 /// The round views are the first of this many on a spiral over the sphere, and so end a little
 /// above the girdle.
 const SPIRAL_POINTS: usize = 2 * ROUND_VIEWS + 4;
+/// One traced sample has more contrast than the picture that it settles to, and many would blur the
+/// fine facets of so small a picture. The cheap shader takes one, as in a game.
+const TRACED_SAMPLES: u32 = 2;
 /// A camera stays outside the stone, whose radius is 1.
 const LEAST_DISTANCE: f32 = 1.5;
 
@@ -81,16 +84,21 @@ impl<'a> Photographer<'a> {
         let preset = preset_with(&self.stage, diamond.clone());
         let scene = self.store.scene(&preset, &progress.span(0.0, 0.7))?;
         let staged = self.renderer.stage(&scene)?;
+        let is_traced = diamond.mode == DiamondMode::Traced;
+        let samples = if is_traced { TRACED_SAMPLES } else { 1 };
         let shots = shots(&scene);
         let mut pictures = std::array::from_fn(|_| Views::new());
         for (index, shot) in shots.iter().enumerate() {
             let part = progress.span(0.7, 1.0).part(index, shots.len());
             for (term, views) in terms.iter().zip(&mut pictures) {
                 let term = staged.technique.term_index(term.name)?;
-                let picture = self
-                    .renderer
-                    .linear(&staged, &Shot { term, ..*shot }, &part)?;
-                let covered = picture.pixels.iter().filter(|pixel| pixel.w > 0.5);
+                let shot = Shot {
+                    term,
+                    samples,
+                    ..*shot
+                };
+                let picture = self.renderer.linear(&staged, &shot, &part)?;
+                let covered = picture.pixels.iter().filter(|pixel| pixel.w > 0.99);
                 views.push(covered.map(|pixel| pixel.truncate()).collect());
             }
         }
@@ -110,8 +118,7 @@ fn shots(scene: &Scene) -> Vec<Shot> {
     shots
 }
 
-/// At the distance of the preset's camera, with the stone filling the picture. It takes one sample,
-/// since more would blur the fine facets of so small a picture and hide their contrast.
+/// At the distance of the preset's camera, with the stone filling the picture.
 fn shot_from(direction: Vec3, side: u32, preset: &Preset) -> Shot {
     let distance = preset.camera.distance().max(LEAST_DISTANCE);
     let camera = Camera {
@@ -122,7 +129,6 @@ fn shot_from(direction: Vec3, side: u32, preset: &Preset) -> Shot {
     };
     Shot {
         lens: Lens::of(&camera),
-        samples: 1,
         transparent: true,
         flare: false,
         ..Shot::of(preset, UVec2::splat(side))
