@@ -172,22 +172,26 @@ impl Document {
         std::mem::replace(&mut self.settled, preset)
     }
 
-    fn has_shipped_name(&self) -> bool {
+    /// The shipped preset whose name the document started with, and still has.
+    fn shipped_namesake(&self) -> Option<Preset> {
         let name = &self.preset.name;
         let mut shipped = shipped::names().filter_map(shipped::preset);
-        self.first_name.as_ref() == Some(name) && shipped.any(|preset| preset.name == *name)
+        shipped.find(|preset| preset.name == *name && self.first_name.as_ref() == Some(name))
     }
 
     /// Its own file is replaced whatever has become of it, and any other only if it is a preset.
-    /// Exports take the preset's name, so a shipped preset's gives way to the new file's.
+    /// Exports take the preset's name and notes, so those of a shipped preset are not kept.
     pub fn save_as(&mut self, path: &Path) -> Result<()> {
         let mut written = self.preset.clone();
         if self.path.as_deref().map(files::resolve) != Some(files::resolve(path)) {
             Preset::check_may_replace(path)?;
             let stem = files::stem(path);
             let exports_alike = files::safe_stem(&stem) == files::safe_stem(&written.name);
-            if !exports_alike && self.has_shipped_name() {
+            if !exports_alike && let Some(shipped) = self.shipped_namesake() {
                 written.name = stem;
+                if written.notes == shipped.notes {
+                    written.notes.clear();
+                }
             }
         }
         written.save(path)?;

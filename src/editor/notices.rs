@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 use egui::{Align2, Rect, RichText, Ui, vec2};
 
 const NEWS_TIME: Duration = Duration::from_secs(5);
+const REMARK_TIME: Duration = Duration::from_secs(15);
 const MOST_SHOWN: usize = 4;
 
 struct Notice {
@@ -39,6 +40,11 @@ pub struct Notices(Vec<Notice>);
 impl Notices {
     pub fn news(&mut self, text: impl Into<String>) {
         self.add(text.into(), Some(Instant::now() + NEWS_TIME));
+    }
+
+    /// News that takes longer to read, such as what an export left out.
+    pub fn remark(&mut self, text: impl Into<String>) {
+        self.add(text.into(), Some(Instant::now() + REMARK_TIME));
     }
 
     pub fn fault(&mut self, text: impl Into<String>) {

@@ -189,8 +189,13 @@ impl Workspace {
 
     pub fn finish_tasks(&mut self, ctx: &egui::Context) {
         for (result, notices) in self.tasks.take_finished() {
+            let has_written = matches!(result, Ok(Outcome::Wrote(_)));
             for notice in notices {
-                self.notices.fault(notice);
+                if has_written {
+                    self.notices.remark(notice);
+                } else {
+                    self.notices.fault(notice);
+                }
             }
             match self.notices.check(result) {
                 Some(Outcome::Wrote(paths)) => self.notices.news(describe_written(&paths)),

@@ -143,6 +143,31 @@ fn a_second_export_never_breaks_the_first() {
 }
 
 #[test]
+fn one_stone_goes_to_every_engine_in_one_folder() {
+    let desk = Desk::new();
+    let export = |engine| {
+        desk.run(&format!(
+            "export quick-diamond --to {engine} -o out {SMALL}"
+        ))
+    };
+    let engines = ["three", "unity", "godot", "gltf"];
+    for engine in engines {
+        let before = desk.contents();
+        export(engine);
+        assert_kept(&desk, &before);
+    }
+    let scene = desk.text("out/quick-diamond.tscn");
+    assert!(scene.contains("\"quick-diamond-godot.obj\""), "{scene}");
+
+    let before = desk.contents();
+    for engine in engines {
+        export(engine);
+    }
+    assert_kept(&desk, &before);
+    assert_eq!(desk.contents().len(), before.len());
+}
+
+#[test]
 fn a_folder_from_release_1_is_known_for_its_own_preset() {
     let desk = Desk::new();
     write_characters(&desk);

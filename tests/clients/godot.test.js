@@ -7,7 +7,7 @@ import { spawnSync } from 'node:child_process';
 import { copyFileSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { test } from 'node:test';
-import { glisten, here, pixelsOf, psnr, shrunk } from './support.js';
+import { glisten, here, pixelsOf, psnr, shrunk, writeSky } from './support.js';
 
 const renderers = process.env.GODOT_RENDERERS?.split(',');
 const SIDE = 192;
@@ -36,7 +36,7 @@ const EXPORTS = {
   ...MODES,
   ...CHARACTERS,
   baked: ['game-ruby'],
-  onePass: ['diamond', 'material.one_pass=true', 'environment.export_8bit=true', 'environment.export_size=64'],
+  onePass: ['diamond', 'material.one_pass=true', 'environment=(source: File("sky.png"), export_8bit: true)'],
   probe: ['diamond', ...OF_SCENE, 'material.back_strength=0', 'material.specular_strength=0'],
   fire: ['traced-diamond', 'material.traced.max_hits=24'],
 };
@@ -100,7 +100,7 @@ function casesOfMode(of) {
   return [
     { name: `${of} stone`, of, quick: true, shot: STONE_VIEW },
     { name: `${of} stone on a MultiMesh`, of, shot: { ...STONE_VIEW, instanced: true } },
-    { name: `${of} stone, orthographic, with MSAA and SSAO`, of, shot: { ...STONE_VIEW, orthographic: true, effects: true } },
+    { name: `${of} stone, orthographic, with MSAA or SSAO`, of, shot: { ...STONE_VIEW, orthographic: true, effects: true } },
     ...casesOfSorting(of, [-1.1, 1.1]),
     caseOfProperties(of, STONE_VIEW, { specular_power: '4.0', specular_strength: '0.5' }),
   ];
@@ -131,11 +131,12 @@ const ALL_CASES = [
     of: 'probe',
     shot: { ...STONE_VIEW, sky: [1, 0, 0] },
     rendered: ['environment=(source: Lights((count: 0, floor: 1)), tint: (1, 0, 0))'],
+    check: isAsRedAsOurs,
   },
   { name: 'traced diamond with dispersion', of: 'fire', shot: STONE_VIEW },
   { name: 'character', of: 'drizzle', shot: FIGURE_VIEW },
   {
-    name: 'character, moved, turned and scaled, with MSAA and SSAO',
+    name: 'character, moved, turned and scaled, with MSAA or SSAO',
     of: 'drizzle',
     shot: { ...FIGURE_VIEW, effects: true, place: { position: [0.2, 0.1, -0.3], rotation: [10, 35, -12], scale: [1.1, 0.8, 0.9] } },
     rendered: ['material.body=(position: (0.2, 0.1, -0.3), rotation_deg: (10, 35, -12), scale: (1.1, 0.8, 0.9))'],
@@ -196,7 +197,21 @@ function looksAsOurs(file, one) {
   return `${decibels.toFixed(1)} dB`;
 }
 
+/**
+ * Godot's own mirror draws the sky, and it adds light at grazing angles, so the pictures are not alike pixel by pixel.
+ * @param {string} file
+ * @param {Case} one
+ */
+function isAsRedAsOurs(file, one) {
+  const ours = pixelsOf(ourPicture(one));
+  const redness = (pixels) => pixels.reduce((sum, red, at) => (at % 4 === 0 && ours[at + 3] === 255 ? sum + red - pixels[at + 1] : sum), 0);
+  const ratio = redness(pixelsOf(readFileSync(`${file}.png`))) / redness(ours);
+  assert.ok(ratio > 0.9 && ratio < 2, `${ratio}`);
+  return `${ratio.toFixed(2)} times as red`;
+}
+
 const folders = new Set(CASES.map(({ of }) => of));
+writeSky('sky.png', (direction) => direction.map((part) => 0.5 + 0.45 * Math.sin(5 * part)));
 mkdirSync('project');
 writeFileSync('project/project.godot', 'config_version=5\n[rendering]\ndriver/depth_prepass/enable=true\n');
 copyFileSync(here('photograph.gd'), 'project/photograph.gd');

@@ -126,8 +126,9 @@ fn gathered_by(p: QuickParams, path: QuickPath, incident: vec3f) -> vec3f {
     followed += carried(p, path.first) * seen_with_fire(p, path.first);
     followed += carried(p, path.second) * seen_with_fire(p, path.second);
     followed += carried(p, path.third) * environment(path.third.direction);
-    // Beyond a single edge lies much the same light, and anything far brighter would draw the edge as a line.
-    let next_door = min(blurred, 2.0 * followed / max(1.0 - path.strayed, 1e-3));
+    // Beyond a single edge lies much the same light, and anything far brighter or darker would draw the edge as a line.
+    let own = followed / max(1.0 - path.strayed, 1e-3);
+    let next_door = min(max(own, blurred), 2.0 * min(own, blurred));
     return followed + path.strayed * mix(next_door, blurred, smoothstep(0.4, 1.0, path.strayed));
 }
 

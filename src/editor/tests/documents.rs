@@ -163,6 +163,7 @@ fn save_as_replaces_only_the_shipped_name_that_a_document_started_with() {
     assert_eq!(document.preset, edited);
     assert_eq!(saved_name(&mut document, "diamond.ron"), "Diamond");
     assert_eq!(saved_name(&mut document, "My ring.ron"), "My ring");
+    assert!(document.preset.notes.is_empty() && !edited.notes.is_empty());
     assert_eq!(saved_name(&mut document, "copy.ron"), "My ring");
     document.undo();
     assert_eq!(document.preset, edited);

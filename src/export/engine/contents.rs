@@ -136,8 +136,8 @@ fn file_names(
     let mut names = BTreeMap::new();
     if form.mesh.is_some() {
         let is_three = folder.engine() == Engine::Three;
-        let extension = if is_three { "glb" } else { "obj" };
-        names.insert("mesh", format!("{stem}.{extension}"));
+        let ending = if is_three { ".glb" } else { ".obj" };
+        names.insert("mesh", folder.asset_name(stem, ending));
     }
     for companion in &form.companions {
         let name = match &companion.spare_name {

@@ -160,6 +160,22 @@ impl Folder {
         }
     }
 
+    /// Engines need their meshes and textures in different forms, so where another engine's export
+    /// has this name, ours gets the engine's name too.
+    pub fn asset_name(&self, stem: &str, ending: &str) -> String {
+        let usual = format!("{stem}{ending}");
+        let spare = format!("{stem}-{}{ending}", files::safe_stem(self.engine().label()));
+        let is_taken = self.others.iter().any(|record| {
+            let engine = record.owner.as_ref().map(|owner| owner.engine);
+            engine != Some(self.engine()) && record.files.contains_key(&usual)
+        });
+        if is_taken || self.earlier.contains_key(&spare) {
+            spare
+        } else {
+            usual
+        }
+    }
+
     pub fn add(&mut self, name: impl Into<String>, contents: impl Into<Vec<u8>>) {
         self.files.push((name.into(), contents.into()));
     }

@@ -168,10 +168,11 @@ impl Exporter {
         let preset = &scene.preset;
         let stem = files::safe_stem(&preset.name);
         let looks = properties::looks(preset, &stem);
+        let glb_name = folder.asset_name(&stem, ".glb");
         let mut gpu_bytes = None;
         let templates = if engine == Engine::Gltf {
             let glb = preset.material.glb(scene, &looks, progress)?;
-            folder.add(format!("{stem}.glb"), glb);
+            folder.add(&glb_name, glb);
             Templates::new(&[], &json!({}))?
         } else {
             let contents = ExportContents::new(self, scene, &looks, folder, progress)?;
@@ -190,6 +191,8 @@ impl Exporter {
             "engine": engine,
             "omissions": omissions,
             "stem": stem,
+            "glb_name": glb_name,
+            "has_variants": !preset.engine.variants.is_empty(),
             "gpu_kilobytes": gpu_bytes.map(|bytes| bytes.div_ceil(1000)),
         });
         let own_readme = format!("README-{stem}-{}.txt", files::safe_stem(engine.label()));

@@ -108,7 +108,7 @@ impl TextureWriter<'_> {
     }
 
     fn add_file(&mut self, ending: &str, bytes: Vec<u8>) -> String {
-        let name = format!("{}_{ending}", self.stem);
+        let name = self.folder.asset_name(self.stem, &format!("_{ending}"));
         self.folder.add(&name, bytes);
         name
     }

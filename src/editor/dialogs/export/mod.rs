@@ -41,6 +41,8 @@ pub struct ExportDialog {
     tab: Tab,
     /// By tab, as typed. Empty until the dialog is first opened for a document.
     paths: [String; 4],
+    /// A path that is left as proposed follows the document when it is saved under another name.
+    proposed_paths: [String; 4],
     /// Where a relative path starts.
     folder: PathBuf,
     picture: PictureForm,
@@ -50,16 +52,18 @@ pub struct ExportDialog {
 
 impl ExportDialog {
     pub fn open(&mut self, document: &Document) {
-        if self.paths.iter().all(String::is_empty) {
-            self.folder = document.folder();
-            let path = |suffix| {
-                self.folder
-                    .join(format!("{}{suffix}", document.file_stem()))
-                    .display()
-                    .to_string()
-            };
-            self.paths = [".png", ".gif", "-cube.exr", "-export"].map(path);
+        self.folder = document.folder();
+        let proposal = |suffix| {
+            let name = format!("{}{suffix}", document.file_stem());
+            self.folder.join(name).display().to_string()
+        };
+        let proposals = [".png", ".gif", "-cube.exr", "-export"].map(proposal);
+        for (tab, path) in self.paths.iter_mut().enumerate() {
+            if *path == self.proposed_paths[tab] {
+                path.clone_from(&proposals[tab]);
+            }
         }
+        self.proposed_paths = proposals;
         self.is_open = true;
     }
 
@@ -80,6 +84,7 @@ impl ExportDialog {
     pub fn forget(&mut self) {
         self.is_open = false;
         self.paths = Default::default();
+        self.proposed_paths = Default::default();
         self.map = MapForm::default();
     }
 

@@ -11,7 +11,7 @@ use crate::{
     preset::{DiamondMode, Preset},
 };
 
-const PICKER_WIDTH: f32 = 84.0;
+const PICKER_WIDTH: f32 = 96.0;
 
 #[derive(Default)]
 pub struct ModeComparison {

@@ -69,7 +69,10 @@ fn shader_rows(ui: &mut Ui, panel: &mut PanelContext, mode: &Mode) {
         let field = param.field(panel.preset);
         field.is_some_and(|field| field.meta.is_rare)
     };
-    let (rare, common): (Vec<_>, Vec<_>) = mode.params().filter(is_own).partition(is_rare);
+    // The renderer reads this one, and not the shader.
+    let draft_hits = mode.traces.then_some(param!(Diamond.traced.draft_hits));
+    let own = mode.params().chain(draft_hits).filter(is_own);
+    let (rare, common): (Vec<_>, Vec<_>) = own.partition(is_rare);
     panel.rows(ui, &common);
     if !rare.is_empty() {
         panel.more(ui, "shader", |ui, panel| {
