@@ -38,7 +38,7 @@ const EXPORTS = {
   baked: ['game-ruby'],
   onePass: ['diamond', 'material.one_pass=true', 'environment=(source: File("sky.png"), export_8bit: true)'],
   probe: ['diamond', ...OF_SCENE, 'material.back_strength=0', 'material.specular_strength=0'],
-  fire: ['traced-diamond', 'material.traced.max_hits=24'],
+  fire: ['traced-diamond'],
 };
 
 /**

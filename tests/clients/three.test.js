@@ -49,7 +49,7 @@ const movedStone = {
 const AS_QUICK = { side: 512, factor: 1 };
 // The browser traces slowly without a GPU, so those pictures are smaller.
 const AS_TRACED = { side: 256 };
-const DRAFT = 'material.traced.max_hits=24';
+const DRAFT = 'material.traced.max_hits=18';
 
 for (const [shader, preset, more, options] of [
   ['cubemap', 'diamond', []],
