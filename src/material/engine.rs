@@ -147,21 +147,14 @@ pub struct Drawing {
 /// A slot, which WGSL reads as `NAME(d)`, where NAME ends the slot's path.
 pub struct MapNeed {
     pub role: MapRole,
-    pub sides: MapSides,
+    /// The edge of a face where the engine compresses it to a byte a texel.
+    pub compressed_side: u32,
+    /// And in three.js, where a texel takes four.
+    pub plain_side: u32,
     /// It gives WGSL `NAME_coarse(d, side)` too: the mip whose faces have that edge.
     pub has_mips: bool,
     /// Whether a byte a channel will do for the web.
     pub may_be_coarse: bool,
-}
-
-/// The edge of a face in each engine.
-pub struct MapSides {
-    /// Compressed to a byte a texel, and a power of two.
-    pub unity: u32,
-    /// Compressed alike.
-    pub godot: u32,
-    /// At four bytes a texel.
-    pub three: u32,
 }
 
 impl MapNeed {
@@ -169,9 +162,8 @@ impl MapNeed {
     pub fn side(&self, slot: &Slot, engine: Engine) -> u32 {
         match engine {
             _ if !slot.is_sized_by_need() => slot.export_size,
-            Engine::Three => self.sides.three,
-            Engine::Godot => self.sides.godot,
-            _ => self.sides.unity,
+            Engine::Three => self.plain_side,
+            _ => self.compressed_side,
         }
     }
 }

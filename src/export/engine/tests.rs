@@ -41,8 +41,7 @@ fn a_gem_fits_a_games_budget_and_the_figures_are_true() {
     ];
     for name in gems {
         let gem = preset(name, &[]);
-        // Unity's maps are no larger than Godot's.
-        let compressed = footprint(&exporter, &gem, Engine::Godot);
+        let compressed = footprint(&exporter, &gem, Engine::Unity);
         let for_web = footprint(&exporter, &gem, Engine::Three);
         for Footprint { gpu_bytes, .. } in [compressed, for_web] {
             assert!(gpu_bytes.unwrap() < 1_500_000, "{name}: {gpu_bytes:?}");

@@ -5,7 +5,7 @@ use anyhow::Result;
 use super::EngineMode;
 use crate::{
     geometry::Stone,
-    material::engine::{Drawing, EngineShader, MapNeed, MapSides, templates},
+    material::engine::{Drawing, EngineShader, MapNeed, templates},
     preset::{Diamond, MapRole},
     render::{
         params::{ShaderParam, shader_params},
@@ -17,24 +17,10 @@ use crate::{
 pub const ENGINE: EngineMode = EngineMode {
     // The first two fill the stone, so their edges show. The others only scale its reflection.
     maps: &[
-        need(
-            MapRole::Environment,
-            MapSides {
-                unity: 256,
-                godot: 384,
-                three: 128,
-            },
-        ),
-        need(
-            MapRole::Refract,
-            MapSides {
-                unity: 256,
-                godot: 256,
-                three: 200,
-            },
-        ),
-        need(MapRole::EnvLight, SMALL),
-        need(MapRole::Dispersion, SMALL),
+        need(MapRole::Environment, 256, 128),
+        need(MapRole::Refract, 256, 200),
+        need(MapRole::EnvLight, 64, 48),
+        need(MapRole::Dispersion, 64, 48),
     ],
     shader: engine_shader,
     refusal: |_| None,
@@ -44,16 +30,11 @@ pub const ENGINE: EngineMode = EngineMode {
 
 const PASS_COUNT: &[ShaderParam] = shader_params![Diamond: one_pass];
 
-const SMALL: MapSides = MapSides {
-    unity: 64,
-    godot: 64,
-    three: 48,
-};
-
-const fn need(role: MapRole, sides: MapSides) -> MapNeed {
+const fn need(role: MapRole, compressed_side: u32, plain_side: u32) -> MapNeed {
     MapNeed {
         role,
-        sides,
+        compressed_side,
+        plain_side,
         has_mips: false,
         may_be_coarse: true,
     }

@@ -7,7 +7,7 @@ use crate::{
     geometry::{Stone, facet_table::FacetTable},
     material::{
         diamond::{modes::FACET_TABLE, stone_search::GATHER_CONVEX},
-        engine::{EngineShader, Grid, MapNeed, MapSides, Table, literals, templates},
+        engine::{EngineShader, Grid, MapNeed, Table, literals, templates},
     },
     preset::{Diamond, MapRole},
     render::{shader_file::shader, spectrum},
@@ -17,11 +17,8 @@ use crate::{
 pub const QUICK: EngineMode = EngineMode {
     maps: &[MapNeed {
         role: MapRole::Environment,
-        sides: MapSides {
-            unity: 256,
-            godot: 256,
-            three: 192,
-        },
+        compressed_side: 256,
+        plain_side: 192,
         has_mips: true,
         may_be_coarse: false,
     }],
@@ -39,11 +36,8 @@ pub const QUICK: EngineMode = EngineMode {
 pub const TRACED: EngineMode = EngineMode {
     maps: &[MapNeed {
         role: MapRole::Environment,
-        sides: MapSides {
-            unity: 256,
-            godot: 384,
-            three: 224,
-        },
+        compressed_side: 256,
+        plain_side: 224,
         has_mips: false,
         may_be_coarse: false,
     }],
