@@ -41,8 +41,9 @@ def swarm(count: int) -> list[str]:
 def faceted(count: int) -> str:
     """A ball of tangent planes, as a faceting design."""
     tiers = "".join(f'<tier depth="1"><facet nx="{x}" ny="{y}" nz="{z}"/></tier>' for x, y, z in spiral(count))
-    Path(f"{count}.gcs").write_text(f"<GemCutStudio>{tiers}</GemCutStudio>")
-    return f'material.stone=File("{count}.gcs")'
+    design = Path(f"{count}.gcs").resolve()
+    design.write_text(f"<GemCutStudio>{tiers}</GemCutStudio>")
+    return f'material.stone=File("{design}")'
 
 
 def scaling(glisten: Glisten) -> None:
