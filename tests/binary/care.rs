@@ -175,3 +175,32 @@ fn a_signal_leaves_nothing_behind() {
         assert!(desk.contents().is_empty(), "{signals:?}");
     }
 }
+
+#[test]
+fn no_command_replaces_the_buffer_of_a_gltf_that_it_reads() {
+    let desk = Desk::new();
+    let corners = [
+        [0_f32; 3],
+        [1.0, 0.0, 0.0],
+        [0.0, 1.0, 0.0],
+        [0.0, 0.0, 1.0],
+    ];
+    let points = [0, 2, 1, 0, 1, 3, 0, 3, 2, 1, 2, 3].map(|index| corners[index]);
+    // A buffer may have any name, even one that a command can write.
+    fs::write(desk.path("points.glb"), bytemuck::bytes_of(&points)).unwrap();
+    let gltf = serde_json::json!({
+        "asset": {"version": "2.0"},
+        "scenes": [{"nodes": [0]}],
+        "nodes": [{"mesh": 0}],
+        "meshes": [{"primitives": [{"attributes": {"POSITION": 0}}]}],
+        "accessors": [{
+            "bufferView": 0, "componentType": 5126, "count": 12, "type": "VEC3",
+            "min": [0, 0, 0], "max": [1, 1, 1],
+        }],
+        "bufferViews": [{"buffer": 0, "byteLength": 144}],
+        "buffers": [{"uri": "points.glb", "byteLength": 144}],
+    });
+    fs::write(desk.path("a.gltf"), gltf.to_string()).unwrap();
+    desk.run("stone a.gltf -o other.glb");
+    desk.refuses("stone a.gltf -o points.glb", "this job reads");
+}
