@@ -19,7 +19,9 @@ mod menu;
 mod notices;
 mod panel_context;
 mod panels;
+mod presenter;
 mod recovery;
+mod repaint;
 mod settings;
 mod storage;
 mod tasks;
@@ -44,6 +46,7 @@ use self::{
     app::{Editor, Startup},
     document::Document,
     recovery::Recovery,
+    repaint::Repainter,
     settings::Settings,
 };
 #[cfg(test)]
@@ -130,6 +133,11 @@ fn open_window(name: Option<&Path>, assignments: &[String]) -> Result<()> {
     let show = || {
         let create = |creation: &eframe::CreationContext<'_>| {
             fit_to_screen(creation);
+            if let Some(window) = &creation.wgpu_render_state
+                && Repainter::suits(window)
+            {
+                creation.egui_ctx.add_plugin(Repainter::new(window));
+            }
             catch_interrupts(&creation.egui_ctx, &interrupted, &recovery)?;
             Editor::new(creation, startup)
         };

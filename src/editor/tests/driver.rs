@@ -26,6 +26,7 @@ use crate::{
 
 pub struct Driver {
     pub harness: Harness<'static, Editor>,
+    pub window: egui_wgpu::RenderState,
     pub folder: Arc<TempDir>,
     pub interrupted: Arc<AtomicBool>,
 }
@@ -84,11 +85,16 @@ impl Driver {
             .with_pixels_per_point(0.5)
             .with_step_dt(0.02)
             .allow_missing_glyphs();
+        let mut window = None;
         let harness = builder
             .wgpu_setup(crate::editor::wgpu_setup())
-            .build_eframe(|creation| Editor::new(creation, startup).unwrap());
+            .build_eframe(|creation| {
+                window = creation.wgpu_render_state.clone();
+                Editor::new(creation, startup).unwrap()
+            });
         let mut driver = Self {
             harness,
+            window: window.unwrap(),
             folder,
             interrupted,
         };

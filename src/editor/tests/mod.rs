@@ -7,6 +7,7 @@ mod endurance;
 mod inspecting;
 mod jewellery;
 mod newcomers;
+mod repainting;
 mod safety;
 mod stones;
 mod studio;
