@@ -1,17 +1,11 @@
 // Where light leaves the planes of a stone, by its table of candidates.
 
-// Where a word holds three candidates, the last is read twice.
-const CANDIDATE_SHIFTS = min(vec4u(0u, 1u, 2u, 3u), vec4u(32u / CANDIDATE_BITS - 1u)) * CANDIDATE_BITS;
-
-@group(0) @binding(41) var<storage> exits: array<u32>;
-
 fn next_exit(point: vec3f, direction: vec3f) -> vec4f {
-    let entry = exits[beam_of(point, direction)];
+    let words = words_for(point, direction);
     var best = 0;
     var closest = 0.0;
-    let start = entry >> COUNT_BITS;
-    for (var at = start; at < start + (entry & COUNT_MASK); at++) {
-        let four = (vec4u(exits[at]) >> CANDIDATE_SHIFTS) & vec4u(CANDIDATE_MASK);
+    for (var at = words.x; at < words.y; at++) {
+        let four = candidates_in(at);
         let scores = vec4f(
             plane_closeness(planes[four.x], point, direction),
             plane_closeness(planes[four.y], point, direction),

@@ -3,7 +3,8 @@
 struct StoneFacts {
     // In the stone's space.
     to_light: vec3f,
-    plane_count: i32,
+    // A point well inside a convex stone.
+    middle: vec3f,
     // What light that is still inside when tracing stops is taken to meet.
     environment_mean: vec3f,
     draft_hits: f32,

@@ -1,42 +1,41 @@
 // A convex stone, as planes.
 
-struct Span {
-    near: f32,
-    far: f32,
-    front: i32,
-    back: i32,
+struct Wall {
+    facet: u32,
+    // In lengths of the direction. It is negative for a wall that the line has passed.
+    travel: f32,
 }
 
-// Where a line enters and leaves the stone (Cyrus and Beck 1978). It misses where `near` is not below `far`.
-fn stone_span(origin: vec3f, direction: vec3f) -> Span {
-    var span = Span(-1e9, 1e9, 0, 0);
-    for (var i = 0; i < stone.plane_count && span.near < span.far; i++) {
-        let wall = planes[i];
-        var slope = dot(direction, wall.xyz);
-        if abs(slope) < 1e-9 {
-            slope = 1e-9;
-        }
-        let travel = (wall.w - dot(origin, wall.xyz)) / slope;
-        if slope < 0.0 && travel > span.near {
-            span.near = travel;
-            span.front = i;
-        }
-        if slope > 0.0 && travel < span.far {
-            span.far = travel;
-            span.back = i;
-        }
+// Where a line leaves the stone, wherever on it `point` lies. For a line that misses, the answer means nothing.
+fn last_wall(point: vec3f, direction: vec3f) -> Wall {
+    const NEVER = 1e9;
+    var wall = Wall(0u, NEVER);
+    let words = words_for(point, direction);
+    for (var at = words.x; at < words.y; at++) {
+        let four = candidates_in(at);
+        let walls = mat4x4f(planes[four.x], planes[four.y], planes[four.z], planes[four.w]);
+        let slopes = vec4f(direction, 0.0) * walls;
+        let travels = select(vec4f(NEVER), vec4f(-point, 1.0) * walls / slopes, slopes > vec4f(1e-9));
+        wall.travel = min(wall.travel, min(min(travels.x, travels.y), min(travels.z, travels.w)));
+        let nearest = select(vec4i(-1), vec4i(four), travels == vec4f(wall.travel));
+        let winner = max(max(nearest.x, nearest.y), max(nearest.z, nearest.w));
+        wall.facet = select(wall.facet, u32(winner), winner >= 0);
     }
-    return span;
+    return wall;
 }
 
 // `ray` starts on the bounding sphere or inside it.
 fn first_crossing(ray: Ray) -> Crossing {
-    let span = stone_span(ray.origin, ray.direction);
-    let is_inside = span.near < 0.0;
+    let back = last_wall(ray.origin, ray.direction);
+    let front = last_wall(ray.origin, -ray.direction);
+    // The line has met the stone only if the stone's middle can see the point halfway between those walls.
+    let halfway = ray.origin + 0.5 * (back.travel - front.travel) * ray.direction;
+    let meets = last_wall(stone.middle, halfway - stone.middle).travel > 1.0;
+    let is_inside = front.travel > 0.0;
     return Crossing(
-        span.near < span.far && span.far > 0.0,
-        max(span.near, 0.0),
-        select(planes[span.front].xyz, vec3f(0.0), is_inside),
-        planes[span.back].xyz,
+        meets && back.travel > 0.0,
+        max(-front.travel, 0.0),
+        select(planes[front.facet].xyz, vec3f(0.0), is_inside),
+        planes[back.facet].xyz,
     );
 }

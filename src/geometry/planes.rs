@@ -18,6 +18,8 @@ pub struct Convex {
     pub planes: Vec<Vec4>,
     /// A [`beams::table`] of them.
     pub exits: Vec<u32>,
+    /// A point behind them all, which the middle of the stone's box need not be.
+    pub middle: Vec3,
 }
 
 impl Convex {
@@ -29,12 +31,20 @@ impl Convex {
         Ok(Self {
             planes,
             exits: exits.ok_or(Unfit::TooManyFacets)?,
+            middle: middle_of(stone),
         })
     }
 
     pub fn candidate_bits(&self) -> usize {
         candidate_bits(self.planes.len())
     }
+}
+
+/// The mean of the triangles' corners.
+fn middle_of(stone: &Stone) -> Vec3 {
+    let corners = stone.triangles.as_flattened();
+    let position = |&corner: &u32| stone.positions[corner as usize].as_dvec3();
+    (corners.iter().map(position).sum::<DVec3>() / corners.len() as f64).as_vec3()
 }
 
 /// A closed stone that is not convex. Only in its recesses does it matter where on a plane a ray lands.
@@ -62,6 +72,7 @@ impl Recessed {
             outer: Convex {
                 planes: facets.planes,
                 exits,
+                middle: middle_of(stone),
             },
             triangles: facets.recessed.into_iter().map(three_planes).collect(),
         })

@@ -43,7 +43,7 @@ const MAP_TEXTURES: [&str; 4] = [
 #[derive(encase::ShaderType)]
 struct StoneFacts {
     to_light: Vec3,
-    plane_count: i32,
+    middle: Vec3,
     environment_mean: Vec3,
     draft_hits: f32,
 }
@@ -220,7 +220,7 @@ impl Shaded for Diamond {
         let convex = stone.convex.as_ref();
         let facts = StoneFacts {
             to_light: stone_from_world * scene.to_light(),
-            plane_count: convex.map_or(0, |convex| convex.planes.len() as i32),
+            middle: convex.map_or(Vec3::ZERO, |convex| convex.middle),
             environment_mean: environment.map_or(Vec3::ZERO, |(slot, map)| {
                 map.typical_radiance(&slot, scene.open_ground_light())
             }),

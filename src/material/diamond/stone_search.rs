@@ -132,7 +132,7 @@ impl StoneSearch {
             },
         };
         if let Some(bits) = self.candidate_bits() {
-            variant.files.push(PLANES);
+            variant.files.extend([BEAMS, PLANES]);
             let bits = Constant::Count(bits as u32);
             variant.constants.push(("CANDIDATE_BITS", bits));
         }
@@ -144,12 +144,11 @@ impl StoneSearch {
 
     fn gather(self) -> &'static [ShaderFile] {
         let Self::Mesh { inside, .. } = self else {
-            return &[BEAMS, EXIT_PLANES, GATHER_CONVEX];
+            return &[EXIT_PLANES, GATHER_CONVEX];
         };
         match inside {
             Inside::Convex => &[shader!("diamond/exit_mesh"), GATHER_CONVEX],
             Inside::Recessed { .. } => &[
-                BEAMS,
                 EXIT_PLANES,
                 shader!("diamond/surface_recessed"),
                 GATHER_MESH,

@@ -2,12 +2,13 @@
 
 use std::{f32::consts::TAU, sync::Arc};
 
-use glam::{UVec2, Vec2, Vec3, Vec4};
+use glam::{UVec2, Vec2, Vec3, Vec4, vec2};
 use tempfile::TempDir;
 
 use crate::{
     geometry::{Stone, bvh::Bvh},
     job::Progress,
+    material::diamond::world_from_stone,
     preset::{CutShape, Preset},
     render::Shot,
     testing::{
@@ -187,6 +188,59 @@ fn tables_and_the_hierarchy_agree_on_a_stone_that_is_all_recesses() {
     let star = || Stone::read(&path, &Default::default(), &mut |_| ()).unwrap();
     assert!(star().recessed.unwrap().outer.planes.is_empty());
     assert_tracers_agree(star, 32);
+}
+
+#[test]
+fn the_table_finds_the_outline_that_the_triangles_have() {
+    let folder = tempfile::tempdir().unwrap();
+    // The middle of its box lies outside it.
+    let corner = folder.path().join("corner.obj");
+    let text = "v 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 1\nf 1 3 2\nf 1 2 4\nf 1 4 3\nf 2 3 4\n";
+    std::fs::write(&corner, text).unwrap();
+    let corner = format!("File({corner:?})");
+    let mut random = fastrand::Rng::with_seed(20);
+    let mut exporter = exporter();
+    let progress = Progress::default();
+    for stone in [
+        &corner,
+        "Cut((fine_girdle: true))",
+        "Cut((shape: Marquise))",
+    ]
+    .repeat(4)
+    {
+        let [tilt, spin] = [(); 2].map(|()| 90.0 * random.f32());
+        let preset = preset(
+            "traced-diamond",
+            &[
+                &format!("material.stone={stone}"),
+                &format!("material.pose=(tilt_deg: {tilt}, spin_deg: {spin})"),
+                "material.traced.max_hits=1",
+                "shadow.enabled=false",
+            ],
+        );
+        let scene = exporter.scene(&preset, &progress).unwrap();
+        let stone = scene.stone.clone().unwrap();
+        assert!(stone.convex.is_some());
+        let stone_from_world = world_from_stone(&scene).inverse();
+        let shot = Shot {
+            samples: 1,
+            transparent: true,
+            flare: false,
+            ..Shot::of(&preset, UVec2::splat(128))
+        };
+        let renderer = exporter.renderer().unwrap();
+        let staged = renderer.stage(&scene).unwrap();
+        let picture = renderer.linear(&staged, &shot, &progress).unwrap();
+        let is_wrong = |index: &usize| {
+            let (x, y) = (index % 128, index / 128);
+            let place = (vec2(x as f32, y as f32) + 0.5) / 64.0 - 1.0;
+            let (eye, direction) = shot.lens.ray(place);
+            let hit = stone.cast(stone_from_world * eye, stone_from_world * direction);
+            hit.is_some() != (picture.at(x, y).w > 0.0)
+        };
+        let wrong = (0..128 * 128).filter(is_wrong).count();
+        assert!(wrong <= 1, "{wrong} pixels at {tilt}° and {spin}°");
+    }
 }
 
 fn assert_tracers_agree(stone: impl Fn() -> Stone, hits: u32) {
