@@ -17,6 +17,13 @@ fn light_along(point: vec3f, direction: vec3f, weight: vec3f) -> vec3f {
     return vec3f();
 }
 
+// A weak photon ends by lot, or goes on stronger. The ground's blur hides the noise.
+fn thinned(weight: vec3f) -> vec3f {
+    const LEAST_WEIGHT = 0.3;
+    let chance = clamp(max(weight.r, max(weight.g, weight.b)) / LEAST_WEIGHT, 1e-6, 1.0);
+    return select(vec3f(), weight / chance, random_share() < chance);
+}
+
 // With this, the light that a path returns is the share that is still inside.
 fn environment_mean() -> vec3f {
     return vec3f(1.0);

@@ -30,6 +30,11 @@ fn light_along(point: vec3f, direction: vec3f, weight: vec3f) -> vec3f {
     return weight * look_up(environment_texture, sampling.maps[0], direction);
 }
 
+// Ending weak paths by lot would cost a picture as much in noise as it saved.
+fn thinned(weight: vec3f) -> vec3f {
+    return weight;
+}
+
 fn environment_mean() -> vec3f {
     return select(stone.environment_mean, vec3f(0.0), shows_aset());
 }

@@ -1,6 +1,6 @@
 // Light inside a convex stone, which never comes back once it has left.
-// The host supplies light_along(point, direction, weight) for what leaves, and next_exit(point, direction): the
-// facet's outward normal, with its offset in `w`.
+// The host supplies light_along(point, direction, weight) for what leaves, thinned(weight) for what stays, and
+// next_exit(point, direction): the facet's outward normal, with its offset in `w`.
 
 fn gather(p: TracedParams, start: vec3f, start_direction: vec3f, ior: f32) -> Gathered {
     var point = start;
@@ -24,6 +24,7 @@ fn gather(p: TracedParams, start: vec3f, start_direction: vec3f, ior: f32) -> Ga
             weight *= reflectance;
             inside *= reflectance;
         }
+        weight = thinned(weight);
         if max(weight.r, max(weight.g, weight.b)) < faint() {
             break;
         }

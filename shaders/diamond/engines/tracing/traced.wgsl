@@ -9,6 +9,10 @@ fn light_along(place: vec3f, direction: vec3f, weight: vec3f) -> vec3f {
     return weight * environment(direction);
 }
 
+fn thinned(weight: vec3f) -> vec3f {
+    return weight;
+}
+
 fn band_count(p: TracedParams) -> i32 {
     return select(1, 4, p.traced_dispersion > 0.0);
 }
