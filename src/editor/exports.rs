@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use super::tasks::{Outcome, Work};
+use super::tasks::{Edit, Outcome, Work};
 use crate::{
     cubemap::output::MapOutput,
     export::{
@@ -154,11 +154,15 @@ pub fn render_into(
     Work::new("Rendering the map", move |exporter, preset, progress| {
         exporter.write_map(preset, &request, progress)?;
         let source = MapSource::File(FilePath::picked(&request.output.path));
-        Ok(Outcome::Edit(Box::new(move |preset| {
+        let edit: Edit = Box::new(move |preset| {
             if let Some(slot) = preset.slot_mut(role) {
                 fill(slot, source.clone());
             }
-        })))
+        });
+        Ok(Outcome::Edit(
+            edit,
+            Some(format!("Wrote {}", request.output.path.display())),
+        ))
     })
     .writing()
     .editing()

@@ -24,7 +24,8 @@ type Run = Box<dyn FnOnce(&mut Exporter, &Preset, &Progress) -> Result<Outcome> 
 /// What is to happen in the window once a task is done.
 pub enum Outcome {
     Wrote(Vec<PathBuf>),
-    Edit(Edit),
+    /// With anything that the user is told of it.
+    Edit(Edit, Option<String>),
     /// A new document.
     Open(Box<Preset>),
     /// The file is to be loaded as this part.

@@ -194,10 +194,11 @@ impl Workspace {
             let asset = exporter
                 .store
                 .load(&request, &mut Reads::default(), progress)?;
-            Ok(Outcome::Edit(Box::new(move |preset| {
+            let edit: Edit = Box::new(move |preset| {
                 edit(preset);
                 guesses(preset, &asset);
-            })))
+            });
+            Ok(Outcome::Edit(edit, None))
         });
         self.start(load.editing());
         Ok(())
@@ -215,9 +216,12 @@ impl Workspace {
             }
             match self.notices.check(result) {
                 Some(Outcome::Wrote(paths)) => self.notices.news(describe_written(&paths)),
-                Some(Outcome::Edit(edit)) => {
+                Some(Outcome::Edit(edit, remark)) => {
                     self.document.end_gesture();
                     edit(&mut self.document.preset);
+                    if let Some(remark) = remark {
+                        self.notices.remark(remark);
+                    }
                 }
                 Some(Outcome::Open(preset)) => {
                     self.actions.push(Action::Leave(Successor::Unsaved(preset)))

@@ -138,7 +138,7 @@ fn a_match_is_one_step_and_its_bake_can_be_frozen() {
     user.click("ASET term")
         .wait_until(|user| user.shows("Leakage"));
     let traced = user.preset().clone();
-    user.click("Match to traced");
+    assert!(user.click("Match to traced").shows("Matched the Cubemap"));
     assert_eq!(
         (user.diamond().mode, &user.diamond().refract_map.source),
         (DiamondMode::Cubemap, &MapSource::Baked)

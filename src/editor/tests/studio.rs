@@ -1,7 +1,10 @@
 //! Lamps, the lens and video.
 
 use super::driver::{Driver, mean};
-use crate::editor::commands::Command;
+use crate::editor::{
+    commands::Command,
+    tasks::{Outcome, Work},
+};
 
 #[test]
 fn a_lamp_is_added_dragged_and_aimed_at_a_facet() {
@@ -72,4 +75,29 @@ fn the_dialog_writes_a_rocking_video() {
     );
     user.enter("Width", "32").click("Start export");
     assert_eq!(&std::fs::read(path).unwrap()[4..8], b"ftyp");
+}
+
+#[test]
+fn a_sharp_picture_leaves_the_device_to_a_task() {
+    let samples = |user: &Driver| {
+        let texts = user.texts();
+        let done = texts
+            .iter()
+            .find_map(|text| text.strip_suffix(" of 256 samples"))?;
+        done.rsplit(' ').next()?.parse::<u32>().ok()
+    };
+    let mut user = Driver::new("diamond");
+    let (release, released) = std::sync::mpsc::channel::<()>();
+    let workspace = &mut user.editor().workspace;
+    workspace.start(Work::new("Waiting", move |_, _, _| {
+        released.recv()?;
+        Ok(Outcome::Wrote(Vec::new()))
+    }));
+    workspace.document.preset.camera.aperture = 0.05;
+    user.wait_until(|user| samples(user) > Some(0));
+    let when_sharp = samples(&user);
+    user.harness.run_steps(10);
+    assert_eq!(samples(&user), when_sharp);
+    release.send(()).unwrap();
+    user.wait_until(|user| samples(user) > when_sharp);
 }

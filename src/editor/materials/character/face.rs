@@ -12,7 +12,7 @@ use crate::{
         actions::{Action, Purpose},
         panel_context::PanelContext,
         panels::slots,
-        tasks::{Outcome, Work},
+        tasks::{Edit, Outcome, Work},
         widgets,
     },
     files,
@@ -229,14 +229,13 @@ fn write_template(role: ImageRole, path: PathBuf) -> Work {
         let character = preset.character().context("only a character has a face")?;
         let guide = atlas_template::template(character, role);
         exporter.write_guide(preset, &guide, &path, progress)?;
-        progress.notice(format!(
+        let advice = format!(
             "Paint on a layer over {}, and save it there without the guides; it reloads by itself.",
             files::name(&path)
-        ));
+        );
         let source = ImageSource::File(FilePath::picked(&path));
-        Ok(Outcome::Edit(Box::new(move |preset| {
-            preset.set_image(role, source.clone())
-        })))
+        let edit: Edit = Box::new(move |preset| preset.set_image(role, source.clone()));
+        Ok(Outcome::Edit(edit, Some(advice)))
     })
     .writing()
     .editing()

@@ -168,11 +168,15 @@ fn match_to_traced() -> Work {
             .diamond()
             .cloned()
             .context("only a diamond can be matched")?;
-        Ok(Outcome::Edit(Box::new(move |preset| {
+        let edit: Edit = Box::new(move |preset| {
             if let Some(diamond) = preset.diamond_mut() {
                 diamond.take_match(&matched);
             }
-        })))
+        });
+        Ok(Outcome::Edit(
+            edit,
+            Some("Matched the Cubemap mode to the traced stone.".into()),
+        ))
     })
     .editing()
 }
