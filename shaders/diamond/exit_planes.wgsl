@@ -4,7 +4,8 @@ fn next_exit(point: vec3f, direction: vec3f) -> vec4f {
     let words = words_for(point, direction);
     var best = 0;
     var closest = 0.0;
-    for (var at = words.x; at < words.y; at++) {
+    var at = words.x;
+    loop {
         let four = candidates_in(at);
         let scores = vec4f(
             plane_closeness(planes[four.x], point, direction),
@@ -22,6 +23,10 @@ fn next_exit(point: vec3f, direction: vec3f) -> vec4f {
             let winners = select(vec3i(-1), vec3i(four.xyz), scores.xyz == vec3f(closest));
             let winner = max(winners.x, max(winners.y, winners.z));
             best = select(best, winner, winner >= 0);
+        }
+        at++;
+        if at >= words.y {
+            break;
         }
     }
     return planes[best & i32(CANDIDATE_MASK)];

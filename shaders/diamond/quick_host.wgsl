@@ -68,10 +68,13 @@ fn shade(world_ray: Ray) -> vec4f {
     var p = params;
     var t: Terms;
     // Fire takes a second trace, without dispersion.
-    for (var trace = 0; trace < 1 + i32(INSPECTS && sampling.term == FIRE_TERM); trace++) {
+    for (var trace = 0; ; trace++) {
         t.fire = t.light.transmission;
         t.light = quick_terms(p, entry.origin - table.center, entry.direction, normal, pixel_width, stone.to_light, sampling.light_color);
         p.traced_dispersion = 0.0;
+        if trace == i32(INSPECTS && sampling.term == FIRE_TERM) {
+            break;
+        }
     }
     t.fire -= t.light.transmission;
     t.normal = to_world(normal);

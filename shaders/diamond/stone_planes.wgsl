@@ -11,7 +11,8 @@ fn last_wall(point: vec3f, direction: vec3f) -> Wall {
     const NEVER = 1e9;
     var wall = Wall(0u, NEVER);
     let words = words_for(point, direction);
-    for (var at = words.x; at < words.y; at++) {
+    var at = words.x;
+    loop {
         let four = candidates_in(at);
         let walls = mat4x4f(planes[four.x], planes[four.y], planes[four.z], planes[four.w]);
         let slopes = vec4f(direction, 0.0) * walls;
@@ -20,6 +21,10 @@ fn last_wall(point: vec3f, direction: vec3f) -> Wall {
         let nearest = select(vec4i(-1), vec4i(four), travels == vec4f(wall.travel));
         let winner = max(max(nearest.x, nearest.y), max(nearest.z, nearest.w));
         wall.facet = select(wall.facet, u32(winner), winner >= 0);
+        at++;
+        if at >= words.y {
+            break;
+        }
     }
     return wall;
 }

@@ -64,10 +64,13 @@ fn shade(world_ray: Ray) -> vec4f {
     }
     var t: Terms;
     // Fire takes a second trace, without dispersion.
-    for (var trace = 0; trace < 1 + i32(INSPECTS && sampling.term == FIRE_TERM); trace++) {
+    for (var trace = 0; ; trace++) {
         t.fire = t.light.transmission;
         t.light = traced_terms(p, point, ray.direction, crossing.front_normal, stone.to_light, sampling.light_color);
         p.traced_dispersion = 0.0;
+        if trace == i32(INSPECTS && sampling.term == FIRE_TERM) {
+            break;
+        }
     }
     t.fire -= t.light.transmission;
     t.normal = to_world(crossing.front_normal);

@@ -76,12 +76,15 @@ fn scatter_photons(@builtin(global_invocation_id) id: vec3u) {
 fn gather_shadow(@builtin(global_invocation_id) id: vec3u) {
     let side = f32(this_round.map_side);
     var blocked = vec3f(0.0);
-    for (var i = 0u; i < this_round.shadow_rays; i++) {
+    for (var i = 0u; ; i++) {
         let number = this_round.index * this_round.shadow_rays + i;
         let place = map_place((vec2f(id.xy) + shares_of(number * PLANE_STEPS + 0x80000000u)) / side);
         let source = sky_ray(0u, share_of(number * GOLDEN_STEP + pixel_offset(id.xy)));
         if is_in_the_way(Ray(vec3f(place.x, frame.ground.height - 1e-4, place.y), source.toward)) {
             blocked += source.weight;
+        }
+        if i + 1u >= this_round.shadow_rays {
+            break;
         }
     }
 

@@ -17,7 +17,8 @@ fn traced_terms(p: TracedParams, point: vec3f, incident: vec3f, normal: vec3f, t
     t.transmission = vec3f(0.0);
     t.hits = 0.0;
     var reflectance = vec3f(0.0);
-    for (var i = 0; i < band_count(p); i++) {
+    var i = 0;
+    loop {
         let weight_and_place = band(p, i);
         let ior = band_ior(p, weight_and_place.w);
         var reflected_share = 0.0;
@@ -30,6 +31,10 @@ fn traced_terms(p: TracedParams, point: vec3f, incident: vec3f, normal: vec3f, t
         reflectance += weight_and_place.rgb * reflected_share;
         t.transmission += weight_and_place.rgb * (1.0 - reflected_share) * gathered.light;
         t.hits += gathered.hits / f32(band_count(p));
+        i++;
+        if i >= band_count(p) {
+            break;
+        }
     }
     let reflected = reflect(incident, normal);
     t.reflection = reflectance * surface_reflection(p, point, reflected);

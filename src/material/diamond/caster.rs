@@ -4,7 +4,7 @@ use glam::Vec3;
 
 use super::{
     modes::{GATHERED, STONE},
-    stone_search::StoneSearch,
+    stone_search::{Lookups, StoneSearch},
 };
 use crate::{
     preset::Diamond,
@@ -28,7 +28,7 @@ struct CasterFacts {
 }
 
 pub fn variant(search: StoneSearch) -> Variant {
-    let mut variant = search.variant(true);
+    let mut variant = search.variant(Some(Lookups::AtOnce));
     variant
         .files
         .extend([OPTICS, GATHERED, STONE, shader!("diamond/caster")]);

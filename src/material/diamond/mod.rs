@@ -14,7 +14,10 @@ mod tests;
 use anyhow::Result;
 use glam::{Mat4, Quat, Vec2, Vec3, Vec4};
 
-use self::{modes::Mode, stone_search::StoneSearch};
+use self::{
+    modes::Mode,
+    stone_search::{Lookups, StoneSearch},
+};
 use super::{
     AnyMaterial,
     engine::{Engine, ForEngines},
@@ -188,7 +191,12 @@ impl Shaded for Diamond {
 
         let search = StoneSearch::of(stone, mode.takes_file_normals && self.import.keep_normals);
         search.bind(stone, staging);
-        staging.set_variant(search.variant(mode.traces));
+        let lookups = if staging.gpu.is_software() {
+            Lookups::Queued
+        } else {
+            Lookups::AtOnce
+        };
+        staging.set_variant(search.variant(mode.traces.then_some(lookups)));
         caster::stage(self, search, staging);
         if mode.traces && self.traced.dispersion > 0.0 {
             let splits = staging.gpu.is_software() && search.has_long_loops(stone);
@@ -246,8 +254,10 @@ impl AnyMaterial for Diamond {
 pub fn techniques() -> Vec<(&'static Technique, Vec<crate::render::program::Variant>)> {
     let with_variants = |mode: &DiamondMode| {
         let mode = Mode::of(*mode);
-        let variants = StoneSearch::ALL.map(|search| search.variant(mode.traces));
-        (&mode.technique, variants.to_vec())
+        let variants = [Lookups::AtOnce, Lookups::Queued].map(|lookups| {
+            StoneSearch::ALL.map(|search| search.variant(mode.traces.then_some(lookups)))
+        });
+        (&mode.technique, variants.concat())
     };
     DiamondMode::ALL.iter().map(with_variants).collect()
 }

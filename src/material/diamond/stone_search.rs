@@ -16,6 +16,7 @@ use crate::{
     },
 };
 
+pub const CONVEX_PATH: ShaderFile = shader!("diamond/portable/convex_path");
 pub const GATHER_CONVEX: ShaderFile = shader!("diamond/portable/gather_convex");
 pub const BEAMS: ShaderFile = shader!("diamond/beams");
 const PLANES: ShaderFile = shader!("diamond/planes");
@@ -40,6 +41,14 @@ pub enum Inside {
         candidate_bits: usize,
     },
     Any,
+}
+
+/// When the light that leaves a convex stone is looked up.
+#[derive(Clone, Copy)]
+pub enum Lookups {
+    AtOnce,
+    /// Quicker for a picture on a software renderer. A GPU and photons are slower for it.
+    Queued,
 }
 
 impl StoneSearch {
@@ -119,8 +128,8 @@ impl StoneSearch {
         }
     }
 
-    /// With `traces`, it also has the `gather` that follows light inside.
-    pub fn variant(self, traces: bool) -> Variant {
+    /// With `tracing`, it also has the `gather` that follows light inside.
+    pub fn variant(self, tracing: Option<Lookups>) -> Variant {
         let mut variant = match self {
             Self::Planes { .. } => Variant {
                 files: vec![shader!("diamond/stone_planes")],
@@ -136,24 +145,28 @@ impl StoneSearch {
             let bits = Constant::Count(bits as u32);
             variant.constants.push(("CANDIDATE_BITS", bits));
         }
-        if traces {
-            variant.files.extend(self.gather());
+        if let Some(lookups) = tracing {
+            variant.files.extend(self.gather(lookups));
         }
         variant
     }
 
-    fn gather(self) -> &'static [ShaderFile] {
+    fn gather(self, lookups: Lookups) -> Vec<ShaderFile> {
+        let gather_convex = match lookups {
+            Lookups::AtOnce => GATHER_CONVEX,
+            Lookups::Queued => shader!("diamond/gather_queued"),
+        };
         let Self::Mesh { inside, .. } = self else {
-            return &[EXIT_PLANES, GATHER_CONVEX];
+            return vec![EXIT_PLANES, CONVEX_PATH, gather_convex];
         };
         match inside {
-            Inside::Convex => &[shader!("diamond/exit_mesh"), GATHER_CONVEX],
-            Inside::Recessed { .. } => &[
+            Inside::Convex => vec![shader!("diamond/exit_mesh"), CONVEX_PATH, gather_convex],
+            Inside::Recessed { .. } => vec![
                 EXIT_PLANES,
                 shader!("diamond/surface_recessed"),
                 GATHER_MESH,
             ],
-            Inside::Any => &[shader!("diamond/surface_mesh"), GATHER_MESH],
+            Inside::Any => vec![shader!("diamond/surface_mesh"), GATHER_MESH],
         }
     }
 }

@@ -6,7 +6,10 @@ use super::{EngineMode, exported_radius};
 use crate::{
     geometry::{Stone, facet_table::FacetTable},
     material::{
-        diamond::{modes::FACET_TABLE, stone_search::GATHER_CONVEX},
+        diamond::{
+            modes::FACET_TABLE,
+            stone_search::{CONVEX_PATH, GATHER_CONVEX},
+        },
         engine::{EngineShader, Grid, MapNeed, Table, literals, templates},
     },
     preset::{Diamond, MapRole},
@@ -92,6 +95,7 @@ fn traced_shader(_: &Diamond, stone: &Stone, scene: &Scene) -> Result<EngineShad
     let entry = [
         &format!("fn environment_mean() -> vec3f {{ return vec3f({mean}); }}\n"),
         FACET_TABLE.text,
+        CONVEX_PATH.text,
         GATHER_CONVEX.text,
         shader!("diamond/engines/tracing/traced").text,
     ];

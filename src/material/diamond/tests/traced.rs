@@ -4,13 +4,14 @@ use std::{f32::consts::TAU, sync::Arc};
 
 use glam::{UVec2, Vec2, Vec3, Vec4, vec2};
 use tempfile::TempDir;
+use wgpu::DeviceType;
 
 use crate::{
     geometry::{Stone, bvh::Bvh},
     job::Progress,
     material::diamond::world_from_stone,
     preset::{CutShape, Preset},
-    render::Shot,
+    render::{Renderer, Shot},
     testing::{
         compass, exporter, faceted_ball, greatest_difference, preset, render, shoot, write_sky,
     },
@@ -334,4 +335,23 @@ fn draft_hits_limit_the_first_sample_alone() {
     let at_first = greatest_difference(&picture(32, 2, 1), &picture(32, 128, 1));
     let settled = greatest_difference(&picture(32, 2, 16), &picture(32, 128, 16));
     assert!(settled < at_first / 10.0, "{settled} against {at_first}");
+}
+
+#[test]
+fn queued_exits_bring_the_light_that_a_gpu_finds_at_once() {
+    // At this index a path has more exits than the queue holds.
+    let (preset, _folder) = traced(compass, &["material.ior=4", "material.traced.max_hits=64"]);
+    let shot = Shot::of(&preset, UVec2::splat(48));
+    let progress = Progress::default();
+    let mut exporter = exporter();
+    let scene = exporter.scene(&preset, &progress).unwrap();
+    let gpu = &exporter.renderer().unwrap().gpu;
+    let [queued, at_once] = [DeviceType::Cpu, DeviceType::DiscreteGpu].map(|device_type| {
+        let mut renderer = Renderer::new(gpu.clone());
+        renderer.gpu.info.device_type = device_type;
+        let staged = renderer.stage(&scene).unwrap();
+        renderer.linear(&staged, &shot, &progress).unwrap()
+    });
+    let difference = greatest_difference(&queued, &at_once);
+    assert!(difference < 1e-4, "{difference}");
 }
