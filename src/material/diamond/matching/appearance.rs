@@ -9,21 +9,25 @@ use crate::{
 };
 
 const QUANTILES: usize = 16;
-/// The share of the misfit that comes from the artist's own view.
-const OWN_VIEW_WEIGHT: f32 = 0.4;
+/// The share of the misfit that comes from the artist's own view. One view of the cheap shader is
+/// flat or lively by chance, and a greater share would make every other view pay for that.
+const OWN_VIEW_SHARE: f32 = 0.2;
 
 pub struct Appearance {
     own_view: Look,
-    /// The mean of the looks from all round. Pooling their pixels instead would let a stone that is
-    /// flat from every side pass for a lively one, by being bright from some and dark from others.
-    all_round: Look,
+    /// The mean of the looks from all round. It tells a lively stone from one that is flat from
+    /// every side, but bright from some and dark from others.
+    typical: Look,
+    /// The look of all those views' pixels together. It tells a steady stone from one that swings
+    /// between bright and dark as it turns.
+    pooled: Look,
 }
 
 /// The root mean square difference between two appearances, where 1 is from black to white.
 #[derive(Clone, Copy, Debug)]
 pub struct Misfit {
     pub own_view: f32,
-    pub all_round: f32,
+    pub total: f32,
 }
 
 /// One picture, in sRGB.
@@ -37,40 +41,42 @@ struct Look {
 
 impl Appearance {
     pub fn of(views: &Views<Vec3>, display: &Display) -> Self {
-        let looks: Vec<_> = views.iter().map(|view| Look::of(view, display)).collect();
+        let show = |light: &Vec3| tone::mapped(*light, display).min(Vec3::ONE).map(encode);
+        let show_view = |view: &Vec<Vec3>| view.iter().map(show).collect();
+        let shown: Views<_> = views.iter().map(show_view).collect();
+        let all_round: Vec<_> = shown[1..].iter().map(|view| Look::of(view)).collect();
         Self {
-            own_view: looks[0],
-            all_round: Look::mean_of(&looks[1..]),
+            own_view: Look::of(&shown[0]),
+            typical: Look::mean_of(&all_round),
+            pooled: Look::of(&shown[1..].concat()),
         }
+    }
+
+    /// Weighted, so that their squares add up to the square of the total misfit.
+    pub fn differences(&self, wanted: &Self) -> impl Iterator<Item = f32> {
+        let round_share = (1.0 - OWN_VIEW_SHARE) / 2.0;
+        (self.own_view.differences(&wanted.own_view, OWN_VIEW_SHARE))
+            .chain(self.typical.differences(&wanted.typical, round_share))
+            .chain(self.pooled.differences(&wanted.pooled, round_share))
     }
 
     pub fn misfit(&self, wanted: &Self) -> Misfit {
         Misfit {
-            own_view: self.own_view.distance(&wanted.own_view),
-            all_round: self.all_round.distance(&wanted.all_round),
+            own_view: length(self.own_view.differences(&wanted.own_view, 1.0)),
+            total: length(self.differences(wanted)),
         }
-    }
-}
-
-impl Misfit {
-    pub fn total(self) -> f32 {
-        let own = OWN_VIEW_WEIGHT * self.own_view.powi(2);
-        let round = (1.0 - OWN_VIEW_WEIGHT) * self.all_round.powi(2);
-        (own + round).sqrt()
     }
 }
 
 impl Look {
-    fn of(pixels: &[Vec3], display: &Display) -> Self {
-        if pixels.is_empty() {
+    fn of(colors: &[Vec3]) -> Self {
+        if colors.is_empty() {
             return Self::default();
         }
-        let show = |light: &Vec3| tone::mapped(*light, display).min(Vec3::ONE).map(encode);
-        let shown: Vec<_> = pixels.iter().map(show).collect();
         Self {
-            brightness: quantiles(&shown, |color| color.element_sum() / 3.0),
-            chroma: quantiles(&shown, |color| color.max_element() - color.min_element()),
-            mean: shown.iter().sum::<Vec3>() / shown.len() as f32,
+            brightness: quantiles(colors, |color| color.element_sum() / 3.0),
+            chroma: quantiles(colors, |color| color.max_element() - color.min_element()),
+            mean: colors.iter().sum::<Vec3>() / colors.len() as f32,
         }
     }
 
@@ -87,11 +93,17 @@ impl Look {
         mean
     }
 
-    fn distance(&self, other: &Self) -> f32 {
-        let brightness = mean_square_difference(&self.brightness, &other.brightness);
-        let chroma = mean_square_difference(&self.chroma, &other.chroma);
-        let mean = mean_square_difference(self.mean.as_ref(), other.mean.as_ref());
-        ((brightness + chroma + mean) / 3.0).sqrt()
+    /// Brightness, chroma and mean colour each get a third of the `share`.
+    fn differences(&self, other: &Self, share: f32) -> impl Iterator<Item = f32> {
+        let parts: [(&[f32], &[f32]); 3] = [
+            (&self.brightness, &other.brightness),
+            (&self.chroma, &other.chroma),
+            (self.mean.as_ref(), other.mean.as_ref()),
+        ];
+        parts.into_iter().flat_map(move |(own, others)| {
+            let weight = (share / 3.0 / own.len() as f32).sqrt();
+            own.iter().zip(others).map(move |(a, b)| weight * (a - b))
+        })
     }
 }
 
@@ -101,7 +113,6 @@ fn quantiles(colors: &[Vec3], measure: impl Fn(&Vec3) -> f32) -> [f32; QUANTILES
     std::array::from_fn(|index| values[(2 * index + 1) * values.len() / (2 * QUANTILES)])
 }
 
-fn mean_square_difference<const N: usize>(a: &[f32; N], b: &[f32; N]) -> f32 {
-    let squares = a.iter().zip(b).map(|(a, b)| (a - b).powi(2));
-    squares.sum::<f32>() / N as f32
+fn length(parts: impl Iterator<Item = f32>) -> f32 {
+    parts.map(|part| part * part).sum::<f32>().sqrt()
 }

@@ -141,8 +141,8 @@ impl Knob {
         }
     }
 
-    /// What a position adds to the squared misfit.
+    /// The search adds its square to the squared misfit.
     pub fn strain(&self, position: f32) -> f32 {
-        self.hold * (position - self.usual_position()).powi(2)
+        self.hold.sqrt() * (position - self.usual_position())
     }
 }

@@ -69,7 +69,7 @@ pub fn matched(
 
 /// No gain elsewhere makes up for a loss in the picture that the artist is looking at.
 fn is_better(new: Misfit, old: Misfit) -> bool {
-    new.own_view <= old.own_view && new.total() < WORTHWHILE * old.total()
+    new.own_view <= old.own_view && new.total < WORTHWHILE * old.total
 }
 
 /// The stones to tune, until one beats the start. The bake comes first, since it follows the
@@ -99,7 +99,7 @@ fn tuned(
     photographer: &mut Photographer,
     progress: &Progress,
 ) -> Result<Diamond> {
-    let ingredients = Ingredients::of(diamond, photographer, &progress.span(0.0, 0.85))?;
+    let ingredients = Ingredients::of(diamond, photographer, &progress.span(0.0, 0.95))?;
     let knobs = knobs::for_map(&diamond.refract_map.source);
     let turned_to = |positions: &[f32]| {
         let mut trial = diamond.clone();
@@ -109,15 +109,14 @@ fn tuned(
         trial
     };
     let display = photographer.display();
-    let error = |positions: &[f32]| {
-        let views = ingredients.shaded(&turned_to(positions));
-        let misfit = Appearance::of(&views, display).misfit(wanted);
-        let strains = knobs.iter().zip(positions);
-        let strain: f32 = strains.map(|(knob, position)| knob.strain(*position)).sum();
-        misfit.total().powi(2) + strain
+    let errors = |positions: &[f32]| {
+        let appearance = Appearance::of(&ingredients.shaded(&turned_to(positions)), display);
+        let settings = knobs.iter().zip(positions);
+        let strains = settings.map(|(knob, position)| knob.strain(*position));
+        appearance.differences(wanted).chain(strains).collect()
     };
     let usual = knobs.iter().map(Knob::usual_position).collect();
-    let best = search::minimise(usual, error, &progress.span(0.85, 1.0))?;
+    let best = search::least_squares(usual, errors, &progress.span(0.95, 1.0))?;
     Ok(turned_to(&best))
 }
 

@@ -1,72 +1,98 @@
-//! Hooke and Jeeves' pattern search (1961), since quantiles have no useful gradient.
+//! Least squares within bounds, by Levenberg's damped Gauss-Newton steps.
+//!
+//! The knobs trade against each other, so the best setting lies along a narrow, slanting valley.
+//! A search that turns one knob at a time stalls on its side.
 
 use anyhow::Result;
 use rayon::prelude::*;
 
 use crate::job::Progress;
 
-const MOST_ROUNDS: usize = 30;
-const FIRST_STEP: f32 = 0.12;
-const LAST_STEP: f32 = 0.005;
-/// After a round, the search tries going on the same way by these multiples of its move.
-const STRIDES: [f32; 2] = [0.5, 1.5];
+const MOST_ROUNDS: usize = 12;
+/// Slopes are taken over this much of a coordinate, which smooths the kinks of a quantile.
+const PROBE: f32 = 0.01;
+const FIRST_DAMPING: f32 = 0.01;
+/// The damping falls by this factor after a step that helps, and rises by it after one that does not.
+const DAMPING_CHANGE: f32 = 4.0;
+const TRIES_PER_ROUND: usize = 6;
+const SWEEPS: usize = 2000;
 
-struct Scored {
-    point: Vec<f32>,
-    error: f32,
-}
-
-/// A point near `start` where the error is least. Every coordinate stays between 0 and 1.
-pub fn minimise(
+/// A point near `start` where the sum of the squared errors is least. Every coordinate stays between 0 and 1.
+pub fn least_squares(
     start: Vec<f32>,
-    error: impl Fn(&[f32]) -> f32 + Sync,
+    errors_at: impl Fn(&[f32]) -> Vec<f32> + Sync,
     progress: &Progress,
 ) -> Result<Vec<f32>> {
-    let scored = |mut point: Vec<f32>| {
-        for coordinate in &mut point {
-            *coordinate = coordinate.clamp(0.0, 1.0);
-        }
-        let error = error(&point);
-        Scored { point, error }
-    };
-    let improve = |best: &mut Scored, trials: [Vec<f32>; 2]| {
-        let trials: Vec<_> = trials.into_par_iter().map(&scored).collect();
-        for trial in trials {
-            if trial.error < best.error {
-                *best = trial;
-            }
-        }
-    };
-
-    let mut best = scored(start);
-    let mut step = FIRST_STEP;
-    for round in 0..MOST_ROUNDS {
+    let mut point = start;
+    let mut errors = errors_at(&point);
+    let mut damping = FIRST_DAMPING;
+    'rounds: for round in 0..MOST_ROUNDS {
         progress.report(round as f32 / MOST_ROUNDS as f32)?;
-        let before = best.point.clone();
-        for axis in 0..before.len() {
-            let trials = [-step, step].map(|change| moved(&best.point, axis, change));
-            improve(&mut best, trials);
+        let bowl = Bowl::around(&point, &errors, &errors_at);
+        for _ in 0..TRIES_PER_ROUND {
+            let trial = bowl.lowest_point(&point, damping);
+            let trial_errors = errors_at(&trial);
+            if dot(&trial_errors, &trial_errors) < dot(&errors, &errors) {
+                (point, errors) = (trial, trial_errors);
+                damping /= DAMPING_CHANGE;
+                continue 'rounds;
+            }
+            damping *= DAMPING_CHANGE;
         }
-        if best.point == before {
-            step /= 2.0;
-        } else {
-            let trials = STRIDES.map(|stride| beyond(&before, &best.point, stride));
-            improve(&mut best, trials);
-        }
-        if step < LAST_STEP {
-            break;
+        break;
+    }
+    Ok(point)
+}
+
+/// What the sum of squares would be if each error were linear in the coordinates.
+struct Bowl {
+    gradient: Vec<f32>,
+    curvature: Vec<Vec<f32>>,
+}
+
+impl Bowl {
+    fn around(
+        point: &[f32],
+        errors: &[f32],
+        errors_at: &(impl Fn(&[f32]) -> Vec<f32> + Sync),
+    ) -> Self {
+        let slopes_along = |axis: usize| -> Vec<f32> {
+            let inward = if point[axis] + PROBE > 1.0 {
+                -PROBE
+            } else {
+                PROBE
+            };
+            let mut probe = point.to_vec();
+            probe[axis] += inward;
+            let slope = |(there, here): (f32, &f32)| (there - here) / inward;
+            errors_at(&probe)
+                .into_iter()
+                .zip(errors)
+                .map(slope)
+                .collect()
+        };
+        let slopes: Vec<_> = (0..point.len()).into_par_iter().map(slopes_along).collect();
+        let along_each_axis = |row: &[f32]| slopes.iter().map(|axis| dot(axis, row)).collect();
+        Self {
+            gradient: along_each_axis(errors),
+            curvature: slopes.iter().map(|axis| along_each_axis(axis)).collect(),
         }
     }
-    Ok(best.point)
+
+    /// By Gauss-Seidel sweeps, which can hold a coordinate at its bound while the others go on.
+    fn lowest_point(&self, from: &[f32], damping: f32) -> Vec<f32> {
+        let mut step = vec![0.0; from.len()];
+        for _ in 0..SWEEPS {
+            for (axis, curvature) in self.curvature.iter().enumerate() {
+                let slope = self.gradient[axis] + dot(curvature, &step) + damping * step[axis];
+                let lowest = step[axis] - slope / (curvature[axis] + damping);
+                step[axis] = lowest.clamp(-from[axis], 1.0 - from[axis]);
+            }
+        }
+        from.iter().zip(step).map(|(at, step)| at + step).collect()
+    }
 }
 
-fn moved(point: &[f32], axis: usize, change: f32) -> Vec<f32> {
-    let mut moved = point.to_vec();
-    moved[axis] += change;
-    moved
-}
-
-fn beyond(from: &[f32], to: &[f32], stride: f32) -> Vec<f32> {
-    let onward = |(from, to): (&f32, &f32)| to + stride * (to - from);
-    from.iter().zip(to).map(onward).collect()
+fn dot(a: &[f32], b: &[f32]) -> f32 {
+    a.iter().zip(b).map(|(a, b)| a * b).sum()
 }
