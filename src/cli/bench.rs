@@ -31,7 +31,7 @@ pub struct Bench {
     /// What to time
     #[arg(long, default_value = "frame")]
     work: Work,
-    /// Print JSON with `adapter` and `frame_ms`
+    /// Print JSON with `adapter`, `frame_ms`, `size` and `samples`
     #[arg(long)]
     json: bool,
 }

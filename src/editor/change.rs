@@ -45,6 +45,10 @@ pub fn label(before: &Preset, after: &Preset) -> String {
             .take_while(|(a, b)| *a == b);
         shared.truncate(alike.count());
     }
+    // People orbit and pan without meeting the names of the points that they move.
+    if let ["camera", "eye" | "target"] = shared[..] {
+        shared.pop();
+    }
     let holder = shared.join(".");
     before.extend(after);
     before
@@ -61,6 +65,8 @@ mod tests {
     fn a_step_is_named_after_what_holds_all_of_it() {
         let named = |edits| label(&preset("diamond", &[]), &preset("diamond", edits));
         assert_eq!(named(&["material.ior=1.5"]), "Refractive index");
+        assert_eq!(named(&["camera.fov_deg=11"]), "Field of view");
+        assert_eq!(named(&["camera.eye=(1, 2, 3)"]), "Camera");
         assert_eq!(
             named(&["camera.fov_deg=11", "camera.eye=(1, 2, 3)"]),
             "Camera"

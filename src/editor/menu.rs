@@ -7,6 +7,7 @@ use super::{
     commands::{Command, CommandRole},
     materials,
     viewport::Viewport,
+    widgets,
     workspace::Workspace,
 };
 use crate::{
@@ -90,9 +91,9 @@ fn items(ui: &mut Ui, workspace: &mut Workspace, viewport: &Viewport, groups: &[
         }
         for &command in *group {
             let keys = command.keys(|shortcut| ui.ctx().format_shortcut(shortcut));
-            let button = Button::new(label(command, workspace))
-                .shortcut_text(keys)
-                .selected(is_on(command, workspace, viewport));
+            let is_selected = is_on(command, workspace, viewport);
+            let button = Button::new(label(command, workspace)).selected(is_selected);
+            let button = widgets::keyed_row(button, keys, is_selected);
             let item = ui
                 .add_enabled(is_available(command, workspace, viewport), button)
                 .accessible_name(command.label())

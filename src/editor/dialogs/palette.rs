@@ -111,7 +111,8 @@ impl Palette {
             let mut chosen = None;
             for (index, entry) in found.into_iter().enumerate() {
                 let is_selected = index == self.selected;
-                let row = Button::selectable(is_selected, entry.label).shortcut_text(entry.keys);
+                let row = Button::selectable(is_selected, entry.label);
+                let row = widgets::keyed_row(row, entry.keys, is_selected);
                 if ui.add(row.min_size([WIDTH, 22.0].into())).clicked() || (enter && is_selected) {
                     chosen = Some(entry.action);
                 }

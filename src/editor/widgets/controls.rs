@@ -29,6 +29,15 @@ pub fn tabs<T: Copy + PartialEq>(ui: &mut Ui, current: &mut T, options: &[(T, &s
     *current != before
 }
 
+/// A row of a menu or a list, with its shortcut. Faint letters would be lost on a selected row.
+pub fn keyed_row(row: egui::Button<'_>, keys: String, is_selected: bool) -> egui::Button<'_> {
+    if is_selected {
+        row.right_text(keys)
+    } else {
+        row.shortcut_text(keys)
+    }
+}
+
 /// A text field that holds its own draft while it has the focus. Returns the draft when it is entered or left.
 pub fn draft_field(
     ui: &mut Ui,

@@ -75,10 +75,9 @@ pub fn field(ui: &mut Ui, field: Field<'_>, default: Option<&mut dyn Param>) -> 
     let default = default
         .map(|default| default.to_ron())
         .filter(|default| *default != before);
-    let unit = if meta.unit.is_empty() {
-        String::new()
-    } else {
-        format!("\nUnit: {}", meta.unit_in_words())
+    let unit = match meta.unit_in_words() {
+        unit if unit.is_empty() || unit.eq_ignore_ascii_case(meta.label) => String::new(),
+        unit => format!("\nUnit: {unit}"),
     };
     let help = format!(
         "{}{unit}{}",
