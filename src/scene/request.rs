@@ -116,6 +116,12 @@ impl BakeRequest {
     pub fn eye(&self, scene: &Scene) -> Vec3 {
         scene.preset.material.world_from_interior(scene) * self.point
     }
+
+    /// One sample is quickest. It also keeps the full map's contrast, which averaging over larger texels would lose.
+    fn make_draft(&mut self, size: u32) {
+        self.face_size = self.face_size.min(size);
+        self.samples = 1;
+    }
 }
 
 impl Part {
@@ -297,16 +303,24 @@ impl Request {
     pub fn draft(&self, size: u32) -> Option<Self> {
         let mut draft = self.clone();
         match &mut draft {
-            Self::Bake(bake) if bake.samples > 1 => {
-                bake.face_size = bake.face_size.min(size);
-                bake.samples = 1;
-            }
+            Self::Bake(bake) if bake.samples > 1 => bake.make_draft(size),
             Self::WithLamps { map, .. } if !self.is_quick() => {
                 **map = Self::Small { map: map.clone() };
             }
             _ => return None,
         }
         Some(draft)
+    }
+
+    /// Puts its draft in the place of a bake that has more than `size` a face, whatever edits follow the bake.
+    pub(super) fn draft_large_bake(&mut self, size: u32) {
+        match self {
+            Self::Bake(bake) if bake.face_size > size => bake.make_draft(size),
+            Self::Blurred { map, .. }
+            | Self::Rearranged { map, .. }
+            | Self::WithLamps { map, .. } => map.draft_large_bake(size),
+            _ => {}
+        }
     }
 
     /// Has any lamps painted at no less than this size a face, so that their edges are sharp at it.
@@ -333,5 +347,31 @@ impl Request {
             | Self::Skylight { .. } => true,
             _ => false,
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::preset;
+
+    /// The size and samples of a blurred bake of this size, where a draft has 64 a face.
+    fn drafted(size: u32) -> (u32, u32) {
+        let size = format!("material.bake.size={size}");
+        let preset = preset("game-ruby", &[&size, "material.refract_map.blur_deg=2"]);
+        let mut request = Part::Map(MapRole::Refract).request(&preset).unwrap();
+        request.draft_large_bake(64);
+        match &request {
+            Request::Blurred { map, .. } if let Request::Bake(bake) = &**map => {
+                (bake.face_size, bake.samples)
+            }
+            other => panic!("{other:?}"),
+        }
+    }
+
+    #[test]
+    fn only_a_bake_larger_than_a_draft_is_drafted() {
+        assert_eq!(drafted(512), (64, 1));
+        assert_eq!(drafted(64), (64, BAKE_SAMPLES));
     }
 }

@@ -96,10 +96,27 @@ impl Store {
         reads: &mut Reads,
         progress: &Progress,
     ) -> Result<Scene> {
+        self.scene_adjusted(preset, |_| {}, reads, progress)
+    }
+
+    /// As [`Self::scene`], but with drafts of large bakes, which without a GPU take a minute or more.
+    pub fn draft_scene(&self, preset: &Preset, progress: &Progress) -> Result<Scene> {
+        let draft = |request: &mut Request| request.draft_large_bake(self.draft_size());
+        self.scene_adjusted(preset, draft, &mut Reads::default(), progress)
+    }
+
+    fn scene_adjusted(
+        &self,
+        preset: &Preset,
+        adjust: impl Fn(&mut Request),
+        reads: &mut Reads,
+        progress: &Progress,
+    ) -> Result<Scene> {
         let parts = Part::needed(preset);
         let mut assets = Vec::new();
         for (index, part) in parts.iter().enumerate() {
-            if let Some(request) = part.request(preset) {
+            if let Some(mut request) = part.request(preset) {
+                adjust(&mut request);
                 assets.push((
                     *part,
                     self.load(&request, reads, &progress.part(index, parts.len()))?,

@@ -42,14 +42,14 @@ pub fn matched(
 ) -> Result<Preset> {
     let mut photographer = Photographer::new(preset, store, renderer);
     let traced = diamond.in_mode(DiamondMode::Traced);
-    let wanted = photographer.appearance(&traced, &progress.span(0.0, 0.1))?;
+    let wanted = photographer.appearance(&traced, &progress.span(0.0, 0.25))?;
     let start = diamond.in_mode(DiamondMode::Cubemap);
     let start_misfit = photographer
-        .appearance(&start, &progress.span(0.1, 0.2))?
+        .appearance(&start, &progress.span(0.25, 0.3))?
         .misfit(&wanted);
 
     // The first trial is usually the last.
-    let parts = [progress.span(0.2, 0.9), progress.span(0.9, 1.0)];
+    let parts = [progress.span(0.3, 0.9), progress.span(0.9, 1.0)];
     for (trial, part) in trials(&start).iter().zip(parts) {
         let tuned = tuned(trial, &wanted, &mut photographer, &part.span(0.0, 0.9))?;
         // The verdict is on what the shader draws, and not on the model of it that was tuned.
@@ -99,7 +99,7 @@ fn tuned(
     photographer: &mut Photographer,
     progress: &Progress,
 ) -> Result<Diamond> {
-    let ingredients = Ingredients::of(diamond, photographer, &progress.span(0.0, 0.95))?;
+    let ingredients = Ingredients::of(diamond, photographer, &progress.span(0.0, 0.75))?;
     let knobs = knobs::for_map(&diamond.refract_map.source);
     let turned_to = |positions: &[f32]| {
         let mut trial = diamond.clone();
@@ -116,7 +116,7 @@ fn tuned(
         appearance.differences(wanted).chain(strains).collect()
     };
     let usual = knobs.iter().map(Knob::usual_position).collect();
-    let best = search::least_squares(usual, errors, &progress.span(0.95, 1.0))?;
+    let best = search::least_squares(usual, errors, &progress.span(0.75, 1.0))?;
     Ok(turned_to(&best))
 }
 

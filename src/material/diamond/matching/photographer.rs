@@ -8,13 +8,13 @@ use crate::{
     cubemap::spiral_direction,
     job::Progress,
     material::diamond::world_from_stone,
-    preset::{Camera, Diamond, DiamondMode, Display, MapRole, Material, Preset},
+    preset::{Camera, Diamond, DiamondMode, Display, Material, Preset},
     render::{
         Renderer, Shot,
         lens::Lens,
         terms::{FINAL, Term},
     },
-    scene::{Part, Reads, Scene, Store},
+    scene::{Scene, Store},
 };
 
 const OWN_VIEW_SIDE: u32 = 80;
@@ -82,26 +82,15 @@ impl<'a> Photographer<'a> {
         terms: [Term; N],
         progress: &Progress,
     ) -> Result<[Views<Vec3>; N]> {
-        let mut diamond = diamond.clone();
-        // Without a GPU the full bake takes a minute or more, and a draft is near enough for these small pictures.
-        diamond.bake.size = diamond.bake.size.min(self.store.draft_size());
         let is_traced = diamond.mode == DiamondMode::Traced;
-        let preset = preset_with(&self.stage, diamond);
-        // Apart from the other parts, since a bake takes most of the time.
-        if let Some(interior) = Part::Map(MapRole::Refract)
-            .request(&preset)
-            .filter(|_| !is_traced)
-        {
-            self.store
-                .load(&interior, &mut Reads::default(), &progress.span(0.0, 0.8))?;
-        }
-        let scene = self.store.scene(&preset, &progress.span(0.8, 0.8))?;
+        let preset = preset_with(&self.stage, diamond.clone());
+        let scene = self.store.draft_scene(&preset, &progress.span(0.0, 0.5))?;
         let staged = self.renderer.stage(&scene)?;
         let samples = if is_traced { TRACED_SAMPLES } else { 1 };
         let shots = shots(&scene);
         let mut pictures = std::array::from_fn(|_| Views::new());
         for (index, shot) in shots.iter().enumerate() {
-            let part = progress.span(0.8, 1.0).part(index, shots.len());
+            let part = progress.span(0.5, 1.0).part(index, shots.len());
             for (term, views) in terms.iter().zip(&mut pictures) {
                 let term = crate::render::terms::index(&staged.preset, term.name)?;
                 let shot = Shot {
