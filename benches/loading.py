@@ -24,7 +24,7 @@ def resize(glisten: Glisten) -> None:
         ]
 
     growth = ratio(partial(convert, "equirect"), partial(convert, "hcross"))
-    report("An 8k panorama resized to 2k, against a cube of 512", growth, "×", at_most=1.5)
+    report("Time to resize an 8k panorama to 2k, against a cube of 512", growth, "×", at_most=1.5)
 
 
 def maps(glisten: Glisten) -> None:

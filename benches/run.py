@@ -38,8 +38,11 @@ GROUPS = {
     "quick": quick.quick,
 }
 
-parser = argparse.ArgumentParser(description=__doc__)
-parser.add_argument("binary", type=Path)
+parser = argparse.ArgumentParser(
+    prog="scripts/bench", description=__doc__, epilog="docs/performance.md says what each group measures."
+)
+# scripts/bench supplies it.
+parser.add_argument("binary", type=Path, help=argparse.SUPPRESS)
 parser.add_argument("groups", nargs="*", help=f"any of {', '.join(GROUPS)}; all by default")
 parser.add_argument("--peers", type=Path, help="the folder of the peers' scene and scripts; see docs/performance.md")
 parser.add_argument("--piece", type=Path, help="a model of a real piece of jewellery")

@@ -13,7 +13,7 @@ pub const NEW: Command = Command::Material(&MaterialCommand {
 
 pub const MATCH: Command = Command::Material(&MaterialCommand {
     label: "Match to traced",
-    tip: "Tune the cubemap shader to look like the traced stone.",
+    tip: "Switch to the Cubemap mode, and tune it to look like the traced stone.",
     shortcut: shortcut(CTRL, Key::M),
     role: CommandRole::Edit,
 });
