@@ -27,6 +27,7 @@ enum Scale {
 const FREE: f32 = 0.0;
 const LOOSE: f32 = 2e-4;
 const FIRM: f32 = 2e-3;
+const TIGHT: f32 = 1e-2;
 
 /// So that a matched preset is easy to read.
 const STEPS_PER_UNIT: f32 = 1e4;
@@ -86,7 +87,8 @@ pub const KNOBS: [Knob; 8] = [
         least: 0.05,
         usual: 1.0,
         most: 8.0,
-        hold: LOOSE,
+        // A strong reflection can liven up one view, but it glares in those that face a light.
+        hold: TIGHT,
     },
     Knob {
         value: |diamond| &mut diamond.fresnel_mix,

@@ -25,7 +25,7 @@ const ROUND_VIEW_SIDE: u32 = 32;
 const SPIRAL_POINTS: usize = 2 * ROUND_VIEWS + 4;
 /// One traced sample has more contrast than the picture that it settles to, and many would blur the
 /// fine facets of so small a picture. The cheap shader takes one, as in a game.
-const TRACED_SAMPLES: u32 = 2;
+const TRACED_SAMPLES: u32 = 3;
 /// A camera stays outside the stone, whose radius is 1.
 const LEAST_DISTANCE: f32 = 1.5;
 

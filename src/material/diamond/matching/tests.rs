@@ -56,6 +56,13 @@ fn a_match_has_the_traced_colour_and_is_not_washed_out() {
 }
 
 #[test]
+fn a_match_does_not_get_its_contrast_from_a_glaring_reflection() {
+    let cheap = matched(&preset("traced-sapphire", &SMALL));
+    let strength = cheap.diamond().unwrap().reflect_strength;
+    assert!(strength < 2.0, "{strength}");
+}
+
+#[test]
 fn a_match_that_gains_nothing_keeps_the_settings() {
     let once = matched(&preset("traced-sapphire", &SMALL));
     assert_eq!(matched(&once), once);
