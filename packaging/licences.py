@@ -12,6 +12,10 @@ LICENCE_FILE = re.compile(
 )
 NOT_TEXTS = {".rs", ".py", ".c", ".h", ".toml", ".json"}
 RULE = "=" * 100
+PATENTS = """Glisten writes MP4 with OpenH264, which it builds from source. Cisco's patent licence for H.264 covers only the
+binaries that Cisco itself distributes, so it does not cover this program. Whether you need a licence for H.264 depends
+on your country and your use. WebP, APNG and GIF animations do not use it.
+"""
 
 
 def cargo(*arguments: str) -> str:
@@ -36,6 +40,7 @@ def main(triple: str) -> None:
 
     print("Glisten holds the Rust standard library (MIT OR Apache-2.0) and these libraries.")
     print("Their licence texts follow. One that brings none is under the standard text of the licence named.\n")
+    print(PATENTS)
     holders: defaultdict[str, list[str]] = defaultdict(list)
     for package in sorted(packages, key=lambda package: package["name"]):
         title = f"{package['name']} v{package['version']}"
