@@ -8,7 +8,7 @@ from rendering import faceted
 
 QUICK = "material.mode=Quick"
 FIRE = "material.traced.dispersion=0.044"
-# A third of release 1's traced export, which took 3.5 times drei's time.
+# The most time that the exported traced shader may take, as a multiple of drei's.
 TRACED_OVER_DREI = 1.16
 
 

@@ -5,6 +5,7 @@
 mod cli;
 mod cubemap;
 mod editor;
+mod error_text;
 mod export;
 mod files;
 mod geometry;

@@ -33,13 +33,16 @@ fn shade(world_ray: Ray) -> vec4f {
     if !crossing.is_hit {
         return vec4f(0.0);
     }
+    // An engine gets the tint with the gem's colour in it, so the portable shader knows only that.
+    var colored = params;
+    colored.tint *= stone.gem_color;
     var t: Terms;
     var back_normal = crossing.back_normal;
     if any(crossing.front_normal != vec3f(0.0)) {
-        t.front = front_terms(params, ray.direction, crossing.front_normal, stone.to_light, sampling.light_color);
+        t.front = front_terms(colored, ray.direction, crossing.front_normal, stone.to_light, sampling.light_color);
         back_normal = mix(back_normal, guessed_back_normal(ray.direction, crossing.front_normal), params.one_pass);
     }
-    t.back = back_terms(params, ray.direction, back_normal);
+    t.back = back_terms(colored, ray.direction, back_normal);
     t.normal = to_world(crossing.front_normal);
     return vec4f(pick_term(t), 1.0);
 }

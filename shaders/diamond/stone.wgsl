@@ -8,6 +8,8 @@ struct StoneFacts {
     // What light that is still inside when tracing stops is taken to meet.
     environment_mean: vec3f,
     draft_hits: f32,
+    // What Cubemap mode multiplies its tint by.
+    gem_color: vec3f,
 }
 
 @group(0) @binding(14) var<uniform> stone: StoneFacts;

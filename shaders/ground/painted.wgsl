@@ -11,13 +11,13 @@ fn ground_light_along(point: vec3f, direction: vec3f) -> vec3f {
 // What a ray that misses the subject adds. A plain background is laid in later, as it gets no exposure.
 fn beside_subject(ray: Ray) -> vec4f {
     if INSPECTS && sampling.term == SHADOW_TERM {
-        return vec4f(view_painted_ground(ray, vec4f()).shadow);
+        return vec4f(view_painted_ground(ray, vec4f(), 1.0).shadow);
     }
     if sampling.has_backdrop == 0u {
         return vec4f();
     }
     // Alpha is the subject's coverage, even over a backdrop, since only the subject flares.
-    return vec4f(view_painted_ground(ray, vec4f(backdrop(ray.direction), 1.0)).color.rgb, 0.0);
+    return vec4f(view_painted_ground(ray, vec4f(backdrop(ray.direction), 1.0), 1.0).color.rgb, 0.0);
 }
 
 fn seen_along(ray: Ray, pixel_index: u32) -> vec4f {

@@ -33,7 +33,8 @@ fn caught(change: vec3f) -> vec3f {
     return (change - clamp(change, vec3f(-FAINTEST), vec3f(FAINTEST))) / (1.0 - FAINTEST);
 }
 
-fn view_painted_ground(ray: Ray, behind: vec4f) -> GroundView {
+// `fade` scales the shadow where no floor lies under it.
+fn view_painted_ground(ray: Ray, behind: vec4f, fade: f32) -> GroundView {
     let ground = frame.ground;
     if !sees_ground(ray) || ground.radius + ground.shadow_opacity == 0.0 {
         return GroundView(behind, 0.0);
@@ -44,7 +45,7 @@ fn view_painted_ground(ray: Ray, behind: vec4f) -> GroundView {
     let in_image = vec2f(dot(offset, ground.shadow_axis), dot(offset, v_axis));
     let is_in_image = step(max(abs(in_image.x), abs(in_image.y)), 0.5);
     let darkness = textureSampleLevel(shadow_texture, clamping, in_image + 0.5, 0.0).a;
-    let shadow = darkness * is_in_image * ground.shadow_opacity;
+    let shadow = darkness * is_in_image * ground.shadow_opacity * mix(fade, 1.0, floor_cover(place));
 
     let with_floor = mix(behind, vec4f(ground.color, 1.0), floor_cover(place));
     return GroundView(mix(with_floor, vec4f(ground.shadow_color, 1.0), shadow), shadow);

@@ -79,12 +79,17 @@ fn star_of(peak: Spot) -> Spot {
 
 const RANKING_THREADS = 256u;
 
+// Workgroup memory does not start at zero: see `src/render/kernel.rs`.
 var<workgroup> candidates: array<u32, 1024>;
 var<workgroup> candidate_count: atomic<u32>;
 
 @compute @workgroup_size(RANKING_THREADS)
 fn rank_stars(@builtin(global_invocation_id) id: vec3u) {
     let thread = id.x;
+    if thread == 0u {
+        atomicStore(&candidate_count, 0u);
+    }
+    workgroupBarrier();
     if thread < MOST_STARS {
         stars[thread] = Spot();
     }

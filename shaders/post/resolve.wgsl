@@ -12,6 +12,7 @@ struct Finish {
     marks_clipping: u32,
     // egui blends premultiplied colours; PNG stores straight ones.
     premultiplies: u32,
+    has_border: u32,
 }
 
 @group(0) @binding(4) var<uniform> finish: Finish;
@@ -30,14 +31,26 @@ struct Layers {
     flare: vec3f,
 }
 
+// 1 in the middle of the picture, and 0 at its border. A shadow that the border cut would show as a box on a page.
+fn border_fade(position: vec2f) -> f32 {
+    // The fade's width, as a share of the picture's shorter side.
+    const MARGIN = 0.12;
+    let size = vec2f(frame.image_size);
+    let inset = min(position, size - position) - 0.5;
+    // A parabola starts gently, and leaves most of the margin nearly as it was.
+    let depth = 1.0 - min(inset / (MARGIN * min(size.x, size.y)), vec2f(1.0));
+    let fade = 1.0 - depth * depth;
+    return select(1.0, fade.x * fade.y, finish.has_border != 0u);
+}
+
 // The lit ground, from the samples that `shaders/ground/lit.wgsl` took of it.
-fn add_lit_ground(layers: ptr<function, Layers>, samples: vec4f) {
+fn add_lit_ground(layers: ptr<function, Layers>, samples: vec4f, fade: f32) {
     let ground = samples / max(1.0 - (*layers).subject.a, 1e-6);
     if (*layers).behind.a == 0.0 {
         // A black shadow darkens any page. One with a colour would glow on a dark page.
-        (*layers).behind.a = clamp(-dot(caught(ground.rgb), vec3f(0.2126, 0.7152, 0.0722)), 0.0, 1.0);
+        (*layers).behind.a = fade * clamp(-dot(caught(ground.rgb), vec3f(0.2126, 0.7152, 0.0722)), 0.0, 1.0);
     } else if frame.ground.is_catcher != 0u {
-        (*layers).behind *= vec4f(max(1.0 + caught(ground.rgb), vec3f(0.0)), 1.0);
+        (*layers).behind *= vec4f(max(1.0 + fade * caught(ground.rgb), vec3f(0.0)), 1.0);
     } else {
         let light = frame.ground.open_light * (1.0 + ground.rgb / max(ground.a, 1e-6));
         (*layers).floor = vec4f(light, min(ground.a, 1.0));
@@ -58,13 +71,14 @@ fn layers_at(pixel: vec2u) -> Layers {
     let position = vec2f(frame.tile_origin + pixel) + 0.5;
     let index = pixel.y * frame.tile_size.x + pixel.x;
     var layers = Layers(accumulator[index], finish.background, vec4f(0.0), vec3f(0.0));
+    let fade = border_fade(position);
     if finish.has_backdrop != 0u {
         layers.subject.a = 1.0;
     } else if finish.draws_ground != 0u {
         if IS_GROUND_LIT {
-            add_lit_ground(&layers, ground_samples[index]);
+            add_lit_ground(&layers, ground_samples[index], fade);
         } else {
-            layers.behind = view_painted_ground(ray_through(position), layers.behind).color;
+            layers.behind = view_painted_ground(ray_through(position), layers.behind, fade).color;
         }
     }
     if finish.keeps_only_color != 0u {
@@ -72,7 +86,9 @@ fn layers_at(pixel: vec2u) -> Layers {
         layers.subject -= vec4f(vec3f(grey), 0.0);
     }
     if flare.strength > 0.0 {
-        layers.flare = flare_at(position);
+        // On a page, a star's rays would end at the border just as a shadow would.
+        let is_clear = finish.background.a == 0.0 && finish.has_backdrop == 0u;
+        layers.flare = flare_at(position) * select(1.0, fade, is_clear);
     }
     return layers;
 }

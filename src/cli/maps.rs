@@ -11,7 +11,7 @@ use crate::{
     cubemap::{output::MapOutput, read, write::Plan},
     export::{
         Exporter,
-        maps::{MapContent, MapRequest},
+        maps::{CaptureBackground, MapContent, MapRequest},
     },
     files::Batch,
     job::Progress,
@@ -90,6 +90,9 @@ pub struct Capture {
     /// Leave the background out
     #[arg(long)]
     transparent: bool,
+    /// Keep the preset's plain background, as --inward does, and do not show the environment
+    #[arg(long, conflicts_with = "transparent")]
+    keep_background: bool,
 }
 
 impl Capture {
@@ -97,7 +100,13 @@ impl Capture {
         let content = MapContent::Capture {
             from: self.from,
             inward: self.inward,
-            transparent: self.transparent,
+            background: if self.transparent {
+                CaptureBackground::Transparent
+            } else if self.keep_background || self.inward {
+                CaptureBackground::AsInPreset
+            } else {
+                CaptureBackground::Environment
+            },
         };
         let request = MapRequest {
             content,

@@ -22,6 +22,7 @@ use anyhow::Result;
 use clap::{Parser, Subcommand};
 
 use crate::{
+    error_text::explain,
     export::Exporter,
     files,
     job::{self, Job, Progress, Wake},
@@ -103,7 +104,7 @@ pub fn run() -> ExitCode {
     match outcome {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
-            print(io::stderr(), &format!("error: {error:#}"));
+            print(io::stderr(), &format!("error: {}", explain(&error)));
             ExitCode::FAILURE
         }
     }

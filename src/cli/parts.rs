@@ -34,6 +34,9 @@ pub struct Parts {
     /// Also write a preset, with a look for each guess
     #[arg(short, long, value_name = "NEW.ron")]
     output: Option<PathBuf>,
+    /// Replace a different preset that is already there
+    #[arg(long, requires = "output")]
+    force: bool,
     #[command(flatten)]
     assignments: Assignments,
 }
@@ -69,7 +72,7 @@ impl Parts {
             .with_context(|| format!("{name}: this material is not a jewel"))?;
         let piece = exporter
             .store
-            .jewellery(&jewel.model, &mut Reads::default(), progress)?;
+            .jewellery(&jewel.source(), &mut Reads::default(), progress)?;
         for remark in dressing::remarks(jewel, &piece) {
             progress.notice(format!("{name}: {remark}"));
         }
@@ -81,6 +84,7 @@ impl Parts {
             listing.lines()
         };
         if let Some(path) = &self.output {
+            exporter.replaces_presets = self.force;
             let written = exporter.write_preset(&preset, path, progress)?;
             lines.extend(options::wrote(&written).into_iter().filter(|_| !self.json));
         }

@@ -7,6 +7,7 @@ use clap::{Args, ValueEnum};
 
 use super::options::{Assignments, PresetOption};
 use crate::{
+    error_text::explain,
     export::Exporter,
     files,
     job::Progress,
@@ -33,7 +34,7 @@ impl Check {
             let part = progress.part(index, self.presets.len());
             part.report(0.0)?;
             let check_files = |preset: Preset| {
-                for remark in preset.material.loose_ends() {
+                for remark in preset.loose_ends() {
                     progress.notice(format!("{}: {remark}", name.display()));
                 }
                 let checked = exporter.store.check_files(&preset, &part);
@@ -42,7 +43,7 @@ impl Check {
                     let piece =
                         exporter
                             .store
-                            .jewellery(&jewel.model, &mut Reads::default(), &part)?;
+                            .jewellery(&jewel.source(), &mut Reads::default(), &part)?;
                     for remark in dressing::remarks(jewel, &piece) {
                         progress.notice(format!("{}: {remark}", name.display()));
                     }
@@ -54,7 +55,7 @@ impl Check {
                     .open(name, &exporter.store)
                     .and_then(check_files)
                     .err()
-                    .map(|error| format!("{error:#}")),
+                    .map(|error| explain(&error)),
             );
         }
         if !faults.is_empty() {
@@ -77,11 +78,15 @@ pub struct Match {
     /// The preset to write
     #[arg(short, long, value_name = "NEW.ron")]
     output: PathBuf,
+    /// Replace a different preset that is already there
+    #[arg(long)]
+    force: bool,
 }
 
 impl Match {
     pub fn run(self, exporter: &mut Exporter, progress: &Progress) -> Result<Vec<PathBuf>> {
         let preset = self.preset.open_in(exporter)?;
+        exporter.replaces_presets = self.force;
         exporter.write_matched(&preset, &self.output, progress)?;
         Ok(vec![self.output])
     }
@@ -100,7 +105,7 @@ pub struct StoneCommand {
     /// The file to write: .obj or .glb
     #[arg(short, long, value_name = "OUT")]
     output: PathBuf,
-    /// The axis of a mesh that points through the table [default: y]
+    /// The axis of a mesh that points through the table [default: auto, which finds the table]
     #[arg(long, value_name = "AXIS")]
     up: Option<UpAxis>,
     /// Which connected piece of a mesh to take, from 1 [default: all]
@@ -163,11 +168,15 @@ pub struct Collect {
     /// The preset to write; its files go into NEW_files beside it
     #[arg(short, long, value_name = "NEW.ron")]
     output: PathBuf,
+    /// Replace a different preset that is already there
+    #[arg(long)]
+    force: bool,
 }
 
 impl Collect {
     pub fn run(self, exporter: &mut Exporter, progress: &Progress) -> Result<Vec<PathBuf>> {
         let preset = self.preset.open_in(exporter)?;
+        exporter.replaces_presets = self.force;
         exporter.collect(&preset, &self.output, progress)
     }
 }

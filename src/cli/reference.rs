@@ -192,6 +192,13 @@ fn page() -> Result<String, std::fmt::Error> {
         &mut preset("drizzle", &[]).defaults().material,
         listed,
     );
+    parameters(
+        &mut page,
+        "`material: Sky((...))`",
+        "material.",
+        &mut crate::preset::Sky::default(),
+        listed,
+    );
 
     gems(&mut page)?;
     writeln!(page, "\n## Terms")?;

@@ -10,7 +10,7 @@ use super::options::{self, PresetOption, Samples};
 use crate::{
     export::{
         Exporter,
-        animation::{AnimationRequest, Motion, SheetOptions},
+        animation::{AnimationRequest, Framing, Motion, SheetOptions},
         picture::PictureRequest,
     },
     files,
@@ -23,7 +23,7 @@ const EXAMPLES: &str = "Examples:
   glisten render ring.glb -o ring.png
   glisten render solitaire -o shop/ring.png --all-variants
   glisten render drizzle -o walk.gif --size 400x400 --set 'material.clip=\"walk\"'
-  glisten render sprout -o sprout.png --size 128x128 --transparent --clips walk,wave --directions 8 --fit --atlas
+  glisten render sprout -o sprout.png --size 128x128 --transparent --clips walk,wave --directions 8 --atlas
   glisten render photo-diamond -o post.mp4 --size 1080x1080
   glisten render photo-sunlit -o under.exr --size 512x512 --term caustic --from-above
   glisten render diamond -o spin/f.png --frames 0-49 --set turntable.enabled=true";
@@ -83,9 +83,12 @@ struct Sheet {
     /// Clear pixels between the frames
     #[arg(long, value_name = "N", default_value_t = 0, value_parser = clap::value_parser!(u32).range(..=256))]
     padding: u32,
-    /// Move the camera so that every frame fits
+    /// Fit the camera to the frames, even if none would be cut off
     #[arg(long)]
     fit: bool,
+    /// Keep the preset's camera, even if it cuts a frame off
+    #[arg(long, conflicts_with = "fit")]
+    keep_camera: bool,
     /// The clips to draw, in place of the preset's own
     #[arg(long, value_name = "A,B", value_delimiter = ',')]
     clips: Vec<String>,
@@ -135,20 +138,25 @@ impl Render {
             atlas,
             padding,
             fit,
+            keep_camera,
             clips,
             directions,
         } = sheet;
         let sheet = SheetOptions {
             has_atlas: atlas,
             padding,
-            fits: fit,
+            framing: match (fit, keep_camera) {
+                (true, _) => Framing::Always,
+                (_, true) => Framing::Never,
+                _ => Framing::WhereNeeded,
+            },
             clips,
             directions,
         };
         let is_sheet = sheet != SheetOptions::default();
         ensure!(
             !is_sheet || animate.is_none_or(|motion| motion == Motion::Sheet),
-            "--atlas, --padding, --fit, --clips and --directions are for --animate sheet"
+            "--atlas, --padding, --fit, --keep-camera, --clips and --directions are for --animate sheet"
         );
         let preset = preset.open_in(exporter)?;
         let is_loop = matches!(

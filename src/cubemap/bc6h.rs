@@ -46,6 +46,13 @@ pub fn block(texels: &[Vec4; 16]) -> [u8; 16] {
     refined(u128::from_le_bytes(block), error).to_le_bytes()
 }
 
+pub fn texels(block: &[u8; 16]) -> [Vec4; 16] {
+    let mut decoded = [f16::ZERO; SAMPLES];
+    decode_block_bc6h(block, &mut decoded, 4 * 3, false);
+    let colors: &[[f16; 3]] = decoded.as_chunks().0;
+    std::array::from_fn(|at| glam::Vec3::from(colors[at].map(f16::to_f32)).extend(1.0))
+}
+
 /// Hill climbing. Adding or taking away a bit nudges whichever endpoint or index it belongs to, in any mode.
 fn refined(mut best: u128, error: impl Fn(u128) -> f32) -> u128 {
     let mut least_error = error(best);

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use ctt_astcenc::{Context, Flags, Preset, Profile, Swizzle, bindings};
-use glam::Vec4;
+use glam::{Vec3, Vec4};
 use rayon::prelude::*;
 
 use super::bc6h;
@@ -17,13 +17,14 @@ pub const BYTES: usize = 16;
 /// The rows that a thread takes at a time.
 const STRIP_HEIGHT: usize = 8 * SIDE;
 
+type Texels = [Vec4; SIDE * SIDE];
+type Block = [u8; BYTES];
+
 pub fn bc6h(face: &Image, progress: &Progress) -> Result<Vec<u8>> {
     by_strips(face, progress, |strip, blocks| {
         for (index, block) in blocks.as_chunks_mut().0.iter_mut().enumerate() {
-            let left = index * SIDE % strip.width;
-            let top = index * SIDE / strip.width * SIDE;
-            let texels = std::array::from_fn(|at| strip.at(left + at % SIDE, top + at / SIDE));
-            *block = bc6h::block(&texels);
+            let texels = texels_of(strip, index);
+            *block = keeping_power(&texels, bc6h::block(&texels), &mut Bc6h)?;
         }
         Ok(())
     })
@@ -32,10 +33,94 @@ pub fn bc6h(face: &Image, progress: &Progress) -> Result<Vec<u8>> {
 pub fn astc(face: &Image, progress: &Progress) -> Result<Vec<u8>> {
     by_strips(face, progress, |strip, blocks| {
         let mut codec = astc_codec(Profile::HdrRgbLdrA, [SIDE as u32; 2], Flags::empty())?;
-        Ok(with_astc_view(strip, |view| {
+        with_astc_view(strip, |view| {
             codec.compress(view, Swizzle::IDENTITY, blocks)
-        })?)
+        })?;
+        for (index, block) in blocks.as_chunks_mut().0.iter_mut().enumerate() {
+            *block = keeping_power(&texels_of(strip, index), *block, &mut codec)?;
+        }
+        Ok(())
     })
+}
+
+fn texels_of(strip: &Image, block: usize) -> Texels {
+    let left = block * SIDE % strip.width;
+    let top = block * SIDE / strip.width * SIDE;
+    std::array::from_fn(|at| strip.at(left + at % SIDE, top + at / SIDE))
+}
+
+trait BlockCodec {
+    fn encode(&mut self, texels: &Texels) -> Result<Block>;
+    fn decode(&mut self, block: &Block) -> Result<Texels>;
+}
+
+struct Bc6h;
+
+impl BlockCodec for Bc6h {
+    fn encode(&mut self, texels: &Texels) -> Result<Block> {
+        Ok(bc6h::block(texels))
+    }
+
+    fn decode(&mut self, block: &Block) -> Result<Texels> {
+        Ok(bc6h::texels(block))
+    }
+}
+
+impl BlockCodec for Context {
+    fn encode(&mut self, texels: &Texels) -> Result<Block> {
+        let mut image = Image::from_fn(SIDE, SIDE, |x, y| texels[y * SIDE + x]);
+        let mut block = [0; BYTES];
+        with_astc_view(&mut image, |view| {
+            self.compress(view, Swizzle::IDENTITY, &mut block)
+        })?;
+        Ok(block)
+    }
+
+    fn decode(&mut self, block: &Block) -> Result<Texels> {
+        let mut image = Image::new(SIDE, SIDE);
+        with_astc_view(&mut image, |view| {
+            self.decompress(block, view, Swizzle::IDENTITY)
+        })?;
+        Ok(std::array::from_fn(|at| image.pixels[at]))
+    }
+}
+
+/// Both encoders fit the logarithm of light, so a block on a sun's edge can come out a tenth too
+/// strong or too weak, and a sun is most of a sky's light. Such a block is encoded again from
+/// scaled texels, and the attempt whose sum is nearest to the truth wins.
+fn keeping_power(texels: &Texels, first: Block, codec: &mut impl BlockCodec) -> Result<Block> {
+    /// A block that is dimmer than this lights little, and is better fitted for the eye.
+    const LAMP: f32 = 4.0;
+    const TOLERANCE: f32 = 0.01;
+    const ATTEMPTS: usize = 24;
+    if texels
+        .iter()
+        .all(|texel| texel.truncate().max_element() < LAMP)
+    {
+        return Ok(first);
+    }
+    // The small addition keeps the ratios of an empty channel finite.
+    let power = |texels: &Texels| texels.iter().sum::<Vec4>().truncate() + 1e-3;
+    let wanted = power(texels);
+    let (mut best, mut least_error) = (first, f32::INFINITY);
+    let (mut block, mut gain) = (first, Vec3::ONE);
+    for _ in 0..ATTEMPTS {
+        let found = power(&codec.decode(&block)?);
+        let error = (found - wanted).abs().max_element() / wanted.max_element();
+        if error < least_error {
+            (best, least_error) = (block, error);
+        }
+        if error < TOLERANCE {
+            break;
+        }
+        // Endpoints move in steps, so a whole correction would often jump to and fro over the truth.
+        gain *= (wanted / found)
+            .clamp(Vec3::splat(0.5), Vec3::splat(2.0))
+            .powf(0.7);
+        let scaled = |texel: Vec4| (texel * gain.extend(1.0)).min(Vec4::splat(HALF_MAX));
+        block = codec.encode(&texels.map(scaled))?;
+    }
+    Ok(best)
 }
 
 /// Blocks of any size and of either range.

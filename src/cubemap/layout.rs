@@ -37,8 +37,8 @@ impl Layout {
     fn has_shape(self, width: usize, height: usize) -> bool {
         let (columns, rows) = self.grid();
         match self {
-            // Resizing often leaves a large panorama a pixel off.
-            Self::Equirect => width.abs_diff(2 * height) <= 2.min(height / 64),
+            // Stitching and cropping leave a panorama a little off 2:1. This stops short of 16:9, which is a screenshot.
+            Self::Equirect => (1.85..=2.15).contains(&(width as f32 / height as f32)),
             Self::Faces => width == height,
             _ => width.is_multiple_of(columns) && width / columns * rows == height,
         }

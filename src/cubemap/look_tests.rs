@@ -1,4 +1,4 @@
-//! The look of each named built-in map is part of the preset format. These are the figures of the first release.
+//! The look of each named built-in map is part of the preset format. These figures pin it.
 
 use glam::Vec4;
 

@@ -18,6 +18,7 @@ mod look_tests;
 mod noise;
 mod order;
 pub mod output;
+mod partial_panorama;
 pub mod read;
 #[cfg(test)]
 mod reading_tests;

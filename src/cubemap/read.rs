@@ -11,7 +11,10 @@ use anyhow::{Context, Result, bail, ensure};
 use clap::ValueEnum;
 use exr::meta::attribute::EnvironmentMap;
 
-use super::{CONTAINER_EXTENSIONS, Cube, Map, dds_file, ktx1_file, ktx2_file, order, six_files};
+use super::{
+    CONTAINER_EXTENSIONS, Cube, Map, dds_file, ktx1_file, ktx2_file, order, partial_panorama::Crop,
+    six_files,
+};
 use crate::{
     files,
     job::Progress,
@@ -54,7 +57,11 @@ pub fn read(
     progress: &Progress,
 ) -> Result<(Map, Origin)> {
     watch(path);
-    let (mut map, origin) = if path.is_dir() || is_one_face(path, chosen)? {
+    let crop =
+        Crop::of_file(path).filter(|_| chosen.is_none_or(|layout| layout == Layout::Equirect));
+    let (mut map, origin) = if let Some(crop) = crop {
+        read_partial(path, crop, space, progress)?
+    } else if path.is_dir() || is_one_face(path, chosen)? {
         read_six(path, space, watch, progress)?
     } else {
         read_one(path, chosen, space, progress)?
@@ -160,6 +167,26 @@ fn read_one(
         _ => {}
     }
     Ok((map, origin))
+}
+
+fn read_partial(
+    path: &Path,
+    crop: Crop,
+    space: ColorSpace,
+    progress: &Progress,
+) -> Result<(Map, Origin)> {
+    let accept = |width, height| crop.whole_size(width, height).map(drop);
+    let raw = picture::read::read(path, &accept, progress)?;
+    let origin = Origin::of(&raw, Some(Layout::Equirect));
+    let whole = crop.completed(&raw.into_linear(space, false, path, progress))?;
+    let span = crop.span_deg();
+    progress.notice(format!(
+        "{}: the panorama covers {:.0}° by {:.0}°, so the rest was filled in from its edges",
+        path.display(),
+        span.x,
+        span.y
+    ));
+    Ok((Map::Panorama(whole), origin))
 }
 
 fn cube_of(faces: Vec<Image>) -> Map {

@@ -145,20 +145,20 @@ fn seams_choose_the_reading_of_a_sheet() {
 }
 
 #[test]
-fn face_edits_keep_the_order_that_they_were_made_for() {
-    let turn = FaceEdit {
+fn only_a_chosen_layout_or_order_overrules_the_seams() {
+    let mut slot = Slot::default();
+    slot.set_face_edit(FaceEdit {
         turns: 1,
         ..FaceEdit::untouched(CubeFace::Py)
+    });
+    assert_eq!(slot.reading_order(), FaceOrder::BySeams);
+    let with_layout = Slot {
+        layout: Some(Layout::Hcross),
+        ..slot.clone()
     };
-    let mut written = Slot {
-        faces: vec![FaceEdit::default()],
-        ..Slot::default()
-    };
-    written.set_face_edit(turn.clone());
-    assert_eq!(written.face_order(), FaceOrder::AsStated);
-    let mut inspected = Slot::default();
-    inspected.set_face_edit(turn);
-    assert_eq!(inspected.face_order(), FaceOrder::BySeams);
+    assert_eq!(with_layout.reading_order(), FaceOrder::AsStated);
+    slot.face_order = FaceOrder::AsStated;
+    assert_eq!(slot.reading_order(), FaceOrder::AsStated);
 }
 
 #[test]
@@ -285,4 +285,54 @@ fn unmarked_8_bit_dds_is_srgb_with_a_note() {
     bytes.extend([128; 24]);
     let (map, notes) = load_bytes("a.dds", &bytes).unwrap();
     assert!((map.range().1 - 0.216).abs() < 0.001 && notes.contains("linear"));
+}
+
+/// A JPEG of a part of the compass sky, whose whole panorama is 256 by 128.
+fn save_phone_panorama(path: &Path, [left, top, width, height]: [usize; 4]) {
+    let whole = Map::Cube(sky())
+        .to_panorama(64, 0.0, &Progress::default())
+        .unwrap();
+    let jpeg = picture::write::to_bytes(&whole.crop(left, top, width, height), Format::Jpeg, false)
+        .unwrap();
+    let packet = format!(
+        "http://ns.adobe.com/xap/1.0/\0<a xmlns:GPano='http://ns.google.com/photos/1.0/panorama/' \
+        GPano:FullPanoWidthPixels='2560' GPano:FullPanoHeightPixels='1280' \
+        GPano:CroppedAreaLeftPixels='{left}0' GPano:CroppedAreaTopPixels='{top}0' \
+        GPano:CroppedAreaImageWidthPixels='{width}0' GPano:CroppedAreaImageHeightPixels='{height}0'/>"
+    );
+    let length = (packet.len() as u16 + 2).to_be_bytes();
+    fs::write(
+        path,
+        [
+            &jpeg[..2],
+            b"\xff\xe1",
+            &length,
+            packet.as_bytes(),
+            &jpeg[2..],
+        ]
+        .concat(),
+    )
+    .unwrap();
+}
+
+#[test]
+fn a_phones_partial_panorama_lies_where_its_metadata_says() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("phone.jpg");
+    // These have the shapes of a strip of six faces, and of one face.
+    for part in [[8, 40, 240, 40], [100, 30, 64, 64]] {
+        save_phone_panorama(&path, part);
+        let (map, notes) = load(&path, None).unwrap();
+        assert!(notes.contains("filled in"), "{notes}");
+        let ahead = super::panorama_direction(glam::vec2(0.55, 0.45));
+        assert!(map.sample(ahead).abs_diff_eq(compass(ahead), 0.02));
+        assert!(map.range().0 > 0.03, "what is missing is not black");
+    }
+}
+
+#[test]
+fn a_panorama_a_little_off_two_to_one_is_read_and_a_screenshot_is_not() {
+    assert_eq!(Layout::resolve(None, 384, 204).unwrap(), Layout::Equirect);
+    assert_eq!(Layout::resolve(None, 4000, 1900).unwrap(), Layout::Equirect);
+    assert_fails(Layout::resolve(None, 1920, 1080), &["2:1"]);
 }

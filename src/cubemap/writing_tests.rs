@@ -179,3 +179,28 @@ fn bevy_gets_the_light_of_a_matt_surface_and_code_that_names_both_files() {
         assert!(found.abs_diff_eq(wanted, 0.005), "{found} for {wanted}");
     }
 }
+
+#[test]
+fn blocks_keep_the_power_of_a_small_sun() {
+    let mut random = fastrand::Rng::with_seed(26);
+    for _ in 0..6 {
+        let toward_sun = crate::testing::random_direction(&mut random);
+        let map = Map::Cube(Cube::from_fn(32, |direction| {
+            let angle = direction.angle_between(toward_sun);
+            let share = (1.0 - angle / 0.09).max(0.0);
+            (Vec3::new(0.2, 0.3, 0.6) + share * Vec3::new(9000.0, 8000.0, 6000.0)).extend(1.0)
+        }));
+        let power = |map: &Map| {
+            map.images()
+                .iter()
+                .flat_map(|face| &face.pixels)
+                .sum::<Vec4>()
+                .truncate()
+        };
+        for encoding in [Encoding::Astc, Encoding::Bc6h] {
+            let (back, _) = only(&map, output("a.ktx2", |it| it.encoding = Some(encoding)));
+            let share = power(&back) / power(&map);
+            assert!(share.abs_diff_eq(Vec3::ONE, 0.03), "{encoding:?}: {share}");
+        }
+    }
+}

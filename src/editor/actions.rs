@@ -39,6 +39,8 @@ pub enum Action {
     ExportMap(MapContent),
     ExportHdri,
     Search(String),
+    /// By its name.
+    ShowTerm(&'static str),
     CaptureInto(MapRole),
     /// `PATH=RON`, as a copied section is.
     Paste(String),

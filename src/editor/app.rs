@@ -28,6 +28,7 @@ use super::{
     workspace::Workspace,
 };
 use crate::{
+    error_text::explain,
     job::{Wake, lock},
     preset::{Slot, shipped},
     render::SubmissionGate,
@@ -119,6 +120,8 @@ impl Editor {
         }
         let actions = &mut self.workspace.actions;
         actions.extend(Command::pressed(ctx, materials::all_commands()).map(Action::Command));
+        let opened = super::desktop::take_opened_file(ctx);
+        actions.extend(opened.map(|path| Action::Chosen(Purpose::Open, path)));
         let is_typing = ctx.text_edit_focused();
         ctx.input(|input| {
             // Any one of six faces brings the others.
@@ -154,6 +157,7 @@ impl Editor {
             None => self.show_document(ui),
         };
         let (mut panel, material) = self.workspace.lend();
+        material.windows(&ctx, &mut panel);
         self.dialogs.show(&ctx, &mut panel, material);
         let is_escaped =
             !is_escape_taken && ctx.input(|input| input.key_pressed(egui::Key::Escape));
@@ -171,7 +175,7 @@ impl Editor {
     fn show_document(&mut self, ui: &mut Ui) -> egui::Rect {
         let adapter = &self.graphics.renderer.gpu.info.name;
         Panel::bottom("status").show(ui, |ui| {
-            menu::status_bar(ui, &self.workspace, &self.viewport, adapter)
+            menu::status_bar(ui, &mut self.workspace, &self.viewport, adapter)
         });
         self.side_panels
             .show(ui, &mut self.workspace, &mut self.dialogs);
@@ -188,9 +192,10 @@ impl Editor {
                 .show(ui, &mut panel, material, &mut self.graphics, export_size)
         });
         if let Err(fault) = center.inner {
-            lock(&self.storage.recovery).gpu_fault = Some(format!("{fault:#}"));
+            lock(&self.storage.recovery).gpu_fault = Some(explain(&fault));
             self.workspace.notices.fault(format!(
-                "{fault:#}. Your preset is safe: save it, and start Glisten again."
+                "{}. Your preset is safe: save it, and start Glisten again.",
+                explain(&fault)
             ));
         }
         self.viewport.rect()
@@ -242,6 +247,7 @@ impl Editor {
                 workspace.view.search = words;
                 workspace.actions.push(Action::Command(Command::Search));
             }
+            Action::ShowTerm(name) => self.viewport.show_term(name),
             Action::CaptureInto(role) => {
                 let path = self.storage.capture_path(&workspace.document);
                 workspace.start(exports::render_into(
@@ -422,7 +428,7 @@ impl eframe::App for Editor {
         } else if ctx.input(|input| input.viewport().close_requested()) {
             ctx.send_viewport_cmd(ViewportCommand::CancelClose);
             if let Err(error) = self.perform(ctx, Action::Leave(Successor::Quit)) {
-                self.workspace.notices.fault(format!("{error:#}"));
+                self.workspace.notices.fault(explain(&error));
             }
             ctx.request_repaint();
         }
@@ -453,9 +459,13 @@ impl eframe::App for Editor {
     }
 
     fn on_exit(&mut self) {
+        // The Dock's Quit, or logging out, ends the program without the questions of our own Quit.
+        if !self.storage.is_closing() {
+            self.storage.keep_work_now(&mut self.workspace);
+        }
         self.workspace.tasks.stop();
         if let Err(error) = self.storage.save_settings(&self.workspace) {
-            eprintln!("note: {error:#}");
+            eprintln!("note: {}", explain(&error));
         }
     }
 }

@@ -30,7 +30,11 @@ pub fn load(workspace: &mut Workspace, part: Part, path: &Path) -> Result<()> {
             }
         }),
         Part::Image(role) => {
-            Box::new(move |preset| preset.set_image(role, ImageSource::File(file.clone())))
+            let (panel, material) = workspace.lend();
+            let guesses = material.expect_image(panel.preset, role, &file);
+            let edit =
+                move |preset: &mut Preset| preset.set_image(role, ImageSource::File(file.clone()));
+            return workspace.try_edit_and_guess(part, Box::new(edit), guesses);
         }
         _ => {
             let material = workspace.material();

@@ -81,7 +81,7 @@ commands! {
     Undo: "Undo", "Take back the last change.", CTRL + Z;
     Redo: "Redo", "Make it again.", CTRL_SHIFT + Z;
     Palette: "Find a command…", "Run any command, or open a shipped preset, by typing its name.", CTRL + K;
-    Search: "Find a parameter", "Search all parameters by name or help.", CTRL + F;
+    Search: "Find a parameter", "Search the parameters, slots and terms by their words, or by their names in Unity.", CTRL + F;
     CopyPicture: "Copy picture", "Put the viewport's picture on the clipboard.", NONE + C;
     Frame: "Frame subject", "Fit the subject into the view.", NONE + F;
     Grid: "All terms", "Show every term at once.", NONE + G;

@@ -110,7 +110,8 @@ impl Document {
 
     /// Where such files go.
     pub fn folder(&self) -> PathBuf {
-        files::folder_of(self.path.as_deref().unwrap_or(Path::new("here")))
+        let path = self.path.as_deref();
+        path.map_or_else(super::desktop::working_folder, files::folder_of)
     }
 
     pub fn is_modified(&self) -> bool {

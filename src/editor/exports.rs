@@ -11,7 +11,7 @@ use crate::{
         Exporter,
         animation::AnimationRequest,
         engine::{EngineRequest, Foreign},
-        maps::{MapContent, MapRequest},
+        maps::{CaptureBackground, MapContent, MapRequest},
         picture::PictureRequest,
     },
     files,
@@ -24,7 +24,7 @@ use crate::{
 pub const CAPTURE: MapContent = MapContent::Capture {
     from: None,
     inward: false,
-    transparent: false,
+    background: CaptureBackground::Environment,
 };
 
 #[derive(Clone, Debug, PartialEq)]
@@ -116,6 +116,8 @@ impl Export {
 
 pub fn collect(path: PathBuf) -> Work {
     Work::new("Collecting", move |exporter, preset, progress| {
+        // The window has asked already.
+        exporter.replaces_presets = true;
         exporter
             .collect(preset, &path, progress)
             .map(Outcome::Wrote)

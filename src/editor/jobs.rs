@@ -41,7 +41,30 @@ impl UsualJob {
     }
 }
 
+/// This many of [`JOBS`], from the start, are what the editor is for first of all.
+pub const FIRST_JOBS: usize = 2;
+
 pub const JOBS: &[UsualJob] = &[
+    UsualJob {
+        title: "The cubemap diamond",
+        picture: include_bytes!("../../assets/start/diamond.jpg"),
+        preset: "diamond",
+        left_tab: "Maps",
+        look_tab: LookTab::Material,
+        export_tab: ExportTab::Cubemap,
+        outcome: "Four cubemap slots, back refract, front reflect, envColor and specular",
+        steps: "Cubemap slots are on the left, and sliders on the right. Click a term below to preview it. Ctrl+S saves RON, and Export writes a cubemap.",
+    },
+    UsualJob {
+        title: "The Kirby material",
+        picture: include_bytes!("../../assets/start/drizzle.jpg"),
+        preset: "drizzle",
+        left_tab: "Shapes",
+        look_tab: LookTab::Material,
+        export_tab: ExportTab::Cubemap,
+        outcome: "A ray-marched toon character of melting balls, with a matcap, eyes and a mouth",
+        steps: "Balls and the face are on the left, and the shading on the right. Click a term below to preview it. Ctrl+S saves RON, and Export writes a cubemap.",
+    },
     UsualJob {
         title: "A gem for a game",
         picture: include_bytes!("../../assets/start/quick-diamond.jpg"),
@@ -73,23 +96,13 @@ pub const JOBS: &[UsualJob] = &[
         steps: "Click a part and choose its metal or gem, or open your own model with File > Open. Export writes pictures or a web page.",
     },
     UsualJob {
-        title: "A character",
-        picture: include_bytes!("../../assets/start/bolt.jpg"),
-        preset: "bolt",
-        left_tab: "Shapes",
-        look_tab: LookTab::Material,
-        export_tab: ExportTab::Engine,
-        outcome: "A rigged model, a shader or sprites",
-        steps: "Click a shape and drag it, choose a face, and play a clip under Animate. Export writes a rigged glTF or an engine's material.",
-    },
-    UsualJob {
         title: "A skybox",
-        picture: include_bytes!("../../assets/start/diamond-sunset.jpg"),
-        preset: "diamond-sunset",
-        left_tab: "Maps",
-        look_tab: LookTab::Scene,
+        picture: include_bytes!("../../assets/start/skybox.jpg"),
+        preset: "skybox",
+        left_tab: "Sky",
+        look_tab: LookTab::Material,
         export_tab: ExportTab::Cubemap,
         outcome: "A cubemap in any engine's layout",
-        steps: "Choose a sky under Environment, or load a panorama there; click its picture to look around in it. Export writes it as a cubemap, without the stone.",
+        steps: "Choose a sky on the left, or load a panorama there, and drag to look around. Export writes it as a cubemap.",
     },
 ];

@@ -12,7 +12,7 @@ use super::{
 };
 use crate::{
     export::maps::MapContent,
-    preset::{FilePath, MapRole, Material, Preset},
+    preset::{FilePath, ImageRole, MapRole, Material, Preset},
     render::{Renderer, Shot, terms::Term},
     scene::Part,
 };
@@ -98,6 +98,11 @@ pub trait MaterialEditor {
         |_, _| ()
     }
 
+    /// Told of a file that is about to be loaded into an image slot. Returns the guesses to make from it.
+    fn expect_image(&mut self, _preset: &Preset, _role: ImageRole, _file: &FilePath) -> Guesses {
+        |_, _| ()
+    }
+
     // The viewport.
 
     /// A term to show in place of the whole picture, as a guide to the open tab.
@@ -149,6 +154,9 @@ pub trait MaterialEditor {
 
     // Dialogs.
 
+    /// Its own windows.
+    fn windows(&mut self, _ctx: &egui::Context, _panel: &mut PanelContext) {}
+
     /// Further rows for exporting an animation.
     fn animation_rows(&self, _ui: &mut Ui, _panel: &mut PanelContext) {}
 
@@ -157,7 +165,7 @@ pub trait MaterialEditor {
 
     fn gltf_rows(&self, _ui: &mut Ui, _panel: &mut PanelContext) {}
 
-    /// The cubemaps that only this material can export.
+    /// The cubemaps that its export offers first.
     fn own_maps(&self) -> &'static [MapContent] {
         &[]
     }

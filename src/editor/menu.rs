@@ -183,32 +183,20 @@ fn recent_files(ui: &mut Ui, workspace: &mut Workspace) {
     }
 }
 
-pub fn status_bar(ui: &mut Ui, workspace: &Workspace, viewport: &Viewport, adapter: &str) {
-    let tasks = workspace.tasks.running();
+pub fn status_bar(ui: &mut Ui, workspace: &mut Workspace, viewport: &Viewport, adapter: &str) {
     ui.horizontal(|ui| {
+        let shows_bake = bake_status(ui, workspace);
+        let tasks = workspace.tasks.running();
         for task in tasks {
             let progress = &task.job.progress;
-            ui.add(
-                egui::ProgressBar::new(progress.fraction())
-                    .desired_width(120.0)
-                    .desired_height(8.0),
-            );
-            ui.label(&task.label);
-            let cancel = ui
-                .small_button("Cancel")
-                .accessible_name(format!("Cancel {}", task.label));
-            if cancel.clicked() {
+            if progress_row(ui, &task.label, progress.fraction()) {
                 progress.cancel();
             }
-            ui.ctx().request_repaint_after_secs(PROGRESS_INTERVAL_S);
         }
-        if tasks.is_empty() {
+        if tasks.is_empty() && !shows_bake {
             ui.weak("Drag to orbit, right-drag to pan, wheel to zoom, F to frame, Ctrl+K for any command");
         }
-        let status = if let Some(share) = baking(workspace) {
-            ui.ctx().request_repaint_after_secs(PROGRESS_INTERVAL_S);
-            format!("Baking the interior map: {:.0}%", 100.0 * share)
-        } else if workspace.live.loader.is_busy() {
+        let status = if workspace.live.loader.is_busy() {
             "Loading…".into()
         } else {
             viewport.status()
@@ -219,11 +207,41 @@ pub fn status_bar(ui: &mut Ui, workspace: &Workspace, viewport: &Viewport, adapt
     });
 }
 
-/// How far a bake has come.
-fn baking(workspace: &Workspace) -> Option<f32> {
-    let slot = workspace.document.preset.slot(MapRole::Refract)?;
-    match workspace.live.loader.status(Part::Map(MapRole::Refract)) {
-        Status::Loading(share) if slot.source == MapSource::Baked => Some(share),
-        _ => None,
+/// Returns whether Cancel was clicked.
+fn progress_row(ui: &mut Ui, label: &str, fraction: f32) -> bool {
+    ui.add(
+        egui::ProgressBar::new(fraction)
+            .desired_width(120.0)
+            .desired_height(8.0),
+    );
+    ui.label(label);
+    ui.ctx().request_repaint_after_secs(PROGRESS_INTERVAL_S);
+    let cancel = ui.small_button("Cancel");
+    cancel.accessible_name(format!("Cancel {label}")).clicked()
+}
+
+/// A full bake can take minutes without a GPU, so it can be cancelled, and its draft then stays.
+/// Returns whether there is anything to say.
+fn bake_status(ui: &mut Ui, workspace: &mut Workspace) -> bool {
+    const INTERIOR: Part = Part::Map(MapRole::Refract);
+    let slot = workspace.document.preset.slot(MapRole::Refract);
+    if slot.is_none_or(|slot| slot.source != MapSource::Baked) {
+        return false;
     }
+    let loader = &mut workspace.live.loader;
+    match loader.status(INTERIOR) {
+        Status::Loading(fraction) if loader.can_stop(INTERIOR) => {
+            if progress_row(ui, "Baking the interior map", fraction) {
+                loader.stop(INTERIOR);
+            }
+        }
+        Status::Stopped => {
+            ui.label("The viewport shows a draft of the bake. Exports bake it in full.");
+            if ui.small_button("Finish the bake").clicked() {
+                loader.resume(INTERIOR);
+            }
+        }
+        _ => return false,
+    }
+    true
 }

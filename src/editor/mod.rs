@@ -10,6 +10,8 @@ mod dialogs;
 mod document;
 mod event_loop;
 mod exports;
+#[cfg(target_os = "macos")]
+mod finder;
 mod jobs;
 mod layout;
 mod live_scene;
@@ -89,7 +91,7 @@ fn open_window(name: Option<&Path>, assignments: &[String]) -> Result<()> {
     let name = name.unwrap_or(Path::new(materials::FIRST_PRESET));
     let (preset, path) = jewel::open_preset_or_model(name, &Exporter::default().store)?;
     let mut document = Document::new(preset, path);
-    let folder = document.folder();
+    let folder = files::folder_of(document.path.as_deref().unwrap_or(Path::new("here")));
     document.preset.assign(assignments, &folder)?;
     ensure!(
         desktop::has_display(),

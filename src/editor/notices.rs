@@ -4,6 +4,8 @@ use std::time::{Duration, Instant};
 
 use egui::{Align2, Rect, RichText, Ui, vec2};
 
+use crate::error_text::explain;
+
 const NEWS_TIME: Duration = Duration::from_secs(5);
 const REMARK_TIME: Duration = Duration::from_secs(15);
 const MOST_SHOWN: usize = 4;
@@ -96,9 +98,9 @@ impl Notices {
     pub fn check<T>(&mut self, result: anyhow::Result<T>) -> Option<T> {
         match result {
             Err(error) if error.is::<crate::job::Cancelled>() => {
-                self.news("Cancelled; nothing was written.")
+                self.news("Cancelled; nothing was changed.")
             }
-            Err(error) => self.fault(format!("{error:#}")),
+            Err(error) => self.fault(explain(&error)),
             Ok(value) => return Some(value),
         }
         None

@@ -13,6 +13,7 @@ use anyhow::Result;
 
 use super::document::Document;
 use crate::{
+    error_text::explain,
     files::{self, Stamp},
     preset::Preset,
 };
@@ -197,7 +198,7 @@ impl Recovery {
                 )
             }
             Ok(None) => "There was no unsaved work.".into(),
-            Err(error) => format!("The latest edits could not be kept: {error:#}."),
+            Err(error) => format!("The latest edits could not be kept: {}.", explain(&error)),
         };
         if let Err(error) = files::write(&self.root.join(CRASH_NOTE), cause.as_bytes()) {
             log::warn!("{error:#}");

@@ -15,6 +15,7 @@ use super::{
     workspace::Workspace,
 };
 use crate::{
+    error_text::explain,
     files,
     job::{Wake, lock},
 };
@@ -134,7 +135,10 @@ impl Storage {
     pub fn keep_work_now(&self, workspace: &mut Workspace) {
         workspace.vet();
         if let Err(error) = lock(&self.recovery).keep_now(&workspace.document) {
-            eprintln!("error: the latest edits could not be kept: {error:#}");
+            eprintln!(
+                "error: the latest edits could not be kept: {}",
+                explain(&error)
+            );
         }
     }
 

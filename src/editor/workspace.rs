@@ -18,6 +18,7 @@ use super::{
     widgets::Thumbnails,
 };
 use crate::{
+    error_text::explain,
     files,
     job::Wake,
     preset::MapRole,
@@ -91,7 +92,7 @@ impl Workspace {
     /// Takes back an edit that is not valid, and says why.
     pub fn vet(&mut self) {
         if let Err(error) = self.document.vet() {
-            self.notices.remark(format!("{error:#}"));
+            self.notices.remark(explain(&error));
         }
     }
 

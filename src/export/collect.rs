@@ -70,7 +70,7 @@ impl Exporter {
                 batch.add_bytes(&copy, &bytes)?;
             }
         }
-        collected.add_to(&mut batch, path)?;
+        self.add_preset(&collected, &mut batch, path)?;
         progress.report(1.0)?;
         batch.commit()
     }

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
 use super::Exporter;
 use crate::{
@@ -63,5 +63,17 @@ impl Exporter {
         let batch = self.batch_for(preset, &[path.into()], progress)?;
         Preset::check_may_replace(path)?;
         Ok(batch)
+    }
+
+    /// A different preset at `path` may hold somebody's edits, so it stays unless the user has agreed.
+    pub(super) fn add_preset(&self, preset: &Preset, batch: &mut Batch, path: &Path) -> Result<()> {
+        let old = std::fs::read(files::resolve(path)).unwrap_or_default();
+        let is_same = || old == preset.to_text(Some(&files::folder_of(path))).as_bytes();
+        ensure!(
+            self.replaces_presets || old.is_empty() || is_same(),
+            "{}: a different preset is there already; choose another name, or --force replaces it",
+            path.display()
+        );
+        preset.add_to(batch, path)
     }
 }

@@ -10,7 +10,7 @@ use crate::{
     cubemap::{Map, grade, output::MapOutput, write::Plan},
     job::Progress,
     picture::tone,
-    preset::{Layout, MapRole, Preset},
+    preset::{Background, Layout, MapRole, Preset},
     render::surround::{Surround, Vantage},
     scene::{self, Part, Scene},
 };
@@ -26,9 +26,18 @@ pub enum MapContent {
     Capture {
         from: Option<Vec3>,
         inward: bool,
-        transparent: bool,
+        background: CaptureBackground,
     },
     Slot(MapRole),
+}
+
+/// What a capture shows behind the subject.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum CaptureBackground {
+    /// A plain colour suits a picture, but would leave five of a cubemap's faces blank.
+    Environment,
+    AsInPreset,
+    Transparent,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -78,10 +87,10 @@ impl Exporter {
             MapContent::Capture {
                 from,
                 inward,
-                transparent,
+                background,
             } => {
                 let eye = (!inward).then(|| from.unwrap_or(preset.camera.eye));
-                self.capture(preset, request, eye, transparent, progress)
+                self.capture(preset, request, eye, background, progress)
             }
         }
     }
@@ -92,12 +101,16 @@ impl Exporter {
         preset: &Preset,
         request: &MapRequest,
         eye: Option<Vec3>,
-        transparent: bool,
+        background: CaptureBackground,
         progress: &Progress,
     ) -> Result<(Map, Plan)> {
+        let transparent = background == CaptureBackground::Transparent;
         let mut plan = request.output.plan(CAPTURE_SIZE)?;
         plan.check_alpha(transparent)?;
         let mut preset = preset.clone();
+        if background == CaptureBackground::Environment {
+            preset.background = Background::Environment;
+        }
         if plan.is_picture() {
             // The renderer applies it, as it does to any picture.
             preset.display = request.output.display(&preset.display);

@@ -28,6 +28,8 @@ pub struct Exporter {
     pub store: Store,
     /// The file that the preset came from, which no export replaces.
     pub preset_file: Option<PathBuf>,
+    /// Whether a preset that it writes may take the place of a different one.
+    pub replaces_presets: bool,
     device: Device,
     renderer: Option<Renderer>,
     /// What was loaded to learn its files. Holding it keeps it in the store for the work.
@@ -51,6 +53,7 @@ impl Exporter {
             store,
             device,
             preset_file: None,
+            replaces_presets: false,
             renderer: None,
             preloaded: Vec::new(),
         }
@@ -106,7 +109,7 @@ impl Exporter {
         progress: &Progress,
     ) -> Result<Vec<PathBuf>> {
         let mut batch = self.batch_for_preset(preset, path, progress)?;
-        preset.add_to(&mut batch, path)?;
+        self.add_preset(preset, &mut batch, path)?;
         batch.commit()
     }
 
@@ -117,7 +120,8 @@ impl Exporter {
         progress: &Progress,
     ) -> Result<Vec<PathBuf>> {
         let mut batch = self.batch_for_preset(preset, path, progress)?;
-        self.matched(preset, progress)?.add_to(&mut batch, path)?;
+        let matched = self.matched(preset, progress)?;
+        self.add_preset(&matched, &mut batch, path)?;
         progress.report(1.0)?;
         batch.commit()
     }

@@ -13,7 +13,7 @@ use crate::{
     files::{self, Batch},
     job::Progress,
     picture::write::{self, Format},
-    preset::Preset,
+    preset::{JewelVariant, Preset},
     render::{Renderer, Shot, Staged, lens::Lens, terms},
     scene::Scene,
 };
@@ -68,10 +68,10 @@ impl PictureRequest {
     }
 
     /// Each variant of the preset, with its file.
-    pub fn variant_paths(&self, preset: &Preset) -> Vec<(Preset, PathBuf)> {
+    pub fn variant_paths(&self, preset: &Preset) -> Vec<(JewelVariant, PathBuf)> {
         let mut taken = HashSet::new();
-        let with_path = |((name, variant), number): ((String, Preset), usize)| {
-            let mut suffix = files::safe_stem(&name);
+        let with_path = |(variant, number): (JewelVariant, usize)| {
+            let mut suffix = files::safe_stem(&variant.name);
             while !taken.insert(suffix.to_lowercase()) {
                 suffix += &format!("-{number}");
             }
@@ -164,9 +164,9 @@ impl Exporter {
             .scene(preset, &progress.span(0.0, 0.1))?
             .at(request.time_s);
         let renderer = self.renderer()?;
-        for (index, (preset, path)) in variants.into_iter().zip(&paths).enumerate() {
+        for (index, (variant, path)) in variants.iter().zip(&paths).enumerate() {
             let staged = renderer.stage(&Scene {
-                preset,
+                preset: preset.in_variant(variant),
                 ..loaded.clone()
             })?;
             let part = progress.span(0.1, 1.0).part(index, paths.len());

@@ -129,12 +129,31 @@ impl Stone {
             import.up_axis = UpAxis::Y;
             import.piece = 0;
         }
+        let is_automatic = import.up_axis == UpAxis::Auto;
         let load = || {
             let soup = read::soup(path, Allowance::Stone)?;
-            let mut stone = clean::stone_from(soup, &import)?.with_hull(import.make_convex)?;
-            if !is_design(path) {
-                stone.table_axis = stone.guess_up_axis();
+            let turned = |soup, up_axis| {
+                let import = Import {
+                    up_axis,
+                    ..import.clone()
+                };
+                clean::stone_from(soup, &import)?.with_hull(import.make_convex)
+            };
+            // The table shows only in the cleaned mesh, so a stone that lies wrong is cleaned again.
+            let spare_soup = is_automatic.then(|| soup.clone());
+            let first_axis = if is_automatic {
+                UpAxis::Y
+            } else {
+                import.up_axis
+            };
+            let mut stone = turned(soup, first_axis)?;
+            let table_axis = (!is_design(path)).then(|| stone.guess_up_axis()).flatten();
+            if let Some((soup, axis)) =
+                spare_soup.zip(table_axis.filter(|axis| *axis != first_axis))
+            {
+                stone = turned(soup, axis)?;
             }
+            stone.table_axis = table_axis;
             Ok(stone.with_tracer(import.keep_normals))
         };
         reading(path, load)

@@ -8,7 +8,7 @@ use glam::{DAffine3, DMat3, DVec3, Vec3};
 use super::{Label, StatedOptics};
 use crate::limits;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Soup {
     pub positions: Vec<DVec3>,
     pub triangles: Vec<[u32; 3]>,

@@ -16,7 +16,7 @@ const LEAST_BASE: f32 = 0.9;
 
 fn direction(axis: UpAxis) -> DVec3 {
     match axis {
-        UpAxis::Y => DVec3::Y,
+        UpAxis::Auto | UpAxis::Y => DVec3::Y,
         UpAxis::Z => DVec3::Z,
         UpAxis::X => DVec3::X,
         UpAxis::NegY => DVec3::NEG_Y,
@@ -44,7 +44,8 @@ impl Stone {
                 top - bottom
             }
         };
-        let scored = UpAxis::ALL.iter().map(|&axis| (score(axis), axis));
+        let axes = UpAxis::ALL.iter().filter(|axis| **axis != UpAxis::Auto);
+        let scored = axes.map(|&axis| (score(axis), axis));
         let (score, axis) = scored.max_by(|a, b| a.0.total_cmp(&b.0))?;
         (score > LEAST_TABLE).then_some(axis)
     }

@@ -30,6 +30,10 @@ choice! {
     }
 }
 
+/// Why a preset that offers no engine cannot be exported to one.
+pub const NO_MATERIAL: &str =
+    "this preset has no material for an engine; export its environment as a cubemap";
+
 pub trait ForEngines {
     /// Those that it can be exported to.
     fn engines(&self) -> &'static [Engine] {
@@ -172,8 +176,10 @@ pub struct MapNeed {
 impl MapNeed {
     /// The edge of a face as it is exported.
     pub fn side(&self, slot: &Slot, engine: Engine) -> u32 {
+        /// One block of a compressed texture.
+        const LEAST_SIDE: u32 = 4;
         match engine {
-            _ if !slot.is_sized_by_need() => slot.export_size,
+            _ if !slot.has_automatic_size() => slot.export_size.max(LEAST_SIDE),
             Engine::Three => self.plain_side,
             _ => self.compressed_side,
         }

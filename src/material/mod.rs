@@ -5,6 +5,7 @@ pub mod character;
 pub mod diamond;
 pub mod engine;
 pub mod jewel;
+mod sky;
 
 use std::ops::Deref;
 
@@ -40,6 +41,7 @@ impl Deref for Material {
             Self::Diamond(diamond) => diamond.as_ref(),
             Self::Jewel(jewel) => jewel.as_ref(),
             Self::Kirby(character) => character.as_ref(),
+            Self::Sky(sky) => sky,
         }
     }
 }
@@ -54,6 +56,7 @@ pub fn techniques() -> Vec<(
         diamond::techniques(),
         jewel::techniques(),
         character::techniques(),
+        sky::techniques(),
     ]
     .concat()
 }

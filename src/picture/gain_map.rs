@@ -2,7 +2,7 @@
 
 use glam::{Vec2, Vec3};
 
-use super::Image;
+use super::{Image, xmp};
 
 pub const XMP_NAMESPACE: &str = "http://ns.adobe.com/hdr-gain-map/1.0/";
 pub const ISO_NAME: &[u8] = b"urn:iso:std:iso:ts:21496:-1\0";
@@ -35,10 +35,10 @@ impl GainMap {
 }
 
 impl Coding {
-    pub fn from_xmp(xmp: &str) -> Option<Self> {
+    pub fn from_xmp(packet: &str) -> Option<Self> {
         const USUAL_OFFSET: Vec3 = Vec3::splat(1.0 / 64.0);
-        let document = roxmltree::Document::parse(xmp.trim_end_matches('\0')).ok()?;
-        let field = |name: &str| match xmp_numbers(&document, name)[..] {
+        let document = xmp::parse(packet)?;
+        let field = |name: &str| match xmp::numbers(&document, (XMP_NAMESPACE, name))[..] {
             [all] => Some(Vec3::splat(all)),
             [red, green, blue] => Some(Vec3::new(red, green, blue)),
             _ => None,
@@ -84,22 +84,4 @@ impl Coding {
             result_offset: field(4),
         })
     }
-}
-
-/// XMP writes a property as an attribute, as an element, or as an element that holds a list.
-fn xmp_numbers(document: &roxmltree::Document, name: &str) -> Vec<f32> {
-    let name = (XMP_NAMESPACE, name);
-    let attributes = document
-        .descendants()
-        .filter_map(|node| node.attribute(name));
-    let texts = document
-        .descendants()
-        .filter(|node| node.has_tag_name(name))
-        .flat_map(|node| node.descendants())
-        .filter(|node| node.is_text())
-        .filter_map(|node| node.text());
-    attributes
-        .chain(texts)
-        .filter_map(|text| text.trim().parse().ok())
-        .collect()
 }

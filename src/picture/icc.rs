@@ -8,6 +8,17 @@ use super::{Image, curve::Curve, primaries::adapted_to_srgb, raw::Raw};
 
 const WHAT: &str = "ICC profile";
 
+/// For a JPEG, which has no shorter way to say that it is sRGB.
+pub fn srgb_profile() -> anyhow::Result<Vec<u8>> {
+    /// The header's date of creation, as six big-endian numbers from the year to the second.
+    const DATE: std::ops::Range<usize> = 24..36;
+    let mut bytes = ColorProfile::new_srgb().encode()?;
+    // The library writes the present time, but the same picture must give the same file.
+    let date = [2026_u16, 1, 1, 0, 0, 0].map(u16::to_be_bytes);
+    bytes[DATE].copy_from_slice(date.as_flattened());
+    Ok(bytes)
+}
+
 /// For integer samples of grey or RGB.
 pub fn declare(raw: &mut Raw, profile: &[u8]) {
     let applied = ColorProfile::new_from_slice(profile)

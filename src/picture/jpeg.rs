@@ -149,6 +149,15 @@ impl<'a> Outline<'a> {
     }
 }
 
+/// The XMP packet among a file's first bytes. It is empty for anything but a JPEG that has one.
+pub fn xmp(start: &[u8]) -> String {
+    if start.starts_with(START) {
+        Outline::of(start).xmp().into_owned()
+    } else {
+        String::new()
+    }
+}
+
 pub fn read(bytes: &[u8], accept: Accept) -> Result<Raw> {
     let outline = Outline::of(bytes);
     let exif = outline.named(b"Exif\0\0").unwrap_or_default();

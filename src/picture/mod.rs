@@ -7,7 +7,7 @@ pub mod fault;
 pub mod foreign;
 mod gain_map;
 mod icc;
-mod jpeg;
+pub mod jpeg;
 mod openexr;
 pub mod primaries;
 mod radiance;
@@ -20,6 +20,7 @@ mod tests;
 mod tiff_file;
 pub mod tone;
 pub mod write;
+pub mod xmp;
 
 use glam::{Vec2, Vec4};
 use rayon::prelude::*;

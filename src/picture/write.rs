@@ -9,7 +9,7 @@ use anyhow::{Result, bail};
 use glam::Vec4;
 use image::{ExtendedColorType, ImageEncoder, RgbaImage, codecs};
 
-use super::{Image, color, openexr};
+use super::{Image, color, icc, openexr};
 use crate::files;
 
 const JPEG_QUALITY: u8 = 95;
@@ -84,34 +84,46 @@ pub fn to_bytes(image: &Image, format: Format, with_alpha: bool) -> Result<Vec<u
     Ok(bytes.into_inner())
 }
 
-/// sRGB bytes with straight alpha, as PNG or JPEG. Without alpha the picture lies over black.
+/// sRGB bytes with straight alpha, as a PNG or a JPEG that says it is sRGB. Without alpha the picture lies over black.
 pub fn encoded(
     image: RgbaImage,
     format: Format,
     with_alpha: bool,
     out: &mut impl Write,
 ) -> Result<()> {
+    if format != Format::Jpeg {
+        return png(image, with_alpha, true, out);
+    }
     let (width, height) = image.dimensions();
     let mut bytes = image.into_raw();
-    let mut layout = ExtendedColorType::Rgba8;
-    if !with_alpha || format == Format::Jpeg {
+    flatten(&mut bytes);
+    let mut encoder = codecs::jpeg::JpegEncoder::new_with_quality(out, JPEG_QUALITY);
+    encoder.set_icc_profile(icc::srgb_profile()?)?;
+    Ok(encoder.write_image(&bytes, width, height, ExtendedColorType::Rgb8)?)
+}
+
+/// Bytes that are numbers and not colours, so the file claims no colour space.
+pub fn data_png(image: RgbaImage, with_alpha: bool, out: &mut impl Write) -> Result<()> {
+    png(image, with_alpha, false, out)
+}
+
+fn png(image: RgbaImage, with_alpha: bool, is_srgb: bool, out: &mut impl Write) -> Result<()> {
+    let mut encoder = png::Encoder::new(out, image.width(), image.height());
+    let mut bytes = image.into_raw();
+    if with_alpha {
+        encoder.set_color(png::ColorType::Rgba);
+    } else {
         flatten(&mut bytes);
-        layout = ExtendedColorType::Rgb8;
+        encoder.set_color(png::ColorType::Rgb);
     }
-    match format {
-        Format::Jpeg => codecs::jpeg::JpegEncoder::new_with_quality(out, JPEG_QUALITY)
-            .write_image(&bytes, width, height, layout)?,
-        _ => {
-            use codecs::png::{CompressionType, FilterType, PngEncoder};
-            PngEncoder::new_with_quality(
-                out,
-                CompressionType::Level(PNG_LEVEL),
-                FilterType::Adaptive,
-            )
-            .write_image(&bytes, width, height, layout)?;
-        }
+    if is_srgb {
+        encoder.set_source_srgb(png::SrgbRenderingIntent::Perceptual);
     }
-    Ok(())
+    encoder.set_deflate_compression(png::DeflateCompression::Level(PNG_LEVEL));
+    encoder.set_filter(png::Filter::Adaptive);
+    let mut writer = encoder.write_header()?;
+    writer.write_image_data(&bytes)?;
+    Ok(writer.finish()?)
 }
 
 /// From RGBA to RGB over black. In place, since a picture can take a gigabyte.

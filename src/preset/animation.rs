@@ -1,5 +1,7 @@
 //! Clips: poses as keyframes, each a departure from the rest pose.
 
+use std::collections::HashSet;
+
 use glam::{FloatExt, Quat, Vec3, vec3};
 
 use super::{
@@ -61,6 +63,12 @@ impl Ease {
             Self::Overshoot => 1.0 + left * left * (PULL - (PULL + 1.0) * left),
             Self::Hold => share.floor(),
         }
+    }
+}
+
+impl BallPose {
+    pub fn moves(&self) -> bool {
+        (self.offset, self.rotation_deg, self.scale) != (Vec3::ZERO, Vec3::ZERO, 1.0)
     }
 }
 
@@ -197,6 +205,14 @@ impl Clip {
 pub const MIRROR_SUFFIX: &str = ".mirror";
 
 impl Character {
+    /// The names that keys can move: each shape's, and each mirror image's.
+    pub fn shape_names(&self) -> HashSet<String> {
+        let mirrored = self.balls.iter().filter(|ball| ball.mirror);
+        let images = mirrored.map(|ball| format!("{}{MIRROR_SUFFIX}", ball.name));
+        let own = self.balls.iter().map(|ball| ball.name.clone());
+        own.chain(images).collect()
+    }
+
     pub fn active_clip(&self) -> Option<&Clip> {
         self.clips
             .iter()
@@ -215,12 +231,7 @@ impl Character {
             .expressions
             .iter()
             .find(|expression| expression.name == pose.expression);
-        let [left, right, mouth] = named.map_or(self.picks(), super::Expression::picks);
-        [
-            left % self.eyes.cells(),
-            right % self.eyes.cells(),
-            mouth % self.mouth.cells(),
-        ]
+        named.map_or(self.rest_picks(), |expression| self.picks_of(expression))
     }
 
     /// A shape, its parent, that one's parent and so on, by index. It goes round a cycle for ever.

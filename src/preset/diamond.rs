@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use super::{
-    Cut, Import, MapRole, Optics, Slot, StonePose, StoneSource,
+    Cut, Import, MapRole, MapSource, Optics, Slot, StonePose, StoneSource, color_of,
     table::{choice, meta, section},
 };
 use crate::limits;
@@ -22,9 +22,9 @@ section! {
         ior: f32 = 2.4,
             meta("Refractive index", "How strongly the stone bends yellow light.").slider(1.0, 3.0, "n").within(1.0, 100.0).unity("_Ior");
         color: Vec3 = Vec3::ONE,
-            meta("Back reflect", "In Cubemap mode, the strength in each channel of the interior map mirrored in the back facets.").color().rare().unity("_Color");
+            meta("Back reflect", "The interior map mirrored in the back facets: its strength, and its colour.").gain_with_color(2.0).unity("_Color");
         tint: Vec3 = Vec3::ONE,
-            meta("Cubemap tint", "The gem's colour in Cubemap mode, where it multiplies all light that has been inside the stone. No other mode reads it.").color().unity("_Tint");
+            meta("Tint", "In Cubemap mode, it multiplies the gem's colour. An engine gets their product.").color().rare().unity("_Tint");
         back_strength: f32 = 0.3,
             meta("Back refract", "The environment seen through the back facets.").gain(2.0).unity("_BackStrength");
         back_gamma: f32 = 2.2,
@@ -34,9 +34,9 @@ section! {
         reflect_strength: f32 = 0.5,
             meta("Front reflect", "The environment mirrored in the front facets.").gain(2.0).unity("_ReflectStrength");
         dispersion_mix: f32 = 0.25,
-            meta("Dispersion mix", "How much the dispersion map colours reflections.").slider(0.0, 1.0, "of 1").at_least(0.0).unity("_DispersionMix");
+            meta("Dispersion mix", "How much the dispersion map colours envColor, which multiplies the front reflection.").slider(0.0, 1.0, "of 1").at_least(0.0).unity("_DispersionMix");
         fresnel_mix: f32 = 0.0,
-            meta("Fresnel mix", "How much reflections follow the true Fresnel curve.").share().unity("_FresnelMix");
+            meta("Fresnel mix", "How much envColor follows the true Fresnel curve.").share().unity("_FresnelMix");
         specular_power: f32 = 40.0,
             meta("Specular power", "Higher gives a tighter glint of the light.").slider(1.0, 2000.0, "exp").at_least(0.0).logarithmic().unity("_SpecularPower");
         specular_strength: f32 = 1.0,
@@ -45,10 +45,12 @@ section! {
             meta("One pass", "For phones: guess the back facet from the front one, so that the mesh is drawn once.").rare();
         refract_map: Slot = MapRole::Refract.default_slot(),
             meta("Interior map", "The view from inside the stone, looking out.").unity("_RefractTex");
+        colored_interior: bool = false,
+            meta("Coloured interior", "A baked or loaded interior map holds the gem's colour itself, so the shader does not add it. Off, the bake is colourless, and one map serves every colour.").rare();
         env_light_map: Slot = MapRole::EnvLight.default_slot(),
-            meta("Light map", "Where the lights are, usually grey.").unity("_EnvLightTex");
+            meta("Light map", "Where the lights are, usually grey. It makes envColor.").unity("_EnvLightTex");
         dispersion_map: Slot = MapRole::Dispersion.default_slot(),
-            meta("Dispersion map", "Rainbow patches.").unity("_DispersionTex");
+            meta("Dispersion map", "Rainbow patches, which colour envColor.").unity("_DispersionTex");
         traced: Traced = Traced::default(), meta("Traced optics", "Used by the Quick and Traced modes, and by the bake.");
         quick: Quick = Quick::default(), meta("Quick shader", "Used by Quick mode.");
         bake: Bake = Bake::default(), meta("Bake", "How a `Baked` interior map is made.");
@@ -68,10 +70,10 @@ section! {
         dispersion: f32 = 0.044,
             meta("Dispersion", "The jewellers' B-G figure, which gives fire.").slider(0.0, 0.2, "B-G").within(0.0, 10.0).unity("_Dispersion");
         absorption: Vec3 = Vec3::ZERO,
-            meta("Absorption", "The gem's colour where light is followed through it, as the Beer-Lambert coefficient of each channel.").slider(0.0, 5.0, "/u").at_least(0.0).unity("_Absorption");
-        max_hits: u32 = 16,
+            meta("Absorption", "The gem's colour in every mode, as the Beer-Lambert coefficient of each channel.").slider(0.0, 5.0, "/u").at_least(0.0).unity("_Absorption");
+        max_hits: u32 = 96,
             meta("Bounces", "Light still inside after this many internal hits is given back evenly.").bounded(1.0, limits::MAX_HITS as f32, "hits").unity("_MaxHits");
-        draft_hits: u32 = limits::MAX_HITS,
+        draft_hits: u32 = 18,
             meta("Draft bounces", "A lower limit for a picture's first sample, which is all that a moving view and an engine draw.").bounded(1.0, limits::MAX_HITS as f32, "hits").rare();
     }
 }
@@ -89,8 +91,6 @@ section! {
             meta("Size", "The edge of a face.").slider(32.0, 1024.0, "px").within(1.0, limits::FACE_SIDE as f32).logarithmic();
         point: Vec3 = Vec3::ZERO, meta("Point", "Where inside the stone the map is seen from.").length(-0.5, 0.5);
         environment: Option<Slot> = None, meta("Environment", "`Some((...))` lights the bake with a slot of its own.");
-        colorless: bool = false,
-            meta("Colourless", "Leaves the absorption out of the bake, so that `tint` alone colours the stone.");
     }
 }
 
@@ -100,6 +100,21 @@ impl Diamond {
             ior: self.ior,
             dispersion: self.traced.dispersion,
             absorption: self.traced.absorption,
+        }
+    }
+
+    /// A built-in pattern is colourless whatever `colored_interior` says.
+    pub fn interior_has_color(&self) -> bool {
+        let source = &self.refract_map.source;
+        self.colored_interior && matches!(source, MapSource::Baked | MapSource::File(_))
+    }
+
+    /// What Cubemap mode multiplies by, besides `tint`, to show the gem's colour once.
+    pub fn cubemap_gem_color(&self) -> Vec3 {
+        if self.interior_has_color() {
+            Vec3::ONE
+        } else {
+            color_of(self.traced.absorption)
         }
     }
 }

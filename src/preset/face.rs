@@ -13,7 +13,7 @@ section! {
         tiling: Vec2 = Vec2::ONE, meta("Tiling", "Higher narrows the face area.").slider(0.5, 2.0, "×").unity("_FaceTiling");
         offset: Vec2 = Vec2::ZERO, meta("Offset", "Shifts the face area the opposite way.").length(-1.0, 1.0).unity("_FaceOffset");
         range: f32 = 0.5, meta("Range", "Higher shrinks the face area.").slider(0.0, 1.0, "of 1").unity("_FaceRange");
-        follows: bool = false, meta("Face follows", "In clips the face moves, turns and grows with the shape that it is on.");
+        follows: bool = true, meta("Face follows", "In clips the face moves, turns and grows with the shape that it is on.");
         lit: bool = false, meta("Lit", "Let the light fall on the eyes and mouth.");
     }
 }
@@ -100,6 +100,49 @@ impl Character {
     /// The left eye's, right eye's and mouth's cells.
     pub fn picks(&self) -> [u32; 3] {
         [self.eyes.left, self.eyes.right, self.mouth.index]
+    }
+
+    fn cell_counts(&self) -> [u32; 3] {
+        [self.eyes.cells(), self.eyes.cells(), self.mouth.cells()]
+    }
+
+    /// The cells of the face at rest. A grid can be resized under its picks, so they wrap.
+    pub(super) fn rest_picks(&self) -> [u32; 3] {
+        let (picks, counts) = (self.picks(), self.cell_counts());
+        std::array::from_fn(|part| picks[part] % counts[part])
+    }
+
+    /// Where an atlas lacks the expression's cell, that part of the face stays at rest.
+    pub fn picks_of(&self, expression: &Expression) -> [u32; 3] {
+        let (picks, counts, rest) = (expression.picks(), self.cell_counts(), self.rest_picks());
+        std::array::from_fn(|part| {
+            if picks[part] < counts[part] {
+                picks[part]
+            } else {
+                rest[part]
+            }
+        })
+    }
+
+    /// For each atlas, a line that names the expressions whose cells it lacks.
+    pub fn missing_cells(&self) -> Vec<String> {
+        let remark = |atlas: &str, count: u32, last_cell: fn(&Expression) -> u32| {
+            let lacking = self
+                .expressions
+                .iter()
+                .filter(|face| last_cell(face) >= count);
+            let names: Vec<_> = lacking.map(|face| format!("`{}`", face.name)).collect();
+            (!names.is_empty()).then(|| {
+                format!(
+                    "the {atlas} atlas ends at cell {}, so these expressions keep the resting {atlas}: {}",
+                    count - 1,
+                    names.join(", ")
+                )
+            })
+        };
+        let eyes = remark("eye", self.eyes.cells(), |face| face.left.max(face.right));
+        let mouth = remark("mouth", self.mouth.cells(), |face| face.mouth);
+        eyes.into_iter().chain(mouth).collect()
     }
 
     /// Cells past the end of an atlas wrap.

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, anyhow, ensure};
 use serde::{Deserialize, Deserializer, de::IgnoredAny};
 
-use super::{Preset, VERSION, shipped, table};
+use super::{Preset, VERSION, format_1, shipped, table};
 use crate::{
     files::{self, Batch},
     limits,
@@ -24,7 +24,7 @@ fn is_present<'de, D: Deserializer<'de>>(value: D) -> Result<bool, D::Error> {
     IgnoredAny::deserialize(value).map(|_| true)
 }
 
-fn with_line(error: ron::error::SpannedError) -> anyhow::Error {
+pub(super) fn with_line(error: ron::error::SpannedError) -> anyhow::Error {
     anyhow!(
         "line {}, column {}: {}",
         error.span.end.line,
@@ -51,7 +51,10 @@ impl Preset {
             "version {version} needs a newer Glisten: this one reads up to version {VERSION}"
         );
         ensure!(material, "the field `material` is missing");
-        let mut preset: Self = ron::from_str(text).map_err(with_line)?;
+        let mut preset = match version {
+            1 => format_1::migrate(text)?,
+            _ => ron::from_str(text).map_err(with_line)?,
+        };
         preset.settle(folder)?;
         Ok(preset)
     }

@@ -1,5 +1,7 @@
 //! The jewel material's parameters.
 
+use std::collections::HashSet;
+
 use glam::{Vec3, vec3};
 use serde::{Deserialize, Serialize};
 
@@ -18,7 +20,7 @@ section! {
         hidden: Vec<String> = Vec::new(), meta("Hidden", "The names of parts that are left out.");
         pose: JewelPose = JewelPose::default(), meta("Pose", "Turns the piece apart from the camera.");
         ring_size: f32 = 54.0,
-            meta("Ring size", "The inner circumference, which is the ISO size. It gives a ring's file its real size.").slider(40.0, 76.0, "mm").within(20.0, 400.0);
+            meta("Ring size", "The inner circumference, which is the ISO size. A made ring is built to it, and a ring's file is measured by it.").slider(40.0, 76.0, "mm").within(20.0, 400.0);
         stone_width_mm: f32 = 0.0,
             meta("Stone width", "The largest stone's real width, which gives a file its size in place of the ring size; 0 for none.").slider(0.0, 20.0, "mm").within(0.0, 1000.0);
         max_hits: u32 = 32,
@@ -41,6 +43,13 @@ impl Param for JewelModel {
     }
 }
 
+/// All that decides a piece's geometry.
+#[derive(Clone, Debug, PartialEq)]
+pub enum PieceSource {
+    Ring { design: RingDesign, size_mm: f32 },
+    File(FilePath),
+}
+
 section! {
     RingDesign {
         setting: RingSetting = RingSetting::Solitaire, meta("Setting", "The centre stone alone, or with a halo of small ones.");
@@ -48,7 +57,6 @@ section! {
         stone_width_mm: f32 = 6.5, meta("Stone width", "Of the centre stone.").bounded(3.0, 12.0, "mm");
         claws: u32 = 6, meta("Claws", "How many hold the centre stone.").bounded(3.0, 8.0, "claws");
         band_width_mm: f32 = 2.2, meta("Band width", "Along the finger.").bounded(1.4, 5.0, "mm");
-        ring_size: f32 = 54.0, meta("Ring size", "The inner circumference, which is the ISO size.").bounded(40.0, 76.0, "mm");
     }
 }
 
@@ -201,7 +209,24 @@ impl Look {
     }
 }
 
+/// The same names, with a number added to each that repeats an earlier one. Pages and games choose by name.
+pub fn distinct_names<'a>(names: impl IntoIterator<Item = &'a str>) -> Vec<String> {
+    let mut taken = HashSet::new();
+    let free = |name: &str| {
+        let numbered = (2..).map(|number| format!("{name} {number}"));
+        let mut candidates = std::iter::once(name.to_owned()).chain(numbered);
+        candidates
+            .find(|candidate| taken.insert(candidate.clone()))
+            .unwrap_or_default()
+    };
+    names.into_iter().map(free).collect()
+}
+
 impl PartLook {
+    pub fn variant_names(&self) -> Vec<String> {
+        distinct_names(self.variants.iter().map(|variant| variant.name.as_str()))
+    }
+
     pub fn title(&self) -> String {
         if self.name.is_empty() {
             self.look.title()
@@ -219,6 +244,16 @@ pub struct JewelVariant {
 }
 
 impl Jewel {
+    pub fn source(&self) -> PieceSource {
+        match self.model.clone() {
+            JewelModel::Ring(design) => PieceSource::Ring {
+                design,
+                size_mm: self.ring_size,
+            },
+            JewelModel::File(path) => PieceSource::File(path),
+        }
+    }
+
     pub fn variant_count(&self) -> usize {
         let counts = self
             .looks
@@ -229,13 +264,14 @@ impl Jewel {
     }
 
     pub fn variants(&self) -> Vec<JewelVariant> {
+        let names_by_look: Vec<_> = self.looks.iter().map(PartLook::variant_names).collect();
         let variant = |mut number: usize| {
             let mut choices = vec![None; self.looks.len()];
             let mut names = Vec::new();
-            for (look, choice) in self.looks.iter().zip(&mut choices).rev() {
-                if let Some(index) = number.checked_rem(look.variants.len()) {
-                    number /= look.variants.len();
-                    names.insert(0, look.variants[index].name.as_str());
+            for (own_names, choice) in names_by_look.iter().zip(&mut choices).rev() {
+                if let Some(index) = number.checked_rem(own_names.len()) {
+                    number /= own_names.len();
+                    names.insert(0, own_names[index].as_str());
                     *choice = Some(index);
                 }
             }
@@ -247,13 +283,11 @@ impl Jewel {
         (0..self.variant_count()).map(variant).collect()
     }
 
-    pub fn in_variant(&self, variant: &JewelVariant) -> Self {
-        let mut jewel = self.clone();
-        for (look, choice) in jewel.looks.iter_mut().zip(&variant.choices) {
+    pub fn choose_variant(&mut self, variant: &JewelVariant) {
+        for (look, choice) in self.looks.iter_mut().zip(&variant.choices) {
             if let Some(index) = choice {
                 look.look = look.variants[*index].look.clone();
             }
         }
-        jewel
     }
 }

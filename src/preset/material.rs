@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     Character, Clip, Diamond, FaceKind, ImageRole, ImageSlot, ImageSource, Jewel, JewelVariant,
-    Look, MapRole, Preset, Slot,
+    Look, MapRole, Preset, Sky, Slot,
     table::{Node, Param},
 };
 
@@ -14,6 +14,7 @@ pub enum Material {
     Diamond(Box<Diamond>),
     Jewel(Box<Jewel>),
     Kirby(Box<Character>),
+    Sky(Sky),
 }
 
 impl Param for Material {
@@ -22,6 +23,7 @@ impl Param for Material {
             Self::Diamond(diamond) => diamond.node(),
             Self::Jewel(jewel) => jewel.node(),
             Self::Kirby(character) => character.node(),
+            Self::Sky(sky) => sky.node(),
         }
     }
 }
@@ -30,7 +32,7 @@ impl Material {
     /// It comes before the check of ranges, which would be slow on a list far past its limit.
     pub(super) fn validate_counts(&self) -> Result<()> {
         match self {
-            Self::Diamond(_) => Ok(()),
+            Self::Diamond(_) | Self::Sky(_) => Ok(()),
             Self::Jewel(jewel) => jewel.validate_counts(),
             Self::Kirby(character) => character.validate_counts(),
         }
@@ -38,22 +40,15 @@ impl Material {
 
     pub(super) fn validate(&self) -> Result<()> {
         match self {
-            Self::Diamond(_) | Self::Jewel(_) => Ok(()),
+            Self::Diamond(_) | Self::Sky(_) => Ok(()),
+            Self::Jewel(jewel) => jewel.validate(),
             Self::Kirby(character) => character.validate(),
-        }
-    }
-
-    /// What does no harm, but is usually a slip.
-    pub fn loose_ends(&self) -> Vec<String> {
-        match self {
-            Self::Diamond(_) | Self::Jewel(_) => Vec::new(),
-            Self::Kirby(character) => character.loose_ends(),
         }
     }
 
     pub fn playing_clip(&self) -> Option<&Clip> {
         match self {
-            Self::Diamond(_) | Self::Jewel(_) => None,
+            Self::Diamond(_) | Self::Jewel(_) | Self::Sky(_) => None,
             Self::Kirby(character) => character.active_clip(),
         }
     }
@@ -102,22 +97,28 @@ impl Preset {
         }
     }
 
-    /// Each variant that it is offered in, with its name.
-    pub fn variants(&self) -> Vec<(String, Self)> {
-        let Some(jewel) = self.jewel() else {
-            return Vec::new();
-        };
-        let preset = |variant: JewelVariant| {
-            let material = Material::Jewel(jewel.in_variant(&variant).into());
-            (
-                variant.name,
-                Self {
-                    material,
-                    ..self.clone()
-                },
-            )
-        };
-        jewel.variants().into_iter().map(preset).collect()
+    /// What does no harm, but is usually a slip.
+    pub fn loose_ends(&self) -> Vec<String> {
+        match &self.material {
+            Material::Jewel(_) if !self.engine.variants.is_empty() => vec![
+                "engine.variants does nothing for a jewel; give its looks variants instead (material.looks.N.variants)".into(),
+            ],
+            Material::Diamond(_) | Material::Jewel(_) | Material::Sky(_) => Vec::new(),
+            Material::Kirby(character) => [character.loose_ends(), character.missing_cells()].concat(),
+        }
+    }
+
+    /// The variants that it is offered in. Each is only a list of choices, so there can be many.
+    pub fn variants(&self) -> Vec<JewelVariant> {
+        self.jewel().map(Jewel::variants).unwrap_or_default()
+    }
+
+    pub fn in_variant(&self, variant: &JewelVariant) -> Self {
+        let mut preset = self.clone();
+        if let Some(jewel) = preset.jewel_mut() {
+            jewel.choose_variant(variant);
+        }
+        preset
     }
 
     /// The look of a piece's first stones.
@@ -130,7 +131,7 @@ impl Preset {
     pub fn can_light_ground(&self) -> bool {
         match self.material {
             Material::Diamond(_) | Material::Jewel(_) => true,
-            Material::Kirby(_) => false,
+            Material::Kirby(_) | Material::Sky(_) => false,
         }
     }
 
@@ -144,6 +145,10 @@ impl Preset {
             Material::Diamond(_) => Self::default(),
             Material::Jewel(_) => Self {
                 material: Material::Jewel(Box::default()),
+                ..Self::default()
+            },
+            Material::Sky(_) => Self {
+                material: Material::Sky(Sky::default()),
                 ..Self::default()
             },
             Material::Kirby(_) => Self {

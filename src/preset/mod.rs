@@ -5,6 +5,9 @@ mod character;
 mod diamond;
 mod face;
 mod file;
+mod format_1;
+#[cfg(test)]
+mod format_tests;
 mod gems;
 mod jewel;
 mod lamp;
@@ -12,6 +15,7 @@ mod material;
 mod metals;
 mod path;
 pub mod shipped;
+mod sky;
 mod slot;
 mod stage;
 mod stone;
@@ -22,12 +26,12 @@ mod validate;
 
 pub use self::{
     animation::*, character::*, diamond::*, face::*, gems::*, jewel::*, lamp::*,
-    material::Material, metals::*, path::FilePath, slot::*, stage::*, stone::*,
+    material::Material, metals::*, path::FilePath, sky::*, slot::*, stage::*, stone::*,
 };
 use table::{Node, meta, section};
 
 /// The format that this build writes.
-pub const VERSION: u32 = 1;
+pub const VERSION: u32 = 2;
 
 section! {
     Preset {
@@ -47,7 +51,7 @@ section! {
         turntable: Turntable = Turntable::default(), meta("Turntable", "Spins the subject as time passes.");
         engine: EngineOptions = EngineOptions::default(), meta("Engine export", "Choices for exported materials.");
         material: Material = Material::Diamond(Box::default()),
-            meta("Material", "`Diamond((...))`, `Jewel((...))` or `Kirby((...))`. Required.");
+            meta("Material", "`Diamond((...))`, `Kirby((...))`, `Jewel((...))`, or `Sky((...))` for the environment alone. Required.");
     }
 }
 
@@ -68,7 +72,7 @@ section! {
     Variant {
         name: String = "Variant".into(), meta("Name", "Added to the material's name.");
         color: glam::Vec3 = glam::Vec3::ONE,
-            meta("Colour", "Replaces the tint, or a traced stone's colour after one unit of travel.").color();
+            meta("Colour", "Replaces a character's tint, or the gem's colour: as it shows in Cubemap mode, and after one unit of travel in the other modes.").color();
     }
 }
 

@@ -33,14 +33,8 @@ const PRESETS: &[(&str, &str)] = embed![
     "sprout",
     "wisp",
     "bolt",
-    "bramble"
-];
-
-/// Names from release 1, and the presets that they open now. Scripts may use them, but no list shows them.
-const FORMER_NAMES: [(&str, &str); 3] = [
-    ("kirby", "drizzle"),
-    ("kirby-mint", "winkle"),
-    ("kirby-ink", "mothball"),
+    "bramble",
+    "skybox"
 ];
 
 /// Each studio, and the preset whose environment it is.
@@ -55,10 +49,6 @@ pub fn names() -> impl Iterator<Item = &'static str> {
 }
 
 pub fn preset(name: &str) -> Option<Preset> {
-    let name = FORMER_NAMES
-        .iter()
-        .find(|(former, _)| *former == name)
-        .map_or(name, |(_, present)| present);
     let (_, text) = PRESETS.iter().find(|(other, _)| *other == name)?;
     Some(embedded(text))
 }
@@ -92,14 +82,6 @@ fn embedded(text: &str) -> Preset {
         Preset::parse(text, Path::new("")).expect("a test parses every embedded preset");
     if let Some(character) = preset.character_mut() {
         add_standard_motion(character);
-        // Scripts may count the clips, so a character's own take the places of the standard ones.
-        let standard = standard_motion().clips;
-        character.clips.sort_by_key(|own| {
-            standard
-                .iter()
-                .take_while(|clip| clip.name != own.name)
-                .count()
-        });
     }
     preset
 }
@@ -109,6 +91,7 @@ fn standard_motion() -> Character {
 }
 
 /// Adds the standard expressions and clips, except where the character has its own of the same name.
+/// Their keys move only the shapes that it has.
 pub fn add_standard_motion(character: &mut Character) {
     let mut standard = standard_motion();
     standard
@@ -117,6 +100,10 @@ pub fn add_standard_motion(character: &mut Character) {
     standard
         .clips
         .retain(|new| character.clips.iter().all(|own| own.name != new.name));
+    let shapes = character.shape_names();
+    for key in standard.clips.iter_mut().flat_map(|clip| &mut clip.keys) {
+        key.balls.retain(|pose| shapes.contains(&pose.name));
+    }
     character.expressions.extend(standard.expressions);
     character.clips.extend(standard.clips);
 }

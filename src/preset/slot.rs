@@ -16,9 +16,9 @@ section! {
         rotation_deg: f32 = 0.0, meta("Rotation", "Turns the map anticlockwise, seen from above.").angle();
         layout: Option<Layout> = None, meta("Layout", "`None` recognises it from the shape; `Some(Hcross)` and so on override.");
         color_space: ColorSpace = ColorSpace::Auto, meta("Colour space", "How the file's numbers are read.");
-        faces: Vec<FaceEdit> = Vec::new(), meta("Faces", "Faces that are replaced, swapped, turned or flipped.");
-        edits_follow_seams: bool = false,
-            meta("Edits follow seams", "`faces` starts from the order that the seams chose, not the one that the file states. The inspector sets it.");
+        face_order: FaceOrder = FaceOrder::BySeams,
+            meta("Face order", "`BySeams` mends a cube whose faces join far better in another usual order. `AsStated`, like a chosen layout, trusts the file.");
+        faces: Vec<FaceEdit> = Vec::new(), meta("Faces", "Faces that are then replaced, swapped, turned or flipped.");
         blur_deg: f32 = 0.0, meta("Blur", "The radius of a seamless blur.").slider(0.0, 30.0, "°").within(0.0, 90.0);
         lamps: Vec<Lamp> = Vec::new(),
             meta("Lamps", "Painted over the map in their order, after its blur. They turn and brighten with it.");
@@ -29,9 +29,8 @@ section! {
             meta("Contrast", "Steepens brightness about middle grey; values above 1 keep their ratios.").slider(0.25, 4.0, "×").within(0.0, 16.0);
         highlight_boost: f32 = 0.0,
             meta("Highlight boost", "Lifts what is nearly white, which gives an 8-bit skybox some sparkle.").slider(0.0, 6.0, "EV").within(0.0, 16.0);
-        export_size: u32 = 256, meta("Export size", "The edge of a face in an engine export.").bounded(4.0, 4096.0, "px");
-        export_by_need: bool = true,
-            meta("Size by need", "While the export size is left at its default, export the map only as large as the shader needs it.");
+        export_size: u32 = 0,
+            meta("Export size", "The edge of a face in an engine export; 0 takes the smallest size that keeps the look.").bounded(0.0, 4096.0, "px");
         export_8bit: bool = false, meta("8-bit", "Export as 8-bit sRGB, which makes a smaller file and clips bright lights.");
     }
 }
@@ -174,12 +173,13 @@ impl FaceEdit {
     }
 }
 
-/// What decides which image of a set or a sheet is which face.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum FaceOrder {
-    /// The names or the layout, unless another usual reading joins far better.
-    BySeams,
-    AsStated,
+choice! {
+    /// What decides which image of a set or a sheet is which face.
+    FaceOrder {
+        /// The names or the layout, unless another usual reading joins far better.
+        BySeams = "Automatic",
+        AsStated = "As the file states",
+    }
 }
 
 impl FaceOrder {
@@ -194,17 +194,12 @@ impl Slot {
         Quat::from_rotation_y(self.rotation_deg.to_radians())
     }
 
-    pub fn is_sized_by_need(&self) -> bool {
-        self.export_by_need && self.export_size == Self::default().export_size
+    pub fn has_automatic_size(&self) -> bool {
+        self.export_size == 0
     }
 
-    /// Edits that were made for the stated order would undo what the seams mend, so they overrule the seams too.
-    pub fn face_order(&self) -> FaceOrder {
-        if self.faces.is_empty() || self.edits_follow_seams {
-            FaceOrder::of(self.layout)
-        } else {
-            FaceOrder::AsStated
-        }
+    pub fn reading_order(&self) -> FaceOrder {
+        self.layout.map_or(self.face_order, |_| FaceOrder::AsStated)
     }
 
     pub fn face_edit(&self, face: CubeFace) -> FaceEdit {
@@ -216,14 +211,11 @@ impl Slot {
     }
 
     pub fn set_face_edit(&mut self, edit: FaceEdit) {
-        // An edit applies to the cube as it is shown.
-        let follows_seams = self.face_order() == FaceOrder::BySeams;
         self.faces.retain(|other| other.face != edit.face);
         if edit != FaceEdit::untouched(edit.face) {
             self.faces.push(edit);
             self.faces.sort_by_key(|edit| edit.face as usize);
         }
-        self.edits_follow_seams = follows_seams && !self.faces.is_empty();
     }
 
     /// Takes another source, and forgets the choices that were made for the old one's file.
@@ -233,7 +225,7 @@ impl Slot {
             layout: None,
             color_space: ColorSpace::Auto,
             faces: Vec::new(),
-            edits_follow_seams: false,
+            face_order: FaceOrder::BySeams,
             ..self.clone()
         };
     }

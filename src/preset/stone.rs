@@ -35,7 +35,7 @@ section! {
             meta("Lower halves", "How far the lower girdle facets reach toward the culet.").bounded(40.0, 95.0, "%");
         culet: f32 = 0.0, meta("Culet", "A flat facet at the tip, against the width.").bounded(0.0, 20.0, "%");
         length_to_width: f32 = 1.0, meta("Length to width", "Stretches the outline.").bounded(0.7, 3.0, ": 1");
-        fine_girdle: bool = false,
+        fine_girdle: bool = true,
             meta("Fine girdle", "Gives a curved outline enough facets to keep within 0.15% of the true curve.");
     }
 }
@@ -54,10 +54,6 @@ choice! {
 }
 
 impl CutShape {
-    pub fn is_curved(self) -> bool {
-        !matches!(self, Self::Princess | Self::Emerald)
-    }
-
     /// The proportions that this shape is usually cut to.
     pub fn usual(self) -> Cut {
         let (table, crown_deg, pavilion_deg, length_to_width) = match self {
@@ -76,7 +72,6 @@ impl CutShape {
             crown_deg,
             pavilion_deg,
             length_to_width,
-            fine_girdle: self.is_curved(),
             ..Cut::default()
         }
     }
@@ -84,7 +79,8 @@ impl CutShape {
 
 section! {
     Import {
-        up_axis: UpAxis = UpAxis::Y, meta("Up axis", "The axis of a mesh that points through the table.");
+        up_axis: UpAxis = UpAxis::Auto,
+            meta("Up axis", "The axis of a mesh that points through the table. `Auto` finds the table, and takes Y if there is none.");
         piece: u32 = 0,
             meta("Piece", "Which connected piece of the file to take, from 1; 0 takes all.").slider(0.0, 20.0, "no.");
         keep_normals: bool = false,
@@ -97,6 +93,7 @@ section! {
 choice! {
     #[derive(clap::ValueEnum)]
     UpAxis {
+        Auto = "Automatic",
         Y = "+Y",
         Z = "+Z",
         X = "+X",

@@ -20,6 +20,8 @@ pub struct Meta {
     pub hard: (f32, f32),
     pub unity_name: Option<&'static str>,
     pub is_color: bool,
+    /// A colour that is first of all a strength, so that panels give it a slider too.
+    pub is_gain: bool,
     pub is_logarithmic: bool,
     /// Folded away in panels.
     pub is_rare: bool,
@@ -37,6 +39,7 @@ pub const fn meta(label: &'static str, help: &'static str) -> Meta {
         hard: (-LARGE, LARGE),
         unity_name: None,
         is_color: false,
+        is_gain: false,
         is_logarithmic: false,
         is_rare: false,
     }
@@ -112,6 +115,13 @@ impl Meta {
         Self {
             is_color: true,
             ..self.slider(0.0, 1.0, "linear RGB").at_least(0.0)
+        }
+    }
+
+    pub const fn gain_with_color(self, usual_max: f32) -> Self {
+        Self {
+            is_gain: true,
+            ..self.color().gain(usual_max)
         }
     }
 

@@ -19,58 +19,6 @@ fn shipped_presets_survive_saving() {
     }
 }
 
-/// Later versions may add fields, so each value is looked up by its path.
-fn values(mut preset: Preset) -> Vec<String> {
-    let mut values = Vec::new();
-    table::walk(&mut preset, &mut |path, field| {
-        if field.value.fields().is_empty() {
-            values.push(format!("{path}={}", field.value.to_ron()));
-        }
-    });
-    values
-}
-
-#[test]
-fn version_1_opens_whole() {
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/frozen/v1");
-    let words = |text: &str| -> Vec<String> {
-        text.split(|c: char| c.is_whitespace() || "(),[]".contains(c))
-            .filter(|word| !word.is_empty())
-            .map(String::from)
-            .collect()
-    };
-    for name in ["diamond.ron", "character.ron"] {
-        let text = fs::read_to_string(folder.join(name)).unwrap();
-        let mut saved = words(
-            &Preset::parse(&text, &folder)
-                .unwrap()
-                .to_text(Some(&folder)),
-        )
-        .into_iter();
-        for word in words(&text).into_iter().skip(2) {
-            assert!(saved.any(|other| other == word), "{name} lost `{word}`");
-        }
-    }
-}
-
-#[test]
-fn version_1_keeps_its_defaults() {
-    let frozen = [
-        (
-            "Diamond(())",
-            include_str!("../../tests/frozen/v1/diamond-defaults.ron"),
-        ),
-        (
-            "Kirby(())",
-            include_str!("../../tests/frozen/v1/character-defaults.ron"),
-        ),
-    ];
-    for (material, spelled_out) in frozen {
-        let bare = parse(&format!("(version: 1, material: {material})")).unwrap();
-        assert_eq!(values(bare), values(parse(spelled_out).unwrap()));
-    }
-}
-
 #[test]
 fn every_parameter_is_described_and_its_slider_is_within_its_range() {
     for name in shipped::names() {
@@ -98,7 +46,7 @@ fn every_parameter_is_described_and_its_slider_is_within_its_range() {
 
 #[test]
 fn a_slot_keeps_its_own_default_source() {
-    let preset = parse("(version: 1, material: Diamond((refract_map: (intensity: 2))))").unwrap();
+    let preset = parse("(version: 2, material: Diamond((refract_map: (intensity: 2))))").unwrap();
     let slot = preset.slot(MapRole::Refract).unwrap();
     assert_eq!((&slot.source, slot.intensity), (&MapSource::Interior, 2.0));
 }
@@ -106,7 +54,7 @@ fn a_slot_keeps_its_own_default_source() {
 #[test]
 fn a_file_as_people_save_it_reads_as_a_clean_one() {
     let folder = tempfile::tempdir().unwrap();
-    let clean = "(version: 1,\n// Ä\nname: \"钻石\", material: Diamond((ior: 2)))";
+    let clean = "(version: 2,\n// Ä\nname: \"钻石\", material: Diamond((ior: 2)))";
     let utf16: Vec<u8> = format!("\u{feff}{clean}")
         .encode_utf16()
         .flat_map(u16::to_le_bytes)
@@ -125,7 +73,7 @@ fn a_file_as_people_save_it_reads_as_a_clean_one() {
 
 #[test]
 fn faults_name_their_field_or_line() {
-    let diamond = |fields: &str| parse(&format!("(version: 1,\nmaterial: Diamond(({fields})))"));
+    let diamond = |fields: &str| parse(&format!("(version: 2,\nmaterial: Diamond(({fields})))"));
     assert_fails(diamond("iro: 2"), &["line 2", "iro"]);
     assert_fails(diamond("ior: NaN"), &["material.ior", "finite"]);
     assert_fails(diamond("ior: 0.5"), &["material.ior", "0.5"]);
@@ -138,10 +86,10 @@ fn faults_name_their_field_or_line() {
         parse("(version: 7, novelty: 1, material: Glass)"),
         &["version 7"],
     );
-    assert_fails(parse("(version: 1)"), &["material"]);
+    assert_fails(parse("(version: 2)"), &["material"]);
     assert_fails(
         parse(&format!(
-            "(version: 1, material: Kirby((balls: [{}])))",
+            "(version: 2, material: Kirby((balls: [{}])))",
             "(),".repeat(257)
         )),
         &["256"],
@@ -157,7 +105,7 @@ fn saving_elsewhere_keeps_paths_working() {
     let root = tempfile::tempdir().unwrap();
     let root = dunce::canonicalize(root.path()).unwrap();
     let text =
-        r#"(version: 1, environment: (source: File("maps\\sky.hdr")), material: Diamond(()))"#;
+        r#"(version: 2, environment: (source: File("maps\\sky.hdr")), material: Diamond(()))"#;
     let preset = Preset::parse(text, &root.join("a")).unwrap();
     preset.save(&root.join("b/moved.ron")).unwrap();
     assert!(
@@ -208,27 +156,46 @@ fn a_looped_clip_passes_through_its_keys_and_joins_its_start() {
 }
 
 #[test]
-fn former_names_open_the_new_characters_unlisted_and_scripts_find_their_parts() {
-    const CLIPS: [&str; 7] = ["idle", "walk", "jump", "inflate", "run", "wave", "hurt"];
-    const EXPRESSIONS: &str = "cheerful calm blink happy wink determined sleepy surprised inhale";
-    for (former, present) in [
-        ("kirby", "drizzle"),
-        ("kirby-mint", "winkle"),
-        ("kirby-ink", "mothball"),
-    ] {
-        assert!(shipped::names().all(|name| name != former));
-        assert!(shipped::names().any(|name| name == present));
-        let (opened, _) = Preset::open(Path::new(former)).unwrap();
-        assert_eq!(opened, preset(present, &[]));
-
-        let character = opened.character().unwrap();
-        let shapes = character.balls.iter().map(|ball| ball.name.as_str());
-        assert!(shapes.take(3).eq(["body", "arm", "foot"]), "{former}");
-        let clips = character.clips.iter().map(|clip| clip.name.as_str());
-        assert!(clips.eq(CLIPS), "{former}");
-        let expressions = character.expressions.iter().map(|face| face.name.as_str());
-        assert!(expressions.eq(EXPRESSIONS.split(' ')), "{former}");
+fn no_shipped_preset_has_a_loose_end() {
+    for preset in shipped::names()
+        .filter_map(shipped::preset)
+        .chain([shipped::clay_figure()])
+    {
+        assert_eq!(preset.loose_ends(), [""; 0], "{}", preset.name);
     }
+}
+
+#[test]
+fn an_expression_whose_cell_the_atlas_lacks_keeps_the_resting_one_and_is_named() {
+    let preset = parse(
+        r#"(version: 2, material: Kirby((
+            eyes: (kind: Grid, columns: 3, rows: 1, left: 2, right: 2),
+            expressions: [(name: "wink", left: 4, right: 1, mouth: 3)],
+        )))"#,
+    )
+    .unwrap();
+    let key = Key {
+        expression: "wink".into(),
+        ..Key::default()
+    };
+    assert_eq!(preset.character().unwrap().picks_in(&key), [2, 1, 3]);
+    let [remark] = preset.loose_ends().try_into().unwrap();
+    assert!(
+        remark.contains("eye atlas") && remark.contains("`wink`"),
+        "{remark}"
+    );
+}
+
+#[test]
+fn variants_that_share_a_name_are_told_apart() {
+    let looks =
+        r#"material.looks=[(variants: [(name: "Gold"), (name: "Gold"), (name: "Gold 2")])]"#;
+    let variants = preset("solitaire", &[looks]).variants();
+    let names: Vec<_> = variants
+        .iter()
+        .map(|variant| variant.name.as_str())
+        .collect();
+    assert_eq!(names, ["Gold", "Gold 2", "Gold 2 2"]);
 }
 
 #[test]

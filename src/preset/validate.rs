@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, HashSet};
 use anyhow::{Result, bail, ensure};
 
 use super::{
-    Character, Clip, FaceKind, Jewel, MIRROR_SUFFIX, MapRole, MapSource, Preset, VERSION,
+    Character, Clip, FaceKind, Jewel, JewelModel, MapRole, MapSource, Preset, VERSION,
     table::{self, Handle, param},
 };
 use crate::limits;
@@ -100,7 +100,27 @@ fn check_count(list: Handle, count: usize, what: &str, limit: usize) -> Result<(
     Ok(())
 }
 
+/// The ring sizes that the ring maker's proportions suit.
+const MADE_RING_SIZES: std::ops::RangeInclusive<f32> = 40.0..=76.0;
+
 impl Jewel {
+    pub(super) fn validate(&self) -> Result<()> {
+        if let JewelModel::Ring(_) = self.model {
+            ensure!(
+                MADE_RING_SIZES.contains(&self.ring_size),
+                "material.ring_size is {}, and a made ring has a size from {} to {}",
+                self.ring_size,
+                MADE_RING_SIZES.start(),
+                MADE_RING_SIZES.end()
+            );
+            ensure!(
+                self.stone_width_mm == 0.0,
+                "material.stone_width_mm measures a model's file; set a made ring's stone with material.model.stone_width_mm"
+            );
+        }
+        Ok(())
+    }
+
     pub(super) fn validate_counts(&self) -> Result<()> {
         let looks = param!(Jewel.looks);
         check_count(looks, self.looks.len(), "looks", limits::JEWEL_LOOKS)?;
@@ -160,6 +180,16 @@ impl Character {
                 cells - 1
             );
         }
+        self.validate_clip()?;
+        self.validate_parents()
+    }
+
+    pub fn play(&mut self, clip: &str) -> Result<()> {
+        clip.clone_into(&mut self.clip);
+        self.validate_clip()
+    }
+
+    fn validate_clip(&self) -> Result<()> {
         if !self.clip.is_empty() && self.active_clip().is_none() {
             let names: Vec<_> = self.clips.iter().map(|clip| clip.name.as_str()).collect();
             bail!(
@@ -168,7 +198,7 @@ impl Character {
                 names.join(", ")
             );
         }
-        self.validate_parents()
+        Ok(())
     }
 
     fn validate_parents(&self) -> Result<()> {
@@ -202,11 +232,7 @@ impl Character {
 
     /// The names in keys that lead nowhere, a line for each clip. They do no harm, but are usually slips.
     pub(super) fn loose_ends(&self) -> Vec<String> {
-        let mut shapes = HashSet::new();
-        for ball in &self.balls {
-            shapes.insert(ball.name.clone());
-            shapes.extend(ball.mirror.then(|| format!("{}{MIRROR_SUFFIX}", ball.name)));
-        }
+        let shapes = self.shape_names();
         let expressions: HashSet<_> = self.expressions.iter().map(|face| &face.name).collect();
         let remark = |clip: &Clip| {
             let mut missing = BTreeSet::new();

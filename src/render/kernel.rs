@@ -66,7 +66,12 @@ impl Kernel {
             layout: None,
             module: &shader,
             entry_point: Some(program.entry),
-            compilation_options: Default::default(),
+            compilation_options: wgpu::PipelineCompilationOptions {
+                // DirectX's FXC takes 14 s to compile the zeroing of a large array, so our
+                // shaders write their workgroup memory before they read it.
+                zero_initialize_workgroup_memory: false,
+                ..Default::default()
+            },
             cache: None,
         });
         log::debug!("compiled {label} in {:.0?}", start.elapsed());

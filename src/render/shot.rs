@@ -15,6 +15,8 @@ pub struct Shot {
     pub term: usize,
     pub transparent: bool,
     pub flare: bool,
+    /// Whether a shadow on a plain or clear background ends before the border. A cube's face has no border.
+    pub has_border: bool,
     /// A bit for each term that is left out of `final`.
     pub muted: u32,
     /// For looking at a single term.
@@ -34,6 +36,7 @@ impl Shot {
             term: 0,
             transparent: false,
             flare: true,
+            has_border: true,
             muted: 0,
             term_exposure_ev: 0.0,
             marks_clipping: false,

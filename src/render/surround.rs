@@ -77,6 +77,7 @@ impl Renderer {
             samples: surround.samples,
             transparent: surround.transparent,
             flare: false,
+            has_border: matches!(surround.vantage, Vantage::Inward { .. }),
             ..Shot::of(&staged.preset, size)
         };
         let mut render = |shots: &[Shot]| {

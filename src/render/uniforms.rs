@@ -101,4 +101,5 @@ pub struct Finish {
     pub keeps_only_color: u32,
     pub marks_clipping: u32,
     pub premultiplies: u32,
+    pub has_border: u32,
 }

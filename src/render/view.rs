@@ -344,6 +344,7 @@ fn finish(staged: &Staged, shot: &Shot, output: Output<'_>) -> Finish {
         keeps_only_color: (term.kind == TermKind::Tinge).into(),
         marks_clipping: shot.marks_clipping.into(),
         premultiplies: matches!(output, Output::Window(_)).into(),
+        has_border: shot.has_border.into(),
     };
     if term.is_picture() {
         finish.exposure = staged.preset.display.exposure_ev.exp2();

@@ -10,6 +10,7 @@ use anyhow::Result;
 
 use super::{Asset, Part, Request, Scene, Store, store::Reads};
 use crate::{
+    error_text::explain,
     job::{Job, Wake},
     preset::Preset,
 };
@@ -18,6 +19,8 @@ use crate::{
 pub enum Status {
     Ready,
     Loading(f32),
+    /// The user has stopped the load, so what was shown before stays.
+    Stopped,
     Failed(String),
 }
 
@@ -28,6 +31,8 @@ struct Place {
     shown: Option<(Request, Asset, Reads)>,
     running: Option<(Request, Job<Outcome>)>,
     failed: Option<(Request, String, Reads)>,
+    /// What the user has chosen not to wait for. It is forgotten once anything else is wanted.
+    stopped: Option<Request>,
     /// Whether a file has changed under what is shown.
     is_stale: bool,
 }
@@ -115,6 +120,10 @@ impl Loader {
                 None => {}
             }
         }
+        place.stopped.take_if(|stopped| stopped != wanted);
+        if place.stopped.is_some() {
+            return;
+        }
         let draft = wanted.draft(self.store.draft_size());
         place
             .failed
@@ -145,6 +154,26 @@ impl Loader {
             Ok((store.load(&owned, &mut reads, progress), reads))
         };
         place.running = Some((request, Job::spawn(&self.wake, load)));
+    }
+
+    /// Whether the part is loading something slow, and has something to show meanwhile.
+    pub fn can_stop(&self, part: Part) -> bool {
+        self.places.get(&part).is_some_and(|place| {
+            let running = place.running.as_ref();
+            place.shown.is_some() && running.is_some_and(|(request, _)| !request.is_quick())
+        })
+    }
+
+    pub fn stop(&mut self, part: Part) {
+        if let Some(place) = self.places.get_mut(&part) {
+            place.stopped = place.running.take().map(|(request, _)| request);
+        }
+    }
+
+    pub fn resume(&mut self, part: Part) {
+        if let Some(place) = self.places.get_mut(&part) {
+            place.stopped = None;
+        }
     }
 
     /// The files to watch.
@@ -183,6 +212,9 @@ impl Loader {
                 running: Some((_, job)),
                 ..
             }) => Status::Loading(job.progress.fraction()),
+            Some(Place {
+                stopped: Some(_), ..
+            }) => Status::Stopped,
             _ => Status::Ready,
         }
     }
@@ -238,9 +270,8 @@ impl Place {
                 } else {
                     ""
                 };
-                notices.push(format!("{error:#}{kept}"));
-                self.failed
-                    .get_or_insert((request, format!("{error:#}"), reads));
+                notices.push(format!("{}{kept}", explain(&error)));
+                self.failed.get_or_insert((request, explain(&error), reads));
             }
         }
     }

@@ -6,7 +6,7 @@ use super::Scene;
 use crate::cubemap::skylight;
 use crate::preset::{
     Background, BrightAreas, ColorSpace, FaceEdit, FaceOrder, FilePath, ImageRole, ImageSource,
-    Import, JewelModel, JewelPose, Lamp, Layout, MapRole, MapSource, Preset, ShadowSource, Slot,
+    Import, JewelPose, Lamp, Layout, MapRole, MapSource, PieceSource, Preset, ShadowSource, Slot,
     StonePose, StoneSource,
 };
 
@@ -84,9 +84,9 @@ pub enum Request {
         stone: Box<Request>,
         pose: StonePose,
     },
-    Jewellery(JewelModel),
+    Jewellery(PieceSource),
     JewelleryShadow {
-        model: JewelModel,
+        model: PieceSource,
         pose: JewelPose,
         hidden: Vec<String>,
     },
@@ -189,7 +189,7 @@ impl Part {
                     source: StoneSource::File(path),
                     ..
                 }
-                | Request::Jewellery(JewelModel::File(path)) => Some(path),
+                | Request::Jewellery(PieceSource::File(path)) => Some(path),
                 _ => None,
             },
         }
@@ -271,7 +271,7 @@ fn unblurred(preset: &Preset, role: MapRole) -> Option<Request> {
         MapSource::File(path) => Request::MapFile {
             path,
             layout,
-            order: preset.slot(role)?.face_order(),
+            order: preset.slot(role)?.reading_order(),
             color_space,
         },
         // Both are made from the environment, which so cannot be made from them.
@@ -335,7 +335,7 @@ impl Request {
         match self {
             Self::Bake(bake) => bake.samples == 1,
             Self::Stone { source, .. } => matches!(source, StoneSource::Cut(_)),
-            Self::Jewellery(model) => matches!(model, JewelModel::Ring(_)),
+            Self::Jewellery(model) => matches!(model, PieceSource::Ring { .. }),
             Self::FacetTable { stone: source } | Self::Probe { map: source, .. } => {
                 source.is_quick()
             }

@@ -23,7 +23,7 @@ use crate::{
     job::{Progress, lock},
     picture::{self, color::luminance},
     preset::{
-        ColorSpace, ImageRole, ImageSource, JewelModel, MapSource, Preset, Slot, StoneSource,
+        ColorSpace, ImageRole, ImageSource, MapSource, PieceSource, Preset, Slot, StoneSource,
     },
 };
 
@@ -176,7 +176,7 @@ impl Store {
 
     pub fn jewellery(
         &self,
-        model: &JewelModel,
+        model: &PieceSource,
         reads: &mut Reads,
         progress: &Progress,
     ) -> Result<Arc<Jewellery>> {
@@ -389,10 +389,12 @@ impl Store {
                 }
                 return Ok(Asset::Stone(stone.into()));
             }
-            Request::Jewellery(JewelModel::Ring(design)) => {
-                return Ok(Asset::Jewellery(Jewellery::from_design(design)?.into()));
+            Request::Jewellery(PieceSource::Ring { design, size_mm }) => {
+                return Ok(Asset::Jewellery(
+                    Jewellery::from_design(design, *size_mm)?.into(),
+                ));
             }
-            Request::Jewellery(JewelModel::File(path)) => {
+            Request::Jewellery(PieceSource::File(path)) => {
                 let piece = Jewellery::read(&path.0, &mut |path| reads.note(path))?;
                 return Ok(Asset::Jewellery(piece.into()));
             }

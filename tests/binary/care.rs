@@ -22,7 +22,7 @@ impl Desk {
 
     /// The command fails, and changes nothing.
     #[track_caller]
-    fn refuses(&self, arguments: &str, mention: &str) {
+    pub(super) fn refuses(&self, arguments: &str, mention: &str) {
         let before = self.contents();
         self.fails(arguments, 1, mention);
         assert!(self.contents() == before, "{arguments}");

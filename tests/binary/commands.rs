@@ -16,14 +16,14 @@ fn failures_name_their_cause_and_leave_the_output_alone() {
     desk.fails("render lost.ron -o out.png", 1, "gone.hdr");
     desk.fails("check diamond lost.ron", 1, "lost.ron");
     desk.fails("render nobody -o out.png", 1, "traced-ruby");
-    desk.fails("render kirby -o out.png --term fire", 1, "env-specular");
-    desk.fails("render kirby -o out.png --size 16385x2", 2, "16384");
+    desk.fails("render drizzle -o out.png --term fire", 1, "env-specular");
+    desk.fails("render drizzle -o out.png --size 16385x2", 2, "16384");
     desk.fails(
-        "render kirby -o out.png --set material.blend=-1",
+        "render drizzle -o out.png --set material.blend=-1",
         1,
         "material.blend",
     );
-    desk.fails("bake kirby -o out.png", 1, "diamond");
+    desk.fails("bake drizzle -o out.png", 1, "diamond");
     desk.fails("convert out.png -o out.png", 1, "out.png");
     assert_eq!(desk.text("out.png"), "old");
 }
@@ -34,7 +34,7 @@ fn a_missing_display_or_adapter_says_what_to_do() {
     let desk = Desk::new();
     desk.fails("", 1, "xvfb-run");
     let output = desk
-        .command("render kirby -o a.png")
+        .command("render drizzle -o a.png")
         .env("VK_ICD_FILENAMES", "none")
         .env("VK_DRIVER_FILES", "none")
         .output()
@@ -53,7 +53,7 @@ fn dying_during_a_save_leaves_the_old_preset_whole() {
     desk.run("collect diamond -o a.ron");
     let old = desk.text("a.ron");
     let limited = format!(
-        "ulimit -f 2; exec '{}' collect kirby -o a.ron",
+        "ulimit -f 2; exec '{}' collect drizzle -o a.ron --force",
         env!("CARGO_BIN_EXE_glisten")
     );
     assert!(
@@ -70,8 +70,7 @@ fn dying_during_a_save_leaves_the_old_preset_whole() {
 #[test]
 fn a_frame_range_a_moment_and_a_sheet_show_the_same_frames() {
     let desk = Desk::new();
-    let walk =
-        "render kirby --size 32x32 --samples 2 --fps 10 --transparent --set material.clip=\"walk\"";
+    let walk = "render drizzle --size 32x32 --samples 2 --fps 10 --transparent --set material.clip=\"walk\"";
     desk.run(&format!("{walk} -o f.png --frames 2-3"));
     desk.run(&format!("{walk} -o moment.png --time 0.3"));
     desk.run(&format!("{walk} -o sheet.png --frames 0-3 --animate sheet"));
@@ -105,6 +104,7 @@ fn a_capture_from_inside_the_stone_is_its_bake() {
 #[test]
 fn bench_reports_json() {
     let report: serde_json::Value =
-        serde_json::from_slice(&Desk::new().run("bench kirby --size 16x16 --json").stdout).unwrap();
+        serde_json::from_slice(&Desk::new().run("bench drizzle --size 16x16 --json").stdout)
+            .unwrap();
     assert!(report["adapter"].is_string() && report["frame_ms"].as_f64().unwrap() > 0.0);
 }

@@ -82,7 +82,7 @@ fn the_artists_mesh_keeps_its_scale_and_pivot() {
     )
     .unwrap();
     desk.run(&format!(
-        "export traced-ruby --to godot -o out {SMALL} --set material.stone=File(\"gem.obj\")"
+        "export traced-ruby --to godot -o out {SMALL} --set material.stone=File(\"gem.obj\") --set material.import.up_axis=Y"
     ));
     let mesh = desk.text("out/traced-ruby.obj");
     let sum: f32 = mesh
@@ -165,16 +165,4 @@ fn one_stone_goes_to_every_engine_in_one_folder() {
     }
     assert_kept(&desk, &before);
     assert_eq!(desk.contents().len(), before.len());
-}
-
-#[test]
-fn a_folder_from_release_1_is_known_for_its_own_preset() {
-    let desk = Desk::new();
-    write_characters(&desk);
-    desk.run("export a.ron --to three -o out");
-    let manifest = "out/.glisten-export.json";
-    let records: serde_json::Value = serde_json::from_str(&desk.text(manifest)).unwrap();
-    fs::write(desk.path(manifest), records[0]["files"].to_string()).unwrap();
-    desk.fails("export b.ron --to three -o out", 1, "data.js");
-    desk.run("export a.ron --to three -o out --set material.blend=9");
 }

@@ -2,6 +2,7 @@
 
 mod care;
 mod commands;
+mod defaults;
 mod engines;
 mod released;
 #[cfg(target_os = "linux")]

@@ -1,9 +1,10 @@
-//! What release 1 offered, on which scripts rely. These lists only grow.
+//! What releases have offered, on which scripts rely. An entry leaves only with an upgrade step in `CHANGELOG.md`.
 
 use super::Desk;
 
 const PRESETS: &str = "diamond diamond-sunset diamond-night traced-diamond traced-moissanite traced-ruby \
-    traced-sapphire traced-emerald game-diamond game-ruby kirby kirby-mint kirby-ink sprout wisp bolt bramble";
+    traced-sapphire traced-emerald game-diamond game-ruby sprout wisp bolt bramble photo-sapphire \
+    photo-diamond photo-sunlit quick-diamond solitaire halo drizzle winkle mothball";
 
 const LAYOUTS: &str = "equirect hcross vcross vcross-unturned hstrip vstrip grid3x2 grid2x3 faces";
 
@@ -50,7 +51,7 @@ const CHOICES: &[(&str, &str)] = &[
 
 /// Wrong usage exits with 2, so a command that gets as far as its missing file was understood.
 #[test]
-fn the_commands_and_flags_of_release_1_are_understood() {
+fn released_commands_and_flags_are_understood() {
     let desk = Desk::new();
     for command in COMMANDS {
         desk.fails(command, 1, "absent.ron");
@@ -67,6 +68,6 @@ fn the_commands_and_flags_of_release_1_are_understood() {
 }
 
 #[test]
-fn the_preset_names_of_release_1_open() {
+fn released_preset_names_open() {
     Desk::new().run(&format!("check {PRESETS}"));
 }

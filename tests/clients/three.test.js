@@ -118,6 +118,17 @@ test("a ring's page has a button for each variant, and a Quick stone of the chos
   assert.ok(psnr(await photograph([], true), await photograph(['White gold'], true), ours) < 40);
 });
 
+test('two variants of one name each get a button that works, and names are not read as GLSL', async () => {
+  const metal = (color) => `(name: "Gold /*\\n#error X", look: Metal((f0: (${color}))))`;
+  const looks = `material.looks=[(parts: ["Metal"], variants: [${metal('1, 0.1, 0.1')}, ${metal('0.1, 0.1, 1')}])]`;
+  glisten('export solitaire --to three -o twins', [looks, 'name="a\\n#error X"']);
+  const choose = (_, __, index) => document.querySelectorAll('label')[index].click();
+  const [red, blue] = [await browser.photograph('twins', 64, choose, 1), await browser.photograph('twins', 64, choose, 2)];
+  const redness = (pixels) => pixels.reduce((sum, byte, index) => sum + byte * [1, 0, -1, 0][index % 4], 0);
+  assert.ok(redness(red) > 1000 && redness(blue) < -1000, `${redness(red)} and ${redness(blue)}`);
+});
+
+compare('a stone whose name looks like GLSL', 'diamond', { exported: [...STONE, 'name="/* a\\n#error X"'], side: 192 });
 compare('character', 'drizzle', {});
 compare('character with every kind of shape, orthographic', 'bolt', { exported: ['camera.projection=Orthographic'] });
 compare('character, moved, turned and scaled', 'drizzle', {

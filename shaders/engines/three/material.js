@@ -85,7 +85,9 @@ export async function createMaterial(variant = variants[0]) {
   }
 
   const shaders = { vertexShader: `#define VERTEX_STAGE\n${data.shader}`, fragmentShader: data.shader, uniforms };
-  const material = new THREE.ShaderMaterial({ ...shaders, name: variant, side: data.drawing.draws_far_side ? THREE.BackSide : THREE.FrontSide });
+  // three.js writes a material's name into its GLSL, where anything but plain words could be read as code.
+  const name = variant.replace(/[^\w -]/g, '_');
+  const material = new THREE.ShaderMaterial({ ...shaders, name, side: data.drawing.draws_far_side ? THREE.BackSide : THREE.FrontSide });
   const back = new THREE.ShaderMaterial({ ...shaders, side: THREE.BackSide, defines: { BACK_FACES: 1 } });
   material.addEventListener('dispose', () => back.dispose());
   material.onBeforeRender = (renderer, scene, camera, _geometry, object) => {

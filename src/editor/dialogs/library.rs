@@ -17,6 +17,7 @@ use crate::{
         panel_context::PanelContext,
         widgets,
     },
+    error_text::explain,
     export::Exporter,
     files,
     job::{Job, Progress},
@@ -49,8 +50,8 @@ pub struct Library {
 }
 
 fn list(folder: &Path) -> Result<Vec<Key>, String> {
-    let entries =
-        std::fs::read_dir(folder).map_err(|error| format!("{}: {error}", folder.display()))?;
+    let entries = std::fs::read_dir(folder)
+        .map_err(|error| format!("{}: {}", folder.display(), explain(&error.into())))?;
     let presets = entries
         .flatten()
         .map(|entry| entry.path())
@@ -211,7 +212,7 @@ impl Library {
             for (key, reads, image) in arrivals.try_iter() {
                 let texture = image
                     .map(|image| ctx.load_texture("preset", image, egui::TextureOptions::LINEAR));
-                let texture = texture.map_err(|error| format!("{error:#}"));
+                let texture = texture.map_err(|error| explain(&error));
                 self.pictures.insert(key, Thumbnail { texture, reads });
                 ctx.request_repaint();
             }

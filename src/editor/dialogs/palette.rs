@@ -63,19 +63,15 @@ impl Palette {
             )
         });
 
-        let query = self.query.to_lowercase();
-        let fits = |text: &str| {
-            query
-                .split_whitespace()
-                .all(|word| text.to_lowercase().contains(word))
-        };
+        let query = widgets::Query::new(&self.query);
+        let fits = |text: &str| query.finds(text);
         let entries = commands.chain(jobs).chain(presets);
         let mut found: Vec<_> = entries
             .filter(|entry| fits(&format!("{} {}", entry.label, entry.tip)))
             .collect();
         found.sort_by_key(|entry| !fits(&entry.label));
         found.truncate(MOST_SHOWN);
-        found.extend((!query.trim().is_empty()).then(|| Entry {
+        found.extend((!self.query.trim().is_empty()).then(|| Entry {
             label: format!("Find “{}” among the parameters", self.query),
             tip: Command::Search.tip(),
             keys: String::new(),

@@ -6,15 +6,17 @@ use crate::{
     editor::{
         actions::{Action, Successor},
         commands::Command,
-        jobs::{JOBS, UsualJob},
+        jobs::{FIRST_JOBS, JOBS, UsualJob},
         panel_context::PanelContext,
         widgets,
     },
     files,
 };
 
-const TILE: egui::Vec2 = vec2(168.0, 168.0);
-const HEIGHT: f32 = 440.0;
+const WIDTH: f32 = 760.0;
+const HEIGHT: f32 = 580.0;
+/// The height of a picture against its width, as `scripts/pictures` makes them.
+const PICTURE_SHAPE: f32 = 0.5625;
 const GAP: f32 = 12.0;
 const MOST_RECENT: usize = 4;
 
@@ -42,22 +44,33 @@ impl StartPage {
 
     /// It takes the place of the panels and the viewport. Returns whether it stays.
     pub fn show(&self, ui: &mut Ui, panel: &mut PanelContext) -> bool {
-        let size = vec2((TILE.x + GAP) * JOBS.len() as f32 - GAP, HEIGHT);
-        let page = egui::Rect::from_center_size(ui.available_rect_before_wrap().center(), size);
+        let room = ui.available_rect_before_wrap();
+        // The pictures shrink with a low window, so that the buttons under them stay in sight.
+        let scale = (room.height() / (HEIGHT + 2.0 * GAP)).min(1.0).powi(2);
+        let size = vec2(WIDTH * scale, HEIGHT.min(room.height() - GAP));
+        let page = egui::Rect::from_center_size(room.center(), size);
         let ui = &mut ui.new_child(egui::UiBuilder::new().max_rect(page));
         ui.label(
             RichText::new("What would you like to make?")
-                .size(28.0)
+                .size(26.0)
                 .strong(),
         );
-        ui.add_space(2.0 * GAP);
-        ui.horizontal_top(|ui| {
-            ui.spacing_mut().item_spacing.x = GAP;
-            for (job, picture) in JOBS.iter().zip(&self.pictures) {
-                ui.vertical(|ui| tile(ui, job, picture, panel));
-            }
-        });
-        ui.add_space(2.0 * GAP);
+        ui.add_space(GAP);
+        let cards: Vec<_> = JOBS.iter().zip(&self.pictures).collect();
+        let (first, further) = cards.split_at(FIRST_JOBS);
+        for (row, title_size) in [(first, 19.0), (further, 14.0)] {
+            let width = (page.width() + GAP) / row.len() as f32 - GAP;
+            ui.horizontal_top(|ui| {
+                ui.spacing_mut().item_spacing.x = GAP;
+                for (job, picture) in row {
+                    ui.vertical(|ui| {
+                        ui.set_width(width);
+                        card(ui, job, picture, title_size, panel);
+                    });
+                }
+            });
+            ui.add_space(1.5 * GAP);
+        }
         ui.spacing_mut().button_padding = vec2(12.0, 6.0);
         let is_left = ui.horizontal(|ui| {
             for command in [Command::Open, Command::Library] {
@@ -71,11 +84,17 @@ impl StartPage {
     }
 }
 
-fn tile(ui: &mut Ui, job: &'static UsualJob, picture: &TextureHandle, panel: &mut PanelContext) {
-    ui.set_width(TILE.x);
+fn card(
+    ui: &mut Ui,
+    job: &'static UsualJob,
+    picture: &TextureHandle,
+    title_size: f32,
+    panel: &mut PanelContext,
+) {
+    let size = ui.available_width() * vec2(1.0, PICTURE_SHAPE);
     let paint = |painter: &egui::Painter, rect| widgets::paint_texture(painter, picture.id(), rect);
-    let button = widgets::opaque_picture_button(ui, job.title, TILE, false, paint);
-    let title = egui::Label::new(RichText::new(job.title).size(15.0).strong());
+    let button = widgets::opaque_picture_button(ui, job.title, size, false, paint);
+    let title = egui::Label::new(RichText::new(job.title).size(title_size).strong());
     if (button | ui.add(title.sense(egui::Sense::CLICK))).clicked() {
         panel.actions.push(Action::Leave(Successor::Job(job)));
     }

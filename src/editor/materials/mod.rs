@@ -4,6 +4,7 @@ pub mod character;
 pub mod diamond;
 mod gem;
 pub mod jewel;
+mod sky;
 
 use std::mem::{Discriminant, discriminant};
 
@@ -25,6 +26,7 @@ pub fn editor_for(material: &Material) -> Box<dyn MaterialEditor> {
         Material::Diamond(_) => Box::<diamond::DiamondEditor>::default(),
         Material::Jewel(_) => Box::<jewel::JewelEditor>::default(),
         Material::Kirby(_) => Box::<character::CharacterEditor>::default(),
+        Material::Sky(_) => Box::new(sky::SkyEditor),
     }
 }
 

@@ -1,10 +1,23 @@
-//! Search across all parameters.
+//! Search across the terms, slots and parameters, and the jobs that open other materials.
+
+use std::sync::LazyLock;
 
 use egui::Ui;
 
+use super::slots;
 use crate::{
-    editor::{material_editor::MaterialEditor, panel_context::PanelContext, widgets},
-    preset::table::{self, Node},
+    editor::{
+        actions::{Action, Successor},
+        jobs::{JOBS, UsualJob},
+        material_editor::MaterialEditor,
+        panel_context::PanelContext,
+        widgets::{self, Query},
+    },
+    preset::{
+        MapRole,
+        table::{self, Node},
+    },
+    render::terms,
 };
 
 /// More rows than this are no help.
@@ -17,7 +30,7 @@ pub fn search_id() -> egui::Id {
 pub fn field(ui: &mut Ui, panel: &mut PanelContext) {
     let search = egui::TextEdit::singleline(&mut panel.view.search)
         .id(search_id())
-        .hint_text("Find a parameter");
+        .hint_text("Find a parameter, slot or term");
     let response = ui
         .add(search.desired_width(f32::INFINITY))
         .accessible_name("Find a parameter");
@@ -27,7 +40,92 @@ pub fn field(ui: &mut Ui, panel: &mut PanelContext) {
 }
 
 pub fn results(ui: &mut Ui, panel: &mut PanelContext, material: &dyn MaterialEditor) {
-    let query = panel.view.search.to_lowercase().replace("colour", "color");
+    let query = Query::new(&panel.view.search);
+    let count = found_terms(ui, panel, &query)
+        + found_slots(ui, panel, material, &query)
+        + found_parameters(ui, panel, material, &query);
+    if count == 0 {
+        widgets::hint(ui, "Nothing in this preset matches.");
+        found_jobs(ui, panel, &query);
+    }
+}
+
+/// Like the two below, it returns how many it has shown.
+fn found_terms(ui: &mut Ui, panel: &mut PanelContext, query: &Query) -> usize {
+    let mut found = terms::of(panel.preset);
+    found.retain(|term| query.finds(&format!("term {} {}", term.label, term.name)));
+    if !found.is_empty() {
+        ui.separator();
+        ui.strong("Terms");
+    }
+    for term in &found {
+        if ui.button(format!("Preview {}", term.label)).clicked() {
+            panel.actions.push(Action::ShowTerm(term.name));
+        }
+        widgets::hint(ui, term.help);
+    }
+    found.len()
+}
+
+fn found_slots(
+    ui: &mut Ui,
+    panel: &mut PanelContext,
+    material: &dyn MaterialEditor,
+    query: &Query,
+) -> usize {
+    let mut found = MapRole::SHADED.to_vec();
+    found.retain(|role| {
+        role.handle().field(panel.preset).is_some_and(|field| {
+            let unity_name = field.meta.unity_name.unwrap_or_default();
+            query.finds(&format!(
+                "cubemap slot {} {} {unity_name}",
+                role.label(),
+                field.name
+            ))
+        })
+    });
+    for &role in &found {
+        ui.separator();
+        slots::map_card(ui, panel, material, role);
+    }
+    found.len()
+}
+
+/// What is sought may belong to another material, or to another mode.
+fn found_jobs(ui: &mut Ui, panel: &mut PanelContext, query: &Query) {
+    static WORDS: LazyLock<Vec<String>> = LazyLock::new(|| {
+        let words_of = |job: &UsualJob| {
+            let mut words = format!("{} {}", job.title, job.outcome);
+            table::walk(
+                &mut job.starter().unwrap_or_default().material,
+                &mut |_, field| {
+                    words.extend(
+                        field
+                            .meta
+                            .unity_name
+                            .into_iter()
+                            .flat_map(|name| [" ", name]),
+                    );
+                },
+            );
+            words
+        };
+        JOBS.iter().map(words_of).collect()
+    });
+    for (job, words) in JOBS.iter().zip(&*WORDS) {
+        if query.finds(words) && ui.button(format!("Start: {}", job.title)).clicked() {
+            panel.actions.push(Action::Leave(Successor::Job(job)));
+        }
+    }
+}
+
+fn found_parameters(
+    ui: &mut Ui,
+    panel: &mut PanelContext,
+    material: &dyn MaterialEditor,
+    query: &Query,
+) -> usize {
+    let material_title = panel.preset.material.technique().title;
     let mut titles = std::collections::HashMap::<String, String>::new();
     let mut found = Vec::new();
     table::walk(panel.preset, &mut |path, field| {
@@ -54,23 +152,24 @@ pub fn results(ui: &mut Ui, panel: &mut PanelContext, material: &dyn MaterialEdi
             );
             return;
         }
+        let owner = if path.starts_with("material.") {
+            material_title
+        } else {
+            ""
+        };
         let text = format!(
-            "{parent} {} {path} {} {}",
+            "{owner} {parent} {} {path} {} {}",
             field.meta.label,
             field.meta.help,
             field.meta.unity_name.unwrap_or_default()
         );
-        let text = text.to_lowercase().replace("colour", "color");
         let is_listed = path != "version"
             && material.is_searchable(path)
             && !matches!(field.value.node(), Node::Path(_));
-        if is_listed && query.split_whitespace().all(|word| text.contains(word)) {
+        if is_listed && query.finds(&text) {
             found.push((parent, path.to_owned()));
         }
     });
-    if found.is_empty() {
-        widgets::hint(ui, "No parameter matches.");
-    }
     for group in found[..found.len().min(MOST_RESULTS)].chunk_by(|a, b| a.0 == b.0) {
         ui.separator();
         ui.strong(if group[0].0.is_empty() {
@@ -93,4 +192,5 @@ pub fn results(ui: &mut Ui, panel: &mut PanelContext, material: &dyn MaterialEdi
             ),
         );
     }
+    found.len()
 }

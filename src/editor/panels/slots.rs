@@ -20,8 +20,6 @@ use crate::{
 };
 
 const THUMBNAIL: egui::Vec2 = vec2(96.0, 48.0);
-/// About the width of a letter, in points.
-const LETTER_WIDTH: f32 = 6.5;
 
 pub fn map_card(
     ui: &mut Ui,
@@ -33,14 +31,14 @@ pub fn map_card(
         return;
     };
     ui.push_id(role, |ui| {
+        title_row(ui, panel, material, role);
         ui.horizontal(|ui| {
             inspect_button(ui, panel, role, &slot);
             ui.vertical(|ui| {
-                title_row(ui, panel, material, role);
                 source_list(ui, panel, role, &slot);
+                file_row(ui, panel, Part::Map(role));
             });
         });
-        file_row(ui, panel, Part::Map(role));
         let Some(slot) = panel.preset.slot_mut(role) else {
             return;
         };
@@ -101,13 +99,14 @@ fn inspect_button(ui: &mut Ui, panel: &mut PanelContext, role: MapRole, slot: &S
 }
 
 fn title_row(ui: &mut Ui, panel: &mut PanelContext, material: &dyn MaterialEditor, role: MapRole) {
-    let unity_name = role.handle().unity_name(panel.preset);
+    let meta = role.handle().field(panel.preset).map(|field| field.meta);
     let title = |ui: &mut Ui| {
         let label = ui.strong(role.label());
-        let Some(name) = unity_name else { return };
-        label.on_hover_text(format!("{name} in Unity"));
-        if ui.available_width() > LETTER_WIDTH * name.len() as f32 {
-            ui.weak(name);
+        let Some(meta) = meta else { return };
+        label.on_hover_text(meta.help);
+        if let Some(name) = meta.unity_name {
+            ui.label(name)
+                .on_hover_text("Its name in the tutorial, and in Unity.");
         }
     };
     let menu = |ui: &mut Ui| {
@@ -233,7 +232,7 @@ pub fn file_row(ui: &mut Ui, panel: &mut PanelContext, part: Part) {
             );
             ui.ctx().request_repaint_after_secs(0.2);
         }
-        (Status::Ready, _) => {}
+        (Status::Ready | Status::Stopped, _) => {}
     }
 }
 

@@ -75,7 +75,9 @@ fn each_gesture_is_one_step_of_undo() {
         states[1].environment.rotation_deg
     );
     assert_ne!(states[3].light.direction, states[2].light.direction);
-    assert!(user.diamond().tint.abs_diff_eq(glam::Vec3::X, 1e-3));
+    assert!(
+        crate::preset::color_of(user.diamond().traced.absorption).abs_diff_eq(glam::Vec3::X, 1e-3)
+    );
     for earlier in states.iter().rev().skip(1) {
         assert_eq!(user.command(Command::Undo).preset(), earlier);
     }

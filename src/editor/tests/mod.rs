@@ -4,6 +4,7 @@ mod characters;
 mod documents;
 mod driver;
 mod endurance;
+mod first_job;
 mod inspecting;
 mod jewellery;
 mod newcomers;

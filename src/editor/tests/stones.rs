@@ -280,7 +280,8 @@ fn a_dented_stone_on_its_side_is_stood_up_and_made_convex() {
     fs::write(user.path("lying.obj"), lying).unwrap();
 
     user.drop_file(user.path("lying.obj")).settle();
-    assert_eq!(user.diamond().import.up_axis, UpAxis::Z);
+    let scene = user.editor().workspace.live.scene().unwrap();
+    assert_eq!(scene.stone.as_ref().unwrap().up_axis, UpAxis::Z);
     assert!(user.shows("Not convex") && user.shows("Suggested: it would change"));
     user.click("Make convex").settle();
     assert!(!user.shows("Not convex") && user.shows("It changed"));

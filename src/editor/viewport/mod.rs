@@ -92,6 +92,11 @@ impl Viewport {
         }
     }
 
+    pub fn show_term(&mut self, name: &'static str) {
+        self.options.terms.shown = name;
+        self.options.shows_grid = false;
+    }
+
     pub fn preview_export(&mut self, previews: bool) {
         self.options.previews_export = previews;
     }
@@ -223,7 +228,15 @@ impl Viewport {
         bar(Panel::top("toolbar")).show(ui, |ui| {
             toolbar::show(ui, &mut self.options, panel, material)
         });
-        let shows_strip = panel.settings.shows_terms && !self.options.shows_grid;
+        // A sky has no shading to take apart.
+        let has_parts = panel
+            .preset
+            .material
+            .technique()
+            .terms
+            .iter()
+            .any(Term::can_mute);
+        let shows_strip = has_parts && panel.settings.shows_terms && !self.options.shows_grid;
         let strip = shows_strip.then(|| {
             let strip = bar(Panel::bottom("terms")).exact_size(terms::STRIP_HEIGHT + BAR_MARGIN);
             strip.show(ui, |ui| ui.take_available_space()).response.rect

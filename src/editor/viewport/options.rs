@@ -74,8 +74,11 @@ impl ViewOptions {
         }
     }
 
+    /// Two pictures side by side would each get half of that shape, and be cropped.
     pub fn has_export_shape(&self) -> bool {
-        self.keeps_export_shape || self.previews_export
+        let compare = self.compare.as_ref();
+        let is_halved = compare.is_some_and(|compare| compare.style == Style::SideBySide);
+        (self.keeps_export_shape || self.previews_export) && !is_halved
     }
 
     pub fn shot(&self, preset: &Preset, size: UVec2) -> Shot {

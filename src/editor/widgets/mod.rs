@@ -7,11 +7,13 @@ mod screen;
 pub mod style;
 mod thumbnails;
 mod typed_number;
+mod words;
 
 pub use self::{
-    color::{edit as color, swatch},
+    color::{edit as color, hue_row, swatch},
     controls::*,
     rows::{combo, field, fields, labelled, leaf_names},
     screen::Screen,
     thumbnails::Thumbnails,
+    words::Query,
 };

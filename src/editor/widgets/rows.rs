@@ -109,6 +109,7 @@ fn control(ui: &mut Ui, node: Node<'_>, meta: &Meta, width: f32) {
             ui.add_sized([width, style::ROW], egui::TextEdit::singleline(text))
                 .accessible_name(meta.label),
         ),
+        Node::Triple(value) if meta.is_gain => strength(ui, value, meta, width),
         Node::Triple(value) if meta.is_color => color::edit(ui, meta.label, value, width),
         Node::Triple(value) => components(ui, value.as_mut(), meta, width),
         Node::Pair(value) => components(ui, value.as_mut(), meta, width),
@@ -210,6 +211,15 @@ fn number(ui: &mut Ui, value: f64, meta: &Meta, width: f32, is_count: bool) -> f
         (false, true) => typed,
     };
     if is_count { edited.round() } else { edited }
+}
+
+/// A colour's brightest channel, which keeps its hue as it changes.
+fn strength(ui: &mut Ui, color: &mut glam::Vec3, meta: &Meta, width: f32) {
+    let old = color.max_element();
+    let new = number(ui, f64::from(old), meta, width, false) as f32;
+    if new != old {
+        *color = color::hue_of(*color) * new;
+    }
 }
 
 fn components(ui: &mut Ui, values: &mut [f32], meta: &Meta, width: f32) {

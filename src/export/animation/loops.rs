@@ -96,6 +96,7 @@ fn write_apng(
 ) -> Result<()> {
     let mut encoder = png::Encoder::new(out, size.x, size.y);
     encoder.set_color(png::ColorType::Rgba);
+    encoder.set_source_srgb(png::SrgbRenderingIntent::Perceptual);
     encoder.set_animated(timing.count as u32, 0)?;
     let (numerator, denominator) = timing.apng_delay();
     encoder.set_frame_delay(numerator, denominator)?;

@@ -3,13 +3,14 @@
 mod loops;
 mod mp4;
 mod sheet;
+mod sheet_camera;
 mod timing;
 
 use std::{ops::RangeInclusive, path::PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
-pub use self::sheet::SheetOptions;
+pub use self::sheet::{Framing, SheetOptions};
 use self::{loops::LoopFormat, timing::Timing};
 use super::{
     Exporter,

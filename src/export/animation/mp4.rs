@@ -1,4 +1,5 @@
-//! H.264 in an MP4, as browsers and phones play it: 4:2:0, in the limited range of BT.709.
+//! H.264 in an MP4, as browsers and phones play it: 4:2:0, with BT.709's matrix and limited range,
+//! and with the sRGB curve that the pixels have.
 
 use std::io::Write;
 
@@ -9,7 +10,8 @@ use muxide::api::{MuxerBuilder, VideoCodec};
 use openh264::{
     OpenH264API,
     encoder::{
-        BitRate, Encoder, EncoderConfig, FrameRate, FrameType, QpRange, RateControlMode, VuiConfig,
+        BitRate, Encoder, EncoderConfig, FrameRate, FrameType, IntraFramePeriod, QpRange,
+        RateControlMode, TransferCharacteristics, VuiConfig,
     },
     formats::YUVBuffer,
 };
@@ -21,6 +23,8 @@ const QUANTISER: u8 = 17;
 /// With a fixed quantiser, this only picks the level that the file states.
 const BITS_A_PIXEL: f32 = 0.4;
 const MOST_BITS_A_SECOND: f32 = 100e6;
+/// Players and editors can seek only to a keyframe.
+const KEYFRAME_INTERVAL_S: f32 = 1.0;
 /// The encoder's limits.
 const SHORTEST_SIDE: u32 = 16;
 const LARGEST: UVec2 = UVec2::new(3840, 2160);
@@ -55,6 +59,7 @@ pub fn write(
     out: impl Write,
 ) -> Result<()> {
     let bits_a_second = BITS_A_PIXEL * size.element_product() as f32 * frames_a_second.max(1.0);
+    let frames_between_keys = (KEYFRAME_INTERVAL_S * frames_a_second).ceil() as u32;
     let config = EncoderConfig::new()
         .qp(QpRange::new(QUANTISER, QUANTISER))
         .bitrate(BitRate::from_bps(
@@ -68,7 +73,8 @@ pub fn write(
         .adaptive_quantization(false)
         .background_detection(false)
         .num_threads(1)
-        .vui(VuiConfig::bt709());
+        .intra_frame_period(IntraFramePeriod::from_num_frames(frames_between_keys))
+        .vui(VuiConfig::bt709().transfer_characteristics(TransferCharacteristics::Srgb));
     let mut encoder = Encoder::with_api_config(OpenH264API::from_source(), config)?;
     let mut muxer = MuxerBuilder::new(out)
         .video(VideoCodec::H264, size.x, size.y, frames_a_second.into())

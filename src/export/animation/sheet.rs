@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
-use glam::{Quat, UVec2, Vec3, Vec3Swizzles, uvec2};
+use glam::{Quat, UVec2, Vec3, uvec2};
 use image::{GenericImage, RgbaImage};
 use serde_json::{Value, json};
 
@@ -21,14 +21,23 @@ use crate::{
 /// Where the subject faces on the screen, as it turns from the viewer toward the right.
 const COMPASS: [&str; 8] = ["s", "se", "e", "ne", "n", "nw", "w", "sw"];
 
+/// When the camera is moved so that the subject fits in every frame.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Framing {
+    /// Only if the preset's camera would cut a frame off.
+    WhereNeeded,
+    Always,
+    /// For a close-up, or for several sheets at one scale.
+    Never,
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct SheetOptions {
     /// Whether a JSON file is written beside the picture.
     pub has_atlas: bool,
     /// Clear pixels between the frames, and round them.
     pub padding: u32,
-    /// Whether the camera is moved so that every frame fits.
-    pub fits: bool,
+    pub framing: Framing,
     /// The preset's own clip, where it is empty.
     pub clips: Vec<String>,
     pub directions: u32,
@@ -39,7 +48,7 @@ impl Default for SheetOptions {
         Self {
             has_atlas: false,
             padding: 0,
-            fits: false,
+            framing: Framing::WhereNeeded,
             clips: Vec::new(),
             directions: 1,
         }
@@ -47,16 +56,34 @@ impl Default for SheetOptions {
 }
 
 /// One clip from one side.
-struct Run {
+pub(super) struct Run {
     tag: String,
-    preset: Preset,
+    /// Empty for a subject that plays none.
+    clip: String,
     /// About the vertical, by which the subject seems turned.
     turn: Quat,
-    times_s: Vec<f32>,
+    pub times_s: Vec<f32>,
+}
+
+impl Run {
+    /// Plays its clip, and takes the camera and the light round to its side.
+    pub fn stage(&self, scene: &mut Scene, camera: &Camera, light_direction: Vec3) {
+        let back = self.turn.inverse();
+        let preset = &mut scene.preset;
+        if let Some(character) = preset.character_mut() {
+            character.clip.clone_from(&self.clip);
+        }
+        preset.camera = Camera {
+            eye: back * camera.eye,
+            target: back * camera.target,
+            ..camera.clone()
+        };
+        preset.light.direction = back * light_direction;
+    }
 }
 
 pub struct SheetPlan {
-    runs: Vec<Run>,
+    pub(super) runs: Vec<Run>,
     pub frame_count: u32,
     columns: u32,
     pub size: UVec2,
@@ -82,14 +109,15 @@ impl AnimationRequest {
             .map(String::as_str)
             .chain(clips.is_empty().then_some(own));
         let mut runs = Vec::new();
+        let mut frame_count = 0;
+        // One copy serves every clip, since a preset with many is large.
+        let mut preset = preset.clone();
         for name in names {
-            let mut preset = preset.clone();
-            if name != own {
-                preset
-                    .character_mut()
+            if !name.is_empty() {
+                let character = preset.character_mut();
+                character
                     .context("only a character has clips")?
-                    .clip = name.into();
-                preset.validate()?;
+                    .play(name)?;
             }
             // From several sides, a subject that stands still is worth a sheet too.
             let frames = if *directions > 1 && preset.duration_s() == 0.0 {
@@ -97,11 +125,18 @@ impl AnimationRequest {
             } else {
                 self.frame_numbers(&preset)?
             };
+            frame_count += frames.len() as u32 * directions;
+            ensure!(
+                frame_count <= limits::FRAMES,
+                "these clips and directions make more than the limit of {} frames",
+                limits::FRAMES
+            );
             let times_s: Vec<_> = frames
                 .iter()
                 .map(|frame| self.picture.time_s + *frame as f32 / self.fps as f32)
                 .collect();
             for side in (0..COMPASS.len()).step_by(COMPASS.len() / *directions as usize) {
+                let clip = name.to_owned();
                 let name = if name.is_empty() { "rest" } else { name };
                 runs.push(Run {
                     tag: if *directions > 1 {
@@ -109,18 +144,12 @@ impl AnimationRequest {
                     } else {
                         name.into()
                     },
-                    preset: preset.clone(),
+                    clip,
                     turn: Quat::from_rotation_y(std::f32::consts::FRAC_PI_4 * side as f32),
                     times_s: times_s.clone(),
                 });
             }
         }
-        let frame_count: u32 = runs.iter().map(|run| run.times_s.len() as u32).sum();
-        ensure!(
-            frame_count <= limits::FRAMES,
-            "{frame_count} frames is past the limit of {}",
-            limits::FRAMES
-        );
         let columns = (frame_count as f32).sqrt().ceil() as u32;
         let size = (self.picture.size + *padding) * uvec2(columns, frame_count.div_ceil(columns))
             + *padding;
@@ -142,59 +171,6 @@ impl AnimationRequest {
     fn corner(&self, plan: &SheetPlan, frame: u32) -> UVec2 {
         (self.picture.size + self.sheet.padding) * uvec2(frame % plan.columns, frame / plan.columns)
             + self.sheet.padding
-    }
-
-    /// The camera for the first direction. The others go round the vertical axis, so the feet stay in one place.
-    fn sheet_camera(&self, plan: &SheetPlan, scene: &Scene) -> Camera {
-        const MARGIN: f32 = 1.03;
-        let mut camera = scene.preset.camera.clone();
-        if self.sheet.directions > 1 {
-            let (offset, target) = (camera.eye - camera.target, Vec3::Y * camera.target.y);
-            (camera.eye, camera.target) = (
-                target + Vec3::new(0.0, offset.y, offset.xz().length()),
-                target,
-            );
-        }
-        if self.sheet.fits {
-            let bounds_of = |run: &Run| -> Vec<_> {
-                let mut scene = Scene {
-                    preset: run.preset.clone(),
-                    ..scene.clone()
-                };
-                let at = |time_s: &f32| {
-                    scene.time_s = *time_s;
-                    scene.bounds()
-                };
-                run.times_s.iter().map(at).collect()
-            };
-            let spheres: Vec<_> = plan
-                .runs
-                .iter()
-                .step_by(self.sheet.directions as usize)
-                .flat_map(bounds_of)
-                .collect();
-            let low = spheres
-                .iter()
-                .map(|(center, radius)| center - radius)
-                .fold(Vec3::MAX, Vec3::min);
-            let high = spheres
-                .iter()
-                .map(|(center, radius)| center + radius)
-                .fold(Vec3::MIN, Vec3::max);
-            let middle = low.midpoint(high)
-                * if self.sheet.directions > 1 {
-                    Vec3::Y
-                } else {
-                    Vec3::ONE
-                };
-            let radius = spheres
-                .iter()
-                .map(|(center, radius)| center.distance(middle) + radius)
-                .fold(0.0, f32::max);
-            let size = self.picture.size.as_vec2();
-            camera.frame(middle, MARGIN * radius, size.x / size.y);
-        }
-        camera
     }
 
     fn atlas(&self, plan: &SheetPlan) -> Value {
@@ -241,26 +217,19 @@ impl Exporter {
         let shot = picture.shot(preset)?;
         let mut batch = self.batch_for(preset, &request.paths(preset)?, progress)?;
         let mut scene = self.scene(preset, &progress.span(0.0, 0.05))?;
-        let camera = request.sheet_camera(&plan, &scene);
         let renderer = self.renderer()?;
         // Holding the first frame keeps the maps uploaded for the others.
         let first = renderer.stage(&scene)?;
+        let camera = request.sheet_camera(&plan, &scene, renderer, &progress.span(0.05, 0.1))?;
 
         let mut sheet = RgbaImage::new(plan.size.x, plan.size.y);
         let mut frame = 0;
         for run in &plan.runs {
-            let back = run.turn.inverse();
-            scene.preset = run.preset.clone();
-            scene.preset.camera = Camera {
-                eye: back * camera.eye,
-                target: back * camera.target,
-                ..camera.clone()
-            };
-            scene.preset.light.direction = back * preset.light.direction;
+            run.stage(&mut scene, &camera, preset.light.direction);
             let shot = picture.shot(&scene.preset)?;
             for time_s in &run.times_s {
                 let part = progress
-                    .span(0.05, 1.0)
+                    .span(0.1, 1.0)
                     .part(frame as usize, plan.frame_count as usize);
                 let staged = renderer.stage(&scene.at(*time_s))?;
                 let corner = request.corner(&plan, frame);

@@ -53,39 +53,14 @@ type Checksums = BTreeMap<String, u32>;
 
 #[derive(Serialize, Deserialize)]
 struct Record {
-    /// `None` for what release 1 wrote.
-    owner: Option<Owner>,
+    owner: Owner,
     files: Checksums,
 }
 
-impl Owner {
-    /// Release 1 listed files without their owner, so the one that each engine's export always has must tell.
-    fn is_listed_in(&self, list: &Checksums) -> bool {
-        let stem = files::safe_stem(&self.name);
-        let has = |ending: &str| list.contains_key(&format!("{stem}{ending}"));
-        let has_module = list.contains_key("data.js");
-        let has_texture = list
-            .keys()
-            .any(|name| name.starts_with(&format!("{stem}_")));
-        match self.engine {
-            Engine::Unity => has(".hlsl"),
-            Engine::Godot => has(".tscn"),
-            Engine::Three => has_module && has_texture,
-            Engine::Gltf => !has_module && has(".glb"),
-        }
-    }
-}
-
 /// Without a readable manifest, every file is somebody else's.
-fn records(folder: &Path, owner: &Owner) -> Vec<Record> {
+fn records(folder: &Path) -> Vec<Record> {
     let manifest = std::fs::read(folder.join(MANIFEST)).unwrap_or_default();
-    match serde_json::from_slice(&manifest) {
-        Ok(files) => vec![Record {
-            owner: owner.is_listed_in(&files).then(|| owner.clone()),
-            files,
-        }],
-        Err(_) => serde_json::from_slice(&manifest).unwrap_or_default(),
-    }
+    serde_json::from_slice(&manifest).unwrap_or_default()
 }
 
 pub struct Folder {
@@ -105,9 +80,9 @@ impl Folder {
             "{}: it is a file, and an export needs a folder",
             path.display()
         );
-        let mut others = records(&place, &owner);
+        let mut others = records(&place);
         let earlier = others
-            .extract_if(.., |record| record.owner.as_ref() == Some(&owner))
+            .extract_if(.., |record| record.owner == owner)
             .flat_map(|record| record.files)
             .collect();
         Ok(Self {
@@ -166,8 +141,7 @@ impl Folder {
         let usual = format!("{stem}{ending}");
         let spare = format!("{stem}-{}{ending}", files::safe_stem(self.engine().label()));
         let is_taken = self.others.iter().any(|record| {
-            let engine = record.owner.as_ref().map(|owner| owner.engine);
-            engine != Some(self.engine()) && record.files.contains_key(&usual)
+            record.owner.engine != self.engine() && record.files.contains_key(&usual)
         });
         if is_taken || self.earlier.contains_key(&spare) {
             spare
@@ -235,7 +209,7 @@ impl Folder {
         let mut records = self.others;
         records.retain(|record| !record.files.is_empty());
         records.push(Record {
-            owner: Some(self.owner),
+            owner: self.owner,
             files: own,
         });
         batch.add_bytes(

@@ -4,10 +4,7 @@ use anyhow::Result;
 use glam::{Vec3, Vec4};
 use serde::Serialize;
 
-use crate::picture::{
-    Image,
-    write::{self, Format},
-};
+use crate::picture::{Image, write};
 
 /// Light below this is coded in even steps, and above it by ratios.
 const KNEE: f32 = 0.05;
@@ -42,6 +39,6 @@ pub fn encode(image: &Image, reduction: usize) -> Result<(Vec<u8>, LogCode)> {
         image::Rgba([code.x as u8, code.y as u8, code.z as u8, u8::MAX])
     });
     let mut png = Vec::new();
-    write::encoded(codes, Format::Png, false, &mut png)?;
+    write::data_png(codes, false, &mut png)?;
     Ok((png, LogCode { knee: KNEE, step }))
 }

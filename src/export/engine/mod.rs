@@ -120,6 +120,7 @@ impl Exporter {
             .iter()
             .map(|engine| engine.label())
             .collect();
+        ensure!(!offered.is_empty(), crate::material::engine::NO_MATERIAL);
         ensure!(
             offered.contains(&engine.label()),
             "this material is exported for {} only; {} imports the glTF",

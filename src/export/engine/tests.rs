@@ -58,7 +58,7 @@ fn a_chosen_map_size_is_kept_and_maps_are_half_floats() {
     let mut exporter = Exporter::default();
     let cases = [
         ("environment.export_size=12", 12),
-        ("environment.export_by_need=false", 256),
+        ("environment.export_size=256", 256),
     ];
     for (setting, side) in cases {
         let folder = tempfile::tempdir().unwrap();

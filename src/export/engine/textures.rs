@@ -141,7 +141,7 @@ impl TextureWriter<'_> {
 
         let name = role.path().trim_start_matches("material.");
         let is_default_for_web =
-            engine == Engine::Three && slot.is_sized_by_need() && !slot.export_8bit;
+            engine == Engine::Three && slot.has_automatic_size() && !slot.export_8bit;
         let (files, log_code) = if is_default_for_web && need.may_be_coarse {
             // A small lamp must keep its power, which a mean of logarithms would not.
             let reduction = if need.has_small_lamps { 1 } else { 2 };
@@ -154,7 +154,7 @@ impl TextureWriter<'_> {
                 Map::Panorama(_) => map.face_size() >= side,
                 Map::Cube(source) => source.size() > side,
             };
-            if need.has_small_lamps && slot.is_sized_by_need() && has_lost_detail {
+            if need.has_small_lamps && slot.has_automatic_size() && has_lost_detail {
                 cube = filter::sharpened(&cube);
             }
             (self.add_cube_files(name, &cube, slot.export_8bit)?, None)
@@ -231,7 +231,11 @@ impl TextureWriter<'_> {
         }
         let pixels = image::RgbaImage::from_raw(size.x, size.y, bytes).context("no pixels")?;
         let mut png = Vec::new();
-        write::encoded(pixels, Format::Png, true, &mut png)?;
+        if texels == Texels::Data8 {
+            write::data_png(pixels, true, &mut png)?;
+        } else {
+            write::encoded(pixels, Format::Png, true, &mut png)?;
+        }
         Ok(Texture {
             name: need.name,
             unity_name: self.unity_name(need.source, need.name),

@@ -80,8 +80,8 @@ pub struct PartHit {
 }
 
 impl Jewellery {
-    pub fn from_design(design: &RingDesign) -> Result<Self> {
-        Self::new(ring::soup(design).context("the ring")?)
+    pub fn from_design(design: &RingDesign, size_mm: f32) -> Result<Self> {
+        Self::new(ring::soup(design, size_mm).context("the ring")?)
     }
 
     /// `watch` is told of each file before it is read.

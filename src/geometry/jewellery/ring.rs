@@ -23,9 +23,10 @@ const WIRE_SIDES: usize = 16;
 const WIRE_STEPS: usize = 20;
 const LOOP_STEPS: usize = 96;
 
-pub fn soup(design: &RingDesign) -> Result<Soup> {
+/// `size_mm` is the inner circumference.
+pub fn soup(design: &RingDesign, size_mm: f32) -> Result<Soup> {
     let mut bench = Bench(Soup::within(Allowance::Jewellery));
-    let inner = f64::from(design.ring_size) / TAU;
+    let inner = f64::from(size_mm) / TAU;
     let width = f64::from(design.stone_width_mm);
     let head = Head::new(&design.cut, width, inner + BAND_THICKNESS)?;
     let wire = 0.24 + 0.028 * width;

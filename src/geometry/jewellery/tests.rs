@@ -10,10 +10,13 @@ use crate::{
 };
 
 fn halo() -> Jewellery {
-    Jewellery::from_design(&RingDesign {
-        setting: RingSetting::Halo,
-        ..RingDesign::default()
-    })
+    Jewellery::from_design(
+        &RingDesign {
+            setting: RingSetting::Halo,
+            ..RingDesign::default()
+        },
+        54.0,
+    )
     .unwrap()
 }
 

@@ -50,6 +50,7 @@ impl Design {
 
 fn number(word: Option<&str>, what: &str) -> Result<f64> {
     let word = word.with_context(|| format!("the {what} is missing"))?;
+    super::refuse_decimal_comma(word.trim())?;
     word.trim()
         .parse()
         .ok()

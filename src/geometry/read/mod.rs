@@ -109,9 +109,26 @@ fn numbered_lines(text: &str) -> impl Iterator<Item = (&str, usize)> {
 }
 
 /// The next three words as numbers, which may be NaN or infinite.
-fn three_numbers<'a>(mut words: impl Iterator<Item = &'a str>) -> Option<glam::DVec3> {
-    let mut number = || words.next()?.parse().ok();
-    Some(glam::dvec3(number()?, number()?, number()?))
+fn three_numbers<'a>(mut words: impl Iterator<Item = &'a str>) -> Result<glam::DVec3> {
+    let mut number = || {
+        let word = words.next().unwrap_or_default();
+        word.parse().or_else(|_| {
+            refuse_decimal_comma(word)?;
+            bail!("a vertex needs three numbers, such as 1.5 0 -2")
+        })
+    };
+    Ok(glam::dvec3(number()?, number()?, number()?))
+}
+
+/// Some programs write numbers in the manner of the computer's language. A comma may also part
+/// thousands or values, so it is named and not guessed at.
+fn refuse_decimal_comma(word: &str) -> Result<()> {
+    let has_comma = word.contains(',') && word.replacen(',', ".", 1).parse::<f64>().is_ok();
+    ensure!(
+        !has_comma,
+        "`{word}` has a decimal comma, and the format needs a point; export it again with English number settings, or replace the commas"
+    );
+    Ok(())
 }
 
 const ONLY_NURBS: &str =

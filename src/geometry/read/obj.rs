@@ -109,9 +109,7 @@ impl Vertices {
             let words = rest.split_whitespace();
             match keyword {
                 "v" => {
-                    let position = three_numbers(words).with_context(|| {
-                        format!("line {line}: a vertex needs three numbers, such as 1.5 0 -2")
-                    })?;
+                    let position = three_numbers(words).with_context(|| format!("line {line}"))?;
                     vertices.positions.push(position);
                     vertices.lines.push(line as u32);
                     allowance.check_vertices(vertices.positions.len())?;

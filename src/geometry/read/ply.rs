@@ -141,7 +141,11 @@ impl Body<'_> {
     /// A word that is no number gives NaN, which matters only if it is used.
     fn number(&mut self, kind: Scalar) -> Result<f64> {
         match self {
-            Self::Text(words) => Ok(words.next().context(CUT_SHORT)?.parse().unwrap_or(f64::NAN)),
+            Self::Text(words) => {
+                let word = words.next().context(CUT_SHORT)?;
+                word.parse()
+                    .or_else(|_| super::refuse_decimal_comma(word).map(|()| f64::NAN))
+            }
             Self::Binary {
                 bytes,
                 is_big_endian: true,

@@ -68,12 +68,12 @@ fn text_corners(text: &str, allowance: Allowance) -> Result<Vec<DVec3>> {
         let mut words = line.split_whitespace();
         let keyword = words.next().unwrap_or_default();
         if keyword.eq_ignore_ascii_case("vertex") {
-            let corner = three_numbers(words).filter(|corner| corner.is_finite());
-            corners.push(corner.with_context(|| {
-                format!(
-                    "line {number}: a vertex needs three finite numbers, not NaN, infinity or text"
-                )
-            })?);
+            let corner = three_numbers(words).with_context(|| format!("line {number}"))?;
+            ensure!(
+                corner.is_finite(),
+                "line {number}: a vertex needs three finite numbers, not NaN or infinity"
+            );
+            corners.push(corner);
             allowance.check_triangles(corners.len() / 3)?;
             has_ended = false;
         } else if keyword.eq_ignore_ascii_case("endloop") {

@@ -153,7 +153,10 @@ fn girdle_gap(cut: &Cut) -> f64 {
 
 #[test]
 fn a_fine_girdle_keeps_close_to_the_curve() {
-    for shape in CutShape::ALL.iter().filter(|shape| shape.is_curved()) {
+    for shape in CutShape::ALL
+        .iter()
+        .filter(|shape| !matches!(shape, CutShape::Princess | CutShape::Emerald))
+    {
         let fine = shape.usual();
         let coarse = Cut {
             fine_girdle: false,
@@ -166,18 +169,12 @@ fn a_fine_girdle_keeps_close_to_the_curve() {
 }
 
 #[test]
-fn a_saved_round_keeps_its_32_girdle_facets_and_a_new_one_has_64() {
+fn a_round_has_64_girdle_facets_and_without_the_fine_girdle_32() {
     let facet_count = |cut: &Cut| Stone::from_cut(cut).unwrap().facet_count;
     assert_eq!(
-        facet_count(&ron::from_str("(shape: Round)").unwrap()),
+        facet_count(&ron::from_str("(fine_girdle: false)").unwrap()),
         57 + 32
     );
-    assert_eq!(facet_count(&CutShape::Round.usual()), 57 + 64);
-    assert_eq!(
-        Cut {
-            fine_girdle: false,
-            ..CutShape::Round.usual()
-        },
-        Cut::default()
-    );
+    assert_eq!(facet_count(&Cut::default()), 57 + 64);
+    assert_eq!(CutShape::Round.usual(), Cut::default());
 }

@@ -250,7 +250,7 @@ fn the_change_that_make_convex_would_make_is_measured() {
 
 #[test]
 fn the_up_axis_is_guessed_from_the_table() {
-    for (shape, &axis) in CutShape::ALL.iter().zip(UpAxis::ALL.iter().cycle()) {
+    for (shape, &axis) in CutShape::ALL.iter().zip(UpAxis::ALL[1..].iter().cycle()) {
         let cut = Stone::from_cut(&Cut {
             culet: 5.0,
             ..shape.usual()
@@ -260,7 +260,7 @@ fn the_up_axis_is_guessed_from_the_table() {
         let text = obj(cut
             .corners()
             .map(|corners| corners.map(|corner| lay_down * corner)));
-        for up_axis in [UpAxis::Y, UpAxis::NegX] {
+        for up_axis in [UpAxis::Auto, UpAxis::Y, UpAxis::NegX] {
             let stone = read_as(
                 "a.obj",
                 &text,
@@ -271,6 +271,14 @@ fn the_up_axis_is_guessed_from_the_table() {
             )
             .unwrap();
             assert_eq!(stone.table_axis, Some(axis), "{shape:?}");
+            assert_eq!(
+                stone.up_axis,
+                if up_axis == UpAxis::Auto {
+                    axis
+                } else {
+                    up_axis
+                }
+            );
         }
     }
     let guess = |text: String| read("a.obj", text).unwrap().table_axis;

@@ -39,8 +39,10 @@ pub fn named_node(name: &str) -> Node {
 
 /// A material that is no metal.
 pub fn dielectric(name: &str, roughness: f32, texture: Option<Info>) -> Material {
+    // three.js writes a material's name into its GLSL, where these would end the line or open a comment.
+    let is_code = |letter: char| letter.is_control() || matches!(letter, '*' | '\\');
     Material {
-        name: Some(name.into()),
+        name: Some(name.replace(is_code, " ")),
         pbr_metallic_roughness: PbrMetallicRoughness {
             base_color_texture: texture,
             metallic_factor: StrengthFactor(0.0),

@@ -1,5 +1,6 @@
 //! The Kirby material: a character of melting shapes, ray marched.
 
+pub mod atlas_guess;
 pub mod atlas_template;
 mod engine;
 pub mod face_map;
@@ -21,7 +22,7 @@ pub use self::{
 use super::AnyMaterial;
 use crate::{
     limits,
-    preset::{Character, ImageRole},
+    preset::{Character, FaceKind, ImageRole},
     render::{
         Shaded, Staging, Technique,
         program::{Constant, Variant},
@@ -51,6 +52,17 @@ struct FigureFacts {
 impl Subject for Character {
     fn parts(&self) -> Vec<Part> {
         IMAGES.map(|(role, _)| Part::Image(role)).to_vec()
+    }
+
+    fn remarks(&self, scene: &Scene) -> Vec<String> {
+        let mut remarks = self.missing_cells();
+        let eyes = scene.images[ImageRole::Eyes as usize].as_ref();
+        if self.eyes.kind == FaceKind::Classic
+            && eyes.is_some_and(|eyes| !atlas_guess::is_masks(eyes))
+        {
+            remarks.push("the eye atlas seems to be in full colour, but is read as masks; set material.eyes.kind=Grid, with its columns and rows".into());
+        }
+        remarks
     }
 
     fn bounds(&self, scene: &Scene) -> (Vec3, f32) {

@@ -17,7 +17,7 @@ use crate::{
 
 pub static TECHNIQUE: Technique = Technique {
     name: "character",
-    title: "Character",
+    title: "Kirby material",
     params_struct: "CharacterParams",
     params: shader_params![Character:
         tint, blend, ambient, color_sharpness,

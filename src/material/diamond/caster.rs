@@ -36,9 +36,9 @@ pub fn variant(search: StoneSearch) -> Variant {
 }
 
 pub fn stage(diamond: &Diamond, search: StoneSearch, staging: &mut Staging<'_>) {
-    let optics = diamond.gem_optics();
+    let optics = diamond.optics();
     let facts = CasterFacts {
-        absorption: optics.absorption,
+        absorption: diamond.shown_absorption(),
         ior: optics.ior,
         dispersion: optics.dispersion,
         max_hits: diamond.traced.max_hits.max(LEAST_HITS) as f32,

@@ -7,6 +7,7 @@ pub(super) mod engine;
 mod matching;
 pub mod modes;
 pub mod stone_search;
+mod switching;
 pub mod terms;
 #[cfg(test)]
 mod tests;
@@ -49,6 +50,7 @@ struct StoneFacts {
     middle: Vec3,
     environment_mean: Vec3,
     draft_hits: f32,
+    gem_color: Vec3,
 }
 
 /// As in `shaders/diamond/quick_host.wgsl`.
@@ -105,7 +107,6 @@ impl Subject for Diamond {
         let lighting = self.bake.environment.as_ref();
         let environment = Slot {
             export_size: Slot::default().export_size,
-            export_by_need: Slot::default().export_by_need,
             export_8bit: Slot::default().export_8bit,
             ..lighting.unwrap_or(&preset.environment).clone()
         };
@@ -233,6 +234,7 @@ impl Shaded for Diamond {
                 map.typical_radiance(&slot, scene.open_ground_light())
             }),
             draft_hits: self.traced.draft_hits as f32,
+            gem_color: self.cubemap_gem_color(),
         };
         staging.uniform("stone", &facts);
     }

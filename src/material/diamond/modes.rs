@@ -63,8 +63,8 @@ static CUBEMAP: Mode = Mode {
         title: "Cubemap diamond",
         params_struct: "CubemapParams",
         params: shader_params![Diamond:
-            color, ior, tint, back_strength, back_gamma, front_strength, reflect_strength,
-            dispersion_mix, fresnel_mix, specular_power, specular_strength, one_pass,
+            ior, back_strength, back_gamma, color, front_strength, reflect_strength,
+            dispersion_mix, fresnel_mix, tint, specular_power, specular_strength, one_pass,
         ],
         terms: terms::OF_CUBEMAP,
         default_samples: 16,

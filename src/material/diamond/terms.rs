@@ -85,8 +85,8 @@ pub const FRONT_REFLECT: Term = term(
 pub const ENV_COLOR: Term = term(
     Factor,
     "env-color",
-    "Sparkle",
-    "The light map and the dispersion map, which multiply the front reflection. In Unity: envColor.",
+    "envColor",
+    "The light map and the dispersion map, which multiply the front reflection.",
 );
 pub const SPECULAR: Term = term(Part, "specular", "Specular", "The glint of the light.");
 pub const REFLECTION: Term = term(

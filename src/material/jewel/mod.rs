@@ -111,7 +111,7 @@ pub fn open_model(
 ) -> Result<(Preset, Arc<Jewellery>)> {
     let mut preset = shipped::piece(path);
     let jewel = preset.jewel_mut().expect("a piece is a jewel");
-    let piece = store.jewellery(&jewel.model, &mut Reads::default(), progress)?;
+    let piece = store.jewellery(&jewel.source(), &mut Reads::default(), progress)?;
     dressing::adopt_guesses(jewel, &piece);
     Ok((preset, piece))
 }
@@ -157,9 +157,9 @@ impl Subject for Jewel {
 
     fn shape_request(&self, part: Part) -> Option<Request> {
         match part {
-            Part::Jewellery => Some(Request::Jewellery(self.model.clone())),
+            Part::Jewellery => Some(Request::Jewellery(self.source())),
             Part::ContactShadow => Some(Request::JewelleryShadow {
-                model: self.model.clone(),
+                model: self.source(),
                 pose: self.pose.clone(),
                 hidden: self.hidden.clone(),
             }),

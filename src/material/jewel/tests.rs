@@ -169,10 +169,13 @@ fn the_masks_share_out_the_piece_and_a_hidden_part_has_none() {
 
 #[test]
 fn dressing_changes_the_chosen_parts_and_no_others() {
-    let piece = Jewellery::from_design(&RingDesign {
-        setting: RingSetting::Halo,
-        ..RingDesign::default()
-    })
+    let piece = Jewellery::from_design(
+        &RingDesign {
+            setting: RingSetting::Halo,
+            ..RingDesign::default()
+        },
+        54.0,
+    )
     .unwrap();
     let mut jewel = Jewel::default();
     dressing::adopt_guesses(&mut jewel, &piece);
@@ -227,7 +230,7 @@ fn dressing_changes_the_chosen_parts_and_no_others() {
 
 #[test]
 fn a_ring_of_no_known_scale_is_measured_from_its_size_or_its_stone() {
-    let made = Jewellery::from_design(&RingDesign::default()).unwrap();
+    let made = Jewellery::from_design(&RingDesign::default(), 54.0).unwrap();
     let report = Report::of(&Jewel::default(), &made).unwrap();
     assert!((report.ring_size_mm.unwrap() - 54.0).abs() < 0.2);
     // A round brilliant of 6.5 mm is the trade's one carat.

@@ -51,7 +51,7 @@ fn every_term_of_every_material_shows_something() {
     for preset in [
         preset("diamond", &["shadow.enabled=true"]),
         preset("traced-diamond", &["material.specular_strength=1"]),
-        preset("kirby", &everything),
+        preset("drizzle", &everything),
         preset("photo-sunlit", &["material.specular_strength=1"]),
     ] {
         let is_painted = |term: &terms::Term| term.name == terms::SHADOW.name;
@@ -77,6 +77,11 @@ fn shipped_presets_frame_their_subject_and_repeat_exactly() {
             .diamond_mut()
             .into_iter()
             .for_each(|diamond| diamond.bake.size = 48);
+        if let crate::preset::Material::Sky(sky) = &mut preset.material {
+            // A sky has no subject but its balls, which a long lens frames.
+            sky.reference_balls = true;
+            preset.camera.fov_deg = 40.0;
+        }
         let cover = render(&preset, "normal", 48);
         let share = cover.pixels.iter().map(|pixel| pixel.w).sum::<f32>() / (48.0 * 48.0);
         // Most of a ring is its hole.
@@ -171,7 +176,7 @@ fn a_white_background_stays_white_under_any_display() {
 
 #[test]
 fn a_lost_device_is_an_error() {
-    let preset = preset("kirby", &[]);
+    let preset = preset("drizzle", &[]);
     let progress = Progress::default();
     let mut renderer = Renderer::new(Device::default().gpu().unwrap());
     let staged = renderer

@@ -43,6 +43,7 @@ impl EngineForm {
         folder: &Path,
     ) -> Result<Export> {
         let offered = panel.preset.material.engines();
+        anyhow::ensure!(!offered.is_empty(), crate::material::engine::NO_MATERIAL);
         if !offered.contains(&self.engine) {
             self.engine = offered[0];
         }
@@ -132,19 +133,17 @@ fn map_row(ui: &mut Ui, need: &MapNeed, slot: &mut Slot, engine: Engine) {
     let label = need.role.label();
     let help = "The edge of a face. 8-bit makes a smaller file, and clips bright lights.";
     widgets::labelled(ui, label, help, |ui, _| {
-        let by_need = format!("Automatic: {} px", need.side(&Slot::default(), engine));
-        let shown = if slot.is_sized_by_need() {
-            by_need.clone()
+        let automatic = format!("Automatic: {} px", need.side(&Slot::default(), engine));
+        let shown = if slot.has_automatic_size() {
+            automatic.clone()
         } else {
             format!("{} px", slot.export_size)
         };
-        let mut options = vec![by_need];
+        let mut options = vec![automatic];
         options.extend(MAP_SIDES.map(|side| format!("{side} px")));
         let name = format!("{label} export size");
         if let Some(index) = widgets::combo(ui, &name, &shown, &options, 140.0) {
-            let chosen = index.checked_sub(1).map(|index| MAP_SIDES[index]);
-            slot.export_by_need = chosen.is_none();
-            slot.export_size = chosen.unwrap_or(Slot::default().export_size);
+            slot.export_size = index.checked_sub(1).map_or(0, |index| MAP_SIDES[index]);
         }
         ui.checkbox(&mut slot.export_8bit, "8-bit")
             .accessible_name(format!("{label} 8-bit"));

@@ -5,6 +5,7 @@ use egui::Ui;
 
 use crate::{
     editor::panel_context::PanelContext,
+    error_text::explain,
     export::{
         Exporter,
         engine::{Engine, EngineRequest, Footprint},
@@ -33,7 +34,7 @@ impl FootprintMeter {
         ui.label(match &self.result {
             None => "Size: measuring…".into(),
             Some(Ok(footprint)) => describe(footprint),
-            Some(Err(fault)) => format!("Size: {fault:#}"),
+            Some(Err(fault)) => format!("Size: {}", explain(fault)),
         });
     }
 

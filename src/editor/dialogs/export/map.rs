@@ -19,11 +19,11 @@ use crate::{
         panel_context::PanelContext,
         widgets,
     },
-    export::maps::{MapContent, MapRequest},
+    export::maps::{CaptureBackground, MapContent, MapRequest},
     limits,
     picture::tone,
     preset::{
-        Layout, MapRole, Preset,
+        Background, Layout, MapRole, Preset,
         table::{Field, Meta, meta},
     },
     scene::BAKE_SAMPLES,
@@ -63,11 +63,42 @@ impl Default for MapForm {
 
 fn label(content: MapContent) -> String {
     match content {
-        MapContent::Bake => "Interior map (RefractTex)".into(),
-        MapContent::Capture { inward: false, .. } => "Capture: six views from a point".into(),
-        MapContent::Capture { .. } => "Capture: the subject from six sides".into(),
+        MapContent::Bake => "Bake: the view from inside the stone".into(),
+        MapContent::Capture { inward: false, .. } => "Screenshot: six views from a point".into(),
+        MapContent::Capture { .. } => "Screenshot: the subject from six sides".into(),
         MapContent::Slot(role) => format!("Slot: {}", role.label()),
     }
+}
+
+fn explanation(content: MapContent) -> &'static str {
+    match content {
+        MapContent::Bake => {
+            "Traced anew from this stone and its environment, to use as _RefractTex."
+        }
+        MapContent::Capture { inward: false, .. } => {
+            "The scene all round a point, as a skybox or a reflection probe."
+        }
+        MapContent::Capture { .. } => "Each face shows the subject from one side.",
+        MapContent::Slot(_) => "The map that is in this slot now, with its edits.",
+    }
+}
+
+fn background_row(ui: &mut Ui, background: &mut CaptureBackground, preset: &Preset) {
+    let mut options = vec![
+        (CaptureBackground::Environment, "Environment"),
+        (CaptureBackground::AsInPreset, "Plain colour"),
+        (CaptureBackground::Transparent, "Transparent"),
+    ];
+    if preset.background == Background::Environment {
+        options.retain(|(option, _)| *option != CaptureBackground::AsInPreset);
+        if *background == CaptureBackground::AsInPreset {
+            *background = CaptureBackground::Environment;
+        }
+    }
+    let help = "What shows behind the subject.";
+    widgets::labelled(ui, "Background", help, |ui, _| {
+        widgets::tabs(ui, background, &options)
+    });
 }
 
 /// `None` follows the camera's eye.
@@ -110,15 +141,11 @@ impl MapForm {
         let inward = MapContent::Capture {
             from: None,
             inward: true,
-            transparent: false,
+            background: CaptureBackground::AsInPreset,
         };
-        let options: Vec<_> = material
-            .own_maps()
-            .iter()
-            .copied()
-            .chain([CAPTURE, inward])
-            .chain(slots)
-            .collect();
+        let mut options = material.own_maps().to_vec();
+        let general = [CAPTURE, inward].into_iter().chain(slots);
+        options.extend(general.filter(|content| !material.own_maps().contains(content)));
         let labels: Vec<_> = options.iter().copied().map(label).collect();
         let mut content = self
             .content
@@ -130,15 +157,14 @@ impl MapForm {
                 content = options[index];
             }
         });
+        widgets::hint(ui, explanation(content));
         if let MapContent::Capture {
             from,
             inward,
-            transparent,
+            background,
         } = &mut content
         {
-            widgets::labelled(ui, "Transparent", "Leave the background out.", |ui, _| {
-                ui.checkbox(transparent, "").accessible_name("Transparent")
-            });
+            background_row(ui, background, preset);
             if !*inward {
                 viewpoint_row(ui, from, preset.camera.eye);
             }

@@ -6,6 +6,7 @@ use egui::{ColorImage, TextureHandle, Ui};
 
 use crate::{
     editor::{panel_context::PanelContext, widgets},
+    error_text::explain,
     export::{Exporter, maps::MapRequest},
     job::{Job, Progress, lock},
     preset::Preset,
@@ -38,7 +39,7 @@ impl Preview {
                 ui.ctx()
                     .load_texture("sheet", image, egui::TextureOptions::LINEAR)
             };
-            self.fault = result.as_ref().err().map(|error| format!("{error:#}"));
+            self.fault = result.as_ref().err().map(explain);
             self.texture = result.ok().map(upload);
             self.running = None;
         }

@@ -23,6 +23,7 @@ use crate::{
         panel_context::PanelContext,
         panels, widgets,
     },
+    error_text::explain,
     export::maps::MapContent,
     preset::MapRole,
 };
@@ -201,7 +202,7 @@ impl ExportDialog {
             }
         });
         if let Err(fault) = &export {
-            widgets::warning(ui, format!("{fault:#}"));
+            widgets::warning(ui, explain(fault));
         }
         ui.horizontal(|ui| {
             let button = egui::Button::new("Export")

@@ -15,7 +15,7 @@ use crate::{
         exports::Export, material_editor::MaterialEditor, panel_context::PanelContext, widgets,
     },
     export::{
-        animation::{AnimationRequest, Motion, SheetOptions},
+        animation::{AnimationRequest, Framing, Motion, SheetOptions},
         picture::PictureRequest,
     },
     limits,
@@ -64,7 +64,7 @@ impl Default for PictureForm {
             sheet: SheetOptions {
                 has_atlas: true,
                 padding: 2,
-                fits: true,
+                framing: Framing::Always,
                 ..SheetOptions::default()
             },
         }

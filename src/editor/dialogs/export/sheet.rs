@@ -2,7 +2,11 @@
 
 use egui::Ui;
 
-use crate::{editor::widgets, export::animation::SheetOptions, preset::Preset};
+use crate::{
+    editor::widgets,
+    export::animation::{Framing, SheetOptions},
+    preset::Preset,
+};
 
 pub fn rows(ui: &mut Ui, options: &mut SheetOptions, preset: &Preset) {
     let (names, playing) = preset.character().map_or((Vec::new(), ""), |character| {
@@ -21,6 +25,15 @@ pub fn rows(ui: &mut Ui, options: &mut SheetOptions, preset: &Preset) {
     widgets::labelled(ui, "Directions", help, |ui, _| {
         widgets::tabs(ui, &mut options.directions, &[(1, "1"), (4, "4"), (8, "8")])
     });
+    let help = "Automatic moves the camera only if a frame would be cut off. Fit always does, and Keep never.";
+    let framings = [
+        (Framing::WhereNeeded, "Automatic"),
+        (Framing::Always, "Fit"),
+        (Framing::Never, "Keep"),
+    ];
+    widgets::labelled(ui, "Camera", help, |ui, _| {
+        widgets::tabs(ui, &mut options.framing, &framings)
+    });
     widgets::labelled(
         ui,
         "Padding",
@@ -32,8 +45,6 @@ pub fn rows(ui: &mut Ui, options: &mut SheetOptions, preset: &Preset) {
                     .suffix(" px"),
             )
             .accessible_name("Padding");
-            ui.checkbox(&mut options.fits, "Fit every frame")
-                .on_hover_text("Move the camera so that no frame is cut off.");
             ui.checkbox(&mut options.has_atlas, "JSON atlas")
                 .on_hover_text("Beside the picture, in Aseprite's form.");
         },

@@ -70,6 +70,25 @@ pub fn show(ui: &mut Ui, panel: &mut PanelContext, shows_guides: &mut bool) {
     panel.plain_section(ui, param!(Character.face), false);
 }
 
+/// The pictures of an atlas's cells, for the left eye or the mouth.
+pub fn first_picker(ui: &mut Ui, panel: &mut PanelContext, role: ImageRole) {
+    match role {
+        ImageRole::Eyes => picker(ui, panel, LEFT_EYE, "Left eye", role),
+        _ => picker(ui, panel, MOUTH, "Mouth", role),
+    }
+}
+
+pub fn missing_cells(ui: &mut Ui, panel: &PanelContext) {
+    for remark in panel
+        .preset
+        .character()
+        .iter()
+        .flat_map(|character| character.missing_cells())
+    {
+        widgets::warning(ui, format!("Note: {}.", remark.replace('`', "")));
+    }
+}
+
 fn picker(ui: &mut Ui, panel: &mut PanelContext, pick: usize, title: &str, role: ImageRole) {
     let Some(character) = panel.preset.character_mut() else {
         return;
@@ -131,6 +150,7 @@ fn picker(ui: &mut Ui, panel: &mut PanelContext, pick: usize, title: &str, role:
 }
 
 fn expressions(ui: &mut Ui, panel: &mut PanelContext) {
+    missing_cells(ui, panel);
     let Some(character) = panel.preset.character_mut() else {
         return;
     };
@@ -144,7 +164,7 @@ fn expressions(ui: &mut Ui, panel: &mut PanelContext) {
                     .selected(expression.picks() == picks)
                     .wrap_mode(egui::TextWrapMode::Extend),
             );
-            chosen = chosen.or(button.clicked().then(|| expression.picks()));
+            chosen = chosen.or(button.clicked().then(|| character.picks_of(expression)));
             showing = showing.or((expression.picks() == picks).then_some(index));
         }
     });

@@ -1,6 +1,7 @@
 //! Editing a character.
 
 mod animate;
+mod atlas_setup;
 pub mod commands;
 mod face;
 mod face_handles;
@@ -17,6 +18,7 @@ use anyhow::Result;
 use egui::{Response, Ui};
 
 use self::{
+    atlas_setup::AtlasSetup,
     commands::{DELETE_SHAPE, DUPLICATE_SHAPE, NEW, ONION_SKIN},
     sculpt::Sculptor,
     selection::ShapeSelection,
@@ -26,11 +28,12 @@ use crate::{
         commands::Command,
         material_editor::{MaterialEditor, MaterialKind, ShownPicture},
         panel_context::PanelContext,
+        tasks::Guesses,
         widgets::Screen,
     },
     material::character::{Figure, technique::FACE_GUIDES},
     preset::{
-        Character, Key, Preset, shipped,
+        Character, FilePath, ImageRole, Key, Preset, shipped,
         table::{param, params},
     },
     render::{Renderer, terms::Term},
@@ -51,6 +54,7 @@ pub struct CharacterEditor {
     shows_face_guides: bool,
     shows_onion_skin: bool,
     copied_key: Option<Key>,
+    atlas_setup: Option<AtlasSetup>,
 }
 
 impl MaterialEditor for CharacterEditor {
@@ -104,6 +108,17 @@ impl MaterialEditor for CharacterEditor {
             DELETE_SHAPE => shapes::delete(panel.preset, &mut self.selection),
             _ => {}
         }
+    }
+
+    fn expect_image(&mut self, preset: &Preset, role: ImageRole, file: &FilePath) -> Guesses {
+        self.atlas_setup = preset
+            .character()
+            .and_then(|character| AtlasSetup::new(character, role, file));
+        atlas_setup::guesses(role)
+    }
+
+    fn windows(&mut self, ctx: &egui::Context, panel: &mut PanelContext) {
+        self.atlas_setup.take_if(|setup| !setup.show(ctx, panel));
     }
 
     fn guide_term(&self, panel: &PanelContext) -> Option<Term> {

@@ -8,13 +8,13 @@ use crate::{
     editor::{panel_context::PanelContext, widgets},
     material::diamond::modes::Mode,
     preset::{
-        Diamond, DiamondMode, MapSource,
+        Diamond, DiamondMode, MapRole, MapSource,
         table::{Handle, param, params},
     },
 };
 
 /// The rows of the gem stand for these, in every mode.
-const OF_GEM: [Handle; 4] = params![Diamond: ior, tint, traced.absorption, traced.dispersion];
+const OF_GEM: [Handle; 3] = params![Diamond: ior, traced.absorption, traced.dispersion];
 const OF_GLINT: [Handle; 2] = params![Diamond: specular_strength, specular_power];
 
 pub fn show(ui: &mut Ui, panel: &mut PanelContext, gem: &mut GemRows) {
@@ -29,7 +29,7 @@ pub fn show(ui: &mut Ui, panel: &mut PanelContext, gem: &mut GemRows) {
         panel
             .defaults
             .diamond()
-            .map_or(glam::Vec3::ZERO, |opened| opened.gem_optics().absorption),
+            .map_or(glam::Vec3::ZERO, |opened| opened.traced.absorption),
     );
     let mode = Mode::of(diamond.mode);
     let title = format!("{} shader", diamond.mode.label());
@@ -48,7 +48,7 @@ pub fn show(ui: &mut Ui, panel: &mut PanelContext, gem: &mut GemRows) {
     });
     if OF_GLINT.iter().any(|param| mode.reads(*param)) {
         let help = "The highlight of the light.";
-        panel.heading(ui, "Glint", help, true, |ui, panel| {
+        panel.heading(ui, "Specular highlight", help, true, |ui, panel| {
             panel.rows(ui, &OF_GLINT);
         });
     }
@@ -75,13 +75,25 @@ fn shader_rows(ui: &mut Ui, panel: &mut PanelContext, mode: &Mode) {
         let field = param.field(panel.preset);
         field.is_some_and(|field| field.meta.is_rare)
     };
-    // The renderer reads this one, and not the shader.
+    // The renderer reads these, and not the shader.
     let draft_hits = mode.traces.then_some(param!(Diamond.traced.draft_hits));
-    let own = mode.params().chain(draft_hits).filter(is_own);
+    let colored_interior =
+        (mode.maps.contains(&MapRole::Refract)).then_some(param!(Diamond.colored_interior));
+    let own = mode
+        .params()
+        .chain(draft_hits)
+        .chain(colored_interior)
+        .filter(is_own);
     let (rare, common): (Vec<_>, Vec<_>) = own.partition(is_rare);
     panel.rows(ui, &common);
     if !rare.is_empty() {
         panel.more(ui, "shader", |ui, panel| {
+            if mode.reads(param!(Diamond.color))
+                && let Some(diamond) = panel.preset.diamond_mut()
+            {
+                let help = "The colour of Back reflect.\nIn Unity: _Color";
+                widgets::hue_row(ui, "Back colour", help, &mut diamond.color);
+            }
             panel.rows(ui, &rare);
         });
     }
@@ -91,17 +103,11 @@ fn gem_rows(ui: &mut Ui, diamond: &mut Diamond, rows: &mut GemRows, opened: glam
     match rows.show(
         ui,
         diamond.gem().map(|gem| gem.name),
-        diamond.gem_optics(),
+        diamond.optics(),
         opened,
     ) {
         Some(GemEdit::Optics(optics)) => diamond.set_optics(optics),
-        Some(GemEdit::Absorption(absorption)) => diamond.set_gem_absorption(absorption),
+        Some(GemEdit::Absorption(absorption)) => diamond.traced.absorption = absorption,
         None => {}
-    }
-    if diamond.hides_color() {
-        widgets::warning(ui, "This preset does not show its colour in this mode.");
-        if ui.button("Show the colour").clicked() {
-            diamond.set_gem_absorption(diamond.gem_absorption());
-        }
     }
 }

@@ -26,12 +26,12 @@ use crate::{
         material_editor::{MaterialEditor, MaterialKind, ShownPicture, Twin},
         panel_context::PanelContext,
         settings::LookTab,
-        tasks::{Edit, Guesses, Outcome, Work},
+        tasks::{Edit, Outcome, Work},
     },
     export::maps::MapContent,
     preset::{FilePath, Import, MapRole, Material, Preset, StoneSource, shipped, table::param},
     render::Renderer,
-    scene::{Asset, Part},
+    scene::Part,
 };
 
 pub const KIND: MaterialKind = MaterialKind {
@@ -68,7 +68,7 @@ impl MaterialEditor for DiamondEditor {
         look::show(ui, panel, &mut self.gem);
     }
 
-    /// Only the panel's own switch carries the gem's colour from one mode to another.
+    /// Only the panel's own switch gives an untuned stone its starting look.
     fn is_searchable(&self, path: &str) -> bool {
         path != param!(Diamond.mode).path()
     }
@@ -118,17 +118,6 @@ impl MaterialEditor for DiamondEditor {
                 diamond.import = Import::default();
             }
         }))
-    }
-
-    fn model_guesses(&self) -> Guesses {
-        |preset, asset| {
-            if let Asset::Stone(stone) = asset
-                && let Some(axis) = stone.table_axis
-                && let Some(diamond) = preset.diamond_mut()
-            {
-                diamond.import.up_axis = axis;
-            }
-        }
     }
 
     fn overlays(&mut self, ui: &Ui, picture: &ShownPicture, renderer: &mut Renderer) -> Result<()> {

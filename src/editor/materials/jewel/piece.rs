@@ -118,6 +118,7 @@ fn design(ui: &mut Ui, panel: &mut PanelContext) {
         ui,
         design,
         &mut opened,
-        &table::field_names![RingDesign: stone_width_mm, claws, band_width_mm, ring_size],
+        &table::field_names![RingDesign: stone_width_mm, claws, band_width_mm],
     );
+    panel.rows(ui, &[param!(Jewel.ring_size)]);
 }

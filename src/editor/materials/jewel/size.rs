@@ -38,8 +38,10 @@ impl SizeTable {
                 ui,
                 "A file seldom has real units, so type its ring size or its largest stone's width. A width of 0 goes by the ring size.",
             );
-            ui.separator();
+        } else {
+            panel.rows(ui, &params![Jewel: ring_size]);
         }
+        ui.separator();
         self.follow(jewel, piece, panel);
         match &self.report {
             Some(report) => table(ui, report),

@@ -3,6 +3,8 @@
 mod model;
 mod motion;
 
+use std::collections::HashSet;
+
 use anyhow::{Result, ensure};
 use glam::Vec3;
 use serde_json::json;
@@ -16,7 +18,8 @@ use crate::{
         Look, Table, Template, numbers, templates, unbounded_srgb,
     },
     preset::{
-        Background, Character, FaceKind, ImageRole, ImageSlot, ImageSource, Material, table::param,
+        Background, Ball, Character, FaceKind, ImageRole, ImageSlot, ImageSource, MIRROR_SUFFIX,
+        Material, ShapeRole, table::param,
     },
     render::{
         params::{ShaderParam, shader_params},
@@ -91,11 +94,27 @@ impl ForEngines for Character {
                 "the background",
             ),
             (is_gltf, "the toon lighting, matcap and outline"),
+            (
+                is_gltf && moves_baked_shapes(self),
+                "the motion of Carve and Paint shapes, which are baked into the mesh at rest",
+            ),
             (is_gltf && has_variants, "the colour variants"),
         ];
         let applying = candidates.into_iter().filter(|(applies, _)| *applies);
         applying.map(|(_, omission)| omission).collect()
     }
+}
+
+/// Whether a clip moves a shape that carves or paints against the skin that it lies in.
+fn moves_baked_shapes(character: &Character) -> bool {
+    let keys = character.clips.iter().flat_map(|clip| &clip.keys);
+    let moving = keys.flat_map(|key| &key.balls).filter(|pose| pose.moves());
+    let keyed: HashSet<_> = moving
+        .map(|pose| pose.name.trim_end_matches(MIRROR_SUFFIX))
+        .collect();
+    let is_baked = |ball: &&Ball| ball.role != ShapeRole::Add && !ball.hidden;
+    let mut baked = character.balls.iter().filter(is_baked);
+    baked.any(|ball| keyed.contains(ball.name.as_str()) || ball.follow_through > 0.0)
 }
 
 fn engine_shader(character: &Character, figure: &Figure, rig: &Rig) -> EngineShader {
@@ -230,11 +249,7 @@ fn companions(engine: Engine, stem: &str, motion: Vec<u8>) -> Vec<Companion> {
         contents: Contents::Bytes(motion),
     }];
     match engine {
-        Engine::Godot => files.push(Companion {
-            // Release 1's script has this name, and its shaders need that script.
-            spare_name: Some(format!("{stem}_character.gd")),
-            ..filled("player", "character.gd".into(), "character.gd")
-        }),
+        Engine::Godot => files.push(filled("player", "character.gd".into(), "character.gd")),
         Engine::Unity => files.extend([
             Companion {
                 // Unity wants a script's file named after its class, so a second one needs a folder.

@@ -79,7 +79,7 @@ pub fn glb(mesh: &Mesh, radius: f32, looks: &[Look]) -> Result<Vec<u8>> {
             diamond.tint.min(Vec3::ONE)
         };
         glb.root
-            .push(glass(name, diamond.gem_optics(), color, [radius; 2])?);
+            .push(glass(name, diamond.optics(), color, [radius; 2])?);
     }
     glb.root.extensions_used = GLASS_EXTENSIONS.map(String::from).into();
     if looks.len() > 1 {

@@ -94,13 +94,13 @@ impl ForEngines for Diamond {
         let mut colored = self.clone();
         // An engine draws one sample.
         colored.traced.max_hits = self.traced.max_hits.min(self.traced.draft_hits);
-        match color {
-            Some(color) if Mode::of(self.mode).engine.absorbs => {
-                let after_one_unit = color.clamp(Vec3::splat(DARKEST), Vec3::ONE);
-                colored.traced.absorption = -after_one_unit.map(f32::ln);
-            }
-            Some(color) => colored.tint = color,
-            None => {}
+        if !Mode::of(self.mode).engine.absorbs {
+            // The engine's shader has one colour, which a game can change as it runs.
+            colored.tint = color.unwrap_or(self.cubemap_color());
+            colored.traced.absorption = Vec3::ZERO;
+        } else if let Some(color) = color {
+            let after_one_unit = color.clamp(Vec3::splat(DARKEST), Vec3::ONE);
+            colored.traced.absorption = -after_one_unit.map(f32::ln);
         }
         Material::Diamond(colored.into())
     }

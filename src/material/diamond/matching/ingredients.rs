@@ -62,14 +62,19 @@ impl Ingredients {
     }
 
     pub fn shaded(&self, diamond: &Diamond) -> Views<Vec3> {
-        let shade = |view: &Vec<Pixel>| view.iter().map(|pixel| pixel.shaded(diamond)).collect();
+        let color = diamond.cubemap_color();
+        let shade = |view: &Vec<Pixel>| {
+            view.iter()
+                .map(|pixel| pixel.shaded(diamond, color))
+                .collect()
+        };
         self.0.iter().map(shade).collect()
     }
 }
 
 impl Pixel {
     /// `final`, as `shaders/diamond/portable/cubemap.wgsl` sums it.
-    fn shaded(&self, diamond: &Diamond) -> Vec3 {
+    fn shaded(&self, diamond: &Diamond, color: Vec3) -> Vec3 {
         let map = &diamond.refract_map;
         let darks = self.behind.min(Vec3::ONE).powf(diamond.back_gamma);
         let inside = darks * self.behind.max(Vec3::ONE) * diamond.back_strength
@@ -78,13 +83,18 @@ impl Pixel {
         let reflection = self
             .even_reflection
             .lerp(self.fresnel_reflection, diamond.fresnel_mix);
-        diamond.tint * inside + reflection * diamond.reflect_strength + self.specular
+        color * inside + reflection * diamond.reflect_strength + self.specular
     }
 }
 
 /// The stone whose terms are the bare lookups.
 fn ungraded(diamond: &Diamond) -> Diamond {
+    let mut traced = diamond.traced.clone();
+    if !diamond.interior_has_color() {
+        traced.absorption = Vec3::ZERO;
+    }
     Diamond {
+        traced,
         color: Vec3::ONE,
         tint: Vec3::ONE,
         back_strength: 1.0,

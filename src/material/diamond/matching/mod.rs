@@ -41,16 +41,23 @@ pub fn matched(
     progress: &Progress,
 ) -> Result<Preset> {
     let mut photographer = Photographer::new(preset, store, renderer);
-    let traced = diamond.in_mode(DiamondMode::Traced);
+    let traced = Diamond {
+        mode: DiamondMode::Traced,
+        ..untinted(diamond)
+    };
     let wanted = photographer.appearance(&traced, &progress.span(0.0, 0.25))?;
-    let start = diamond.in_mode(DiamondMode::Cubemap);
+    // Unlike a switch of mode, a match adds no highlight that the traced stone lacks.
+    let start = Diamond {
+        mode: DiamondMode::Cubemap,
+        ..diamond.clone()
+    };
     let start_misfit = photographer
         .appearance(&start, &progress.span(0.25, 0.3))?
         .misfit(&wanted);
 
     // The first trial is usually the last.
     let parts = [progress.span(0.3, 0.9), progress.span(0.9, 1.0)];
-    for (trial, part) in trials(&start).iter().zip(parts) {
+    for (trial, part) in trials(&start, &traced).iter().zip(parts) {
         let tuned = tuned(trial, &wanted, &mut photographer, &part.span(0.0, 0.9))?;
         // The verdict is on what the shader draws, and not on the model of it that was tuned.
         let misfit = photographer
@@ -72,12 +79,30 @@ fn is_better(new: Misfit, old: Misfit) -> bool {
     new.own_view <= old.own_view && new.total < WORTHWHILE * old.total
 }
 
+/// The same gem with a white tint. A stone that was coloured by its tint alone keeps that colour.
+fn untinted(diamond: &Diamond) -> Diamond {
+    /// A tint is only a gain if its weakest channel is this share of its strongest.
+    const NEARLY_GREY: f32 = 0.9;
+    let mut plain = diamond.clone();
+    let has_hue = diamond.tint.min_element() < NEARLY_GREY * diamond.tint.max_element();
+    if has_hue && diamond.traced.absorption == Vec3::ZERO {
+        plain.traced.absorption = diamond.shown_absorption();
+    }
+    plain.tint = Vec3::ONE;
+    plain
+}
+
 /// The stones to tune, until one beats the start. The bake comes first, since it follows the
 /// environment, but an interior map from a file is never replaced.
-fn trials(start: &Diamond) -> Vec<Diamond> {
-    let mut own = start.clone();
-    own.set_gem_absorption(start.gem_absorption());
-    own.color = Vec3::ONE;
+fn trials(start: &Diamond, traced: &Diamond) -> Vec<Diamond> {
+    let own = Diamond {
+        mode: DiamondMode::Cubemap,
+        color: Vec3::ONE,
+        // A new bake is colourless, so that it serves every colour variant.
+        colored_interior: start.colored_interior
+            && matches!(start.refract_map.source, MapSource::File(_)),
+        ..traced.clone()
+    };
     let baked = Diamond {
         refract_map: Slot {
             source: MapSource::Baked,
@@ -123,19 +148,16 @@ fn tuned(
 impl Diamond {
     /// Takes what a match sets, and keeps any other edit made while it ran.
     pub fn take_match(&mut self, matched: &Self) {
-        let absorption = self.gem_absorption();
         let mut matched = matched.clone();
-        if matched.gem_absorption() != absorption {
-            matched.set_gem_absorption(absorption);
+        if matched.tint == Vec3::ONE {
+            *self = untinted(self);
         }
         for knob in KNOBS {
             *(knob.value)(self) = *(knob.value)(&mut matched);
         }
         self.mode = matched.mode;
         self.color = matched.color;
-        self.tint = matched.tint;
-        self.traced.absorption = matched.traced.absorption;
-        self.bake.colorless = matched.bake.colorless;
+        self.colored_interior = matched.colored_interior;
         self.refract_map = matched.refract_map;
     }
 }

@@ -50,7 +50,7 @@ fn going_to_another_mode_and_back_keeps_a_shipped_gems_colour_and_picture() {
         let picture = render(&original, "final", 32);
         for &mode in DiamondMode::ALL {
             let returned = diamond.in_mode(mode).in_mode(diamond.mode);
-            assert_eq!(returned.gem_absorption(), diamond.gem_absorption());
+            assert_eq!(returned.optics(), diamond.optics());
             let mut preset = original.clone();
             *preset.diamond_mut().unwrap() = returned;
             let is_same =
@@ -58,4 +58,59 @@ fn going_to_another_mode_and_back_keeps_a_shipped_gems_colour_and_picture() {
             assert!(is_same, "{}, through {mode:?}", original.name);
         }
     }
+}
+
+#[test]
+fn cubemap_mode_multiplies_by_the_gems_colour_once_whatever_the_interior_map() {
+    let absorption = Vec3::new(0.1, 1.0, 0.5);
+    for source in ["Interior", "Baked"] {
+        let picture = |term, absorption: Vec3| {
+            let map = format!("material.refract_map=(source: {source})");
+            let Vec3 { x, y, z } = absorption;
+            let color = format!("material.traced.absorption=({x}, {y}, {z})");
+            render(
+                &preset("diamond", &[&map, &color, "material.bake.size=16"]),
+                term,
+                24,
+            )
+        };
+        for term in ["back-refract", "back-reflect", "front-refract"] {
+            let [clear, colored] = [Vec3::ZERO, absorption].map(|absorption| {
+                picture(term, absorption)
+                    .pixels
+                    .iter()
+                    .sum::<glam::Vec4>()
+                    .truncate()
+            });
+            let share = colored / clear;
+            assert!(
+                share.abs_diff_eq((-2.0 * absorption).exp(), 1e-3),
+                "{source}, {term}: {share}"
+            );
+        }
+    }
+}
+
+#[test]
+fn an_untuned_stone_enters_cubemap_mode_with_contrast_and_a_highlight_and_tuning_is_kept() {
+    let ruby = preset("traced-ruby", &[]).diamond().unwrap().clone();
+    let untuned = preset(
+        "",
+        &["material.mode=Traced", "material.specular_strength=0"],
+    );
+    let mut cubemap = untuned.diamond().unwrap().in_mode(DiamondMode::Cubemap);
+    assert_eq!(cubemap.refract_map, ruby.refract_map);
+    assert!(cubemap.specular_strength > 1.0);
+    assert_eq!(cubemap.in_mode(DiamondMode::Traced).specular_strength, 0.0);
+    assert_eq!(
+        ruby.in_mode(DiamondMode::Cubemap)
+            .in_mode(DiamondMode::Traced),
+        ruby
+    );
+
+    cubemap.front_strength = 0.123;
+    let returned = cubemap
+        .in_mode(DiamondMode::Traced)
+        .in_mode(DiamondMode::Cubemap);
+    assert_eq!(returned, cubemap);
 }

@@ -74,7 +74,10 @@ fn through_prism(
     std::fs::write(folder.path().join("prism.obj"), text).unwrap();
     preset
         .assign(
-            &["material.stone=File(\"prism.obj\")".into()],
+            &[
+                "material.stone=File(\"prism.obj\")".into(),
+                "material.import.up_axis=Y".into(),
+            ],
             folder.path(),
         )
         .unwrap();

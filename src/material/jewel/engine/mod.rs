@@ -123,13 +123,17 @@ impl ForEngines for Jewel {
         Material::Diamond(stone.into())
     }
 
-    fn omissions(&self, _: &Scene, engine: Engine) -> Vec<&'static str> {
-        vec![match engine {
+    fn omissions(&self, scene: &Scene, engine: Engine) -> Vec<&'static str> {
+        let mut omissions = vec![match engine {
             Engine::Gltf => {
                 "the environment and the shadow, since a viewer lights the piece itself"
             }
             _ => "what the parts mirror of each other",
-        }]
+        }];
+        if !scene.preset.engine.variants.is_empty() {
+            omissions.push("engine.variants, since a jewel's variants belong to its looks");
+        }
+        omissions
     }
 }
 

@@ -25,7 +25,7 @@ use crate::{
         diamond::engine::glass::{GLASS_EXTENSIONS, glass},
         jewel::{dressing::Dressing, report},
     },
-    preset::{Jewel, JewelVariant, Look},
+    preset::{Jewel, JewelVariant, Look, distinct_names},
 };
 
 /// Of a piece that nothing gives a size.
@@ -149,9 +149,14 @@ impl Builder<'_> {
                 material,
             })
         };
-        let variants = own.iter().flat_map(|own| &own.variants);
-        let variants = variants
-            .map(|variant| choice(variant.name.clone(), &variant.look))
+        // The last name is for the look itself, in case it is none of its variants.
+        let variants = own.map_or(&[][..], |own| &own.variants);
+        let title = look.title();
+        let names = variants.iter().map(|variant| variant.name.as_str());
+        let mut names = distinct_names(names.chain([title.as_str()]));
+        let own_name = names.pop().unwrap_or_default();
+        let variants = (names.into_iter().zip(variants))
+            .map(|(name, variant)| choice(name, &variant.look))
             .collect::<Result<Vec<_>>>()?;
         let worn = match variants.iter().find(|variant| variant.look == *look) {
             Some(same) => Choice {
@@ -159,7 +164,7 @@ impl Builder<'_> {
                 look: look.clone(),
                 material: same.material,
             },
-            None => choice(look.title(), look)?,
+            None => choice(own_name, look)?,
         };
         let name = own
             .map(|own| own.name.clone())

@@ -41,9 +41,7 @@ impl Bones {
             .iter()
             .flat_map(|clip| &clip.keys)
             .flat_map(|key| &key.balls);
-        let moving = poses.filter(|pose| {
-            (pose.offset, pose.rotation_deg, pose.scale) != (Vec3::ZERO, Vec3::ZERO, 1.0)
-        });
+        let moving = poses.filter(|pose| pose.moves());
         let keyed: std::collections::HashSet<_> = moving.map(|pose| &pose.name).collect();
         let moves = |index: &usize| {
             let joint = &skeleton.joints[*index];
