@@ -35,15 +35,18 @@ pub fn block(texels: &[Vec4; 16]) -> [u8; 16] {
     let table = &SHOWN[..];
     let shown = |half: f16| table[usize::from(half.to_bits())];
     let wanted: [f32; SAMPLES] = std::array::from_fn(|at| shown(halves[at / 3 * 4 + at % 3]));
-    let error = |bits: u128| {
+    let error = |block: &[u8; 16]| {
         let mut decoded = [f16::ZERO; SAMPLES];
-        decode_block_bc6h(&bits.to_le_bytes(), &mut decoded, 4 * 3, false);
+        decode_block_bc6h(block, &mut decoded, 4 * 3, false);
         let pairs = decoded.iter().zip(&wanted);
         pairs
             .map(|(found, wanted)| (shown(*found) - wanted).powi(2))
             .sum()
     };
-    refined(u128::from_le_bytes(block), error).to_le_bytes()
+    if error(&block) < POOR {
+        return block;
+    }
+    refined(block, error)
 }
 
 pub fn texels(block: &[u8; 16]) -> [Vec4; 16] {
@@ -54,15 +57,13 @@ pub fn texels(block: &[u8; 16]) -> [Vec4; 16] {
 }
 
 /// Hill climbing. Adding or taking away a bit nudges whichever endpoint or index it belongs to, in any mode.
-fn refined(mut best: u128, error: impl Fn(u128) -> f32) -> u128 {
-    let mut least_error = error(best);
-    if least_error < POOR {
-        return best;
-    }
+pub fn refined(block: [u8; 16], mut error: impl FnMut(&[u8; 16]) -> f32) -> [u8; 16] {
+    let mut best = u128::from_le_bytes(block);
+    let mut least_error = error(&block);
     for _ in 0..PASSES {
         for step in (MODE_BITS..u128::BITS).map(|bit| 1 << bit) {
             for nudged in [best.wrapping_add(step), best.wrapping_sub(step)] {
-                let nudged_error = error(nudged);
+                let nudged_error = error(&nudged.to_le_bytes());
                 if nudged_error < least_error {
                     best = nudged;
                     least_error = nudged_error;
@@ -70,5 +71,5 @@ fn refined(mut best: u128, error: impl Fn(u128) -> f32) -> u128 {
             }
         }
     }
-    best
+    best.to_le_bytes()
 }

@@ -87,12 +87,12 @@ impl BlockCodec for Context {
 
 /// Both encoders fit the logarithm of light, so a block on a sun's edge can come out a tenth too
 /// strong or too weak, and a sun is most of a sky's light. Such a block is encoded again from
-/// scaled texels, and the attempt whose sum is nearest to the truth wins.
+/// scaled texels. If no attempt's sum comes near the truth, the best one's bits are nudged until it does.
 fn keeping_power(texels: &Texels, first: Block, codec: &mut impl BlockCodec) -> Result<Block> {
     /// A block that is dimmer than this lights little, and is better fitted for the eye.
     const LAMP: f32 = 4.0;
     const TOLERANCE: f32 = 0.01;
-    const ATTEMPTS: usize = 24;
+    const ATTEMPTS: usize = 8;
     if texels
         .iter()
         .all(|texel| texel.truncate().max_element() < LAMP)
@@ -111,7 +111,7 @@ fn keeping_power(texels: &Texels, first: Block, codec: &mut impl BlockCodec) -> 
             (best, least_error) = (block, error);
         }
         if error < TOLERANCE {
-            break;
+            return Ok(best);
         }
         // Endpoints move in steps, so a whole correction would often jump to and fro over the truth.
         gain *= (wanted / found)
@@ -120,7 +120,15 @@ fn keeping_power(texels: &Texels, first: Block, codec: &mut impl BlockCodec) -> 
         let scaled = |texel: Vec4| (texel * gain.extend(1.0)).min(Vec4::splat(HALF_MAX));
         block = codec.encode(&texels.map(scaled))?;
     }
-    Ok(best)
+    // The texels' own errors count a little, so that the sun keeps its shape.
+    const SHAPE_WEIGHT: f32 = 0.05;
+    Ok(bc6h::refined(best, |block| {
+        codec.decode(block).map_or(f32::INFINITY, |found| {
+            let pairs = found.iter().zip(texels);
+            let shape: f32 = pairs.map(|(a, b)| a.distance_squared(*b)).sum();
+            (power(&found).distance_squared(wanted) + SHAPE_WEIGHT * shape) / wanted.length_squared()
+        })
+    }))
 }
 
 /// Blocks of any size and of either range.

@@ -83,7 +83,7 @@ pub fn path_field(
     let is_refused = draft.is_some() && !ui.memory(|memory| memory.has_focus(id));
     let mut text = draft.map_or_else(|| shown.to_owned(), |(_, text)| text);
     let hint = if takes_drops() {
-        "Type a path, or drop a file"
+        "Type or drop a file"
     } else {
         "Type a path"
     };
