@@ -2,6 +2,11 @@
 //!
 //! The command line and the preset format are the stable interface; see the README.
 
+#![warn(unused_crate_dependencies)]
+
+// The program chooses its allocator, in `main.rs`.
+use mimalloc as _;
+
 mod cli;
 mod cubemap;
 mod editor;

@@ -158,9 +158,7 @@ fn time_bake(
 }
 
 fn time_stone(preset: &Preset, progress: &Progress) -> Result<f64> {
-    let request = Part::Stone
-        .request(preset)
-        .or_else(|| Part::Jewellery.request(preset));
+    let request = Part::Model.request(preset);
     let request = request.context("this material has no stone")?;
     median_ms(progress, |quiet| {
         let empty_store = Exporter::default().store;

@@ -2,6 +2,7 @@
 
 mod bench;
 mod export;
+mod keywords;
 mod maps;
 mod options;
 mod parts;

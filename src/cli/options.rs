@@ -10,7 +10,7 @@ use crate::{
     cubemap::{encoding::Encoding, output::MapOutput, target::Target},
     export::Exporter,
     files, limits,
-    material::jewel,
+    material::opening,
     preset::{Layout, Look, Optics, Preset, ToneMap},
     scene::Store,
 };
@@ -34,7 +34,7 @@ impl Assignments {
         store: &Store,
         change: impl FnOnce(&mut Preset) -> Result<()>,
     ) -> Result<Preset> {
-        let (mut preset, path) = jewel::open_preset_or_model(name, store)?;
+        let (mut preset, path) = opening::open_preset_or_model(name, store)?;
         change(&mut preset)?;
         preset.assign(
             &self.set,

@@ -70,9 +70,9 @@ impl Parts {
         let jewel = preset
             .jewel_mut()
             .with_context(|| format!("{name}: this material is not a jewel"))?;
-        let piece = exporter
-            .store
-            .jewellery(&jewel.source(), &mut Reads::default(), progress)?;
+        let piece = jewel
+            .source()
+            .load(&exporter.store, &mut Reads::default(), progress)?;
         for remark in dressing::remarks(jewel, &piece) {
             progress.notice(format!("{name}: {remark}"));
         }

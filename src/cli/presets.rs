@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail};
-use clap::{Args, ValueEnum};
+use clap::Args;
 
 use super::options::{Assignments, PresetOption};
 use crate::{
@@ -11,9 +11,9 @@ use crate::{
     export::Exporter,
     files,
     job::Progress,
-    material::jewel::dressing,
-    preset::{FilePath, Preset, StoneSource, UpAxis, shipped},
-    scene::{Part, Reads},
+    material::{diamond::loading::StoneRecipe, jewel::dressing},
+    preset::{FilePath, Preset, StoneSource, UpAxis, shipped, table::Keyword},
+    scene::Reads,
 };
 
 /// Validate presets and the files they name
@@ -41,9 +41,9 @@ impl Check {
                 checked.with_context(|| name.display().to_string())?;
                 if let Some(jewel) = preset.jewel() {
                     let piece =
-                        exporter
-                            .store
-                            .jewellery(&jewel.source(), &mut Reads::default(), &part)?;
+                        jewel
+                            .source()
+                            .load(&exporter.store, &mut Reads::default(), &part)?;
                     for remark in dressing::remarks(jewel, &piece) {
                         progress.notice(format!("{}: {remark}", name.display()));
                     }
@@ -136,11 +136,9 @@ impl StoneCommand {
         diamond.import.up_axis = self.up.unwrap_or(diamond.import.up_axis);
         diamond.import.piece = self.piece.unwrap_or(diamond.import.piece);
         let takes_all = diamond.import.piece == 0;
+        let recipe = StoneRecipe::of(diamond);
         exporter.write_stone(&preset, &self.output, progress)?;
-        let request = Part::Stone.request(&preset).context("no stone")?;
-        let stone = exporter
-            .store
-            .stone(&request, &mut Reads::default(), progress)?;
+        let stone = recipe.load(&exporter.store, &mut Reads::default(), progress)?;
         if takes_all && stone.pieces.len() > 1 {
             progress.notice(format!(
                 "the file has {} pieces, and all were taken; --piece picks one",
@@ -148,11 +146,10 @@ impl StoneCommand {
             ));
         }
         if let Some(axis) = stone.better_up_axis().filter(|_| self.up.is_none()) {
-            let word = axis.to_possible_value().context("no such axis")?;
             progress.notice(format!(
                 "the table seems to face {}; --up {} turns it up",
                 axis.label(),
-                word.get_name()
+                axis.keyword()
             ));
         }
         Ok(vec![self.output])

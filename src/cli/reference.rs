@@ -222,7 +222,7 @@ fn page() -> Result<String, std::fmt::Error> {
         writeln!(
             page,
             "| {} | {} |",
-            command.keys(|shortcut| shortcut.format(&egui::ModifierNames::NAMES, false)),
+            command.keys_for_manual(),
             command.tip().trim_end_matches('.')
         )?;
     }

@@ -126,7 +126,8 @@ fn keeping_power(texels: &Texels, first: Block, codec: &mut impl BlockCodec) -> 
         codec.decode(block).map_or(f32::INFINITY, |found| {
             let pairs = found.iter().zip(texels);
             let shape: f32 = pairs.map(|(a, b)| a.distance_squared(*b)).sum();
-            (power(&found).distance_squared(wanted) + SHAPE_WEIGHT * shape) / wanted.length_squared()
+            (power(&found).distance_squared(wanted) + SHAPE_WEIGHT * shape)
+                / wanted.length_squared()
         })
     }))
 }

@@ -8,13 +8,13 @@ use std::{
 };
 
 use anyhow::{Context, Result, bail, ensure};
-use clap::ValueEnum;
 use exr::meta::attribute::EnvironmentMap;
 
 use super::{
     CONTAINER_EXTENSIONS, Cube, Map, dds_file, ktx1_file, ktx2_file, order, partial_panorama::Crop,
     six_files,
 };
+use crate::preset::table::Keyword;
 use crate::{
     files,
     job::Progress,
@@ -71,13 +71,12 @@ pub fn read(
         && let Some(layout) = origin.layout
         && let Some(change) = order::mend(cube, layout)
     {
-        let flag = layout.to_possible_value().expect("every layout has a name");
         progress.notice(format!(
             "{}: the seams join far better in another order, so it was read with {change}; \
             to keep the stated order, choose the layout \"{}\" (--from-layout {})",
             path.display(),
             layout.label(),
-            flag.get_name()
+            layout.keyword()
         ));
     }
     Ok((map, origin))

@@ -3,7 +3,6 @@
 use crate::preset::{Layout, table::choice};
 
 choice! {
-    #[derive(clap::ValueEnum)]
     Target {
         /// A horizontal cross in EXR
         Unity = "Unity",

@@ -5,7 +5,7 @@ use std::{path::PathBuf, rc::Rc};
 use super::{
     commands::Command,
     exports::Export,
-    jobs::UsualJob,
+    jobs::StarterJob,
     recovery::Orphan,
     tasks::{Edit, Work},
 };
@@ -82,7 +82,7 @@ impl Action {
 pub enum Successor {
     Unsaved(Box<Preset>),
     Shipped(&'static str),
-    Job(&'static UsualJob),
+    Job(&'static StarterJob),
     File(PathBuf),
     Quit,
 }

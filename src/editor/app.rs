@@ -369,7 +369,8 @@ impl Editor {
             Successor::Job(job) => {
                 self.adopt(Document::new(job.starter()?, None));
                 self.dialogs.export.turn_to(job.export_tab);
-                job.set_out(&mut self.workspace);
+                job.show_tabs(&mut self.workspace.settings);
+                self.workspace.notices.remark(job.steps);
             }
             Successor::File(path) => self.adopt(Document::open(&path)?),
             Successor::Quit => self.storage.quit(ctx),

@@ -11,11 +11,8 @@ use super::{
 };
 use crate::{
     cubemap, files, geometry,
-    material::jewel,
-    preset::{
-        CubeFace, FaceEdit, FilePath, ImageSource, Jewel, JewelModel, MapRole, MapSource, PartLook,
-        Preset,
-    },
+    material::opening,
+    preset::{CubeFace, FaceEdit, FilePath, ImageSource, MapRole, MapSource, Preset},
     scene::Part,
 };
 
@@ -85,12 +82,12 @@ pub fn replace_face(
 
 /// A preset, or else a model of a piece of jewellery.
 pub fn open(workspace: &mut Workspace, path: PathBuf) {
-    if !jewel::is_model(&path) || Preset::load(&path).is_ok() {
+    if !opening::is_model(&path) || Preset::load(&path).is_ok() {
         return workspace.actions.push(Action::Leave(Successor::File(path)));
     }
     let open = Work::new(LOADING_MODEL, move |exporter, _, progress| {
         Ok(Outcome::Open(
-            jewel::open_model(&path, &exporter.store, progress)?
+            opening::open_model(&path, &exporter.store, progress)?
                 .0
                 .into(),
         ))
@@ -98,27 +95,12 @@ pub fn open(workspace: &mut Workspace, path: PathBuf) {
     workspace.start(open.editing());
 }
 
-/// Stones without a setting go to an open diamond, and a model with the open jewel's names goes to that jewel.
-/// Anything else is a new piece.
+/// A model that the open material does not take is a new piece.
 fn take_model(path: PathBuf) -> Work {
     Work::new(LOADING_MODEL, move |exporter, open, progress| {
-        let (preset, piece) = jewel::open_model(&path, &exporter.store, progress)?;
-        let stones = piece
-            .parts
-            .iter()
-            .filter(|part| part.placement.is_some())
-            .count();
-        let is_set = (1..piece.parts.len()).contains(&stones);
-        let fits = |jewel: &Jewel| {
-            let is_worn =
-                |look: &PartLook| look.parts.iter().any(|name| piece.names.contains_key(name));
-            matches!(jewel.model, JewelModel::File(_))
-                && 2 * jewel.looks.iter().filter(|look| is_worn(look)).count() > jewel.looks.len()
-        };
-        Ok(if open.diamond().is_some() && !is_set {
-            Outcome::Load(Part::Stone, path)
-        } else if open.jewel().is_some_and(fits) {
-            Outcome::Load(Part::Jewellery, path)
+        let (preset, piece) = opening::open_model(&path, &exporter.store, progress)?;
+        Ok(if open.material.takes_model(&piece) {
+            Outcome::Load(Part::Model, path)
         } else {
             Outcome::Open(preset.into())
         })
@@ -137,12 +119,12 @@ pub fn take_drop(
         workspace.actions.push(Action::Leave(Successor::File(path)));
         return Ok(());
     }
-    if jewel::is_model(&path) {
+    if opening::is_model(&path) {
         workspace.start(take_model(path));
         return Ok(());
     }
     if geometry::is_model(&extension) {
-        return load(workspace, Part::Stone, &path);
+        return load(workspace, Part::Model, &path);
     }
     if !path.is_dir() && !cubemap::read::extensions().contains(&extension.as_str()) {
         bail!(

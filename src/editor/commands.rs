@@ -123,6 +123,11 @@ impl Command {
     }
 
     /// Its key as people write it, with the given names for modifiers; empty where it has none.
+    #[cfg(test)]
+    pub fn keys_for_manual(self) -> String {
+        self.keys(|shortcut| shortcut.format(&egui::ModifierNames::NAMES, false))
+    }
+
     pub fn keys(self, format: impl Fn(&KeyboardShortcut) -> String) -> String {
         let write = |shortcut: KeyboardShortcut| match shortcut.logical_key {
             key @ (Key::Period

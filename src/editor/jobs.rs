@@ -1,12 +1,12 @@
-//! The usual jobs, which the start page offers.
+//! The common jobs, which the start page offers.
 
 use anyhow::{Context, Result};
 
-use super::{dialogs::ExportTab, settings::LookTab, workspace::Workspace};
+use super::settings::{ExportTab, LookTab, Settings};
 use crate::preset::{Preset, shipped};
 
 #[derive(Debug, PartialEq)]
-pub struct UsualJob {
+pub struct StarterJob {
     pub title: &'static str,
     /// A JPEG of its preset.
     pub picture: &'static [u8],
@@ -20,7 +20,7 @@ pub struct UsualJob {
     pub steps: &'static str,
 }
 
-impl UsualJob {
+impl StarterJob {
     /// Without the shipped name, which exports would take.
     pub fn starter(&self) -> Result<Preset> {
         Ok(Preset {
@@ -30,22 +30,20 @@ impl UsualJob {
         })
     }
 
-    /// Shows the tabs that it needs, and says what to do.
-    pub fn set_out(&self, workspace: &mut Workspace) {
-        let settings = &mut workspace.settings;
+    /// Shows the tabs that it needs.
+    pub fn show_tabs(&self, settings: &mut Settings) {
         settings.left_tab = self.left_tab.into();
         settings.look_tab = self.look_tab;
         settings.shows_left = true;
         settings.shows_right = true;
-        workspace.notices.remark(self.steps);
     }
 }
 
 /// This many of [`JOBS`], from the start, are what the editor is for first of all.
 pub const FIRST_JOBS: usize = 2;
 
-pub const JOBS: &[UsualJob] = &[
-    UsualJob {
+pub const JOBS: &[StarterJob] = &[
+    StarterJob {
         title: "The cubemap diamond",
         picture: include_bytes!("../../assets/start/diamond.jpg"),
         preset: "diamond",
@@ -55,7 +53,7 @@ pub const JOBS: &[UsualJob] = &[
         outcome: "Four cubemap slots, back refract, front reflect, envColor and specular",
         steps: "Cubemap slots are on the left, and sliders on the right. Click a term below to preview it. Ctrl+S saves RON, and Export writes a cubemap.",
     },
-    UsualJob {
+    StarterJob {
         title: "The Kirby material",
         picture: include_bytes!("../../assets/start/drizzle.jpg"),
         preset: "drizzle",
@@ -65,7 +63,7 @@ pub const JOBS: &[UsualJob] = &[
         outcome: "A ray-marched toon character of melting balls, with a matcap, eyes and a mouth",
         steps: "Balls and the face are on the left, and the shading on the right. Click a term below to preview it. Ctrl+S saves RON, and Export writes a cubemap.",
     },
-    UsualJob {
+    StarterJob {
         title: "A gem for a game",
         picture: include_bytes!("../../assets/start/quick-diamond.jpg"),
         preset: "quick-diamond",
@@ -75,7 +73,7 @@ pub const JOBS: &[UsualJob] = &[
         outcome: "A material for Godot, Unity or three.js",
         steps: "Choose a cut on the left and a gem on the right. Export then writes the material for your engine.",
     },
-    UsualJob {
+    StarterJob {
         title: "A product shot",
         picture: include_bytes!("../../assets/start/photo-sapphire.jpg"),
         preset: "photo-sapphire",
@@ -85,7 +83,7 @@ pub const JOBS: &[UsualJob] = &[
         outcome: "A picture or a video, with true caustics",
         steps: "Choose a cut and a gem. The lamps, the ground and the lens are under Scene. Export writes the picture.",
     },
-    UsualJob {
+    StarterJob {
         title: "A ring",
         picture: include_bytes!("../../assets/start/solitaire.jpg"),
         preset: "solitaire",
@@ -95,7 +93,7 @@ pub const JOBS: &[UsualJob] = &[
         outcome: "Catalogue pictures and a web page",
         steps: "Click a part and choose its metal or gem, or open your own model with File > Open. Export writes pictures or a web page.",
     },
-    UsualJob {
+    StarterJob {
         title: "A skybox",
         picture: include_bytes!("../../assets/start/skybox.jpg"),
         preset: "skybox",

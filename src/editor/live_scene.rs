@@ -11,7 +11,7 @@ use crate::{
     job::Wake,
     preset::{MapRole, Preset},
     render::{Renderer, Staged},
-    scene::{self, Asset, Loader, Part, Scene, Store},
+    scene::{self, Loader, Part, Scene, Store},
 };
 
 const UPLOAD_TIME: Duration = Duration::from_millis(10);
@@ -92,11 +92,9 @@ impl LiveScene {
             && let Some(mut scene) = self.loader.scene(preset)
         {
             scene.time_s = time_s;
-            scene.backdrop =
-                backdrop.and_then(|role| match self.loader.asset(Part::Map(role))? {
-                    Asset::Map(map) => Some((scene::looked_up(preset, role)?, map.clone())),
-                    _ => None,
-                });
+            scene.backdrop = backdrop.and_then(|role| {
+                scene::looked_up(preset, role).zip(self.loader.resource(Part::Map(role)))
+            });
             let staged = renderer.stage_lazily(&scene);
             self.uploading = Some(ReadyScene {
                 scene,

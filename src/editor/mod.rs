@@ -57,7 +57,7 @@ use crate::{
     export::Exporter,
     files,
     job::{self, lock},
-    material::jewel,
+    material::opening,
     render,
 };
 
@@ -89,7 +89,7 @@ pub fn run(name: Option<&Path>, assignments: &[String]) -> Result<()> {
 fn open_window(name: Option<&Path>, assignments: &[String]) -> Result<()> {
     let shows_start = name.is_none() && assignments.is_empty();
     let name = name.unwrap_or(Path::new(materials::FIRST_PRESET));
-    let (preset, path) = jewel::open_preset_or_model(name, &Exporter::default().store)?;
+    let (preset, path) = opening::open_preset_or_model(name, &Exporter::default().store)?;
     let mut document = Document::new(preset, path);
     let folder = files::folder_of(document.path.as_deref().unwrap_or(Path::new("here")));
     document.preset.assign(assignments, &folder)?;

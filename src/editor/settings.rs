@@ -22,6 +22,15 @@ pub enum LookTab {
     Scene,
 }
 
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum ExportTab {
+    #[default]
+    Picture,
+    Animation,
+    Cubemap,
+    Engine,
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Settings {

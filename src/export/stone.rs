@@ -2,19 +2,14 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail};
-use glam::DAffine3;
+use anyhow::{Result, bail};
 
 use super::Exporter;
 use crate::{
     files,
-    geometry::{
-        Stone,
-        write::{Mesh, glb},
-    },
+    geometry::write::{Mesh, glb},
     job::Progress,
     preset::Preset,
-    scene::{Part, Reads},
 };
 
 impl Exporter {
@@ -24,30 +19,25 @@ impl Exporter {
         path: &Path,
         progress: &Progress,
     ) -> Result<Vec<PathBuf>> {
-        let request = Part::Stone
-            .request(preset)
-            .context("this material has no stone")?;
         let mut batch = self.batch_for(preset, &[path.into()], progress)?;
-        let stone = self
-            .store
-            .stone(&request, &mut Reads::default(), progress)?;
-        batch.add_bytes(path, &encode(&stone, path)?)?;
+        let mesh = preset.material.stone_mesh(&self.store, progress)?;
+        batch.add_bytes(path, &encode(&mesh, path)?)?;
         progress.report(1.0)?;
         batch.commit()
     }
 }
 
-/// Centred, scaled and wound outward, with flat normals, in the format of the path's extension.
-fn encode(stone: &Stone, path: &Path) -> Result<Vec<u8>> {
-    let mesh = Mesh::of_stone(stone, DAffine3::IDENTITY, false);
+/// In the format of the path's extension.
+fn encode(mesh: &Mesh, path: &Path) -> Result<Vec<u8>> {
     match files::extension(path).as_str() {
         "obj" => Ok(mesh.to_obj("stone").into_bytes()),
-        "glb" => glb::bare_mesh("stone", &mesh),
+        "glb" => glb::bare_mesh("stone", mesh),
         _ => bail!("{}: a stone is written as .obj or .glb", path.display()),
     }
 }
 
 #[cfg(test)]
-pub fn write(stone: &Stone, path: &Path) -> Result<()> {
-    files::write(path, &encode(stone, path)?)
+pub fn write(stone: &crate::geometry::Stone, path: &Path) -> Result<()> {
+    let mesh = Mesh::of_stone(stone, glam::DAffine3::IDENTITY, false);
+    files::write(path, &encode(&mesh, path)?)
 }

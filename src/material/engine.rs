@@ -17,7 +17,6 @@ use crate::{
 };
 
 choice! {
-    #[derive(clap::ValueEnum)]
     Engine {
         /// Shaders for URP and the built-in pipeline, materials, maps with their import settings, and a prefab
         Unity = "Unity",
@@ -30,15 +29,34 @@ choice! {
     }
 }
 
+/// What an engine can do. A material asks these, and not which engine it is.
+#[derive(Clone, Copy)]
+pub struct Abilities {
+    /// Whether it runs our shaders. Otherwise it gets standard materials, which it lights itself.
+    pub runs_shaders: bool,
+    pub texture_storage: TextureStorage,
+    /// Whether its export shows the editor's background, exposure and tone map.
+    pub shows_editor_view: bool,
+    /// Whether it has a reflection probe that our shaders are not allowed to read.
+    pub hides_its_probe: bool,
+}
+
+/// How an engine keeps a texture on the GPU.
+#[derive(Clone, Copy, PartialEq)]
+pub enum TextureStorage {
+    /// BC6H, BC7 or ASTC 4×4, at a byte a texel.
+    Compressed,
+    /// R11G11B10 or RGBA8, at four bytes a texel.
+    Plain,
+}
+
 /// Why a preset that offers no engine cannot be exported to one.
 pub const NO_MATERIAL: &str =
     "this preset has no material for an engine; export its environment as a cubemap";
 
 pub trait ForEngines {
-    /// Those that it can be exported to.
-    fn engines(&self) -> &'static [Engine] {
-        Engine::ALL
-    }
+    /// Those that it has snippets for. A new engine is offered once a material lists it.
+    fn engines(&self) -> &'static [Engine];
 
     /// Whether the preset's `engine.variants` mean anything to it.
     fn takes_color_variants(&self) -> bool {
@@ -55,24 +73,18 @@ pub trait ForEngines {
         &[]
     }
 
-    /// What Unity, Godot or three.js needs to draw it. `stem` starts its files' names.
-    fn engine_form(
-        &self,
-        scene: &Scene,
-        engine: Engine,
-        stem: &str,
-        progress: &Progress,
-    ) -> Result<EngineForm>;
+    /// What an engine that runs shaders needs to draw it. `stem` starts its files' names.
+    fn engine_form(&self, scene: &Scene, stem: &str, progress: &Progress) -> Result<EngineForm>;
 
     /// As a GLB of standard materials. The first look is the preset's own.
-    fn glb(&self, scene: &Scene, looks: &[Look], progress: &Progress) -> Result<Vec<u8>>;
+    fn glb(&self, scene: &Scene, looks: &[ColorVariant], progress: &Progress) -> Result<Vec<u8>>;
 
     /// A preset with this material in a variant's colour, or else its own, and without anything
     /// long that neither properties nor a GLB's materials read.
     fn recolored(&self, color: Option<Vec3>) -> Material;
 
     /// What the editor shows of it and this engine will not.
-    fn omissions(&self, scene: &Scene, engine: Engine) -> Vec<&'static str>;
+    fn omissions(&self, scene: &Scene, engine: Abilities) -> Vec<&'static str>;
 
     /// Whether engines cannot run its technique on this scene, so that it is matched first.
     fn needs_matching(&self, _scene: &Scene) -> bool {
@@ -97,7 +109,7 @@ pub struct ShaderChoice {
 }
 
 /// One of the materials that share a shader: the preset's own, or a colour variant.
-pub struct Look {
+pub struct ColorVariant {
     pub name: String,
     pub stem: String,
     pub preset: Preset,
@@ -121,7 +133,7 @@ pub struct EngineShader {
     /// What follows the technique's portable source: constants, and the functions that snippets call.
     pub wgsl: String,
     /// `three.glsl`, `godot.gdshader` and `unity.hlsl`, each of which extends that engine's wrapper.
-    /// Any file of `shaders/engines/mesh` can be replaced by one of the same name.
+    /// Any file in an engine's `mesh` folder can be replaced by one of the same name.
     pub snippets: &'static [Template],
     /// The WGSL signatures of functions that the snippets supply.
     pub snippet_functions: &'static [&'static str],
@@ -163,7 +175,7 @@ pub struct MapNeed {
     pub role: MapRole,
     /// The edge of a face where the engine compresses it to a byte a texel.
     pub compressed_side: u32,
-    /// And in three.js, where a texel takes four.
+    /// The edge where a texel takes four bytes.
     pub plain_side: u32,
     /// It gives WGSL `NAME_coarse(d, side)` too: the mip whose faces have that edge.
     pub has_mips: bool,
@@ -175,13 +187,13 @@ pub struct MapNeed {
 
 impl MapNeed {
     /// The edge of a face as it is exported.
-    pub fn side(&self, slot: &Slot, engine: Engine) -> u32 {
+    pub fn side(&self, slot: &Slot, storage: TextureStorage) -> u32 {
         /// One block of a compressed texture.
         const LEAST_SIDE: u32 = 4;
-        match engine {
+        match storage {
             _ if !slot.has_automatic_size() => slot.export_size.max(LEAST_SIDE),
-            Engine::Three => self.plain_side,
-            _ => self.compressed_side,
+            TextureStorage::Plain => self.plain_side,
+            TextureStorage::Compressed => self.compressed_side,
         }
     }
 }
@@ -214,6 +226,8 @@ pub struct Table {
 /// A further file. Templates find its name in `files`, and for Unity its GUID in `guids`, by `key`.
 pub struct Companion {
     pub key: &'static str,
+    /// The one engine that gets it, as for a script in that engine's language. `None` gives it to all.
+    pub only_for: Option<Engine>,
     pub name: String,
     /// Taken where another export in the folder has `name`.
     pub spare_name: Option<String>,

@@ -5,6 +5,7 @@ pub mod character;
 pub mod diamond;
 pub mod engine;
 pub mod jewel;
+pub mod opening;
 mod sky;
 
 use std::ops::Deref;
@@ -12,6 +13,7 @@ use std::ops::Deref;
 use anyhow::{Result, bail};
 
 use crate::{
+    geometry::{jewellery::Jewellery, write::Mesh},
     job::Progress,
     preset::{Material, Preset},
     render::{Renderer, Shaded},
@@ -21,6 +23,16 @@ use crate::{
 /// Loading declares its share of this trait in [`crate::scene::Subject`], and the renderer in
 /// [`Shaded`], so that neither has to import this module.
 pub trait AnyMaterial: Shaded + engine::ForEngines {
+    /// Whether a dropped model should become its subject, and not open as a new piece.
+    fn takes_model(&self, _model: &Jewellery) -> bool {
+        false
+    }
+
+    /// Its stone as it is rendered: centred, scaled and wound outward, with flat normals.
+    fn stone_mesh(&self, _store: &Store, _progress: &Progress) -> Result<Mesh> {
+        bail!("this material has no stone")
+    }
+
     /// The preset in its cheapest technique, tuned to look like its most exact one.
     fn matched(
         &self,

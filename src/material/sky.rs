@@ -7,7 +7,7 @@ use glam::{Mat4, Quat, Vec2, Vec3, Vec4, vec2};
 
 use super::{
     AnyMaterial,
-    engine::{Engine, EngineForm, ForEngines, Look, NO_MATERIAL},
+    engine::{Abilities, ColorVariant, Engine, EngineForm, ForEngines, NO_MATERIAL},
 };
 use crate::{
     cubemap::{Map, face_direction, panorama_direction, solid_angle_density, texel_center},
@@ -139,11 +139,11 @@ impl ForEngines for Sky {
         &[]
     }
 
-    fn engine_form(&self, _: &Scene, _: Engine, _: &str, _: &Progress) -> Result<EngineForm> {
+    fn engine_form(&self, _: &Scene, _: &str, _: &Progress) -> Result<EngineForm> {
         bail!(NO_MATERIAL)
     }
 
-    fn glb(&self, _: &Scene, _: &[Look], _: &Progress) -> Result<Vec<u8>> {
+    fn glb(&self, _: &Scene, _: &[ColorVariant], _: &Progress) -> Result<Vec<u8>> {
         bail!(NO_MATERIAL)
     }
 
@@ -151,7 +151,7 @@ impl ForEngines for Sky {
         Material::Sky(self.clone())
     }
 
-    fn omissions(&self, _: &Scene, _: Engine) -> Vec<&'static str> {
+    fn omissions(&self, _: &Scene, _: Abilities) -> Vec<&'static str> {
         Vec::new()
     }
 }

@@ -1,6 +1,6 @@
 //! The material of a preset, and every question about a preset whose answer depends on it.
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use serde::{Deserialize, Serialize};
 
 use super::{
@@ -111,6 +111,29 @@ impl Preset {
     /// The variants that it is offered in. Each is only a list of choices, so there can be many.
     pub fn variants(&self) -> Vec<JewelVariant> {
         self.jewel().map(Jewel::variants).unwrap_or_default()
+    }
+
+    pub fn variant_count(&self) -> usize {
+        self.jewel().map_or(0, Jewel::variant_count)
+    }
+
+    /// The clips that it can play.
+    pub fn clips(&self) -> &[Clip] {
+        self.character().map_or(&[], |character| &character.clips)
+    }
+
+    /// It is empty where none plays.
+    pub fn playing_clip_name(&self) -> &str {
+        self.material.playing_clip().map_or("", |clip| &clip.name)
+    }
+
+    /// An empty name stops the clip.
+    pub fn play(&mut self, clip: &str) -> Result<()> {
+        match self.character_mut() {
+            Some(character) => character.play(clip),
+            None if clip.is_empty() => Ok(()),
+            None => bail!("only a character has clips"),
+        }
     }
 
     pub fn in_variant(&self, variant: &JewelVariant) -> Self {

@@ -109,7 +109,6 @@ section! {
 }
 
 choice! {
-    #[derive(clap::ValueEnum)]
     Layout {
         /// A panorama, 2:1
         Equirect = "Panorama 2:1",
@@ -133,7 +132,6 @@ choice! {
 }
 
 choice! {
-    #[derive(clap::ValueEnum)]
     ColorSpace {
         /// Integer images are sRGB unless the container says linear; float images are linear
         Auto = "Automatic",

@@ -153,7 +153,6 @@ section! {
 }
 
 choice! {
-    #[derive(clap::ValueEnum)]
     ToneMap {
         Clip = "None (clip)",
         Neutral = "Neutral",

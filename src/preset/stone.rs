@@ -91,7 +91,6 @@ section! {
 }
 
 choice! {
-    #[derive(clap::ValueEnum)]
     UpAxis {
         Auto = "Automatic",
         Y = "+Y",

@@ -346,6 +346,17 @@ pub trait Choice {
     fn select(&mut self, index: usize);
 }
 
+/// A choice as it is typed in a command.
+pub trait Keyword: Copy + std::fmt::Debug + 'static {
+    /// Each option, with its doc comment as help.
+    const OPTIONS: &[(Self, &str)];
+
+    /// `NegY` gives `neg-y`.
+    fn keyword(self) -> String {
+        heck::AsKebabCase(format!("{self:?}")).to_string()
+    }
+}
+
 /// Declares a struct of parameters as `name: Type = default, meta;`.
 macro_rules! section {
     ($(#[$attribute:meta])* $name:ident { $($field:ident: $type:ty = $default:expr, $meta:expr;)* }) => {
@@ -377,11 +388,11 @@ pub(crate) use section;
 
 /// Declares an enum as `Variant = "Label",`.
 macro_rules! choice {
-    ($(#[$attribute:meta])* $name:ident { $($(#[$doc:meta])* $variant:ident = $label:literal,)* }) => {
+    ($(#[$attribute:meta])* $name:ident { $($(#[doc = $doc:literal])* $variant:ident = $label:literal,)* }) => {
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
         $(#[$attribute])*
         pub enum $name {
-            $($(#[$doc])* $variant,)*
+            $($(#[doc = $doc])* $variant,)*
         }
 
         impl $name {
@@ -392,6 +403,10 @@ macro_rules! choice {
             pub fn label(self) -> &'static str {
                 Self::LABELS[self as usize]
             }
+        }
+
+        impl $crate::preset::table::Keyword for $name {
+            const OPTIONS: &[(Self, &str)] = &[$((Self::$variant, concat!($($doc),*))),*];
         }
 
         impl $crate::preset::table::Choice for $name {

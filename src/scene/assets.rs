@@ -1,36 +1,64 @@
 //! Loaded resources.
 
-use std::sync::Arc;
+use std::{any::Any, sync::Arc};
 
 use glam::{UVec2, Vec3, Vec4, uvec2};
 
 use crate::{
     cubemap::{Map, grade, read::Origin, skylight::Skylight},
-    geometry::{Stone, facet_table::FacetTable, jewellery::Jewellery},
     picture::{Image, color},
     preset::Slot,
 };
 
-#[derive(Clone)]
-pub enum Asset {
-    Map(Arc<LoadedMap>),
-    Bitmap(Arc<Bitmap>),
-    Stone(Arc<Stone>),
-    Jewellery(Arc<Jewellery>),
-    FacetTable(Arc<FacetTable>),
-    Skylight(Arc<Skylight>),
+/// Something that is loaded once, and then shared by every scene that needs it.
+pub trait Resource: Any + Send + Sync {
+    /// The memory that it takes, which decides how long the store keeps it.
+    fn bytes(&self) -> usize;
 }
 
+/// A resource of any type. Whoever asked for it knows which.
+#[derive(Clone)]
+pub struct Asset(Arc<dyn Resource>);
+
 impl Asset {
+    pub fn new(resource: impl Resource) -> Self {
+        Self(Arc::new(resource))
+    }
+
+    pub fn get<T: Resource>(&self) -> Option<&T> {
+        (self.0.as_ref() as &dyn Any).downcast_ref()
+    }
+
+    pub fn shared<T: Resource>(&self) -> Option<Arc<T>> {
+        let any: Arc<dyn Any + Send + Sync> = self.0.clone();
+        any.downcast().ok()
+    }
+
     pub fn bytes(&self) -> usize {
-        match self {
-            Self::Map(loaded) => loaded.map.texel_count() * size_of::<Vec4>(),
-            Self::Bitmap(bitmap) => bitmap.bytes.len(),
-            Self::Jewellery(piece) => piece.bytes(),
-            Self::FacetTable(table) => table.bytes(),
-            Self::Skylight(light) => size_of_val(light.rays.as_slice()),
-            Self::Stone(stone) => stone.bytes(),
-        }
+        self.0.bytes()
+    }
+
+    /// Whether anything holds it besides this handle.
+    pub(super) fn is_in_use(&self) -> bool {
+        Arc::strong_count(&self.0) > 1
+    }
+}
+
+impl Resource for LoadedMap {
+    fn bytes(&self) -> usize {
+        self.map.texel_count() * size_of::<Vec4>()
+    }
+}
+
+impl Resource for Bitmap {
+    fn bytes(&self) -> usize {
+        self.bytes.len()
+    }
+}
+
+impl Resource for Skylight {
+    fn bytes(&self) -> usize {
+        size_of_val(self.rays.as_slice())
     }
 }
 

@@ -3,12 +3,15 @@
 
 use std::{
     collections::HashMap,
-    sync::atomic::{AtomicU64, Ordering},
+    sync::{
+        Arc,
+        atomic::{AtomicU64, Ordering},
+    },
 };
 
 use anyhow::Result;
 
-use super::{Asset, Part, Request, Scene, Store, store::Reads};
+use super::{Asset, Part, Request, Resource, Scene, Store, store::Reads};
 use crate::{
     error_text::explain,
     job::{Job, Wake},
@@ -78,9 +81,7 @@ impl Loader {
                 continue;
             };
             // Started beside its source, it would read the same file a second time.
-            let source = part
-                .source(preset)
-                .and_then(|source| self.places.get(&source));
+            let source = part.source().and_then(|source| self.places.get(&source));
             let must_wait = |source: &Place| {
                 source.running.is_some() && (source.shown.is_none() || !request.is_quick())
             };
@@ -198,8 +199,12 @@ impl Loader {
         }
     }
 
-    pub fn asset(&self, part: Part) -> Option<&Asset> {
+    fn asset(&self, part: Part) -> Option<&Asset> {
         Some(&self.places.get(&part)?.shown.as_ref()?.1)
+    }
+
+    pub fn resource<T: Resource>(&self, part: Part) -> Option<Arc<T>> {
+        self.asset(part)?.shared()
     }
 
     pub fn status(&self, part: Part) -> Status {
@@ -314,7 +319,7 @@ mod tests {
                 if counts.is_empty() {
                     fs::write(&self.path, design(6))?;
                 }
-                counts.push(scene.stone.as_ref().unwrap().facet_count);
+                counts.push(scene.asset::<crate::geometry::Stone>().unwrap().facet_count);
             }
             Ok(generate::rainbow(&Rainbow::default()))
         }

@@ -1,8 +1,9 @@
-//! From a preset to what it names: maps, images and the stone, loaded, cached and immutable.
+//! From a preset to what it names: maps, images and the model, loaded, cached and immutable.
 
 mod art;
 mod assets;
 mod loader;
+mod recipe;
 mod request;
 mod store;
 mod subject;
@@ -13,15 +14,15 @@ use glam::{Quat, Vec2, Vec3};
 
 pub use self::{
     art::rasterise,
-    assets::{Asset, Bitmap, LoadedMap, Texels},
+    assets::{Asset, Bitmap, LoadedMap, Resource, Texels},
     loader::{Loader, Status},
+    recipe::Recipe,
     request::{BAKE_SAMPLES, BakeRequest, Part, Request},
     store::{Baker, Reads, Store},
     subject::{Stance, Subject, Surface},
 };
 use crate::{
     cubemap::skylight::Skylight,
-    geometry::{Stone, facet_table::FacetTable, jewellery::Jewellery},
     preset::{ImageRole, MapRole, MapSource, Preset, Slot, Turned},
 };
 
@@ -38,10 +39,9 @@ pub struct Scene {
     pub maps: [Option<Arc<LoadedMap>>; 5],
     /// By [`ImageRole`].
     pub images: [Option<Arc<Bitmap>>; 4],
-    pub stone: Option<Arc<Stone>>,
-    pub jewellery: Option<Arc<Jewellery>>,
+    /// What the material's own recipes have made. It finds them by their types.
+    pub subject_assets: Vec<Asset>,
     pub contact_shadow: Option<Arc<Bitmap>>,
-    pub facet_table: Option<Arc<FacetTable>>,
     pub probe: Option<Arc<LoadedMap>>,
     pub skylight: Option<Arc<Skylight>>,
     /// A slot that the editor shows in place of the background.
@@ -64,29 +64,32 @@ impl Scene {
             time_s: 0.0,
             maps: Default::default(),
             images: Default::default(),
-            stone: None,
-            jewellery: None,
+            subject_assets: Vec::new(),
             contact_shadow: None,
-            facet_table: None,
             probe: None,
             skylight: None,
             backdrop: None,
         };
         for (part, asset) in assets {
-            match (part, asset) {
-                (Part::Map(role), Asset::Map(map)) => scene.maps[role as usize] = Some(map),
-                (Part::Image(role), Asset::Bitmap(bitmap)) => {
-                    scene.images[role as usize] = Some(bitmap)
-                }
-                (_, Asset::Bitmap(bitmap)) => scene.contact_shadow = Some(bitmap),
-                (_, Asset::Stone(stone)) => scene.stone = Some(stone),
-                (_, Asset::Jewellery(piece)) => scene.jewellery = Some(piece),
-                (_, Asset::FacetTable(table)) => scene.facet_table = Some(table),
-                (_, Asset::Skylight(light)) => scene.skylight = Some(light),
-                (_, Asset::Map(map)) => scene.probe = Some(map),
+            match part {
+                Part::Map(role) => scene.maps[role as usize] = asset.shared(),
+                Part::Image(role) => scene.images[role as usize] = asset.shared(),
+                Part::Model | Part::ModelTable => scene.subject_assets.push(asset),
+                Part::ContactShadow => scene.contact_shadow = asset.shared(),
+                Part::Probe => scene.probe = asset.shared(),
+                Part::Skylight => scene.skylight = asset.shared(),
             }
         }
         scene
+    }
+
+    /// The subject's asset of this type.
+    pub fn asset<T: Resource>(&self) -> Option<&T> {
+        self.subject_assets.iter().find_map(Asset::get)
+    }
+
+    pub fn shared_asset<T: Resource>(&self) -> Option<Arc<T>> {
+        self.subject_assets.iter().find_map(Asset::shared)
     }
 
     pub fn at(&self, time_s: f32) -> Self {

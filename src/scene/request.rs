@@ -1,13 +1,14 @@
 //! The inputs of each resource. Equal requests give equal results while their files stay the same.
 
+use std::sync::Arc;
+
 use glam::Vec3;
 
-use super::Scene;
+use super::{Recipe, Scene, recipe::AnyRecipe};
 use crate::cubemap::skylight;
 use crate::preset::{
     Background, BrightAreas, ColorSpace, FaceEdit, FaceOrder, FilePath, ImageRole, ImageSource,
-    Import, JewelPose, Lamp, Layout, MapRole, MapSource, PieceSource, Preset, ShadowSource, Slot,
-    StonePose, StoneSource,
+    Lamp, Layout, MapRole, MapSource, Preset, ShadowSource, Slot,
 };
 
 /// The samples of a `Baked` slot, and of `glisten bake` by default.
@@ -18,10 +19,12 @@ pub const BAKE_SAMPLES: u32 = 8;
 pub enum Part {
     Map(MapRole),
     Image(ImageRole),
-    Stone,
-    Jewellery,
+    /// The subject's geometry, read from a file or built from sliders.
+    Model,
+    /// A table that the material's shader needs of that model.
+    ModelTable,
+    /// The model's soft shadow on a painted ground.
     ContactShadow,
-    FacetTable,
     /// The environment as an engine holds it: a small cube.
     Probe,
     /// The environment as it lights the ground.
@@ -76,23 +79,8 @@ pub enum Request {
         source: ImageSource,
         is_data: bool,
     },
-    Stone {
-        source: StoneSource,
-        import: Import,
-    },
-    ContactShadow {
-        stone: Box<Request>,
-        pose: StonePose,
-    },
-    Jewellery(PieceSource),
-    JewelleryShadow {
-        model: PieceSource,
-        pose: JewelPose,
-        hidden: Vec<String>,
-    },
-    FacetTable {
-        stone: Box<Request>,
-    },
+    /// Something that only the material knows how to make.
+    Recipe(AnyRecipe),
     /// A cube with the curves of a slot applied, since its mips must be made after them.
     Probe {
         map: Box<Request>,
@@ -150,14 +138,13 @@ impl Part {
     pub fn all() -> impl Iterator<Item = Self> {
         let maps = MapRole::ALL.iter().copied().map(Self::Map);
         maps.chain(ImageRole::ALL.iter().copied().map(Self::Image))
-            .chain([Self::Stone, Self::Jewellery])
+            .chain([Self::Model])
     }
 
     /// The part that it is made from.
-    pub fn source(self, preset: &Preset) -> Option<Self> {
+    pub fn source(self) -> Option<Self> {
         match self {
-            Self::ContactShadow if preset.jewel().is_some() => Some(Self::Jewellery),
-            Self::ContactShadow | Self::FacetTable => Some(Self::Stone),
+            Self::ContactShadow | Self::ModelTable => Some(Self::Model),
             Self::Probe | Self::Skylight => Some(Self::Map(MapRole::Environment)),
             _ => None,
         }
@@ -167,8 +154,7 @@ impl Part {
         match self {
             Self::Map(role) => role.label(),
             Self::Image(role) => role.label(),
-            Self::Stone | Self::ContactShadow | Self::FacetTable => "Stone",
-            Self::Jewellery => "Model",
+            Self::Model | Self::ModelTable | Self::ContactShadow => "Model",
             Self::Probe | Self::Skylight => MapRole::Environment.label(),
         }
     }
@@ -184,12 +170,8 @@ impl Part {
                 Request::Image {
                     source: ImageSource::File(path),
                     ..
-                }
-                | Request::Stone {
-                    source: StoneSource::File(path),
-                    ..
-                }
-                | Request::Jewellery(PieceSource::File(path)) => Some(path),
+                } => Some(path),
+                Request::Recipe(recipe) => recipe.file().cloned(),
                 _ => None,
             },
         }
@@ -204,8 +186,8 @@ impl Part {
                 source: preset.image(role)?.get(),
                 is_data: preset.image_is_data(role),
             },
-            Self::Stone | Self::Jewellery | Self::ContactShadow | Self::FacetTable => {
-                preset.material.shape_request(self)?
+            Self::Model | Self::ModelTable | Self::ContactShadow => {
+                preset.material.model_request(self)?
             }
             Self::Probe => Request::Probe {
                 map: Self::Map(MapRole::Environment).request(preset)?.into(),
@@ -299,6 +281,10 @@ fn unblurred(preset: &Preset, role: MapRole) -> Option<Request> {
 }
 
 impl Request {
+    pub fn of(recipe: impl Recipe) -> Self {
+        Self::Recipe(AnyRecipe(Arc::new(recipe)))
+    }
+
     /// A quicker stand-in, which lets a map follow a drag. A bake's has at most `size` a face.
     pub fn draft(&self, size: u32) -> Option<Self> {
         let mut draft = self.clone();
@@ -334,17 +320,10 @@ impl Request {
     pub fn is_quick(&self) -> bool {
         match self {
             Self::Bake(bake) => bake.samples == 1,
-            Self::Stone { source, .. } => matches!(source, StoneSource::Cut(_)),
-            Self::Jewellery(model) => matches!(model, PieceSource::Ring { .. }),
-            Self::FacetTable { stone: source } | Self::Probe { map: source, .. } => {
-                source.is_quick()
-            }
+            Self::Recipe(recipe) => recipe.is_quick(),
+            Self::Probe { map, .. } => map.is_quick(),
             Self::WithLamps { map, .. } => matches!(**map, Self::Small { .. } | Self::Generated(_)),
-            Self::Generated(_)
-            | Self::ContactShadow { .. }
-            | Self::JewelleryShadow { .. }
-            | Self::BrightAreas { .. }
-            | Self::Skylight { .. } => true,
+            Self::Generated(_) | Self::BrightAreas { .. } | Self::Skylight { .. } => true,
             _ => false,
         }
     }

@@ -8,7 +8,7 @@ use std::{
 
 use anyhow::{Context, Result, bail};
 
-use super::{Asset, BakeRequest, Bitmap, LoadedMap, Part, Request, Scene, Texels, art};
+use super::{Asset, BakeRequest, Bitmap, LoadedMap, Part, Request, Resource, Scene, Texels, art};
 use crate::{
     cubemap::{
         Map, filter, generate, grade, lamps, read,
@@ -16,15 +16,9 @@ use crate::{
         skylight::{self, Skylight},
     },
     files::{self, Stamp},
-    geometry::{
-        Stone, contact_shadow::contact_shadow, facet_table::FacetTable, jewellery::Jewellery,
-        percentage,
-    },
     job::{Progress, lock},
     picture::{self, color::luminance},
-    preset::{
-        ColorSpace, ImageRole, ImageSource, MapSource, PieceSource, Preset, Slot, StoneSource,
-    },
+    preset::{ColorSpace, ImageRole, ImageSource, MapSource, Preset, Slot},
 };
 
 /// Renders baked maps. The renderer supplies it, so that loading need not know the GPU.
@@ -40,7 +34,7 @@ pub trait Baker: Send + Sync {
 pub struct Reads(Vec<(PathBuf, Stamp)>);
 
 impl Reads {
-    fn note(&mut self, path: &Path) {
+    pub fn note(&mut self, path: &Path) {
         self.0.push((path.to_owned(), files::stamp(path)));
     }
 
@@ -147,45 +141,18 @@ impl Store {
     }
 
     pub fn map(&self, request: &Request, progress: &Progress) -> Result<Arc<LoadedMap>> {
-        self.map_reading(request, &mut Reads::default(), progress)
+        self.get::<LoadedMap>(request, &mut Reads::default(), progress)
     }
 
-    fn map_reading(
+    /// As [`Self::load`], for a request whose type of resource is known.
+    pub fn get<T: Resource>(
         &self,
         request: &Request,
         reads: &mut Reads,
         progress: &Progress,
-    ) -> Result<Arc<LoadedMap>> {
-        let Asset::Map(map) = self.load(request, reads, progress)? else {
-            bail!("{request:?} is not a map")
-        };
-        Ok(map)
-    }
-
-    pub fn stone(
-        &self,
-        request: &Request,
-        reads: &mut Reads,
-        progress: &Progress,
-    ) -> Result<Arc<Stone>> {
-        let Asset::Stone(stone) = self.load(request, reads, progress)? else {
-            bail!("{request:?} is not a stone")
-        };
-        Ok(stone)
-    }
-
-    pub fn jewellery(
-        &self,
-        model: &PieceSource,
-        reads: &mut Reads,
-        progress: &Progress,
-    ) -> Result<Arc<Jewellery>> {
-        let Asset::Jewellery(piece) =
-            self.load(&Request::Jewellery(model.clone()), reads, progress)?
-        else {
-            bail!("{model:?} is not a piece of jewellery")
-        };
-        Ok(piece)
+    ) -> Result<Arc<T>> {
+        let resource = self.load(request, reads, progress)?.shared();
+        resource.with_context(|| format!("{request:?} gives no {}", std::any::type_name::<T>()))
     }
 
     #[cfg(test)]
@@ -226,7 +193,7 @@ impl Store {
         let mut count = 0_usize;
         entries.reverse();
         entries.retain(|entry| {
-            if is_in_use(&entry.asset) {
+            if entry.asset.is_in_use() {
                 return true;
             }
             bytes += entry.asset.bytes();
@@ -261,7 +228,7 @@ impl Store {
             )?,
             Request::Generated(source) => (generated(source)?, made("built in, float")),
             Request::BrightAreas { environment, areas } => {
-                let environment = self.map_reading(environment, reads, &first_half)?;
+                let environment = self.get::<LoadedMap>(environment, reads, &first_half)?;
                 (
                     generate::bright_areas(&environment.map, areas, &second_half)?,
                     made("derived, float"),
@@ -279,7 +246,7 @@ impl Store {
                 edits,
                 color_space,
             } => {
-                let source = self.map_reading(map, reads, &first_half)?;
+                let source = self.get::<LoadedMap>(map, reads, &first_half)?;
                 let replacement = |path: &Path| {
                     reads.note(path);
                     read::read_face(path, *color_space, &second_half)
@@ -295,14 +262,14 @@ impl Store {
                 )
             }
             Request::Blurred { map, radius_deg } => {
-                let source = self.map_reading(map, reads, &first_half)?;
+                let source = self.get::<LoadedMap>(map, reads, &first_half)?;
                 (
                     Map::Cube(filter::blurred(&source.map, *radius_deg, &second_half)?),
                     source.origin.clone(),
                 )
             }
             Request::Small { map } => {
-                let source = self.map_reading(map, reads, &first_half)?;
+                let source = self.get::<LoadedMap>(map, reads, &first_half)?;
                 let panorama = source
                     .map
                     .to_small_panorama(skylight::FACE_SIZE, &second_half)?;
@@ -314,7 +281,7 @@ impl Store {
                 surroundings,
                 least_size,
             } => {
-                let source = self.map_reading(map, reads, &first_half)?;
+                let source = self.get::<LoadedMap>(map, reads, &first_half)?;
                 let mut lit = if source.map.face_size() < *least_size {
                     Map::Panorama(source.map.to_panorama(
                         *least_size,
@@ -328,12 +295,12 @@ impl Store {
                 (lit, source.origin.clone())
             }
             Request::Skylight { small_map, curves } => {
-                let source = self.map_reading(small_map, reads, progress)?;
+                let source = self.get::<LoadedMap>(small_map, reads, progress)?;
                 let graded = with_curves(&source.map, curves);
-                return Ok(Asset::Skylight(Skylight::of(&graded.images()[0]).into()));
+                return Ok(Asset::new(Skylight::of(&graded.images()[0])));
             }
             Request::Mip { map, level } => {
-                let source = self.map_reading(map, reads, &first_half)?;
+                let source = self.get::<LoadedMap>(map, reads, &first_half)?;
                 let top = source
                     .map
                     .to_cube(source.map.face_size(), 0.0, &second_half)?;
@@ -343,76 +310,21 @@ impl Store {
                 )
             }
             Request::Probe { map, side, curves } => {
-                let source = self.map_reading(map, reads, &first_half)?;
+                let source = self.get::<LoadedMap>(map, reads, &first_half)?;
                 let graded = with_curves(&source.map, curves);
                 let cube = graded.to_cube(*side as usize, 0.0, &second_half)?;
                 (Map::Cube(cube), source.origin.clone())
-            }
-            Request::FacetTable { stone } => {
-                let stone = self.stone(stone, reads, progress)?;
-                return Ok(Asset::FacetTable(FacetTable::new(&stone).into()));
             }
             Request::Image {
                 role,
                 source,
                 is_data,
             } => {
-                return Ok(Asset::Bitmap(
-                    bitmap(*role, source, *is_data, reads, progress)?.into(),
-                ));
+                return bitmap(*role, source, *is_data, reads, progress).map(Asset::new);
             }
-            Request::Stone {
-                source: StoneSource::Cut(cut),
-                ..
-            } => {
-                return Ok(Asset::Stone(
-                    Stone::from_cut(cut).context("the cut")?.into(),
-                ));
-            }
-            Request::Stone {
-                source: StoneSource::File(path),
-                import,
-            } => {
-                let stone = Stone::read(&path.0, import, &mut |path| reads.note(path))?;
-                if stone.is_open {
-                    progress.notice(format!(
-                        "{}: the mesh is open, so light leaks through its holes",
-                        path.0.display()
-                    ));
-                }
-                if let Some(change) = stone.convex_change.filter(|_| stone.is_nearly_convex()) {
-                    progress.notice(format!(
-                        "{}: the mesh is not quite convex; Make convex (import.make_convex) would change {} of its volume and trace faster",
-                        path.0.display(),
-                        percentage(change)
-                    ));
-                }
-                return Ok(Asset::Stone(stone.into()));
-            }
-            Request::Jewellery(PieceSource::Ring { design, size_mm }) => {
-                return Ok(Asset::Jewellery(
-                    Jewellery::from_design(design, *size_mm)?.into(),
-                ));
-            }
-            Request::Jewellery(PieceSource::File(path)) => {
-                let piece = Jewellery::read(&path.0, &mut |path| reads.note(path))?;
-                return Ok(Asset::Jewellery(piece.into()));
-            }
-            Request::JewelleryShadow {
-                model,
-                pose,
-                hidden,
-            } => {
-                let shadow = self.jewellery(model, reads, progress)?.shadow(pose, hidden);
-                return Ok(Asset::Bitmap(Bitmap::new(&shadow, Texels::Half).into()));
-            }
-            Request::ContactShadow { stone, pose } => {
-                let stone = self.stone(stone, reads, progress)?;
-                let shadow = contact_shadow(stone.corners(), stone.world_from_stone(pose));
-                return Ok(Asset::Bitmap(Bitmap::new(&shadow, Texels::Half).into()));
-            }
+            Request::Recipe(recipe) => return recipe.make(self, reads, progress),
         };
-        Ok(Asset::Map(LoadedMap::new(map, origin).into()))
+        Ok(Asset::new(LoadedMap::new(map, origin)))
     }
 }
 
@@ -422,17 +334,6 @@ fn with_curves<'a>(map: &'a Map, curves: &Slot) -> Cow<'a, Map> {
         grade::apply(graded.to_mut(), curves);
     }
     graded
-}
-
-fn is_in_use(asset: &Asset) -> bool {
-    match asset {
-        Asset::Map(map) => Arc::strong_count(map) > 1,
-        Asset::Bitmap(bitmap) => Arc::strong_count(bitmap) > 1,
-        Asset::Stone(stone) => Arc::strong_count(stone) > 1,
-        Asset::Jewellery(piece) => Arc::strong_count(piece) > 1,
-        Asset::Skylight(light) => Arc::strong_count(light) > 1,
-        Asset::FacetTable(table) => Arc::strong_count(table) > 1,
-    }
 }
 
 fn generated(source: &MapSource) -> Result<Map> {

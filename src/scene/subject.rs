@@ -9,8 +9,8 @@ pub trait Subject {
     /// What its own picture needs loaded. The background and the shadow are added to these.
     fn parts(&self) -> Vec<Part>;
 
-    /// Where a part that is neither a map nor an image comes from, if it has that part.
-    fn shape_request(&self, _part: Part) -> Option<Request> {
+    /// The recipe of its model, or of a part that is made from the model, if it has that part.
+    fn model_request(&self, _part: Part) -> Option<Request> {
         None
     }
 

@@ -59,8 +59,8 @@ float3 scene_probe(float3 d, float blur) {
 
 {% endif %}
 {% for map in maps %}
-TextureCube<float4> {{ map.unity_name }};
-SamplerState sampler{{ map.unity_name }};
+TextureCube<float4> {{ map.property_name }};
+SamplerState sampler{{ map.property_name }};
 
 float3 {{ map.name }}_level(float3 d, float level, float blur) {
     float3 d_world = {% block world_direction %}d{% endblock %};
@@ -70,10 +70,10 @@ float3 {{ map.name }}_level(float3 d, float level, float blur) {
     if (_UseSceneProbe > 0.5) {
         radiance = scene_probe(d_world, blur);
     } else {
-        radiance = {{ map.unity_name }}.SampleLevel(sampler{{ map.unity_name }}, d_world, level).rgb;
+        radiance = {{ map.property_name }}.SampleLevel(sampler{{ map.property_name }}, d_world, level).rgb;
     }
 {% else %}
-    radiance = {{ map.unity_name }}.SampleLevel(sampler{{ map.unity_name }}, d_world, level).rgb;
+    radiance = {{ map.property_name }}.SampleLevel(sampler{{ map.property_name }}, d_world, level).rgb;
 {% endif %}
     return radiance;
 }
@@ -86,26 +86,26 @@ float3 {{ map.name }}(float3 d) {
 float3 {{ map.name }}_coarse(float3 d, float side) {
     const float PROBE_SIDE = 128;
     uint width, height;
-    {{ map.unity_name }}.GetDimensions(width, height);
+    {{ map.property_name }}.GetDimensions(width, height);
     return {{ map.name }}_level(d, log2(width / side), saturate(1 - log2(side) / log2(PROBE_SIDE)));
 }
 
 {% endif %}
 {% endfor %}
 {% for image in images %}
-Texture2D<float4> {{ image.unity_name }};
-SamplerState sampler{{ image.unity_name }};
+Texture2D<float4> {{ image.property_name }};
+SamplerState sampler{{ image.property_name }};
 
 float{{ image.channels | length }} {{ image.name }}(float2 uv) {
-    return {{ image.unity_name }}.SampleLevel(sampler{{ image.unity_name }}, uv, 0).{{ image.channels }};
+    return {{ image.property_name }}.SampleLevel(sampler{{ image.property_name }}, uv, 0).{{ image.channels }};
 }
 
 {% endfor %}
 {% for grid in grids %}
-Texture2D<float4> {{ grid.unity_name }};
+Texture2D<float4> {{ grid.property_name }};
 
 float4 {{ grid.name }}(int column, int row) {
-    return {{ grid.unity_name }}.Load(int3(column, row, 0));
+    return {{ grid.property_name }}.Load(int3(column, row, 0));
 }
 
 {% endfor %}

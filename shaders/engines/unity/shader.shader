@@ -37,10 +37,10 @@ Shader "Glisten/{{ stem }} ({{ "URP" if urp else "Built-in" }})"
     Properties
     {
 {% for map in maps %}
-        [NoScaleOffset] {{ map.unity_name }} ("{{ map.label }}", Cube) = "" {}
+        [NoScaleOffset] {{ map.property_name }} ("{{ map.label }}", Cube) = "" {}
 {% endfor %}
 {% for texture in images + grids %}
-        [NoScaleOffset] {{ texture.unity_name }} ("{{ texture.label }}", 2D) = "black" {}
+        [NoScaleOffset] {{ texture.property_name }} ("{{ texture.label }}", 2D) = "black" {}
 {% endfor %}
 {% for property in properties %}
 {% if property.is_flag %}

@@ -12,7 +12,6 @@ mod window;
 
 use std::mem::discriminant;
 
-pub use self::export::Tab as ExportTab;
 use self::{
     export::ExportDialog, inspector::Inspector, library::Library, palette::Palette,
     path::PathPrompt, start::StartPage, window::window,

@@ -6,7 +6,7 @@ use crate::{
     editor::{
         actions::{Action, Successor},
         commands::Command,
-        jobs::{FIRST_JOBS, JOBS, UsualJob},
+        jobs::{FIRST_JOBS, JOBS, StarterJob},
         panel_context::PanelContext,
         widgets,
     },
@@ -26,7 +26,7 @@ pub struct StartPage {
 
 impl StartPage {
     pub fn new(ctx: &egui::Context) -> Self {
-        let load = |job: &UsualJob| {
+        let load = |job: &StarterJob| {
             let picture = image::load_from_memory(job.picture)
                 .expect("it is built in")
                 .into_rgb8();
@@ -86,7 +86,7 @@ impl StartPage {
 
 fn card(
     ui: &mut Ui,
-    job: &'static UsualJob,
+    job: &'static StarterJob,
     picture: &TextureHandle,
     title_size: f32,
     panel: &mut PanelContext,

@@ -8,7 +8,7 @@ use super::slots;
 use crate::{
     editor::{
         actions::{Action, Successor},
-        jobs::{JOBS, UsualJob},
+        jobs::{JOBS, StarterJob},
         material_editor::MaterialEditor,
         panel_context::PanelContext,
         widgets::{self, Query},
@@ -94,7 +94,7 @@ fn found_slots(
 /// What is sought may belong to another material, or to another mode.
 fn found_jobs(ui: &mut Ui, panel: &mut PanelContext, query: &Query) {
     static WORDS: LazyLock<Vec<String>> = LazyLock::new(|| {
-        let words_of = |job: &UsualJob| {
+        let words_of = |job: &StarterJob| {
             let mut words = format!("{} {}", job.title, job.outcome);
             table::walk(
                 &mut job.starter().unwrap_or_default().material,

@@ -16,7 +16,7 @@ use crate::{
         BrightAreas, Dome, ImageRole, ImageSource, Lights, MapRole, MapSource, Rainbow, Slot,
         table::{Param, field_names},
     },
-    scene::{self, Asset, Part, Status},
+    scene::{self, Bitmap, LoadedMap, Part, Status},
 };
 
 const THUMBNAIL: egui::Vec2 = vec2(96.0, 48.0);
@@ -68,9 +68,7 @@ pub(super) fn map_thumbnail(
     slot: &Slot,
     size: egui::Vec2,
 ) -> Option<TextureId> {
-    let Asset::Map(loaded) = panel.live.loader.asset(Part::Map(role))? else {
-        return None;
-    };
+    let loaded = panel.live.loader.resource::<LoadedMap>(Part::Map(role))?;
     let view = Thumbnails::slot_view(&loaded.map, slot, slot.rotation_deg);
     let color = |uv| view(panorama_direction(uv));
     let stamp = format!("{slot:?}{}", panel.live.loader.revision());
@@ -251,9 +249,14 @@ pub fn image_card(ui: &mut Ui, panel: &mut PanelContext, role: ImageRole) {
         ui.horizontal(|ui| {
             let (rect, _) = ui.allocate_exact_size(vec2(44.0, 44.0), egui::Sense::hover());
             let contact_shadow = (role == ImageRole::Shadow)
-                .then(|| panel.live.loader.asset(Part::ContactShadow))
+                .then(|| panel.live.loader.resource(Part::ContactShadow))
                 .flatten();
-            if let Some(Asset::Bitmap(bitmap)) = panel.live.loader.asset(part).or(contact_shadow) {
+            if let Some(bitmap) = &panel
+                .live
+                .loader
+                .resource::<Bitmap>(part)
+                .or(contact_shadow)
+            {
                 let over_grey = |uv: glam::Vec2| {
                     let texel = bitmap.lookup(uv.with_y(1.0 - uv.y));
                     texel.truncate() + 0.3 * (1.0 - texel.w)

@@ -7,6 +7,7 @@ use glam::{Vec3, Vec4};
 use super::driver::{Driver, mean};
 use crate::{
     editor::commands::Command,
+    geometry::Stone,
     preset::{CutShape, DiamondMode, Layout, MapSource, StoneSource, UpAxis},
     testing::{compass, write_sky},
 };
@@ -281,7 +282,7 @@ fn a_dented_stone_on_its_side_is_stood_up_and_made_convex() {
 
     user.drop_file(user.path("lying.obj")).settle();
     let scene = user.editor().workspace.live.scene().unwrap();
-    assert_eq!(scene.stone.as_ref().unwrap().up_axis, UpAxis::Z);
+    assert_eq!(scene.asset::<Stone>().unwrap().up_axis, UpAxis::Z);
     assert!(user.shows("Not convex") && user.shows("Suggested: it would change"));
     user.click("Make convex").settle();
     assert!(!user.shows("Not convex") && user.shows("It changed"));

@@ -46,17 +46,6 @@ pub(super) fn hue_of(color: Vec3) -> Vec3 {
     }
 }
 
-/// The hue of a colour whose strength has a slider of its own.
-pub fn hue_row(ui: &mut Ui, label: &str, help: &str, color: &mut Vec3) {
-    let mut hue = hue_of(*color);
-    super::labelled(ui, label, help, |ui, width| {
-        edit(ui, label, &mut hue, width)
-    });
-    if hue != hue_of(*color) {
-        *color = hue * color.max_element();
-    }
-}
-
 /// A small button in one colour.
 pub fn swatch(ui: &mut Ui, name: &str, color: Vec3, is_current: bool) -> Response {
     let [r, g, b] = srgb_bytes(color);

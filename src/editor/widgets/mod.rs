@@ -10,9 +10,9 @@ mod typed_number;
 mod words;
 
 pub use self::{
-    color::{edit as color, hue_row, swatch},
+    color::{edit as color, swatch},
     controls::*,
-    rows::{combo, field, fields, labelled, leaf_names},
+    rows::{combo, field, fields, hue_row, labelled, leaf_names},
     screen::Screen,
     thumbnails::Thumbnails,
     words::Query,

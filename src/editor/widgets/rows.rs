@@ -22,6 +22,17 @@ pub fn labelled<R>(
     row(ui, label, help, None, control).0
 }
 
+/// The hue of a colour whose strength has a slider of its own.
+pub fn hue_row(ui: &mut Ui, label: &str, help: &str, color: &mut glam::Vec3) {
+    let mut hue = color::hue_of(*color);
+    labelled(ui, label, help, |ui, width| {
+        color::edit(ui, label, &mut hue, width)
+    });
+    if hue != color::hue_of(*color) {
+        *color = hue * color.max_element();
+    }
+}
+
 /// Also returns whether reset was clicked. Its button doubles as the mark of a changed value.
 fn row<R>(
     ui: &mut Ui,

@@ -24,7 +24,6 @@ use crate::{
 };
 
 choice! {
-    #[derive(clap::ValueEnum)]
     Motion {
         /// One file a frame: NAME_0000.png and so on
         Frames = "Numbered frames",

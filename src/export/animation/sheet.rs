@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use glam::{Quat, UVec2, Vec3, uvec2};
 use image::{GenericImage, RgbaImage};
 use serde_json::{Value, json};
@@ -70,9 +70,9 @@ impl Run {
     pub fn stage(&self, scene: &mut Scene, camera: &Camera, light_direction: Vec3) {
         let back = self.turn.inverse();
         let preset = &mut scene.preset;
-        if let Some(character) = preset.character_mut() {
-            character.clip.clone_from(&self.clip);
-        }
+        preset
+            .play(&self.clip)
+            .expect("the plan has played this clip");
         preset.camera = Camera {
             eye: back * camera.eye,
             target: back * camera.target,
@@ -103,7 +103,7 @@ impl AnimationRequest {
             padding,
             ..
         } = &self.sheet;
-        let own = preset.character().map_or("", |character| &character.clip);
+        let own = preset.playing_clip_name();
         let names = clips
             .iter()
             .map(String::as_str)
@@ -113,12 +113,7 @@ impl AnimationRequest {
         // One copy serves every clip, since a preset with many is large.
         let mut preset = preset.clone();
         for name in names {
-            if !name.is_empty() {
-                let character = preset.character_mut();
-                character
-                    .context("only a character has clips")?
-                    .play(name)?;
-            }
+            preset.play(name)?;
             // From several sides, a subject that stands still is worth a sheet too.
             let frames = if *directions > 1 && preset.duration_s() == 0.0 {
                 vec![0]

@@ -1,4 +1,4 @@
-//! What the three engines' writers share: a material's textures, shader and properties, and the
+//! What the engines that run shaders share: a material's textures, shader and properties, and the
 //! templates that see them.
 
 use std::collections::BTreeMap;
@@ -9,18 +9,17 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::{
-    Engine,
+    dialect::Dialect,
     folder::Folder,
     program::Program,
     properties::{self, Property},
+    target::{Order, Written},
     templates::Templates,
     textures::{Texture, TextureKind, TextureWriter},
 };
 use crate::{
-    export::Exporter,
     job::Progress,
-    material::engine::{Contents, EngineForm, Look, literals, numbers},
-    scene::Scene,
+    material::engine::{ColorVariant, Contents, EngineForm, literals, numbers},
 };
 
 /// A position and a normal; and three indices.
@@ -30,7 +29,7 @@ const TRIANGLE_BYTES: usize = 12;
 pub struct ExportContents {
     pub stem: String,
     pub form: EngineForm,
-    pub looks: Vec<TunedLook>,
+    pub looks: Vec<TunedVariant>,
     /// They are in the folder already.
     pub textures: Vec<Texture>,
     /// The names of the mesh, the companions and the textures, by key.
@@ -39,9 +38,9 @@ pub struct ExportContents {
     pub gpu_bytes: usize,
 }
 
-/// A look, with its values as the engine stores them.
+/// A colour variant, with its values as the engine stores them.
 #[derive(Serialize)]
-pub struct TunedLook {
+pub struct TunedVariant {
     pub name: String,
     pub stem: String,
     pub properties: Vec<Property>,
@@ -49,34 +48,43 @@ pub struct TunedLook {
 
 impl ExportContents {
     pub fn new(
-        exporter: &Exporter,
-        scene: &Scene,
-        looks: &[Look],
+        order: &Order,
+        dialect: &Dialect,
         folder: &mut Folder,
         progress: &Progress,
     ) -> Result<Self> {
-        let engine = folder.engine();
+        let &Order {
+            exporter,
+            scene,
+            variants: looks,
+        } = order;
         let preset = &scene.preset;
         let stem = &looks[0].stem;
-        let form = preset
+        let mut form = preset
             .material
-            .engine_form(scene, engine, stem, &progress.span(0.0, 0.2))?;
+            .engine_form(scene, stem, &progress.span(0.0, 0.2))?;
+        form.companions.retain(|companion| {
+            companion
+                .only_for
+                .is_none_or(|engine| engine == folder.engine())
+        });
         let mut writer = TextureWriter {
             exporter,
             preset,
             stem,
+            dialect,
             folder,
         };
         let textures = writer.add_all(&form.shader, &progress.span(0.2, 1.0))?;
-        let program = Program::new(&looks[0].preset, &form.shader, &textures, engine)?;
+        let program = Program::new(&looks[0].preset, &form.shader, &textures, dialect)?;
         let params_struct = looks[0].preset.material.technique().params_struct;
-        let tuned = |look: &Look| TunedLook {
+        let tuned = |look: &ColorVariant| TunedVariant {
             name: look.name.clone(),
             stem: look.stem.clone(),
-            properties: properties::exposed(&look.preset, &form.shader, engine),
+            properties: properties::exposed(&look.preset, &form.shader, dialect),
         };
         let looks: Vec<_> = looks.iter().map(tuned).collect();
-        let files = file_names(&form, &textures, stem, folder);
+        let files = file_names(&form, &textures, stem, dialect, folder);
 
         let of_kind = |kind| Texture::read_by_shader(&textures, kind);
         let tables = form.shader.tables.iter().map(|table| {
@@ -106,7 +114,10 @@ impl ExportContents {
         let texture_bytes: usize = textures.iter().map(|texture| texture.gpu_bytes).sum();
         Ok(Self {
             stem: stem.clone(),
-            templates: Templates::new(form.shader.snippets, &seen)?,
+            templates: Templates::new(
+                &[&dialect.templates.concat(), form.shader.snippets].concat(),
+                &seen,
+            )?,
             gpu_bytes: mesh_bytes + texture_bytes,
             form,
             looks,
@@ -128,17 +139,25 @@ impl ExportContents {
     }
 }
 
+impl From<ExportContents> for Written {
+    fn from(contents: ExportContents) -> Self {
+        Self {
+            templates: contents.templates,
+            gpu_bytes: Some(contents.gpu_bytes),
+        }
+    }
+}
+
 fn file_names(
     form: &EngineForm,
     textures: &[Texture],
     stem: &str,
+    dialect: &Dialect,
     folder: &Folder,
 ) -> BTreeMap<&'static str, String> {
     let mut names = BTreeMap::new();
     if form.mesh.is_some() {
-        let is_three = folder.engine() == Engine::Three;
-        let ending = if is_three { ".glb" } else { ".obj" };
-        names.insert("mesh", folder.asset_name(stem, ending));
+        names.insert("mesh", folder.asset_name(stem, dialect.mesh_ending));
     }
     for companion in &form.companions {
         let name = match &companion.spare_name {

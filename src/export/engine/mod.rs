@@ -2,11 +2,14 @@
 //! in `shaders/engines` wrap it.
 
 mod contents;
+mod dialect;
 mod folder;
+mod gltf;
 mod godot;
 mod log_map;
 mod program;
 mod properties;
+mod target;
 mod templates;
 #[cfg(test)]
 mod tests;
@@ -22,9 +25,8 @@ use serde_json::json;
 
 pub use self::folder::Foreign;
 use self::{
-    contents::ExportContents,
     folder::{Folder, MANIFEST, Owner},
-    templates::Templates,
+    target::{Order, Target, Written},
 };
 use super::Exporter;
 pub use crate::material::engine::Engine;
@@ -35,21 +37,13 @@ use crate::{
     scene::Scene,
 };
 
-/// How far an export has been tried.
-pub fn assurance(engine: Engine) -> &'static str {
+/// The only place that tells one engine from another.
+pub fn target(engine: Engine) -> &'static dyn Target {
     match engine {
-        Engine::Unity => {
-            "For Unity 2021.3 or later. The shaders have been compiled, but not run in Unity."
-        }
-        Engine::Godot => {
-            "For Godot 4.4 or later. It is tested against the editor's picture in 4.6, with all three renderers."
-        }
-        Engine::Three => {
-            "For three.js r186 with WebGLRenderer, where it is tested against the editor's picture."
-        }
-        Engine::Gltf => {
-            "An ordinary model, which engines and 3D programs open. It passes Khronos's glTF validator."
-        }
+        Engine::Unity => &unity::Unity,
+        Engine::Godot => &godot::Godot,
+        Engine::Three => &three::Three,
+        Engine::Gltf => &gltf::Gltf,
     }
 }
 
@@ -74,6 +68,7 @@ pub struct Footprint {
 /// What the editor shows of a scene and the engine will not.
 pub fn omissions(scene: &Scene, engine: Engine) -> Vec<&'static str> {
     let preset = &scene.preset;
+    let abilities = target(engine).abilities();
     let has_curve = preset.display.tone_map != ToneMap::Clip || preset.display.exposure_ev != 0.0;
     let candidates = [
         (preset.flare.strength > 0.0, "the flare"),
@@ -81,14 +76,14 @@ pub fn omissions(scene: &Scene, engine: Engine) -> Vec<&'static str> {
         (preset.camera.aperture > 0.0, "the depth of field"),
         (preset.turntable.enabled, "the turntable"),
         (
-            has_curve && engine != Engine::Three,
+            has_curve && !abilities.shows_editor_view,
             "the exposure and tone map, which are the engine's own",
         ),
     ];
     let applying = candidates.into_iter().filter(|(applies, _)| *applies);
     applying
         .map(|(_, omission)| omission)
-        .chain(preset.material.omissions(scene, engine))
+        .chain(preset.material.omissions(scene, abilities))
         .collect()
 }
 
@@ -103,7 +98,8 @@ pub fn choose_shader(scene: &mut Scene, name: Option<&str>) -> bool {
 }
 
 fn needs_matching(scene: &Scene, engine: Engine, is_untuned: bool) -> bool {
-    engine != Engine::Gltf && (is_untuned || scene.preset.material.needs_matching(scene))
+    target(engine).abilities().runs_shaders
+        && (is_untuned || scene.preset.material.needs_matching(scene))
 }
 
 impl Exporter {
@@ -183,33 +179,23 @@ impl Exporter {
         let engine = folder.engine();
         let preset = &scene.preset;
         let stem = files::safe_stem(&preset.name);
-        let looks = properties::looks(preset, &stem);
-        let glb_name = folder.asset_name(&stem, ".glb");
-        let mut gpu_bytes = None;
-        let templates = if engine == Engine::Gltf {
-            let glb = preset.material.glb(scene, &looks, progress)?;
-            folder.add(&glb_name, glb);
-            Templates::new(&[], &json!({}))?
-        } else {
-            let contents = ExportContents::new(self, scene, &looks, folder, progress)?;
-            match engine {
-                Engine::Unity => unity::write(&contents, folder)?,
-                Engine::Godot => godot::write(&contents, preset, folder)?,
-                _ => three::write(&contents, preset, folder)?,
-            }
-            gpu_bytes = Some(contents.gpu_bytes);
-            contents.templates
+        let variants = &properties::color_variants(preset, &stem);
+        let order = Order {
+            exporter: self,
+            scene,
+            variants,
         };
+        let Written {
+            templates,
+            gpu_bytes,
+        } = target(engine).write(&order, folder, progress)?;
         let about = json!({
             "name": preset.name,
             "notes": preset.notes,
-            "assurance": assurance(engine),
-            "engine": engine,
+            "assurance": target(engine).assurance(),
             "omissions": omissions,
             "stem": stem,
-            "glb_name": glb_name,
-            "has_clips": preset.character().is_some_and(|character| !character.clips.is_empty()),
-            "has_variants": looks.len() > 1,
+            "has_variants": variants.len() > 1,
             "gpu_kilobytes": gpu_bytes.map(|bytes| bytes.div_ceil(1000)),
         });
         let own_readme = format!("README-{stem}-{}.txt", files::safe_stem(engine.label()));

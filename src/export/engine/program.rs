@@ -2,12 +2,7 @@
 
 use anyhow::Result;
 
-use super::{
-    Engine,
-    properties::{self, Property},
-    textures::Texture,
-    translate::{Language, translate},
-};
+use super::{dialect::Dialect, properties, textures::Texture, translate::translate};
 use crate::{
     material::engine::{EngineShader, literals},
     preset::Preset,
@@ -29,7 +24,7 @@ impl Program {
         preset: &Preset,
         shader: &EngineShader,
         textures: &[Texture],
-        engine: Engine,
+        dialect: &Dialect,
     ) -> Result<Self> {
         let technique = preset.material.technique();
         let mut inputs = Vec::new();
@@ -44,7 +39,8 @@ impl Program {
             } else {
                 inputs.push(format!("new_{}: {kind}", uniform.name));
                 members.push(format!("new_{}", uniform.name));
-                arguments.push(Property::new(&uniform, engine).as_argument(engine));
+                let name = (dialect.property_name)(&uniform.name, uniform.meta.unity_name);
+                arguments.push((dialect.expression)(&name, &uniform));
             }
         }
         let source = format!(
@@ -60,15 +56,11 @@ impl Program {
         let tables = shader.tables.iter();
         host.extend(tables.map(|table| format!("{}(i: i32) -> vec4f", table.name)));
         host.extend(shader.snippet_functions.iter().copied().map(String::from));
-        let uniforms = properties::exposed(preset, shader, Engine::Godot);
+        let uniforms = properties::exposed(preset, shader, dialect);
         let names = uniforms.iter().map(|property| property.name.as_str());
         let reserved: Vec<_> = names.chain(GLOBAL_NAMES).collect();
-        let language = match engine {
-            Engine::Unity => Language::Hlsl,
-            _ => Language::Glsl,
-        };
         Ok(Self {
-            core: translate(&source, &host, &reserved, language)?,
+            core: translate(&source, &host, &reserved, dialect.language)?,
             arguments,
         })
     }

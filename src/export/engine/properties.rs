@@ -3,15 +3,15 @@
 use glam::Vec3;
 use serde::Serialize;
 
-use super::Engine;
+use super::dialect::Dialect;
 use crate::{
     files,
-    material::engine::{EngineShader, Look, numbers, unbounded_srgb},
+    material::engine::{ColorVariant, EngineShader, numbers},
     preset::{Preset, table::Param},
     render::params::{self, Uniform},
 };
 
-const TO_LIGHT: &str = "to_light";
+pub const TO_LIGHT: &str = "to_light";
 
 #[derive(Serialize)]
 pub struct Property {
@@ -33,67 +33,27 @@ pub fn label_of(name: &str) -> String {
     name[..1].to_uppercase() + &name[1..].replace('_', " ")
 }
 
-/// `matcap_bias` gives `_MatcapBias`.
-pub fn unity_name_of(name: &str) -> String {
-    let words: String = name.split('_').map(label_of).collect();
-    format!("_{words}")
-}
-
 impl Property {
-    pub fn new(uniform: &Uniform, engine: Engine) -> Self {
+    pub fn new(uniform: &Uniform, dialect: &Dialect) -> Self {
         let Uniform { name, meta, .. } = uniform;
         let is_flag = uniform.is_whole && meta.unit.is_empty();
         let is_bounded = uniform.values.len() == 1 && meta.soft == meta.hard;
         let range = if is_flag { (0.0, 1.0) } else { meta.hard };
         Self {
-            name: match (engine, meta.unity_name) {
-                (Engine::Unity, Some(known)) => known.into(),
-                (Engine::Unity, None) => unity_name_of(name),
-                _ => name.clone(),
-            },
+            name: (dialect.property_name)(name, meta.unity_name),
             label: label_of(name),
             glsl_type: ["float", "vec2", "vec3"][uniform.values.len() - 1],
             is_color: meta.is_color,
             is_whole: uniform.is_whole,
             is_flag,
             range: (is_flag || is_bounded).then(|| numbers([range.0, range.1])),
-            values: numbers(stored_values(uniform, engine)),
+            values: numbers((dialect.stored_values)(uniform)),
         }
     }
-
-    /// The shader's expression for its linear value.
-    pub fn as_argument(&self, engine: Engine) -> String {
-        let name = &self.name;
-        match (engine, self.glsl_type) {
-            (Engine::Godot, _) if self.is_color => format!("linear_color({name})"),
-            (Engine::Unity, "vec2") => format!("{name}.xy"),
-            (Engine::Unity, "vec3") => format!("{name}.xyz"),
-            _ => name.clone(),
-        }
-    }
-}
-
-/// Godot and Unity keep colours in sRGB. Unity has only vectors of four, in a space of its own.
-fn stored_values(uniform: &Uniform, engine: Engine) -> Vec<f32> {
-    let is_color = uniform.meta.is_color;
-    let stored = |value: &f32| match engine {
-        // Above 1, Unity decodes a colour by a plain power.
-        Engine::Unity if is_color && *value > 1.0 => value.powf(1.0 / 2.2),
-        Engine::Unity | Engine::Godot if is_color => unbounded_srgb(*value),
-        _ => *value,
-    };
-    let mut values: Vec<_> = uniform.values.iter().map(stored).collect();
-    if engine == Engine::Unity && values.len() > 1 {
-        values.resize(4, f32::from(is_color));
-        if uniform.name == TO_LIGHT {
-            values[2] = -values[2];
-        }
-    }
-    values
 }
 
 /// The parameters that a game can change, and then the light's direction and colour.
-pub fn exposed(preset: &Preset, shader: &EngineShader, engine: Engine) -> Vec<Property> {
+pub fn exposed(preset: &Preset, shader: &EngineShader, dialect: &Dialect) -> Vec<Property> {
     let all = preset.material.technique().params;
     let uniforms = params::uniforms(all, &mut preset.clone()).into_iter();
     let of_material = uniforms
@@ -107,12 +67,12 @@ pub fn exposed(preset: &Preset, shader: &EngineShader, engine: Engine) -> Vec<Pr
     let of_light = fields.map(|(field, name)| Uniform::of(name.into(), field));
     of_material
         .chain(of_light)
-        .map(|uniform| Property::new(&uniform, engine))
+        .map(|uniform| Property::new(&uniform, dialect))
         .collect()
 }
 
 /// The preset and its colour variants, each with a name and a file stem of its own.
-pub fn looks(preset: &Preset, stem: &str) -> Vec<Look> {
+pub fn color_variants(preset: &Preset, stem: &str) -> Vec<ColorVariant> {
     // Each copy would otherwise carry every other variant.
     let plain = preset.material.recolored(None);
     let with_color = |color| Preset {
@@ -121,7 +81,7 @@ pub fn looks(preset: &Preset, stem: &str) -> Vec<Look> {
         ..Preset::default()
     };
     let is_unnamed = preset.name.is_empty();
-    let mut all = vec![Look {
+    let mut all = vec![ColorVariant {
         name: if is_unnamed { stem } else { &preset.name }.into(),
         stem: stem.into(),
         preset: with_color(None),
@@ -132,12 +92,12 @@ pub fn looks(preset: &Preset, stem: &str) -> Vec<Look> {
         .iter()
         .filter(|_| preset.material.takes_color_variants());
     for (variant, number) in variants.zip(1..) {
-        let mut look = Look {
+        let mut look = ColorVariant {
             name: variant.name.clone(),
             stem: format!("{stem}-{}", files::safe_stem(&variant.name)),
             preset: with_color(Some(variant.color)),
         };
-        let clashes = |a: &Look, b: &Look| a.name == b.name || a.stem == b.stem;
+        let clashes = |a: &ColorVariant, b: &ColorVariant| a.name == b.name || a.stem == b.stem;
         while all.iter().any(|other| clashes(other, &look)) {
             look.name = format!("{} {number}", look.name);
             look.stem = format!("{}-{number}", look.stem);

@@ -6,19 +6,7 @@ use rustc_hash::FxHashMap;
 
 use crate::material::engine::{Template, templates};
 
-const WRAPPERS: &[Template] = templates!("engines":
-    "README.txt", "core.txt",
-    "three/shader.glsl", "three/display.glsl", "three/material.js", "three/textures.js",
-    "three/place.js", "three/demo.js", "three/data.d.ts", "three/index.html",
-    "godot/shader.gdshader", "godot/material.tres", "godot/texture.import", "godot/mesh.import",
-    "godot/scene_light.gd", "godot/two_passes.gd",
-    "unity/shader.shader", "unity/body.hlsl", "unity/material.mat", "unity/asset.meta",
-    "unity/objects.prefab",
-);
-
-/// For a material that is drawn on its mesh. A snippet of the same name replaces one.
-const OF_MESH: &[Template] =
-    templates!("engines/mesh": "usage.txt", "object.js", "godot.tscn", "unity.prefab");
+const COMMON: &[Template] = templates!("engines": "README.txt", "core.txt", "usage.txt");
 
 pub struct Templates {
     sources: FxHashMap<&'static str, &'static str>,
@@ -28,8 +16,9 @@ pub struct Templates {
 }
 
 impl Templates {
-    pub fn new(snippets: &[Template], common: &serde_json::Value) -> Result<Self> {
-        let sources: FxHashMap<_, _> = [WRAPPERS, OF_MESH, snippets].concat().into_iter().collect();
+    /// Of two sources with one name, the later wins.
+    pub fn new(sources: &[Template], common: &serde_json::Value) -> Result<Self> {
+        let sources: FxHashMap<_, _> = [COMMON, sources].concat().into_iter().collect();
         let syntax = SyntaxConfig::builder()
             .trim_blocks(true)
             .lstrip_blocks(true)

@@ -2,34 +2,34 @@
 
 use std::io::Cursor;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result};
 use exr::prelude::{Encoding, SpecificChannels, Vec2, WritableImage, f16};
 use serde::Serialize;
 
 use super::{
-    Engine,
+    dialect::Dialect,
     folder::Folder,
     log_map::{self, LogCode},
-    properties::{label_of, unity_name_of},
+    properties::label_of,
 };
 use crate::{
     cubemap::{Cube, Map, filter},
     export::Exporter,
     job::Progress,
-    material::engine::{EngineShader, Grid, ImageNeed, MapNeed},
+    material::engine::{EngineShader, Grid, ImageNeed, MapNeed, TextureStorage},
     picture::{
         Image,
         write::{self, Format},
     },
     preset::{CubeFace, Layout, MapRole, Preset, table::Handle},
-    scene::{self, Asset, Bitmap, Part, Reads, Texels},
+    scene::{self, Bitmap, Part, Reads, Texels},
 };
 
 /// The largest value that R11G11B10 holds in every channel.
 const BRIGHTEST: f32 = 64512.0;
 /// The low bits of a half float that R11G11B10 lacks in blue. Red and green drop as many, so that
 /// greys stay grey.
-const DROPPED_FOR_THREE: u32 = 5;
+const DROPPED_FOR_PLAIN: u32 = 5;
 /// Block compression loses more than these, and without them a file is a third smaller.
 const DROPPED_BEFORE_COMPRESSION: u32 = 2;
 
@@ -46,7 +46,7 @@ pub struct Texture {
     pub kind: TextureKind,
     /// The host function that reads it.
     pub name: &'static str,
-    unity_name: String,
+    property_name: String,
     label: String,
     pub files: Vec<String>,
     /// Those that the shader reads.
@@ -88,6 +88,7 @@ pub struct TextureWriter<'a> {
     pub exporter: &'a Exporter,
     pub preset: &'a Preset,
     pub stem: &'a str,
+    pub dialect: &'a Dialect,
     pub folder: &'a mut Folder,
 }
 
@@ -113,27 +114,25 @@ impl TextureWriter<'_> {
         name
     }
 
-    fn unity_name(&self, source: Handle, name: &str) -> String {
+    fn property_name(&self, source: Handle, name: &str) -> String {
         let listed = source.unity_name(&mut self.preset.clone());
-        listed.map_or_else(|| unity_name_of(name), String::from)
+        (self.dialect.property_name)(name, listed)
     }
 
-    /// Unity and Godot import BC6H, BC7 or ASTC 4×4. A browser gets R11G11B10 or RGBA8.
     fn texel_bytes(&self) -> usize {
-        match self.folder.engine() {
-            Engine::Three => 4,
-            _ => 1,
+        match self.dialect.textures.storage {
+            TextureStorage::Plain => 4,
+            TextureStorage::Compressed => 1,
         }
     }
 
     /// With every edit of the slot applied, in a layout that the engine takes as a cube.
     fn add_map(&mut self, need: &MapNeed, progress: &Progress) -> Result<Texture> {
-        let engine = self.folder.engine();
+        let dialect = &self.dialect.textures;
         let role = need.role;
         let slot = scene::looked_up(self.preset, role).context("no such slot")?;
-        let side = need.side(&slot, engine) as usize;
-        // three.js mirrors X where the others mirror Z.
-        let turn_deg = slot.rotation_deg + if engine == Engine::Three { 180.0 } else { 0.0 };
+        let side = need.side(&slot, dialect.storage) as usize;
+        let turn_deg = slot.rotation_deg + dialect.cube_turn_deg;
         let map = self
             .exporter
             .edited_slot(self.preset, role, side, &progress.span(0.0, 0.5))?;
@@ -141,7 +140,7 @@ impl TextureWriter<'_> {
 
         let name = role.path().trim_start_matches("material.");
         let is_default_for_web =
-            engine == Engine::Three && slot.has_automatic_size() && !slot.export_8bit;
+            dialect.is_downloaded && slot.has_automatic_size() && !slot.export_8bit;
         let (files, log_code) = if is_default_for_web && need.may_be_coarse {
             // A small lamp must keep its power, which a mean of logarithms would not.
             let reduction = if need.has_small_lamps { 1 } else { 2 };
@@ -164,7 +163,7 @@ impl TextureWriter<'_> {
         Ok(Texture {
             kind: TextureKind::Map,
             name,
-            unity_name: self.unity_name(role.handle(), name),
+            property_name: self.property_name(role.handle(), name),
             label: role.label().into(),
             files,
             channels: "rgb",
@@ -179,27 +178,22 @@ impl TextureWriter<'_> {
     }
 
     fn add_cube_files(&mut self, name: &str, cube: &Cube, is_8bit: bool) -> Result<Vec<String>> {
-        let engine = self.folder.engine();
-        if is_8bit && engine == Engine::Three {
+        let dialect = &self.dialect.textures;
+        if is_8bit && dialect.is_downloaded {
             let add_face = |(face, image): (&CubeFace, &Image)| {
                 let bytes = write::to_bytes(image, Format::Png, false)?;
                 Ok(self.add_file(&format!("{name}_{}.png", face.label()), bytes))
             };
             return CubeFace::ALL.iter().zip(&cube.0).map(add_face).collect();
         }
-        let layout = match engine {
-            Engine::Three => Layout::Vstrip,
-            Engine::Unity => Layout::Hcross,
-            _ => Layout::Hstrip,
-        };
-        let image = layout.assemble(cube);
+        let image = dialect.cube_layout.assemble(cube);
         let file = if is_8bit {
             let bytes = write::to_bytes(&image, Format::Png, false)?;
             self.add_file(&format!("{name}.png"), bytes)
         } else {
-            let dropped_bits = match engine {
-                Engine::Three => DROPPED_FOR_THREE,
-                _ => DROPPED_BEFORE_COMPRESSION,
+            let dropped_bits = match dialect.storage {
+                TextureStorage::Plain => DROPPED_FOR_PLAIN,
+                TextureStorage::Compressed => DROPPED_BEFORE_COMPRESSION,
             };
             self.add_file(&format!("{name}.exr"), half_exr(&image, dropped_bits)?)
         };
@@ -211,9 +205,7 @@ impl TextureWriter<'_> {
         let request = Part::Image(need.role).request(self.preset);
         let request = request.context("no such image")?;
         let store = &self.exporter.store;
-        let Asset::Bitmap(loaded) = store.load(&request, &mut Reads::default(), progress)? else {
-            bail!("not an image")
-        };
+        let loaded = store.get::<Bitmap>(&request, &mut Reads::default(), progress)?;
         let texels = match loaded.texels {
             Texels::Data8 => Texels::Data8,
             Texels::Srgb8 | Texels::Half => Texels::Srgb8,
@@ -238,7 +230,7 @@ impl TextureWriter<'_> {
         }
         Ok(Texture {
             name: need.name,
-            unity_name: self.unity_name(need.source, need.name),
+            property_name: self.property_name(need.source, need.name),
             label: need.role.label().into(),
             files: vec![self.add_file(&format!("{}.png", need.name), png)],
             channels: need.channels,
@@ -252,15 +244,14 @@ impl TextureWriter<'_> {
 
     fn add_grid(&mut self, grid: &Grid) -> Result<Texture> {
         let Image { width, height, .. } = grid.texels;
-        // Unity and three.js count a file's rows from the bottom.
-        let is_flipped = self.folder.engine() != Engine::Godot;
+        let is_flipped = self.dialect.textures.counts_rows_from_bottom;
         let row = |y| if is_flipped { height - 1 - y } else { y };
         let stored = Image::from_fn(width, height, |x, y| grid.texels.at(x, row(y)));
         let bytes = write::to_bytes(&stored, Format::Exr, true)?;
         Ok(Texture {
             kind: TextureKind::Grid,
             name: grid.name,
-            unity_name: unity_name_of(grid.name),
+            property_name: (self.dialect.property_name)(grid.name, None),
             label: label_of(grid.name),
             files: vec![self.add_file(&format!("{}.exr", grid.name), bytes)],
             channels: "rgba",

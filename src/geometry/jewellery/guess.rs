@@ -41,7 +41,7 @@ pub struct Guess {
 pub enum Evidence {
     ClearMaterial,
     Name,
-    Shape,
+    StoneShape,
     /// Whatever nothing else is said of is metal.
     Nothing,
 }
@@ -51,7 +51,7 @@ impl Evidence {
         match self {
             Self::ClearMaterial => "its material is clear",
             Self::Name => "its name says so",
-            Self::Shape => "it has a table and a pavilion",
+            Self::StoneShape => "it has a table and a pavilion",
             Self::Nothing => "nothing marks it as a stone",
         }
     }
@@ -98,7 +98,7 @@ pub fn guess(label: &Label, form: Option<&Form>, trusts_metal_names: bool) -> Gu
         }
     }
     if is_cut() {
-        gem(Evidence::Shape)
+        gem(Evidence::StoneShape)
     } else {
         metal(Evidence::Nothing)
     }

@@ -24,7 +24,7 @@ use rayon::prelude::*;
 use self::{finger::Finger, form::Form, solids::Solid};
 pub use self::{
     guess::Guess,
-    shapes::{Placement, Shape},
+    shapes::{Placement, StoneShape},
 };
 use super::{
     Label,
@@ -43,7 +43,7 @@ const FINGER_POINTS: usize = 30_000;
 /// It is centred, and its farthest vertex is at distance 1.
 pub struct Jewellery {
     pub parts: Vec<JewelPart>,
-    pub shapes: Vec<Shape>,
+    pub shapes: Vec<StoneShape>,
     /// Every name that covers any parts, with those parts.
     pub names: BTreeMap<String, Vec<usize>>,
     pub bvh: Bvh,
@@ -234,7 +234,7 @@ fn normalise(solids: &mut [Solid]) -> f32 {
     radius
 }
 
-fn parts_of(solids: Vec<Solid>) -> Result<(Vec<JewelPart>, Vec<Shape>)> {
+fn parts_of(solids: Vec<Solid>) -> Result<(Vec<JewelPart>, Vec<StoneShape>)> {
     /// No stone is modelled as finely as this, and measuring what is would take long.
     const MOST_STONE_TRIANGLES: usize = 50_000;
     let form = |solid: &Solid| {
@@ -289,7 +289,7 @@ fn parts_of(solids: Vec<Solid>) -> Result<(Vec<JewelPart>, Vec<Shape>)> {
     Ok((parts, shapes))
 }
 
-impl Shape {
+impl StoneShape {
     pub fn mesh(&self, transform: Affine3A) -> Mesh {
         Mesh::of_stone(&self.stone, glam::DAffine3::IDENTITY, false).transformed(transform)
     }

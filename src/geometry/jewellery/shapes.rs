@@ -19,7 +19,7 @@ const MOST_TABLES: usize = 96;
 /// Of a dense stone, only about this many vertices are compared.
 const POINTS_COMPARED: usize = 200;
 
-pub struct Shape {
+pub struct StoneShape {
     /// With its table toward +Y.
     pub stone: Stone,
 }
@@ -38,7 +38,7 @@ impl Placement {
 }
 
 /// The shapes, and each stone's placement. The largest copy gives the shape, since rounding has harmed it least.
-pub fn shapes(stones: &[(&Solid, &Form)]) -> Result<(Vec<Shape>, Vec<Placement>)> {
+pub fn shapes(stones: &[(&Solid, &Form)]) -> Result<(Vec<StoneShape>, Vec<Placement>)> {
     let radius = |index: &usize| stones[*index].1.piece_from_form.matrix3.x_axis.length();
     let mut order: Vec<_> = (0..stones.len()).collect();
     order.sort_by(|a, b| radius(b).total_cmp(&radius(a)));
@@ -59,7 +59,7 @@ pub fn shapes(stones: &[(&Solid, &Form)]) -> Result<(Vec<Shape>, Vec<Placement>)
             });
     }
     let shape = |(number, original): (usize, &usize)| {
-        Shape::new(
+        StoneShape::new(
             stones[*original].0,
             stones[*original].1,
             number < MOST_TABLES,
@@ -118,7 +118,7 @@ fn likeness(original: &Form, copy: &Form) -> Option<Affine3A> {
     turns.into_iter().find(fits)
 }
 
-impl Shape {
+impl StoneShape {
     fn new(solid: &Solid, form: &Form, keeps_table: bool) -> Result<Self> {
         let mut soup = Soup::default();
         let positions = solid.mesh.positions.iter().map(|point| point.as_dvec3());

@@ -4,6 +4,7 @@ pub mod aset;
 mod caster;
 pub mod color;
 pub(super) mod engine;
+pub mod loading;
 mod matching;
 pub mod modes;
 pub mod stone_search;
@@ -13,22 +14,25 @@ pub mod terms;
 mod tests;
 
 use anyhow::Result;
-use glam::{Mat4, Quat, Vec2, Vec3, Vec4};
+use glam::{DAffine3, Mat4, Quat, Vec2, Vec3, Vec4};
 
 use self::{
+    loading::{FacetTableRecipe, ShadowRecipe, StoneRecipe},
     modes::Mode,
     stone_search::{Lookups, StoneSearch},
 };
 use super::{
     AnyMaterial,
-    engine::{Engine, ForEngines},
+    engine::{ForEngines, TextureStorage},
 };
 use crate::{
-    geometry::contact_shadow,
+    geometry::{Stone, contact_shadow, facet_table::FacetTable, jewellery::Jewellery, write::Mesh},
     job::Progress,
     preset::{Diamond, DiamondMode, MapRole, Material, Preset, Slot},
     render::{Renderer, Shaded, Staging, Technique, spectrum::Spectrum},
-    scene::{BAKE_SAMPLES, BakeRequest, Part, Request, Scene, Stance, Store, Subject, Surface},
+    scene::{
+        BAKE_SAMPLES, BakeRequest, Part, Reads, Request, Scene, Stance, Store, Subject, Surface,
+    },
 };
 
 /// A stone has radius 1. Its bounds leave room for rounding.
@@ -63,7 +67,7 @@ struct TableFacts {
 
 /// The stone's pose, after the turntable.
 pub fn world_from_stone(scene: &Scene) -> Quat {
-    let posed = scene.preset.diamond().zip(scene.stone.as_ref());
+    let posed = scene.preset.diamond().zip(scene.asset::<Stone>());
     let pose = posed.map_or(Quat::IDENTITY, |(diamond, stone)| {
         stone.world_from_stone(&diamond.pose)
     });
@@ -73,33 +77,28 @@ pub fn world_from_stone(scene: &Scene) -> Quat {
 impl Subject for Diamond {
     fn parts(&self) -> Vec<Part> {
         let mode = Mode::of(self.mode);
-        let mut parts = vec![Part::Stone];
+        let mut parts = vec![Part::Model];
         parts.extend(mode.maps.iter().copied().map(Part::Map));
         parts.extend(mode.further_parts);
         parts
     }
 
-    fn shape_request(&self, part: Part) -> Option<Request> {
-        let stone = Request::Stone {
-            source: self.stone.clone(),
-            import: self.import.clone(),
-        };
+    fn model_request(&self, part: Part) -> Option<Request> {
+        let stone = StoneRecipe::of(self);
         match part {
-            Part::Stone => Some(stone),
-            Part::ContactShadow => Some(Request::ContactShadow {
-                stone: stone.into(),
+            Part::Model => Some(Request::of(stone)),
+            Part::ModelTable => Some(Request::of(FacetTableRecipe(stone))),
+            Part::ContactShadow => Some(Request::of(ShadowRecipe {
+                stone,
                 pose: self.pose.clone(),
-            }),
-            Part::FacetTable => Some(Request::FacetTable {
-                stone: stone.into(),
-            }),
+            })),
             _ => None,
         }
     }
 
     fn probe_side(&self, environment: &Slot) -> Option<u32> {
         let need = self.map_needs().first()?;
-        Some(need.side(environment, Engine::Three))
+        Some(need.side(environment, TextureStorage::Plain))
     }
 
     /// The traced stone alone, with nothing in its preset that the bake does not depend on.
@@ -138,7 +137,7 @@ impl Subject for Diamond {
 
     fn contains(&self, scene: &Scene, point: Vec3) -> bool {
         let in_stone = world_from_stone(scene).inverse() * point;
-        let stone = scene.stone.as_ref();
+        let stone = scene.asset::<Stone>();
         stone.is_some_and(|stone| stone.contains(in_stone))
     }
 
@@ -150,7 +149,7 @@ impl Subject for Diamond {
         let Preset { ground, shadow, .. } = &scene.preset;
         let turn = world_from_stone(scene);
         // A dense mesh is slow to go through, so that is done only where the ground shows.
-        let stone = scene.stone.iter();
+        let stone = scene.asset::<Stone>().into_iter();
         let lowest_y = stone
             .filter(|_| ground.enabled || shadow.enabled)
             .flat_map(|stone| &stone.positions)
@@ -169,7 +168,7 @@ impl Subject for Diamond {
 
     fn surface_along(&self, scene: &Scene, origin: Vec3, direction: Vec3) -> Option<Surface> {
         let turn = world_from_stone(scene);
-        let stone = scene.stone.as_ref()?;
+        let stone = scene.asset::<Stone>()?;
         let (point, normal) = stone.cast(turn.inverse() * origin, turn.inverse() * direction)?;
         Some(Surface {
             point: turn * point,
@@ -185,7 +184,9 @@ impl Shaded for Diamond {
 
     fn stage(&self, scene: &Scene, staging: &mut Staging<'_>) {
         let mode = Mode::of(self.mode);
-        let stone = scene.stone.as_ref().expect("a diamond's scene has a stone");
+        let stone = &scene
+            .shared_asset::<Stone>()
+            .expect("a diamond's scene has a stone");
         let world_from_stone = world_from_stone(scene);
         let stone_from_world = world_from_stone.inverse();
         staging.place(Mat4::from_quat(stone_from_world), Vec4::W * BOUNDING_RADIUS);
@@ -216,7 +217,7 @@ impl Shaded for Diamond {
             let slot = &scene.preset.environment;
             staging.mipped_cube("probe_texture", 0, slot, probe, world_from_stone);
         }
-        if let Some(table) = &scene.facet_table {
+        if let Some(table) = &scene.shared_asset::<FacetTable>() {
             staging.numbers("facet_texture", table, || table.to_image());
             let facts = TableFacts {
                 center: table.center,
@@ -241,6 +242,17 @@ impl Shaded for Diamond {
 }
 
 impl AnyMaterial for Diamond {
+    /// It takes stones without a setting.
+    fn takes_model(&self, model: &Jewellery) -> bool {
+        let stones = model.parts.iter().filter(|part| part.placement.is_some());
+        !(1..model.parts.len()).contains(&stones.count())
+    }
+
+    fn stone_mesh(&self, store: &Store, progress: &Progress) -> Result<Mesh> {
+        let stone = StoneRecipe::of(self).load(store, &mut Reads::default(), progress)?;
+        Ok(Mesh::of_stone(&stone, DAffine3::IDENTITY, false))
+    }
+
     fn matched(
         &self,
         preset: &Preset,

@@ -102,7 +102,7 @@ static QUICK: Mode = Mode {
     game_cost: "One path a pixel, whatever the facets",
     suits: "a pickup or a web shop",
     maps: &[MapRole::Environment],
-    further_parts: &[Part::FacetTable, Part::Probe],
+    further_parts: &[Part::ModelTable, Part::Probe],
     traces: false,
     takes_file_normals: false,
     engine: engine::tracing::QUICK,

@@ -118,6 +118,17 @@ pub fn adopt_guesses(jewel: &mut Jewel, piece: &Jewellery) {
     }
 }
 
+/// Lets `edit` treat the guesses as looks of the preset. They become so only if it changes anything.
+pub fn with_guesses(jewel: &mut Jewel, piece: &Jewellery, edit: impl FnOnce(&mut Jewel)) {
+    let mut dressed = jewel.clone();
+    adopt_guesses(&mut dressed, piece);
+    let before = dressed.clone();
+    edit(&mut dressed);
+    if dressed != before {
+        *jewel = dressed;
+    }
+}
+
 /// Gives parts one of the preset's looks. Returns its index, since looks that are left with nothing go.
 pub fn dress(jewel: &mut Jewel, piece: &Jewellery, parts: &Parts, look: usize) -> usize {
     let mut wearers = Dressing::of(jewel, piece).wearers(look);

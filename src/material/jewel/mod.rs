@@ -2,29 +2,22 @@
 
 pub mod dressing;
 mod engine;
+mod loading;
 pub mod report;
 mod tables;
 #[cfg(test)]
 mod tests;
 
-use std::{
-    path::{Path, PathBuf},
-    sync::Arc,
-};
-
-use anyhow::Result;
 use glam::{Mat4, Quat, Vec2, Vec3, Vec4};
 
-use self::dressing::Dressing;
+use self::{dressing::Dressing, loading::ShadowRecipe};
 use super::{AnyMaterial, diamond::stone_search::BEAMS};
 use crate::{
-    files,
     geometry::{
-        self, contact_shadow,
+        contact_shadow,
         jewellery::{Jewellery, PartHit},
     },
-    job::Progress,
-    preset::{Jewel, JewelModel, Look, MapRole, Preset, shipped},
+    preset::{Jewel, JewelModel, Look, MapRole, PartLook},
     render::{
         Shaded, Staging, Technique,
         params::shader_params,
@@ -33,7 +26,7 @@ use crate::{
         spectrum::Spectrum,
         terms::{CAUSTIC, FINAL, GROUND_SHADOW, MASK, NORMAL, SHADOW, TermKind, term},
     },
-    scene::{Part, Reads, Request, Scene, Stance, Store, Subject, Surface},
+    scene::{Part, Request, Scene, Stance, Subject, Surface},
 };
 
 /// A piece has radius 1. Its bounds leave room for rounding, and for stones that became their hulls.
@@ -97,36 +90,9 @@ pub(super) fn caster() -> Variant {
     variant
 }
 
-/// Whether a path is that of a model which could hold a whole piece.
-pub fn is_model(path: &Path) -> bool {
-    let extension = files::extension(path);
-    geometry::is_model(&extension) && !geometry::is_design(path)
-}
-
-/// A finished picture of a model, with a look for each guess.
-pub fn open_model(
-    path: &Path,
-    store: &Store,
-    progress: &Progress,
-) -> Result<(Preset, Arc<Jewellery>)> {
-    let mut preset = shipped::piece(path);
-    let jewel = preset.jewel_mut().expect("a piece is a jewel");
-    let piece = store.jewellery(&jewel.source(), &mut Reads::default(), progress)?;
-    dressing::adopt_guesses(jewel, &piece);
-    Ok((preset, piece))
-}
-
-/// As [`Preset::open`]. A preset can have any extension, so it is tried first.
-pub fn open_preset_or_model(name: &Path, store: &Store) -> Result<(Preset, Option<PathBuf>)> {
-    match Preset::open(name) {
-        Err(_) if is_model(name) => Ok((open_model(name, store, &Progress::default())?.0, None)),
-        opened => opened,
-    }
-}
-
 /// The piece's pose, after the turntable.
 pub fn world_from_piece(scene: &Scene) -> Quat {
-    let posed = scene.preset.jewel().zip(scene.jewellery.as_ref());
+    let posed = scene.preset.jewel().zip(scene.asset::<Jewellery>());
     let pose = posed.map_or(Quat::IDENTITY, |(jewel, piece)| {
         piece.world_from_piece(&jewel.pose)
     });
@@ -135,7 +101,7 @@ pub fn world_from_piece(scene: &Scene) -> Quat {
 
 /// Where a ray first meets a part that shows, in world space.
 pub fn part_along(scene: &Scene, origin: Vec3, direction: Vec3) -> Option<PartHit> {
-    let piece = scene.jewellery.as_ref()?;
+    let piece = scene.asset::<Jewellery>()?;
     let is_hidden = piece.covered_by(&scene.preset.jewel()?.hidden);
     let turn = world_from_piece(scene);
     let hit = piece.cast(
@@ -152,23 +118,23 @@ pub fn part_along(scene: &Scene, origin: Vec3, direction: Vec3) -> Option<PartHi
 
 impl Subject for Jewel {
     fn parts(&self) -> Vec<Part> {
-        vec![Part::Jewellery, Part::Map(MapRole::Environment)]
+        vec![Part::Model, Part::Map(MapRole::Environment)]
     }
 
-    fn shape_request(&self, part: Part) -> Option<Request> {
+    fn model_request(&self, part: Part) -> Option<Request> {
         match part {
-            Part::Jewellery => Some(Request::Jewellery(self.source())),
-            Part::ContactShadow => Some(Request::JewelleryShadow {
-                model: self.source(),
+            Part::Model => Some(Request::of(self.source())),
+            Part::ContactShadow => Some(Request::of(ShadowRecipe {
+                piece: self.source(),
                 pose: self.pose.clone(),
                 hidden: self.hidden.clone(),
-            }),
+            })),
             _ => None,
         }
     }
 
     fn remarks(&self, scene: &Scene) -> Vec<String> {
-        let Some(piece) = &scene.jewellery else {
+        let Some(piece) = scene.asset::<Jewellery>() else {
             return Vec::new();
         };
         let model = match &self.model {
@@ -186,8 +152,7 @@ impl Subject for Jewel {
     fn stance(&self, scene: &Scene) -> Stance {
         let down = world_from_piece(scene).inverse() * Vec3::NEG_Y;
         let lowest = scene
-            .jewellery
-            .as_ref()
+            .asset::<Jewellery>()
             .map(|piece| piece.bvh.farthest_along(down));
         let lowest_y = lowest.map_or(0.0, |point| -point.dot(down));
         Stance {
@@ -218,9 +183,8 @@ impl Shaded for Jewel {
     }
 
     fn stage(&self, scene: &Scene, staging: &mut Staging<'_>) {
-        let piece = scene
-            .jewellery
-            .as_ref()
+        let piece = &scene
+            .shared_asset::<Jewellery>()
             .expect("a jewel's scene has a piece");
         let turn = world_from_piece(scene);
         staging.place(Mat4::from_quat(turn.inverse()), Vec4::W * BOUNDING_RADIUS);
@@ -258,7 +222,15 @@ impl Shaded for Jewel {
     }
 }
 
-impl AnyMaterial for Jewel {}
+impl AnyMaterial for Jewel {
+    /// It takes a new version of its own model, which has the names that most of its looks use.
+    fn takes_model(&self, model: &Jewellery) -> bool {
+        let is_used =
+            |look: &&PartLook| look.parts.iter().any(|name| model.names.contains_key(name));
+        matches!(self.model, JewelModel::File(_))
+            && 2 * self.looks.iter().filter(is_used).count() > self.looks.len()
+    }
+}
 
 #[cfg(test)]
 pub fn techniques() -> Vec<(&'static Technique, Vec<Variant>)> {

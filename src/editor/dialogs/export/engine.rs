@@ -11,7 +11,7 @@ use crate::{
         exports::Export, material_editor::MaterialEditor, panel_context::PanelContext, widgets,
     },
     export::engine::{self, Engine, EngineRequest},
-    material::engine::{MapNeed, ShaderChoice},
+    material::engine::{MapNeed, ShaderChoice, TextureStorage},
     preset::{Slot, Variant, table::params},
 };
 
@@ -57,9 +57,10 @@ impl EngineForm {
             "The folder works when dropped into a project.",
             |ui, _| widgets::tabs(ui, &mut self.engine, &engines),
         );
-        widgets::hint(ui, engine::assurance(self.engine));
+        let target = engine::target(self.engine);
+        widgets::hint(ui, target.assurance());
         let mut shader = None;
-        if self.engine == Engine::Gltf {
+        if !target.abilities().runs_shaders {
             material.gltf_rows(ui, panel);
         } else {
             let choice = self.shader_row(ui, panel.preset.material.shader_choices());
@@ -70,7 +71,7 @@ impl EngineForm {
             material.engine_rows(ui, panel, &exported);
             for need in exported.map_needs() {
                 if let Some(slot) = panel.preset.slot_mut(need.role) {
-                    map_row(ui, need, slot, self.engine);
+                    map_row(ui, need, slot, target.abilities().texture_storage);
                 }
             }
         }
@@ -129,11 +130,11 @@ impl EngineForm {
     }
 }
 
-fn map_row(ui: &mut Ui, need: &MapNeed, slot: &mut Slot, engine: Engine) {
+fn map_row(ui: &mut Ui, need: &MapNeed, slot: &mut Slot, storage: TextureStorage) {
     let label = need.role.label();
     let help = "The edge of a face. 8-bit makes a smaller file, and clips bright lights.";
     widgets::labelled(ui, label, help, |ui, _| {
-        let automatic = format!("Automatic: {} px", need.side(&Slot::default(), engine));
+        let automatic = format!("Automatic: {} px", need.side(&Slot::default(), storage));
         let shown = if slot.has_automatic_size() {
             automatic.clone()
         } else {

@@ -15,6 +15,7 @@ use egui::Ui;
 use glam::UVec2;
 
 use self::{engine::EngineForm, map::MapForm, picture::PictureForm};
+use crate::editor::settings::ExportTab as Tab;
 use crate::{
     editor::{
         actions::{Action, Purpose},
@@ -27,15 +28,6 @@ use crate::{
     export::maps::MapContent,
     preset::MapRole,
 };
-
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub enum Tab {
-    #[default]
-    Picture,
-    Animation,
-    Cubemap,
-    Engine,
-}
 
 #[derive(Default)]
 pub struct ExportDialog {

@@ -174,10 +174,7 @@ impl PictureForm {
             });
             request.from_above = self.from_above;
         }
-        let variants = panel
-            .preset
-            .jewel()
-            .map_or(0, |jewel| jewel.variant_count());
+        let variants = panel.preset.variant_count();
         if variants > 0 && term.is_some() {
             widgets::labelled(
                 ui,

@@ -9,12 +9,8 @@ use crate::{
 };
 
 pub fn rows(ui: &mut Ui, options: &mut SheetOptions, preset: &Preset) {
-    let (names, playing) = preset.character().map_or((Vec::new(), ""), |character| {
-        (
-            character.clips.iter().map(|clip| &clip.name).collect(),
-            character.clip.as_str(),
-        )
-    });
+    let names: Vec<_> = preset.clips().iter().map(|clip| &clip.name).collect();
+    let playing = preset.playing_clip_name();
     options.clips.retain(|name| names.contains(&name));
     if !names.is_empty() {
         widgets::labelled(ui, "Clips", "Each gets a tag in the atlas.", |ui, _| {

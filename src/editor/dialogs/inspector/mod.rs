@@ -18,7 +18,7 @@ use crate::{
     },
     job::Wake,
     preset::{ColorSpace, CubeFace, Layout, MapRole, MapSource, Slot, table::field_names},
-    scene::{Asset, LoadedMap, Loader, Part, Request, Store},
+    scene::{LoadedMap, Loader, Part, Request, Store},
 };
 
 /// The side of a face, in points.
@@ -75,7 +75,7 @@ impl Inspector {
                 let unity_name = self.role.handle().unity_name(panel.preset);
                 ui.weak(unity_name.unwrap_or_default());
             });
-            let Some(Asset::Map(loaded)) = panel.live.loader.asset(part) else {
+            let Some(loaded) = &panel.live.loader.resource::<LoadedMap>(part) else {
                 return widgets::hint(ui, "Loading…");
             };
             let last_mip = level_count(loaded.map.face_size()) as u32 - 1;
@@ -91,10 +91,8 @@ impl Inspector {
                     || None,
                 );
             }
-            let shown = match self.mips.asset(part) {
-                Some(Asset::Map(mip)) if self.mip > 0 => mip.clone(),
-                _ => loaded.clone(),
-            };
+            let mip = self.mips.resource(part).filter(|_| self.mip > 0);
+            let shown = mip.unwrap_or_else(|| loaded.clone());
             ui.columns_const(|[left, right]| {
                 let stamp = format!(
                     "{slot:?} {} {} {}",

@@ -37,7 +37,7 @@ pub fn guesses(role: ImageRole) -> Guesses {
 }
 
 fn guess(preset: &mut Preset, asset: &Asset, role: ImageRole) {
-    if let (Some(character), Asset::Bitmap(atlas)) = (preset.character_mut(), asset) {
+    if let (Some(character), Some(atlas)) = (preset.character_mut(), asset.get::<Bitmap>()) {
         atlas_guess::adopt(character, role, atlas);
     }
 }
@@ -94,7 +94,7 @@ impl AtlasSetup {
             face_map::kind(character, role),
             face_map::grid(character, role),
         );
-        if let Some(Asset::Bitmap(atlas)) = panel.live.loader.asset(Part::Image(role)) {
+        if let Some(atlas) = &panel.live.loader.resource::<Bitmap>(Part::Image(role)) {
             sheet(ui, panel, atlas, grid);
         }
         let (section, advice) = match (role, kind) {

@@ -22,7 +22,7 @@ use crate::{
         Expression, Eyes, FaceKind, FilePath, ImageRole, ImageSource, Mouth,
         table::{Handle, field_names, param, params},
     },
-    scene::{Asset, Part},
+    scene::{Bitmap, Part},
 };
 
 /// An atlas with more cells than this is picked by number.
@@ -93,7 +93,7 @@ fn picker(ui: &mut Ui, panel: &mut PanelContext, pick: usize, title: &str, role:
     let Some(character) = panel.preset.character_mut() else {
         return;
     };
-    let Some(Asset::Bitmap(atlas)) = panel.live.loader.asset(Part::Image(role)) else {
+    let Some(atlas) = &panel.live.loader.resource::<Bitmap>(Part::Image(role)) else {
         return;
     };
     let grid = face_map::grid(character, role);

@@ -15,7 +15,7 @@ const MOST_LISTED_PIECES: usize = 500;
 const SLIGHT_DEVIATION_DEG: f32 = 1.0;
 
 pub fn rows(ui: &mut Ui, panel: &mut PanelContext, stone: &Stone) {
-    let file = Part::Stone.file(panel.preset);
+    let file = Part::Model.file(panel.preset);
     if file.is_some_and(|file| geometry::is_design(&file.0)) {
         return widgets::hint(ui, "A faceting design fixes its own proportions.");
     }

@@ -14,6 +14,7 @@ use crate::{
         widgets,
     },
     export::maps::MapContent,
+    geometry::Stone,
     preset::{BrightAreas, MapRole, MapSource, Preset, Slot, table::params},
     scene::Part,
 };
@@ -44,7 +45,7 @@ pub fn bake_rows(ui: &mut Ui, panel: &mut PanelContext, material: &dyn MaterialE
         &params![Diamond: bake.size, bake.point, traced.max_hits],
     );
     let environment = panel.preset.environment.clone();
-    let stone = panel.live.scene().and_then(|scene| scene.stone.as_ref());
+    let stone = panel.live.scene().and_then(|scene| scene.asset::<Stone>());
     let Some(diamond) = panel.preset.diamond_mut() else {
         return;
     };

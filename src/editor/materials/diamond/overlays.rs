@@ -10,6 +10,7 @@ use crate::{
         material_editor::ShownPicture,
         widgets::{self, Screen},
     },
+    geometry::Stone,
     material::diamond::{aset, terms::ASET, world_from_stone},
     render::{Renderer, Shot},
     scene::Scene,
@@ -53,7 +54,7 @@ impl AsetReadout {
 
 /// The edges that face the camera, and faintly those behind.
 pub fn wireframe(ui: &Ui, screen: &Screen, scene: &Scene) {
-    let Some(stone) = &scene.stone else {
+    let Some(stone) = scene.asset::<Stone>() else {
         return;
     };
     let painter = ui.painter_at(screen.rect);

@@ -33,13 +33,16 @@ const DIAGRAM_HEIGHT: f32 = 116.0;
 const UPRIGHT: f32 = 1e-3;
 
 pub fn show(ui: &mut Ui, panel: &mut PanelContext) {
-    let stone = panel.live.scene().and_then(|scene| scene.stone.clone());
+    let stone = panel
+        .live
+        .scene()
+        .and_then(|scene| scene.shared_asset::<Stone>());
     let Some(diamond) = panel.preset.diamond_mut() else {
         return;
     };
     ui.separator();
     cut_picker(ui, diamond);
-    slots::file_row(ui, panel, Part::Stone);
+    slots::file_row(ui, panel, Part::Model);
     let Some((stone, diamond)) = stone.zip(panel.preset.diamond_mut()) else {
         return;
     };

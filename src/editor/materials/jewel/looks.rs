@@ -2,7 +2,7 @@
 
 use egui::Ui;
 
-use super::{SHOW_ALL, parts, selection::Selection, with_guesses};
+use super::{commands::SHOW_ALL, parts, selection::Selection};
 use crate::{
     editor::{
         materials::gem::{GemEdit, GemRows},
@@ -11,7 +11,7 @@ use crate::{
     },
     geometry::jewellery::Jewellery,
     limits,
-    material::jewel::dressing::{self, Dressing, Parts},
+    material::jewel::dressing::{self, Dressing, Parts, with_guesses},
     preset::{
         GemLook, GlossLook, Jewel, Look, LookVariant, METALS, MetalLook, PartLook,
         table::{field_names, params},

@@ -1,5 +1,6 @@
 //! Editing a piece of jewellery.
 
+mod commands;
 mod looks;
 mod parts;
 mod piece;
@@ -9,12 +10,17 @@ mod size;
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
-use egui::{Key, Response, Ui};
+use egui::{Response, Ui};
 
-use self::{looks::LookRows, selection::Selection, size::SizeTable};
+use self::{
+    commands::{HIDE, ISOLATE, NEW, SELECT_ALIKE, SHOW_ALL},
+    looks::LookRows,
+    selection::Selection,
+    size::SizeTable,
+};
 use crate::{
     editor::{
-        commands::{Command, CommandRole, MaterialCommand, NONE, shortcut},
+        commands::Command,
         material_editor::{MaterialEditor, MaterialKind, ShownPicture},
         panel_context::PanelContext,
         panels::slots,
@@ -23,45 +29,9 @@ use crate::{
     },
     geometry::jewellery::Jewellery,
     material::jewel::dressing::{self, Dressing},
-    preset::{FilePath, Jewel, JewelModel, MapRole, Preset, shipped},
+    preset::{FilePath, JewelModel, MapRole, Preset, shipped},
     render::Renderer,
-    scene::Asset,
 };
-
-pub const NEW: Command = Command::Material(&MaterialCommand {
-    label: "New ring",
-    tip: "Start from a solitaire.",
-    shortcut: None,
-    role: CommandRole::New,
-});
-
-const SELECT_ALIKE: Command = Command::Material(&MaterialCommand {
-    label: "Select all like it",
-    tip: "Add the parts of the same shape and size to the selection.",
-    shortcut: shortcut(NONE, Key::L),
-    role: CommandRole::Edit,
-});
-
-const HIDE: Command = Command::Material(&MaterialCommand {
-    label: "Hide parts",
-    tip: "Leave the selected parts out of pictures, exports and weights.",
-    shortcut: shortcut(NONE, Key::X),
-    role: CommandRole::Edit,
-});
-
-const ISOLATE: Command = Command::Material(&MaterialCommand {
-    label: "Isolate parts",
-    tip: "Hide all but the selected parts.",
-    shortcut: shortcut(NONE, Key::I),
-    role: CommandRole::Edit,
-});
-
-const SHOW_ALL: Command = Command::Material(&MaterialCommand {
-    label: "Show all parts",
-    tip: "Bring back the hidden parts.",
-    shortcut: shortcut(NONE, Key::U),
-    role: CommandRole::Edit,
-});
 
 pub const KIND: MaterialKind = MaterialKind {
     commands: &[NEW, SELECT_ALIKE, HIDE, ISOLATE, SHOW_ALL],
@@ -87,18 +57,7 @@ fn loaded_piece(panel: &PanelContext) -> Option<Arc<Jewellery>> {
         (JewelModel::Ring(_), JewelModel::Ring(_)) => true,
         (shown, wanted) => shown == wanted,
     };
-    scene.jewellery.clone().filter(|_| is_current)
-}
-
-/// Lets `edit` treat the guesses as looks of the preset. They become so only if it changes anything.
-fn with_guesses(jewel: &mut Jewel, piece: &Jewellery, edit: impl FnOnce(&mut Jewel)) {
-    let mut dressed = jewel.clone();
-    dressing::adopt_guesses(&mut dressed, piece);
-    let before = dressed.clone();
-    edit(&mut dressed);
-    if dressed != before {
-        *jewel = dressed;
-    }
+    scene.shared_asset::<Jewellery>().filter(|_| is_current)
 }
 
 impl JewelEditor {
@@ -185,7 +144,7 @@ impl MaterialEditor for JewelEditor {
 
     fn model_guesses(&self) -> Guesses {
         |preset, asset| {
-            if let (Some(jewel), Asset::Jewellery(piece)) = (preset.jewel_mut(), asset) {
+            if let (Some(jewel), Some(piece)) = (preset.jewel_mut(), asset.get()) {
                 dressing::adopt_guesses(jewel, piece);
             }
         }

@@ -2,11 +2,14 @@
 
 use egui::{Ui, collapsing_header::CollapsingState};
 
-use super::{HIDE, ISOLATE, SELECT_ALIKE, SHOW_ALL, selection::Selection, with_guesses};
+use super::{
+    commands::{HIDE, ISOLATE, SELECT_ALIKE, SHOW_ALL},
+    selection::Selection,
+};
 use crate::{
     editor::{panel_context::PanelContext, widgets::style},
     geometry::jewellery::Jewellery,
-    material::jewel::dressing::{self, Dressing, Parts},
+    material::jewel::dressing::{self, Dressing, Parts, with_guesses},
 };
 
 /// A look with more parts starts folded.

@@ -23,7 +23,7 @@ pub fn set_model(jewel: &mut Jewel, model: JewelModel) {
 }
 
 pub fn show(ui: &mut Ui, panel: &mut PanelContext, piece: Option<&Jewellery>) {
-    slots::file_row(ui, panel, Part::Jewellery);
+    slots::file_row(ui, panel, Part::Model);
     let Some(jewel) = panel.preset.jewel_mut() else {
         return;
     };

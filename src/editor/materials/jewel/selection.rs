@@ -73,7 +73,7 @@ impl Selection {
 
     pub fn mark(&self, ui: &Ui, picture: &ShownPicture) {
         let scene = &picture.ready.scene;
-        let Some(piece) = &scene.jewellery else {
+        let Some(piece) = scene.asset::<Jewellery>() else {
             return;
         };
         let turn = jewel::world_from_piece(scene);

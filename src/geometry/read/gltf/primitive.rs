@@ -37,7 +37,7 @@ pub fn triangle_count(document: &Document, primitive: &Primitive) -> Result<usiz
 }
 
 /// Only the vertices that the triangles use, since many primitives may share one large accessor.
-pub struct Shape {
+pub struct PrimitiveMesh {
     pub positions: Vec<DVec3>,
     /// Empty where the file has none that can be read.
     pub normals: Vec<DVec3>,
@@ -73,7 +73,7 @@ pub fn shape(
     morph_weights: &[f64],
     skeleton: Option<&Skeleton>,
     allowance: Allowance,
-) -> Result<Option<Shape>> {
+) -> Result<Option<PrimitiveMesh>> {
     let decode = |draco: &json::Draco| decode_draco(buffers.view(draco.buffer_view)?, allowance);
     let mut reader = Reader {
         buffers,
@@ -101,7 +101,7 @@ pub fn shape(
         );
     }
     let normals = reader.accessor("NORMAL").ok().flatten();
-    let mut shape = Shape {
+    let mut shape = PrimitiveMesh {
         positions: reader.morphed(&positions, "POSITION", morph_weights)?,
         normals: normals
             .and_then(|normals| reader.morphed(&normals, "NORMAL", morph_weights).ok())
@@ -233,7 +233,7 @@ impl<'a> Reader<'a> {
     }
 
     /// Linear blend skinning, as in section 3.7.3 of the glTF 2.0 specification.
-    fn skin(&self, shape: &mut Shape, skeleton: &Skeleton) -> Result<()> {
+    fn skin(&self, shape: &mut PrimitiveMesh, skeleton: &Skeleton) -> Result<()> {
         let mut sets = Vec::new();
         while let Some(joints) = self.accessor::<4>(&format!("JOINTS_{}", sets.len()))?
             && let Some(weights) = self.accessor::<4>(&format!("WEIGHTS_{}", sets.len()))?

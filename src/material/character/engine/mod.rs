@@ -14,8 +14,8 @@ use super::Figure;
 use crate::{
     job::Progress,
     material::engine::{
-        Companion, Contents, Drawing, Engine, EngineForm, EngineShader, ForEngines, ImageNeed,
-        Look, Table, Template, numbers, templates, unbounded_srgb,
+        Abilities, ColorVariant, Companion, Contents, Drawing, Engine, EngineForm, EngineShader,
+        ForEngines, ImageNeed, Table, Template, numbers, templates, unbounded_srgb,
     },
     preset::{
         Background, Ball, Character, FaceKind, ImageRole, ImageSlot, ImageSource, MIRROR_SUFFIX,
@@ -32,6 +32,7 @@ const NOTHING_TO_EXPORT: &str = "the character has no visible shape to export";
 
 const SNIPPETS: &[Template] = templates!("character/engines":
     "three.glsl", "godot.gdshader", "unity.hlsl", "pose.glsl", "draw.glsl", "usage.txt",
+    "three-usage.txt", "godot-usage.txt", "unity-usage.txt",
     "object.js", "godot.tscn", "character.gd",
     "unity.prefab", "CharacterPlayer.cs", "shadow.shader", "shadow.mat",
 );
@@ -40,13 +41,11 @@ const SNIPPETS: &[Template] = templates!("character/engines":
 const BUILT_IN_ATLAS_REDUCTION: u32 = 2;
 
 impl ForEngines for Character {
-    fn engine_form(
-        &self,
-        scene: &Scene,
-        engine: Engine,
-        stem: &str,
-        progress: &Progress,
-    ) -> Result<EngineForm> {
+    fn engines(&self) -> &'static [Engine] {
+        &[Engine::Unity, Engine::Godot, Engine::Three, Engine::Gltf]
+    }
+
+    fn engine_form(&self, scene: &Scene, stem: &str, progress: &Progress) -> Result<EngineForm> {
         let figure = Figure::at_rest(self);
         ensure!(figure.ends()[0] > 0, NOTHING_TO_EXPORT);
         let rig = Rig::new(scene, self, progress)?;
@@ -58,7 +57,7 @@ impl ForEngines for Character {
             mesh: None,
             stance,
             world_from_mesh: stance,
-            companions: companions(engine, stem, serde_json::to_vec(&rig.motion)?),
+            companions: companions(stem, serde_json::to_vec(&rig.motion)?),
             own: json!({
                 "box": numbers(rig.box_size.to_array()),
                 "pose_rows": rig.pose_stride * figure.shapes.len() + 1,
@@ -71,7 +70,7 @@ impl ForEngines for Character {
         })
     }
 
-    fn glb(&self, scene: &Scene, _: &[Look], progress: &Progress) -> Result<Vec<u8>> {
+    fn glb(&self, scene: &Scene, _: &[ColorVariant], progress: &Progress) -> Result<Vec<u8>> {
         model::glb(scene, self, progress)
     }
 
@@ -83,9 +82,9 @@ impl ForEngines for Character {
         Material::Kirby(colored.into())
     }
 
-    fn omissions(&self, scene: &Scene, engine: Engine) -> Vec<&'static str> {
+    fn omissions(&self, scene: &Scene, engine: Abilities) -> Vec<&'static str> {
         let preset = &scene.preset;
-        let is_gltf = engine == Engine::Gltf;
+        let is_gltf = !engine.runs_shaders;
         let has_variants = !preset.engine.variants.is_empty();
         let candidates = [
             (is_gltf && preset.shadow.enabled, "the soft shadow"),
@@ -235,39 +234,49 @@ fn images(character: &Character) -> Vec<ImageNeed> {
     ]
 }
 
-fn companions(engine: Engine, stem: &str, motion: Vec<u8>) -> Vec<Companion> {
-    let filled = |key, name: String, snippet| Companion {
+fn companions(stem: &str, motion: Vec<u8>) -> Vec<Companion> {
+    let filled = |engine, key, name: String, snippet| Companion {
         key,
+        only_for: Some(engine),
         name,
         spare_name: None,
         contents: Contents::Snippet(snippet),
     };
-    let mut files = vec![Companion {
-        key: "motion",
-        name: "motion.json".into(),
-        spare_name: Some(format!("{stem}_motion.json")),
-        contents: Contents::Bytes(motion),
-    }];
-    match engine {
-        Engine::Godot => files.push(filled("player", "character.gd".into(), "character.gd")),
-        Engine::Unity => files.extend([
-            Companion {
-                // Unity wants a script's file named after its class, so a second one needs a folder.
-                spare_name: Some(format!("{stem}/CharacterPlayer.cs")),
-                ..filled("player", "CharacterPlayer.cs".into(), "CharacterPlayer.cs")
-            },
-            filled(
-                "shadow_shader",
-                format!("{stem}_shadow.shader"),
-                "shadow.shader",
-            ),
-            filled(
-                "shadow_material",
-                format!("{stem}_shadow.mat"),
-                "shadow.mat",
-            ),
-        ]),
-        Engine::Three | Engine::Gltf => {}
-    }
-    files
+    vec![
+        Companion {
+            key: "motion",
+            only_for: None,
+            name: "motion.json".into(),
+            spare_name: Some(format!("{stem}_motion.json")),
+            contents: Contents::Bytes(motion),
+        },
+        filled(
+            Engine::Godot,
+            "player",
+            "character.gd".into(),
+            "character.gd",
+        ),
+        Companion {
+            // Unity wants a script's file named after its class, so a second one needs a folder.
+            spare_name: Some(format!("{stem}/CharacterPlayer.cs")),
+            ..filled(
+                Engine::Unity,
+                "player",
+                "CharacterPlayer.cs".into(),
+                "CharacterPlayer.cs",
+            )
+        },
+        filled(
+            Engine::Unity,
+            "shadow_shader",
+            format!("{stem}_shadow.shader"),
+            "shadow.shader",
+        ),
+        filled(
+            Engine::Unity,
+            "shadow_material",
+            format!("{stem}_shadow.mat"),
+            "shadow.mat",
+        ),
+    ]
 }

@@ -25,7 +25,7 @@ pub const ENGINE: EngineMode = EngineMode {
     shader: engine_shader,
     refusal: |_| None,
     absorbs: false,
-    takes_godot_probe: true,
+    takes_hidden_probe: true,
 };
 
 const PASS_COUNT: &[ShaderParam] = shader_params![Diamond: one_pass];

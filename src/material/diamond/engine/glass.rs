@@ -10,7 +10,7 @@ use crate::{
         Mesh,
         glb::{Glb, dielectric, named_node, offer_variants},
     },
-    material::{diamond::modes::Mode, engine::Look},
+    material::{diamond::modes::Mode, engine::ColorVariant},
     preset::Optics,
     render::spectrum::cauchy_place,
 };
@@ -67,11 +67,11 @@ pub fn glass(
     })
 }
 
-pub fn glb(mesh: &Mesh, radius: f32, looks: &[Look]) -> Result<Vec<u8>> {
+pub fn glb(mesh: &Mesh, radius: f32, looks: &[ColorVariant]) -> Result<Vec<u8>> {
     let mut glb = Glb::default();
     let mut primitive = glb.primitive(mesh);
     primitive.material = Some(Index::new(0));
-    for Look { name, preset, .. } in looks {
+    for ColorVariant { name, preset, .. } in looks {
         let diamond = preset.diamond().context("no stone")?;
         let color = if Mode::of(diamond.mode).engine.absorbs {
             (-diamond.traced.absorption).exp()

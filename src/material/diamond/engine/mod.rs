@@ -11,7 +11,10 @@ use super::{modes::Mode, world_from_stone};
 use crate::{
     geometry::{Stone, write::Mesh},
     job::Progress,
-    material::engine::{Engine, EngineForm, EngineShader, ForEngines, Look, MapNeed, ShaderChoice},
+    material::engine::{
+        Abilities, ColorVariant, Engine, EngineForm, EngineShader, ForEngines, MapNeed,
+        ShaderChoice,
+    },
     preset::{Background, Diamond, DiamondMode, Material},
     scene::Scene,
 };
@@ -28,12 +31,12 @@ pub struct EngineMode {
     pub refusal: fn(&Stone) -> Option<&'static str>,
     /// Whether its colour is the absorption, and not the tint.
     pub absorbs: bool,
-    /// Godot lets no shader read its probe, so a mode must leave a mirror for Godot to light.
-    pub takes_godot_probe: bool,
+    /// Whether it leaves a mirror for the engine to light, and so works with a probe that no shader may read.
+    pub takes_hidden_probe: bool,
 }
 
 fn stone_of(scene: &Scene) -> Result<&Stone> {
-    scene.stone.as_deref().context("the scene has no stone")
+    scene.asset::<Stone>().context("the scene has no stone")
 }
 
 /// At the scale and pivot that it was modelled with.
@@ -48,11 +51,15 @@ pub fn exported_radius(stone: &Stone) -> f32 {
 }
 
 fn refusal(diamond: &Diamond, scene: &Scene) -> Option<&'static str> {
-    let stone = scene.stone.as_deref()?;
+    let stone = scene.asset::<Stone>()?;
     (Mode::of(diamond.mode).engine.refusal)(stone)
 }
 
 impl ForEngines for Diamond {
+    fn engines(&self) -> &'static [Engine] {
+        &[Engine::Unity, Engine::Godot, Engine::Three, Engine::Gltf]
+    }
+
     fn shader_choices(&self) -> Vec<ShaderChoice> {
         let proposed = match self.mode {
             DiamondMode::Traced => DiamondMode::Quick,
@@ -72,7 +79,7 @@ impl ForEngines for Diamond {
         Mode::of(self.mode).engine.maps
     }
 
-    fn engine_form(&self, scene: &Scene, _: Engine, _: &str, _: &Progress) -> Result<EngineForm> {
+    fn engine_form(&self, scene: &Scene, _: &str, _: &Progress) -> Result<EngineForm> {
         let stone = stone_of(scene)?;
         let stance = DAffine3::from_quat(world_from_stone(scene).as_dquat());
         Ok(EngineForm {
@@ -85,7 +92,7 @@ impl ForEngines for Diamond {
         })
     }
 
-    fn glb(&self, scene: &Scene, looks: &[Look], _: &Progress) -> Result<Vec<u8>> {
+    fn glb(&self, scene: &Scene, looks: &[ColorVariant], _: &Progress) -> Result<Vec<u8>> {
         let stone = stone_of(scene)?;
         glass::glb(&mesh_of(self, stone), exported_radius(stone), looks)
     }
@@ -105,21 +112,21 @@ impl ForEngines for Diamond {
         Material::Diamond(colored.into())
     }
 
-    fn omissions(&self, scene: &Scene, engine: Engine) -> Vec<&'static str> {
+    fn omissions(&self, scene: &Scene, engine: Abilities) -> Vec<&'static str> {
         let preset = &scene.preset;
         let refusal = refusal(self, scene);
-        let takes_probe = Mode::of(self.mode).engine.takes_godot_probe || refusal.is_some();
+        let takes_probe = Mode::of(self.mode).engine.takes_hidden_probe || refusal.is_some();
         let mut omissions = Vec::new();
         if preset.shadow.enabled && !preset.has_lit_ground() {
             omissions.push("the soft shadow");
         }
-        if preset.background == Background::Environment && engine != Engine::Three {
+        if preset.background == Background::Environment && !engine.shows_editor_view {
             omissions.push("the background");
         }
-        if engine == Engine::Godot && preset.engine.scene_probe && !takes_probe {
-            omissions.push("the scene's probe, which Godot does not let a tracer read");
+        if engine.hides_its_probe && preset.engine.scene_probe && !takes_probe {
+            omissions.push("the scene's probe, which this engine does not let a tracer read");
         }
-        if engine == Engine::Gltf {
+        if !engine.runs_shaders {
             omissions.push("the maps and the glint, since a viewer lights the stone itself");
         } else {
             omissions.extend(refusal);
@@ -132,7 +139,7 @@ impl ForEngines for Diamond {
     }
 
     fn exported_size(&self, scene: &Scene) -> Option<Vec3> {
-        let stone = scene.stone.as_deref()?;
+        let stone = scene.asset::<Stone>()?;
         // A stone is centred on its bounding box.
         let positions = stone.positions.iter();
         let half_size = positions.fold(Vec3::ZERO, |most, position| most.max(*position));

@@ -34,7 +34,7 @@ pub const QUICK: EngineMode = EngineMode {
     },
     refusal: |_| None,
     absorbs: true,
-    takes_godot_probe: false,
+    takes_hidden_probe: false,
 };
 
 pub const TRACED: EngineMode = EngineMode {
@@ -54,7 +54,7 @@ pub const TRACED: EngineMode = EngineMode {
         )
     },
     absorbs: true,
-    takes_godot_probe: false,
+    takes_hidden_probe: false,
 };
 
 /// `entry` defines `stone_color`.

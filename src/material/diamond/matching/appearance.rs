@@ -14,13 +14,13 @@ const QUANTILES: usize = 16;
 const OWN_VIEW_SHARE: f32 = 0.2;
 
 pub struct Appearance {
-    own_view: Look,
+    own_view: Statistics,
     /// The mean of the looks from all round. It tells a lively stone from one that is flat from
     /// every side, but bright from some and dark from others.
-    typical: Look,
+    typical: Statistics,
     /// The look of all those views' pixels together. It tells a steady stone from one that swings
     /// between bright and dark as it turns.
-    pooled: Look,
+    pooled: Statistics,
 }
 
 /// The root mean square difference between two appearances, where 1 is from black to white.
@@ -32,7 +32,7 @@ pub struct Misfit {
 
 /// One picture, in sRGB.
 #[derive(Clone, Copy, Default)]
-struct Look {
+struct Statistics {
     brightness: [f32; QUANTILES],
     /// The strongest channel less the weakest, which white light washes out.
     chroma: [f32; QUANTILES],
@@ -44,11 +44,11 @@ impl Appearance {
         let show = |light: &Vec3| tone::mapped(*light, display).min(Vec3::ONE).map(encode);
         let show_view = |view: &Vec<Vec3>| view.iter().map(show).collect();
         let shown: Views<_> = views.iter().map(show_view).collect();
-        let all_round: Vec<_> = shown[1..].iter().map(|view| Look::of(view)).collect();
+        let all_round: Vec<_> = shown[1..].iter().map(|view| Statistics::of(view)).collect();
         Self {
-            own_view: Look::of(&shown[0]),
-            typical: Look::mean_of(&all_round),
-            pooled: Look::of(&shown[1..].concat()),
+            own_view: Statistics::of(&shown[0]),
+            typical: Statistics::mean_of(&all_round),
+            pooled: Statistics::of(&shown[1..].concat()),
         }
     }
 
@@ -68,7 +68,7 @@ impl Appearance {
     }
 }
 
-impl Look {
+impl Statistics {
     fn of(colors: &[Vec3]) -> Self {
         if colors.is_empty() {
             return Self::default();

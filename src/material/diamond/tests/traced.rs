@@ -1,6 +1,6 @@
 //! The traced stone against closed forms.
 
-use std::{f32::consts::TAU, sync::Arc};
+use std::f32::consts::TAU;
 
 use glam::{UVec2, Vec2, Vec3, Vec4, vec2};
 use tempfile::TempDir;
@@ -223,7 +223,7 @@ fn the_table_finds_the_outline_that_the_triangles_have() {
             ],
         );
         let scene = exporter.scene(&preset, &progress).unwrap();
-        let stone = scene.stone.clone().unwrap();
+        let stone = scene.shared_asset::<Stone>().unwrap();
         assert!(stone.convex.is_some());
         let stone_from_world = world_from_stone(&scene).inverse();
         let shot = Shot {
@@ -257,7 +257,7 @@ fn assert_tracers_agree(stone: impl Fn() -> Stone, hits: u32) {
     let mut exporter = exporter();
     let progress = Progress::default();
     let mut by_planes = exporter.scene(&preset, &progress).unwrap();
-    by_planes.stone = Some(Arc::new(stone()));
+    by_planes.subject_assets = vec![crate::scene::Asset::new(stone())];
     assert!(stone().convex.is_some() || stone().recessed.is_some());
     let by_mesh = |is_convex| {
         let mut stone = stone();
@@ -266,7 +266,7 @@ fn assert_tracers_agree(stone: impl Fn() -> Stone, hits: u32) {
         stone.recessed = None;
         stone.is_convex = is_convex;
         let mut scene = by_planes.clone();
-        scene.stone = Some(Arc::new(stone));
+        scene.subject_assets = vec![crate::scene::Asset::new(stone)];
         scene
     };
     let renderer = exporter.renderer().unwrap();

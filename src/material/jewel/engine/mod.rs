@@ -14,8 +14,8 @@ use crate::{
     geometry::{contact_shadow, facet_table::FacetTable, jewellery::Jewellery},
     job::Progress,
     material::engine::{
-        self, Companion, Contents, Engine, EngineForm, EngineShader, ForEngines, MapNeed, numbers,
-        templates,
+        self, Abilities, Companion, Contents, Engine, EngineForm, EngineShader, ForEngines,
+        MapNeed, numbers, templates,
     },
     picture::write::{self, Format},
     preset::{Diamond, DiamondMode, Jewel, Look, MapRole, Material},
@@ -34,7 +34,7 @@ const MAPS: &[MapNeed] = &[MapNeed {
 }];
 
 fn piece_of(scene: &Scene) -> Result<&Jewellery> {
-    scene.jewellery.as_deref().context("the scene has no piece")
+    scene.asset::<Jewellery>().context("the scene has no piece")
 }
 
 impl ForEngines for Jewel {
@@ -50,13 +50,7 @@ impl ForEngines for Jewel {
         MAPS
     }
 
-    fn engine_form(
-        &self,
-        scene: &Scene,
-        _: Engine,
-        stem: &str,
-        _: &Progress,
-    ) -> Result<EngineForm> {
+    fn engine_form(&self, scene: &Scene, stem: &str, _: &Progress) -> Result<EngineForm> {
         let piece = piece_of(scene)?;
         let model = Model::new(self, piece, &scene.preset.name)?;
         let (shapes, tables) = facet_tables(piece)?;
@@ -74,6 +68,7 @@ impl ForEngines for Jewel {
         });
         let companion = |key, ending: &str, bytes| Companion {
             key,
+            only_for: None,
             name: format!("{stem}{ending}"),
             spare_name: Some(format!("{stem}-three-js{ending}")),
             contents: Contents::Bytes(bytes),
@@ -109,7 +104,7 @@ impl ForEngines for Jewel {
         })
     }
 
-    fn glb(&self, scene: &Scene, _: &[engine::Look], _: &Progress) -> Result<Vec<u8>> {
+    fn glb(&self, scene: &Scene, _: &[engine::ColorVariant], _: &Progress) -> Result<Vec<u8>> {
         Ok(Model::new(self, piece_of(scene)?, &scene.preset.name)?.glb)
     }
 
@@ -123,12 +118,11 @@ impl ForEngines for Jewel {
         Material::Diamond(stone.into())
     }
 
-    fn omissions(&self, scene: &Scene, engine: Engine) -> Vec<&'static str> {
-        let mut omissions = vec![match engine {
-            Engine::Gltf => {
-                "the environment and the shadow, since a viewer lights the piece itself"
-            }
-            _ => "what the parts mirror of each other",
+    fn omissions(&self, scene: &Scene, engine: Abilities) -> Vec<&'static str> {
+        let mut omissions = vec![if engine.runs_shaders {
+            "what the parts mirror of each other"
+        } else {
+            "the environment and the shadow, since a viewer lights the piece itself"
         }];
         if !scene.preset.engine.variants.is_empty() {
             omissions.push("engine.variants, since a jewel's variants belong to its looks");
@@ -144,6 +138,10 @@ const SNIPPETS: &[engine::Template] = &[
         templates!("diamond/engines/tracing": "three.glsl")[0].1,
     ),
     ("object.js", templates!("jewel/engines": "object.js")[0].1),
+    (
+        "three-usage.txt",
+        templates!("jewel/engines": "three-usage.txt")[0].1,
+    ),
     ("usage.txt", templates!("jewel/engines": "usage.txt")[0].1),
 ];
 

@@ -4,15 +4,18 @@ use anyhow::Result;
 use serde_json::{Map, Value, json};
 
 use super::{
-    contents::{ExportContents, TunedLook},
+    contents::{ExportContents, TunedVariant},
+    dialect::{Dialect, TextureDialect},
     folder::Folder,
+    target::{Order, Target, Written},
     textures::{Texture, TextureKind},
     translate::{Language, translate},
 };
 use crate::{
     geometry::write::glb,
-    material::engine::numbers,
-    preset::{Background, Preset, Projection},
+    job::Progress,
+    material::engine::{Abilities, TextureStorage, numbers, templates},
+    preset::{Background, Layout, Preset, Projection},
     render::program::TONE_MAPS,
 };
 
@@ -25,7 +28,53 @@ const FIXED_FILES: [&str; 6] = [
     "index.html",
 ];
 
-pub fn write(contents: &ExportContents, preset: &Preset, folder: &mut Folder) -> Result<()> {
+const DIALECT: Dialect = Dialect {
+    language: Language::Glsl,
+    templates: &[
+        templates!("engines":
+            "three/shader.glsl", "three/display.glsl", "three/material.js", "three/textures.js",
+            "three/place.js", "three/demo.js", "three/data.d.ts", "three/index.html",
+        ),
+        templates!("engines/three": "steps.txt"),
+        templates!("engines/three/mesh": "object.js", "three-usage.txt"),
+    ],
+    mesh_ending: ".glb",
+    textures: TextureDialect {
+        storage: TextureStorage::Plain,
+        cube_layout: Layout::Vstrip,
+        cube_turn_deg: 180.0,
+        is_downloaded: true,
+        counts_rows_from_bottom: true,
+    },
+    property_name: |name, _| name.into(),
+    stored_values: |uniform| uniform.values.clone(),
+    expression: |name, _| name.into(),
+};
+
+pub struct Three;
+
+impl Target for Three {
+    fn assurance(&self) -> &'static str {
+        "For three.js r186 with WebGLRenderer, where it is tested against the editor's picture."
+    }
+
+    fn abilities(&self) -> Abilities {
+        Abilities {
+            runs_shaders: true,
+            texture_storage: DIALECT.textures.storage,
+            shows_editor_view: true,
+            hides_its_probe: false,
+        }
+    }
+
+    fn write(&self, order: &Order, folder: &mut Folder, progress: &Progress) -> Result<Written> {
+        let contents = ExportContents::new(order, &DIALECT, folder, progress)?;
+        add_files(&contents, &order.scene.preset, folder)?;
+        Ok(contents.into())
+    }
+}
+
+fn add_files(contents: &ExportContents, preset: &Preset, folder: &mut Folder) -> Result<()> {
     let ExportContents {
         form, templates, ..
     } = contents;
@@ -70,7 +119,7 @@ pub fn write(contents: &ExportContents, preset: &Preset, folder: &mut Folder) ->
     contents.add_companions(folder, &json!({}))
 }
 
-fn material(look: &TunedLook) -> Value {
+fn material(look: &TunedVariant) -> Value {
     let properties = look.properties.iter();
     let uniforms: Map<_, _> = properties
         .map(|property| (property.name.clone(), json!(property.values)))

@@ -1,0 +1,36 @@
+//! An engine, as the exporter sees it. Each folder beside this file has one implementation.
+
+use anyhow::Result;
+
+use super::{folder::Folder, templates::Templates};
+use crate::{
+    export::Exporter,
+    job::Progress,
+    material::engine::{Abilities, ColorVariant},
+    scene::Scene,
+};
+
+pub trait Target {
+    /// The versions that it is for, and how far its export has been tried.
+    fn assurance(&self) -> &'static str;
+
+    fn abilities(&self) -> Abilities;
+
+    /// Adds every file but the README.
+    fn write(&self, order: &Order, folder: &mut Folder, progress: &Progress) -> Result<Written>;
+}
+
+/// What is to be exported.
+pub struct Order<'a> {
+    pub exporter: &'a Exporter,
+    pub scene: &'a Scene,
+    /// The first is the preset's own material, whose stem starts every file's name.
+    pub variants: &'a [ColorVariant],
+}
+
+pub struct Written {
+    /// They have a `steps.txt`, which the README includes.
+    pub templates: Templates,
+    /// Of the textures and the mesh, unless the engine's importer decides.
+    pub gpu_bytes: Option<usize>,
+}
