@@ -57,11 +57,12 @@ def report(what: str, value: float, unit: str, at_most: float | None = None, at_
     print(f"  {what:<62}{value:>10.4g} {unit:<6} {verdict}", flush=True)
 
 
-@dataclass
+@dataclass(frozen=True)
 class Glisten:
     binary: Path
-    peers: Path | None
-    piece: Path | None
+    # A model, or a shipped preset's name.
+    piece: Path
+    sky: Path | None
 
     def ms(
         self, preset: object, *settings: str, size: str = "1920x1080", samples: int | None = None, work: str = "frame"

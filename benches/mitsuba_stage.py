@@ -21,8 +21,8 @@ def load_mitsuba(glisten: Glisten) -> ModuleType:
     return module
 
 
-def write_sky(glisten: Glisten, preset: str) -> None:
-    output(glisten.binary, "environment", preset, "--layout=equirect", "--size=256", "-o", "sky.exr")
+def write_sky(glisten: Glisten, preset: str, path: str = "sky.exr") -> None:
+    output(glisten.binary, "environment", preset, "--layout=equirect", "--size=256", "-o", path)
 
 
 def stage(mi: ModuleType, eye: Point, target: Point, fov_deg: float, side: int) -> dict[str, Any]:

@@ -1,9 +1,10 @@
-"""The quick and the traced shader as three.js runs them, beside drei. The peers' scripts time all three alike."""
+"""The quick and the traced shader as three.js runs them, beside drei."""
 
 from collections.abc import Callable
+from functools import partial
 
-from measure import Glisten, last_json, output, ratio, report
-from peers import Scene, install_drei
+from brilliant import PRESET, Frame, shared_brilliant
+from measure import Glisten, output, ratio, report
 from rendering import faceted
 
 QUICK = "material.mode=Quick"
@@ -12,29 +13,28 @@ FIRE = "material.traced.dispersion=0.044"
 TRACED_OVER_DREI = 1.16
 
 
+def time_ratio(first: Callable[[], Frame], second: Callable[[], Frame]) -> float:
+    return ratio(lambda: first().ms, lambda: second().ms)
+
+
 def quick(glisten: Glisten) -> None:
-    if glisten.peers is None:
-        return print("  not run: it needs --peers")
-    scene = Scene(glisten, glisten.peers)
-    install_drei(glisten.peers)
+    scene = shared_brilliant(glisten)
 
-    def exported(name: str, *settings: str) -> Callable[[], float]:
+    def exported(name: str, *settings: str) -> Callable[[], Frame]:
         flags = [f"--set={setting}" for setting in settings]
-        output(glisten.binary, "export", scene.preset, "--to", "three", "-o", name, *flags)
-        return lambda: float(last_json("node", "drei/exported.mjs", name, f"{name}.npy")["ms"])
+        output(glisten.binary, "export", PRESET, "--to", "three", "-o", name, *flags)
+        return partial(scene.in_browser, folder=name)
 
-    def drei() -> float:
-        flags = ("--bounces", 8, "--frames", 9)
-        return float(last_json("node", "drei/drei.mjs", scene.mesh, scene.sky, "drei.npy", *flags)["ms"])
-
-    report("Quick with dispersion, faster than drei by", ratio(drei, exported("fire", QUICK, FIRE)), "×", at_least=4)
-    report("drei against the truth", scene.decibels("drei.npy"), "dB")
-    report("Quick without dispersion, one frame", exported("plain", QUICK)(), "ms")
-    report("Quick against the truth", scene.decibels("plain.npy"), "dB", at_least=26)
+    fire = exported("fire", QUICK, FIRE)
+    report("Quick with dispersion, faster than drei by", time_ratio(scene.drei, fire), "×", at_least=4)
+    report("drei against the truth", scene.decibels(scene.drei().picture), "dB")
+    plain = exported("plain", QUICK)()
+    report("Quick without dispersion, one frame", plain.ms, "ms")
+    report("Quick against the truth", scene.decibels(plain.picture), "dB", at_least=26)
 
     many = exported("many", QUICK, FIRE, faceted(700))
     few = exported("few", QUICK, FIRE, faceted(73))
-    report("Quick, 700 facets against 73", ratio(many, few), "×", at_most=1.5)
+    report("Quick, 700 facets against 73", time_ratio(many, few), "×", at_most=1.5)
 
     traced = exported("traced", FIRE, "material.traced.max_hits=24")
-    report("Traced at 24 hits, against drei's time", ratio(traced, drei), "×", at_most=TRACED_OVER_DREI)
+    report("Traced at 24 hits, against drei's time", time_ratio(traced, scene.drei), "×", at_most=TRACED_OVER_DREI)

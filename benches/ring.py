@@ -68,8 +68,6 @@ def mitsuba_scene(mi: ModuleType, glb: Path) -> object:
 
 def ring(glisten: Glisten) -> None:
     """The two treat metal inside a stone differently, so each is measured against its own settled picture."""
-    if glisten.piece is None:
-        return print("  not run: it needs --piece")
     mi = load_mitsuba(glisten)
     output(glisten.binary, "export", glisten.piece, "--to=gltf", "-o", "ring")
     write_sky(glisten, "solitaire")

@@ -32,6 +32,7 @@ GROUPS = {
     "resize": loading.resize,
     "stones": loading.stones,
     "window": window.window,
+    "menu": window.menu,
     "cmgen": prefilter.cmgen,
     "mitsuba": peers.mitsuba,
     "drei": peers.drei,
@@ -44,16 +45,19 @@ parser = argparse.ArgumentParser(
 # scripts/bench supplies it.
 parser.add_argument("binary", type=Path, help=argparse.SUPPRESS)
 parser.add_argument("groups", nargs="*", help=f"any of {', '.join(GROUPS)}; all by default")
-parser.add_argument("--peers", type=Path, help="the folder of the peers' scene and scripts; see docs/performance.md")
-parser.add_argument("--piece", type=Path, help="a model of a real piece of jewellery")
+parser.add_argument("--piece", type=Path, help="a model of a piece of jewellery; the halo preset by default")
+parser.add_argument("--sky", type=Path, help="a panorama to light the brilliant; Glisten's own sunset by default")
 arguments = parser.parse_intermixed_args()
 if unknown := set(arguments.groups) - set(GROUPS):
     parser.error(f"no such group: {', '.join(unknown)}")
+for path in (arguments.piece, arguments.sky):
+    if path and not path.is_file():
+        parser.error(f"no such file: {path}")
 
 glisten = Glisten(
     arguments.binary.resolve(),
-    arguments.peers and arguments.peers.resolve(),
-    arguments.piece and arguments.piece.resolve(),
+    arguments.piece.resolve() if arguments.piece else Path("halo"),
+    arguments.sky and arguments.sky.resolve(),
 )
 print(f"{glisten.adapter()}, {os.cpu_count()} cores")
 with tempfile.TemporaryDirectory() as scratch:

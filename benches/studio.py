@@ -52,8 +52,6 @@ def jewel(glisten: Glisten) -> None:
     level = "material.pose=()"
     growth = ratio(lambda: glisten.ms(many, level, size=size), lambda: glisten.ms(few, level, size=size))
     report("200 stones against 20, over the same area", growth, "×", at_most=3)
-    if glisten.piece is None:
-        return print("  a real piece was not run: it needs --piece")
     name = glisten.piece.name
     report(f"{name}: opening", glisten.ms(glisten.piece, work="stone"), "ms", at_most=3000)
     report(f"{name}, {size}", glisten.ms(glisten.piece, size=size), "ms", at_most=12 if is_gpu else None)

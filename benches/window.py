@@ -2,8 +2,11 @@
 
 import math
 import os
+import random
+import statistics
 import subprocess
 import time
+from collections.abc import Callable
 from pathlib import Path
 
 from Xlib import X, display
@@ -12,6 +15,22 @@ from Xlib.ext import damage, xtest
 from measure import Glisten, report
 
 CENTER = (640, 370)
+FILE_MENU = (20, 12)
+# A part of the left panel that the open menu covers: x, y, width and height.
+UNDER_MENU = (12, 36, 120, 16)
+# The end of the status bar, which counts the samples.
+SAMPLE_COUNT = (1080, 780, 200, 16)
+WHEEL_UP, WHEEL_DOWN = 4, 5
+MENU_TRIES = 20
+
+
+def comes_true(condition: Callable[[], bool], seconds: float) -> bool:
+    end = time.perf_counter() + seconds
+    while not condition():
+        if time.perf_counter() > end:
+            return False
+        time.sleep(0.002)
+    return True
 
 
 class Editor:
@@ -65,6 +84,46 @@ class Editor:
             raise RuntimeError("the drag did not move the camera")
         return frames / seconds
 
+    def point_at(self, place: tuple[int, int]) -> None:
+        xtest.fake_input(self.screen, X.MotionNotify, x=place[0], y=place[1])
+        self.screen.sync()
+
+    def click(self, button: int = 1) -> None:
+        xtest.fake_input(self.screen, X.ButtonPress, button)
+        xtest.fake_input(self.screen, X.ButtonRelease, button)
+        self.screen.sync()
+
+    def pixels(self, area: tuple[int, int, int, int]) -> bytes:
+        return bytes(self.screen.screen().root.get_image(*area, X.ZPixmap, 0xFFFFFF).data)
+
+    def wait_for_samples(self) -> None:
+        """The status bar has few things to say before it starts counting."""
+        seen, end = set[bytes](), time.perf_counter() + 900
+        while len(seen) < 5:
+            if self.process.poll() is not None or time.perf_counter() > end:
+                raise RuntimeError("the editor gathered no samples")
+            seen.add(self.pixels(SAMPLE_COUNT))
+            time.sleep(0.1)
+
+    def menu_ms(self) -> float:
+        """From a click until the menu is on the screen. A second click closes it again."""
+        panel = self.pixels(UNDER_MENU)
+        start = time.perf_counter()
+        self.click()
+        if not comes_true(lambda: self.pixels(UNDER_MENU) != panel, 60):
+            raise RuntimeError("the File menu did not open")
+        ms = 1000 * (time.perf_counter() - start)
+        self.click()
+        if not comes_true(lambda: self.pixels(UNDER_MENU) == panel, 60):
+            raise RuntimeError("the File menu did not close")
+        return ms
+
+    def keeps_drawing(self) -> bool:
+        """Whether frames still come, once those that answer the last input have passed."""
+        time.sleep(0.3)
+        self.frames()
+        return all(comes_true(lambda: self.frames() > 0, 5) for _ in range(3))
+
     def close(self) -> None:
         self.process.kill()
         self.process.wait()
@@ -88,3 +147,32 @@ def window(glisten: Glisten) -> None:
         peak_megabytes = int(editor.proc("status").split("VmHWM:")[1].split()[0]) * 1024e-6
         report(f"{preset}: peak memory, after all that", peak_megabytes, "MB", at_most=400)
         editor.close()
+
+
+def menu(glisten: Glisten) -> None:
+    """A try counts only if the picture is still unfinished after it. A finished one is started again by zooming."""
+    editor = Editor(glisten, "halo")
+    try:
+        if glisten.is_software():
+            # Without a GPU, compiling the shaders and lighting the ground take long enough to use up the tries.
+            editor.wait_for_samples()
+        editor.point_at(FILE_MENU)
+        times: list[float] = []
+        for attempt in range(3 * MENU_TRIES):
+            time.sleep(random.uniform(0.05, 0.5))
+            ms = editor.menu_ms()
+            if editor.keeps_drawing():
+                times.append(ms)
+            else:
+                editor.point_at(CENTER)
+                editor.click(WHEEL_UP if attempt % 2 else WHEEL_DOWN)
+                editor.keeps_drawing()
+                editor.point_at(FILE_MENU)
+            if len(times) == MENU_TRIES:
+                break
+        else:
+            return print("  not measured: the picture is finished too soon")
+    finally:
+        editor.close()
+    report(f"halo, gathering: opening a menu, median of {MENU_TRIES}", statistics.median(times), "ms", at_most=100)
+    report("  and the worst", max(times), "ms", at_most=100)
