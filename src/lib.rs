@@ -17,6 +17,7 @@ mod geometry;
 mod job;
 mod limits;
 mod material;
+mod optics;
 mod picture;
 mod preset;
 mod render;

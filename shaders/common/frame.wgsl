@@ -1,6 +1,5 @@
 // What every pass knows of the picture: the lens, the tile and the ground. `src/render/uniforms.rs` mirrors it.
 
-const PI = 3.14159265359;
 const ORTHOGRAPHIC = 1u;
 const PANORAMIC = 2u;
 
@@ -41,11 +40,6 @@ struct Frame {
     image_size: vec2u,
     tile_origin: vec2u,
     tile_size: vec2u,
-}
-
-struct Ray {
-    origin: vec3f,
-    direction: vec3f,
 }
 
 @group(0) @binding(0) var<uniform> frame: Frame;

@@ -1,6 +1,4 @@
-// Adds one sample to each pixel of some rows of a tile. The material supplies `shade(ray)`, and the ground `seen_along`.
-
-const GROUP_SIDE = 8u;
+// Adds one sample to each pixel in a slice of a tile. The material supplies `shade(ray)`, and the ground `seen_along`.
 
 @group(0) @binding(5) var<storage, read_write> accumulator: array<vec4f>;
 @group(0) @binding(6) var backdrop_texture: texture_2d<f32>;
@@ -10,19 +8,10 @@ var<private> pixel_middle: vec2f;
 // Whether the ray that is being shaded comes straight from a pinhole.
 var<private> is_pinhole_ray: bool;
 
-// A software renderer gives each core one run of groups, so neighbours are dealt apart to even out the load.
-fn scattered(id: vec2u, groups: vec2u) -> vec2u {
-    // A prime above any number of groups on a side, and so a step that visits each once.
-    const STRIDE = 2053u;
-    let group = id / GROUP_SIDE;
-    let index = (group.y * groups.x + group.x) * STRIDE % (groups.x * groups.y);
-    return vec2u(index % groups.x, index / groups.x) * GROUP_SIDE + id % GROUP_SIDE;
-}
-
 // This sample's point in the unit square. Each use takes steps of its own.
 fn sample_point(steps: vec2u) -> vec2f {
     let pixel = vec2u(pixel_middle);
-    return shares_of(sampling.index * steps + vec2u(pixel_offset(pixel), scrambled(pixel_offset(pixel))));
+    return unit_floats(sampling.index * steps + vec2u(pixel_offset(pixel), pcg_hash(pixel_offset(pixel))));
 }
 
 fn backdrop(direction: vec3f) -> vec3f {
@@ -31,8 +20,8 @@ fn backdrop(direction: vec3f) -> vec3f {
 
 @compute @workgroup_size(GROUP_SIDE, GROUP_SIDE)
 fn add_sample(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
-    let pixel = select(id.xy, scattered(id.xy, groups.xy), SCATTERS_GROUPS) + vec2u(0u, sampling.rows.x);
-    if pixel.x >= frame.tile_size.x || pixel.y >= sampling.rows.y {
+    let pixel = place_in_sweep(id.xy, groups.xy);
+    if any(pixel >= frame.tile_size) {
         return;
     }
     pixel_middle = vec2f(frame.tile_origin + pixel) + 0.5;
@@ -44,9 +33,9 @@ fn add_sample(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups)
     }
     let index = pixel.y * frame.tile_size.x + pixel.x;
     var color = clamp(seen_along(ray, index), vec4f(-1e30), vec4f(1e30));
-    if sampling.share < 1.0 {
+    if sampling.weight < 1.0 {
         let mean = accumulator[index];
-        color = mean + (color - mean) * sampling.share;
+        color = mean + (color - mean) * sampling.weight;
     }
     accumulator[index] = color;
 }

@@ -10,15 +10,17 @@ struct Sampling {
     bands: array<vec4f, 4>,
     // In world space.
     to_light: vec3f,
-    // The new sample's share of the running mean.
-    share: f32,
+    // The new sample's weight in the running mean.
+    weight: f32,
     light_color: vec3f,
     band_count: i32,
     // The subject's bounding sphere, in model space.
     bounds: vec4f,
+    // The grid's size in workgroups, and the strides that scatter them, which are 0 for their natural order.
+    lattice: vec4u,
+    // The first workgroup of this slice, and the one after its last.
+    group_range: vec2u,
     jitter: vec2f,
-    // The first row, and the one after the last.
-    rows: vec2u,
     term: u32,
     muted: u32,
     has_backdrop: u32,

@@ -1,13 +1,11 @@
 // The stone, to the light that falls on the ground. Whatever its mode, photons pass through it as they do when it is traced.
 
-struct TracedParams {
-    traced_absorption: vec3f,
-    ior: f32,
-    traced_dispersion: f32,
-    traced_max_hits: f32,
+struct StoneCaster {
+    gem: Gem,
+    max_bounces: i32,
 }
 
-@group(0) @binding(7) var<uniform> caster: TracedParams;
+@group(0) @binding(7) var<uniform> caster: StoneCaster;
 
 // What the path that is being followed started with.
 var<private> carried: vec3f;
@@ -17,11 +15,11 @@ fn light_along(point: vec3f, direction: vec3f, weight: vec3f) -> vec3f {
     return vec3f();
 }
 
-// A weak photon ends by lot, or goes on stronger. The ground's blur hides the noise.
-fn thinned(weight: vec3f) -> vec3f {
+// A weak photon either ends, or goes on stronger. The ground's blur hides the noise.
+fn russian_roulette(weight: vec3f) -> vec3f {
     const LEAST_WEIGHT = 0.3;
-    let chance = clamp(max(weight.r, max(weight.g, weight.b)) / LEAST_WEIGHT, 1e-6, 1.0);
-    return select(vec3f(), weight / chance, random_share() < chance);
+    let chance = clamp(strongest_channel(weight) / LEAST_WEIGHT, 1e-6, 1.0);
+    return select(vec3f(), weight / chance, random() < chance);
 }
 
 // With this, the light that a path returns is the share that is still inside.
@@ -42,11 +40,14 @@ fn follow_photon(world_ray: Ray, power: vec3f, band: vec4f) {
         return;
     }
     let point = ray.origin + crossing.travel * ray.direction;
-    let ior = band_ior(caster, band.w);
-    let reflectance = fresnel_reflectance(abs(dot(ray.direction, normal)), 1.0 / caster.ior);
-    carried = power * reflectance;
-    var left_over = carried * surface_reflection(caster, point, reflect(ray.direction, normal));
+    // The reflection stays white, which spares it any colour noise.
+    let white = Tracing(caster.gem, reference_wavelength(), caster.max_bounces);
+    let mirror = meet_boundary(caster.gem, white.wavelength, ray.direction, normal, false);
+    carried = power * mirror.reflectance;
+    var left_over = carried * surface_reflection(white, point, mirror.reflected);
+
+    let refracted = meet_boundary(caster.gem, band.w, ray.direction, normal, false).refracted;
     carried = (power - carried) * band.rgb;
-    left_over += carried * gather(caster, point, refract(ray.direction, normal, 1.0 / ior), ior).light;
-    land(vec3f(), on_sphere(2.0 * random_share() - 1.0, random_share()), left_over);
+    left_over += carried * gather(Tracing(caster.gem, band.w, caster.max_bounces), point, refracted).light;
+    land(vec3f(), on_sphere(2.0 * random() - 1.0, random()), left_over);
 }

@@ -30,8 +30,8 @@ fn light_along(point: vec3f, direction: vec3f, weight: vec3f) -> vec3f {
     return weight * look_up(environment_texture, sampling.maps[0], direction);
 }
 
-// Ending weak paths by lot would cost a picture as much in noise as it saved.
-fn thinned(weight: vec3f) -> vec3f {
+// Ending weak paths at random would cost a picture as much in noise as it saved.
+fn russian_roulette(weight: vec3f) -> vec3f {
     return weight;
 }
 
@@ -82,7 +82,7 @@ fn term_final(t: Terms) -> vec3f {
 }
 
 fn term_hits(t: Terms) -> vec3f {
-    return heat(t.light.hits / 16.0);
+    return heat(t.light.bounces / 16.0);
 }
 
 fn term_aset(t: Terms) -> vec3f {

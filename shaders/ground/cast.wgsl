@@ -17,8 +17,8 @@ struct SkyRay {
 // Three channels a texel, of this round alone.
 @group(0) @binding(36) var<storage, read_write> tallies: array<atomic<u32>>;
 
-fn sky_ray(first: u32, share: f32) -> SkyRay {
-    let ray = sky_rays[first + min(u32(share * f32(SKY_RAYS)), SKY_RAYS - 1u)];
+fn sky_ray(first: u32, pick: f32) -> SkyRay {
+    let ray = sky_rays[first + min(u32(pick * f32(SKY_RAYS)), SKY_RAYS - 1u)];
     return SkyRay(this_round.world_from_sky * ray.toward, ray.weight);
 }
 
@@ -31,7 +31,7 @@ fn land(point: vec3f, direction: vec3f, power: vec3f) {
     let side = this_round.map_side;
     let texel = min(vec2u(map_uv(place_on_ground(ray)) * f32(side)), vec2u(side - 1u));
     // Rounding at random keeps the mean of what is too faint to count.
-    let parts = vec3u(max(power, vec3f(0.0)) * TALLY_PARTS + random_share());
+    let parts = vec3u(max(power, vec3f(0.0)) * TALLY_PARTS + random());
     for (var channel = 0u; channel < 3u; channel++) {
         if parts[channel] > 0u {
             atomicAdd(&tallies[3u * texel_index(texel) + channel], parts[channel]);
@@ -40,46 +40,53 @@ fn land(point: vec3f, direction: vec3f, power: vec3f) {
 }
 
 // A ray toward the subject, through a point of its bounding disc.
-fn toward_subject(source: vec3f, shares: vec2f) -> Ray {
-    let in_unit_ball = axes_about(source) * vec3f(on_disc(shares), 1.01);
+fn toward_subject(source: vec3f, random_pair: vec2f) -> Ray {
+    let in_unit_ball = tangent_frame(source) * vec3f(on_disc(random_pair), 1.01);
     return Ray(to_world(sampling.bounds.xyz) + sampling.bounds.w * in_unit_ball, -source);
 }
 
-@compute @workgroup_size(8, 8)
-fn scatter_photons(@builtin(global_invocation_id) id: vec3u) {
+@compute @workgroup_size(GROUP_SIDE, GROUP_SIDE)
+fn scatter_photons(@builtin(global_invocation_id) invocation: vec3u, @builtin(num_workgroups) groups: vec3u) {
     let side = this_round.photon_side;
+    let id = place_in_sweep(invocation.xy, groups.xy);
+    if id.x >= side {
+        return;
+    }
     let number = (this_round.index * side + id.y) * side + id.x;
     let bits = number * SPACE_STEPS;
     random_state = number;
-    let pick = share_of(bits.x);
+    let pick = unit_float(bits.x);
     let rising = this_round.rising_share;
 
     var source: SkyRay;
     if pick < rising {
-        source.toward = on_sphere(-pick / rising, random_share());
+        source.toward = on_sphere(-pick / rising, random());
     } else {
         source = sky_ray(SKY_RAYS, (pick - rising) / (1.0 - rising));
         source.weight /= 1.0 - rising;
     }
-    let ray = toward_subject(source.toward, shares_of(bits.yz));
+    let ray = toward_subject(source.toward, unit_floats(bits.yz));
     if pick < rising {
         // The ground's radiance is its albedo over π, and these directions fill 2π. The rounds before have lit it.
         let place = place_on_ground(Ray(ray.origin, source.toward));
         source.weight = 2.0 * this_round.albedo * (1.0 - blocked_at(place) + caustic_at(place)) / rising;
     }
-    let band = this_round.bands[u32(share_of(bits.w) * f32(ROUND_BANDS))];
+    let band = this_round.bands[u32(unit_float(bits.w) * f32(ROUND_BANDS))];
     follow_photon(ray, source.weight, band);
 }
 
-// It also takes in the tallies, and clears them.
-@compute @workgroup_size(8, 8)
-fn gather_shadow(@builtin(global_invocation_id) id: vec3u) {
+@compute @workgroup_size(GROUP_SIDE, GROUP_SIDE)
+fn gather_shadow(@builtin(global_invocation_id) invocation: vec3u, @builtin(num_workgroups) groups: vec3u) {
+    let id = place_in_sweep(invocation.xy, groups.xy);
+    if id.x >= this_round.map_side {
+        return;
+    }
     let side = f32(this_round.map_side);
     var blocked = vec3f(0.0);
     for (var i = 0u; ; i++) {
         let number = this_round.index * this_round.shadow_rays + i;
-        let place = map_place((vec2f(id.xy) + shares_of(number * PLANE_STEPS + 0x80000000u)) / side);
-        let source = sky_ray(0u, share_of(number * GOLDEN_STEP + pixel_offset(id.xy)));
+        let place = map_place((vec2f(id.xy) + unit_floats(number * PLANE_STEPS + 0x80000000u)) / side);
+        let source = sky_ray(0u, unit_float(number * GOLDEN_STEP + pixel_offset(id.xy)));
         if is_in_the_way(Ray(vec3f(place.x, frame.ground.height - 1e-4, place.y), source.toward)) {
             blocked += source.weight;
         }
@@ -87,7 +94,13 @@ fn gather_shadow(@builtin(global_invocation_id) id: vec3u) {
             break;
         }
     }
+    sums[texel_index(id)].blocked += blocked / f32(this_round.shadow_rays);
+}
 
+// Ends a round, once all its photons have landed: adds their tallies to the sums, and clears them.
+@compute @workgroup_size(8, 8)
+fn collect_photons(@builtin(global_invocation_id) id: vec3u) {
+    let side = f32(this_round.map_side);
     let index = texel_index(id.xy);
     var landed: vec3f;
     for (var channel = 0u; channel < 3u; channel++) {
@@ -96,6 +109,5 @@ fn gather_shadow(@builtin(global_invocation_id) id: vec3u) {
     let disc_area = PI * sampling.bounds.w * sampling.bounds.w;
     let texel_area = map_stretch((vec2f(id.xy) + 0.5) / side) / (side * side);
     let photons = f32(this_round.photon_side * this_round.photon_side);
-    sums[index].blocked += blocked / f32(this_round.shadow_rays);
     sums[index].caustic += landed * disc_area / (photons * texel_area);
 }

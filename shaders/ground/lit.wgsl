@@ -27,9 +27,9 @@ fn gloss_reflectance(ray: Ray) -> f32 {
 
 // Off a microfacet whose slope follows GGX (Walter and others 2007).
 fn mirrored_in_ground(ray: Ray, place: vec2f) -> Ray {
-    let shares = sample_point(GLOSS_STEPS);
+    let random_pair = sample_point(GLOSS_STEPS);
     let alpha = frame.ground.roughness * frame.ground.roughness;
-    let slope = alpha * sqrt(shares.x / (1.0001 - shares.x)) * on_circle(shares.y);
+    let slope = alpha * sqrt(random_pair.x / (1.0001 - random_pair.x)) * on_circle(random_pair.y);
     let direction = reflect(ray.direction, normalize(vec3f(slope.x, 1.0, slope.y)));
     return Ray(vec3f(place.x, frame.ground.height - 1e-4, place.y), vec3f(direction.x, abs(direction.y), direction.z));
 }
@@ -75,8 +75,8 @@ fn seen_along(ray: Ray, pixel_index: u32) -> vec4f {
         return subject + vec4f((1.0 - subject.a) * over_backdrop(ray, change, cover), 0.0);
     }
     var ground = (1.0 - subject.a) * cover * vec4f(change, 1.0);
-    if sampling.share < 1.0 {
-        ground = mix(ground_samples[pixel_index], ground, sampling.share);
+    if sampling.weight < 1.0 {
+        ground = mix(ground_samples[pixel_index], ground, sampling.weight);
     }
     ground_samples[pixel_index] = ground;
     return subject;

@@ -4,12 +4,12 @@
 var<private> white_power: vec3f;
 var<private> band_power: vec3f;
 
-fn carried() -> vec3f {
-    return select(white_power, band_power, tracing.has_dispersed);
+fn carried(history: History) -> vec3f {
+    return select(white_power, band_power, history.has_dispersed);
 }
 
-fn light_along(point: vec3f, direction: vec3f, weight: vec3f) -> vec3f {
-    land(point, direction, carried() * weight);
+fn light_along(ray: Ray, weight: vec3f, history: History) -> vec3f {
+    land(ray.origin, ray.direction, carried(history) * weight);
     return vec3f();
 }
 
@@ -31,6 +31,6 @@ fn follow_photon(world_ray: Ray, power: vec3f, band: vec4f) {
     }
     white_power = power;
     band_power = power * band.rgb;
-    let left_over = traced(ray, hit, band.w, vec2f(random_share(), random_share()));
-    land(vec3f(), on_sphere(2.0 * random_share() - 1.0, random_share()), carried() * left_over);
+    let left_over = trace_piece(ray, hit, band.w, vec2f(random(), random()));
+    land(vec3f(), on_sphere(2.0 * random() - 1.0, random()), carried(left_over.history) * left_over.light);
 }

@@ -3,6 +3,9 @@
 // Square roots, which keep the metal's samples apart from those of the aperture and the ground.
 const BOUNCE_STEPS = vec2u(1013904242u, 2773480762u);
 
+// What a matt surface sees is held to this many times the mean of the sky, or small lamps would speckle it.
+const DIFFUSE_CEILING = 24.0;
+
 struct Surroundings {
     // What light that is still in the piece when tracing stops is taken to meet.
     mean: vec3f,
@@ -15,33 +18,33 @@ struct Terms {
     metal: vec3f,
     stones: vec3f,
     normal: vec3f,
-    look: u32,
+    material: u32,
 }
 
-fn light_along(point: vec3f, direction: vec3f, weight: vec3f) -> vec3f {
-    if faces_ground(direction) {
-        return weight * ground_light_along(point, direction);
+fn light_along(ray: Ray, weight: vec3f, history: History) -> vec3f {
+    if faces_ground(ray.direction) {
+        return weight * ground_light_along(ray.origin, ray.direction);
     }
-    let sky = look_up(environment_texture, sampling.maps[0], direction);
-    return weight * select(sky, min(sky, DIFFUSE_CEILING * surroundings.mean), tracing.is_diffused);
+    let sky = look_up(environment_texture, sampling.maps[0], ray.direction);
+    return weight * select(sky, min(sky, DIFFUSE_CEILING * surroundings.mean), history.is_diffused);
 }
 
 fn environment_mean() -> vec3f {
     return surroundings.mean;
 }
 
-// Every wavelength draws the same lots, so the first tells whether the others would differ from it.
+// Every wavelength draws the same random numbers, so the first tells whether the others would differ from it.
 fn light_from(ray: Ray, hit: MeshHit) -> vec3f {
-    let seed = scrambled(pixel_offset(vec2u(pixel_middle)) + scrambled(sampling.index));
-    let shares = sample_point(BOUNCE_STEPS);
+    let seed = pcg_hash(pixel_offset(vec2u(pixel_middle)) + pcg_hash(sampling.index));
+    let random_pair = sample_point(BOUNCE_STEPS);
     var total = vec3f();
     for (var i = 0; i < sampling.band_count; i++) {
         random_state = seed;
-        let light = traced(ray, hit, sampling.bands[i].w, shares);
-        if !tracing.has_dispersed {
-            return light;
+        let traced = trace_piece(ray, hit, sampling.bands[i].w, random_pair);
+        if !traced.history.has_dispersed {
+            return traced.light;
         }
-        total += sampling.bands[i].rgb * light;
+        total += sampling.bands[i].rgb * traced.light;
     }
     return total;
 }
@@ -53,8 +56,8 @@ fn shade(world_ray: Ray) -> vec4f {
         return vec4f();
     }
     var t: Terms;
-    t.look = look_number(part_of(u32(hit.triangle)));
-    let is_gem = caster.looks[t.look].kind == GEM;
+    t.material = material_number(part_of(u32(hit.triangle)));
+    let is_gem = caster.materials[t.material].kind == GEM;
     if !INSPECTS || sampling.term < NORMAL_TERM {
         let light = light_from(ray, hit);
         t.stones = select(vec3f(), light, is_gem);
@@ -85,5 +88,5 @@ fn mute_stones(t: ptr<function, Terms>) {
 }
 
 fn term_mask(t: Terms) -> vec3f {
-    return vec3f(f32(t.look == sampling.term - MASK_TERM));
+    return vec3f(f32(t.material == sampling.term - MASK_TERM));
 }

@@ -12,7 +12,7 @@ use crate::{
     job::Progress,
     limits,
     preset::Preset,
-    render::{Canvas, Pace, Shot, View, surround::Surround},
+    render::{Canvas, SLICE, Shot, View, surround::Surround},
     scene::{BAKE_SAMPLES, Part, Reads},
 };
 
@@ -98,7 +98,6 @@ fn time_frame(
     shot: &Shot,
     progress: &Progress,
 ) -> Result<f64> {
-    const SLICE: Duration = Duration::from_millis(200);
     let scene = exporter.scene(preset, &progress.span(0.0, 0.0))?;
     let renderer = exporter.renderer()?;
     let most = View::most_pixels(&renderer.gpu);
@@ -110,11 +109,11 @@ fn time_frame(
     renderer.settle_ground(&staged, shot, &progress.span(0.0, 0.0))?;
     let canvas = Canvas::new(&renderer.gpu, shot.size);
     let mut view = View::whole(&renderer.gpu, shot.size);
-    let mut pace = Pace::cautious(&renderer.gpu);
     median_ms(progress, |quiet| {
         view.restart();
         while !view.is_done(shot) {
-            view.draw(renderer, &staged, shot, &mut pace, SLICE, Some(&canvas))?;
+            let slice = view.draw(renderer, &staged, shot, SLICE, Some(&canvas))?;
+            renderer.gpu.wait_for(&slice.submission)?;
             quiet.report(0.0)?;
         }
         Ok(())
@@ -174,7 +173,9 @@ fn time_load(exporter: &mut Exporter, preset: &Preset, progress: &Progress) -> R
         let with_empty_store = Exporter::on(renderer.gpu.clone().into());
         renderer.stage(&with_empty_store.scene(preset, quiet)?)?;
         renderer.release_unused();
-        renderer.gpu.wait()
+        renderer
+            .gpu
+            .finish(renderer.gpu.encoder("the last uploads"))
     })
 }
 

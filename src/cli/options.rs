@@ -81,7 +81,7 @@ impl PresetOption {
                         )
                     };
                     match preset.first_gem_mut() {
-                        Some(look) => *look = Look::Gem(optics.into()),
+                        Some(look) => *look = Look::Gem(optics),
                         None => preset.diamond_mut().with_context(lack)?.set_optics(optics),
                     }
                 }

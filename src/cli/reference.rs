@@ -7,7 +7,7 @@ use clap::CommandFactory;
 use crate::{
     editor::{GESTURES, all_commands},
     preset::{
-        BrightAreas, Dome, GEMS, GemLook, GlossLook, Jewel, Preset,
+        BrightAreas, Dome, GEMS, GlossLook, Jewel, Optics, Preset,
         table::{self, Field, LARGE, Node, Param},
     },
     testing::preset,
@@ -175,7 +175,7 @@ fn page() -> Result<String, std::fmt::Error> {
         &mut page,
         "A look's `Gem((...))`",
         "",
-        &mut GemLook::default(),
+        &mut Optics::default(),
         listed,
     );
     parameters(

@@ -18,12 +18,13 @@ use super::{
     dialogs::Dialogs,
     document::Document,
     exports,
+    graphics::Graphics,
     layout::SidePanels,
     materials, menu, panels,
     recovery::Recovery,
     settings::Settings,
     storage::Storage,
-    viewport::{Graphics, Viewport},
+    viewport::Viewport,
     widgets,
     workspace::Workspace,
 };
@@ -110,7 +111,8 @@ impl Editor {
             ..
         } = &self.workspace;
         let is_loading = live.loader.is_busy() || live.is_uploading();
-        let is_drawing = self.viewport.is_busy() || self.dialogs.is_busy();
+        let is_drawing =
+            self.viewport.is_busy() || self.graphics.is_busy() || self.dialogs.is_busy();
         !is_loading && !is_drawing && tasks.running().is_empty() && actions.is_empty()
     }
 
@@ -180,7 +182,7 @@ impl Editor {
         self.side_panels
             .show(ui, &mut self.workspace, &mut self.dialogs);
         self.workspace
-            .follow_preset(&mut self.graphics.renderer, self.dialogs.inspected());
+            .follow_preset(&mut self.graphics, self.dialogs.inspected());
 
         self.viewport.gives_way = !self.workspace.tasks.running().is_empty();
         let (mut panel, material) = self.workspace.lend();
@@ -412,7 +414,7 @@ impl Editor {
             .is_some_and(|scene| scene.preset != document.preset);
         let can_catch_up = !live.loader.is_busy() && self.graphics.renderer.gpu.check().is_ok();
         if self.dialogs.start.is_none() && (live.is_uploading() || (lags && can_catch_up)) {
-            ctx.request_repaint();
+            self.graphics.repaint_when_free(ctx);
         }
     }
 }
@@ -437,6 +439,7 @@ impl eframe::App for Editor {
 
     fn ui(&mut self, ui: &mut Ui, _frame: &mut eframe::Frame) {
         let ctx = ui.ctx().clone();
+        self.graphics.begin_frame(&ctx);
         self.take_input(&ctx);
         if self
             .storage

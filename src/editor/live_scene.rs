@@ -1,20 +1,19 @@
 //! Keeps one changing preset ready to draw: loaded in the background and uploaded a little each frame.
 
-use std::{
-    sync::atomic::{AtomicU64, Ordering},
-    time::{Duration, Instant},
+use std::sync::{
+    Arc,
+    atomic::{AtomicU64, Ordering},
 };
 
 use anyhow::Result;
 
+use super::graphics::{Graphics, SHORT_SLICE};
 use crate::{
     job::Wake,
     preset::{MapRole, Preset},
-    render::{Renderer, Staged},
+    render::{SLICE, Staged},
     scene::{self, Loader, Part, Scene, Store},
 };
-
-const UPLOAD_TIME: Duration = Duration::from_millis(10);
 
 /// Tells one state of any live scene from every other.
 pub type Version = u64;
@@ -27,7 +26,7 @@ fn new_version() -> Version {
 /// A scene on the CPU and on the GPU.
 pub struct ReadyScene {
     pub scene: Scene,
-    pub staged: Staged,
+    pub staged: Arc<Staged>,
     pub version: Version,
 }
 
@@ -44,10 +43,12 @@ pub struct LiveScene {
     pub loader: Loader,
     /// What is drawn. It stays until its successor is whole.
     pub ready: Option<ReadyScene>,
+    /// Its maps are being uploaded, or its ground is getting its first light.
     uploading: Option<ReadyScene>,
     /// Of the newest of the two.
     inputs: Option<Inputs>,
     shows_old_document: bool,
+    notices: Vec<String>,
 }
 
 impl LiveScene {
@@ -58,6 +59,7 @@ impl LiveScene {
             uploading: None,
             inputs: None,
             shows_old_document: false,
+            notices: Vec::new(),
         }
     }
 
@@ -73,7 +75,7 @@ impl LiveScene {
     /// `extra` parts are loaded though the picture does not need them.
     pub fn follow(
         &mut self,
-        renderer: &mut Renderer,
+        graphics: &mut Graphics,
         preset: &Preset,
         time_s: f32,
         backdrop: Option<MapRole>,
@@ -88,29 +90,42 @@ impl LiveScene {
             backdrop,
             revision: self.loader.revision(),
         });
+        // A slow device needs several frames for a round of ground light. Were the scene replaced meanwhile, a drag
+        // would never show a picture.
+        let is_lighting = self
+            .uploading
+            .as_ref()
+            .is_some_and(|next| next.staged.is_lighting_first_round());
         if self.inputs != inputs
+            && !is_lighting
             && let Some(mut scene) = self.loader.scene(preset)
         {
             scene.time_s = time_s;
             scene.backdrop = backdrop.and_then(|role| {
                 scene::looked_up(preset, role).zip(self.loader.resource(Part::Map(role)))
             });
-            let staged = renderer.stage_lazily(&scene);
+            let mut staged = graphics.renderer.stage_lazily(&scene);
+            self.notices.append(&mut staged.notices);
             self.uploading = Some(ReadyScene {
                 scene,
-                staged,
+                staged: staged.into(),
                 version: new_version(),
             });
             self.inputs = inputs;
         }
-        if let Some(next) = &self.uploading
-            && next
-                .staged
-                .upload(&renderer.gpu, Instant::now() + UPLOAD_TIME)?
-        {
+        let Some(ReadyScene { staged, .. }) = &self.uploading else {
+            return Ok(());
+        };
+        if graphics.is_free() {
+            graphics.renderer.upload(staged, SHORT_SLICE)?;
+            if staged.has_all_maps() {
+                graphics.renderer.light_first_round(staged, SLICE)?;
+            }
+        }
+        if staged.has_all_maps() && !staged.lacks_first_round() {
             self.ready = self.uploading.take();
             self.shows_old_document = false;
-            renderer.release_unused();
+            graphics.renderer.release_unused();
         }
         Ok(())
     }
@@ -132,9 +147,7 @@ impl LiveScene {
 
     pub fn take_notices(&mut self) -> Vec<String> {
         let mut notices = self.loader.take_notices();
-        if let Some(ready) = &mut self.ready {
-            notices.append(&mut ready.staged.notices);
-        }
+        notices.append(&mut self.notices);
         notices
     }
 }

@@ -5,6 +5,7 @@ use egui::{Response, Ui};
 
 use super::{
     commands::Command,
+    graphics::Graphics,
     live_scene::ReadyScene,
     panel_context::PanelContext,
     tasks::{Edit, Guesses},
@@ -13,7 +14,7 @@ use super::{
 use crate::{
     export::maps::MapContent,
     preset::{FilePath, ImageRole, MapRole, Material, Preset},
-    render::{Renderer, Shot, terms::Term},
+    render::{Shot, terms::Term},
     scene::Part,
 };
 
@@ -110,12 +111,7 @@ pub trait MaterialEditor {
         None
     }
 
-    fn overlays(
-        &mut self,
-        _ui: &Ui,
-        _picture: &ShownPicture,
-        _renderer: &mut Renderer,
-    ) -> Result<()> {
+    fn overlays(&mut self, _ui: &Ui, _picture: &ShownPicture, _graphics: &Graphics) -> Result<()> {
         Ok(())
     }
 

@@ -12,6 +12,7 @@ mod event_loop;
 mod exports;
 #[cfg(target_os = "macos")]
 mod finder;
+mod graphics;
 mod jobs;
 mod layout;
 mod live_scene;
@@ -22,6 +23,7 @@ mod notices;
 mod panel_context;
 mod panels;
 mod presenter;
+mod readout;
 mod recovery;
 mod repaint;
 mod settings;

@@ -37,7 +37,7 @@ struct Sheets {
 impl Repainter {
     /// A GPU would gain nothing, and the presenter would decode an sRGB texture twice.
     pub fn suits(window: &RenderState) -> bool {
-        window.adapter.get_info().device_type == wgpu::DeviceType::Cpu
+        crate::render::tuning_for(&window.adapter.get_info()).repaints_changes_only
             && !window.target_format.is_srgb()
     }
 

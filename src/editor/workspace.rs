@@ -8,6 +8,7 @@ use super::{
     actions::{Action, Purpose, Question, Successor},
     document::Document,
     exports::Export,
+    graphics::Graphics,
     live_scene::LiveScene,
     material_editor::MaterialEditor,
     materials::OpenMaterial,
@@ -22,7 +23,7 @@ use crate::{
     files,
     job::Wake,
     preset::MapRole,
-    render::{Device, Renderer, surround::GpuBaker},
+    render::{Device, surround::GpuBaker},
     scene::{Part, Reads, Store},
 };
 
@@ -121,7 +122,7 @@ impl Workspace {
     }
 
     /// Brings the picture's resources up to date with the preset.
-    pub fn follow_preset(&mut self, renderer: &mut Renderer, inspected: Option<MapRole>) {
+    pub fn follow_preset(&mut self, graphics: &mut Graphics, inspected: Option<MapRole>) {
         self.vet();
         let mut on_show = self.material().parts_on_show().to_vec();
         on_show.extend(inspected.map(Part::Map));
@@ -133,7 +134,7 @@ impl Workspace {
         let time_s = self.view.playhead.time_s;
         let followed = self
             .live
-            .follow(renderer, preset, time_s, backdrop, &on_show);
+            .follow(graphics, preset, time_s, backdrop, &on_show);
         self.notices.check(followed);
         let said = self.live.take_notices();
         self.notices

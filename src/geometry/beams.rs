@@ -5,6 +5,7 @@ use glam::{Vec2, Vec3, vec2, vec3};
 use rayon::prelude::*;
 
 /// Directions are binned on a cube with this many cells along each edge.
+// A table 16 times as fine makes a bake 15% faster, but this one is rebuilt whenever a cut's slider moves.
 const SLOPES: usize = 8;
 /// The lines of one such cell are binned on a square with this many cells along each edge.
 const PLACES: usize = 16;

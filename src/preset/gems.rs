@@ -3,6 +3,8 @@
 use anyhow::{Context, Result};
 use glam::{Vec3, vec3};
 
+use super::table::{meta, section};
+
 /// How far the light that shows a stone's colour has travelled in it: down and up again, in radii.
 const TYPICAL_PATH: f32 = 2.0;
 /// A channel of a colour stays above this, since black would need endless absorption.
@@ -18,15 +20,15 @@ pub fn absorption_of(color: Vec3) -> Vec3 {
     color.map(f32::ln).abs() / TYPICAL_PATH
 }
 
-/// What a gem's substance does to light.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Optics {
-    /// At 589.3 nm.
-    pub ior: f32,
-    /// The jewellers' B-G figure.
-    pub dispersion: f32,
-    /// Beer and Lambert's coefficient of each channel, for a stone of radius 1.
-    pub absorption: Vec3,
+section! {
+    /// What a gem's substance does to light. The index is that at 589.3 nm.
+    #[derive(Copy)]
+    Optics {
+        ior: f32 = GEMS[0].ior, meta("Refractive index", "How strongly it bends yellow light.").slider(1.0, 3.0, "n").within(1.0, 100.0).rare();
+        dispersion: f32 = GEMS[0].dispersion, meta("Dispersion", "The jewellers' B-G figure, which gives fire.").slider(0.0, 0.2, "B-G").within(0.0, 10.0).rare();
+        absorption: Vec3 = Vec3::ZERO,
+            meta("Absorption", "The Beer-Lambert coefficient of each channel, for each stone's own radius.").slider(0.0, 5.0, "/u").at_least(0.0).rare();
+    }
 }
 
 pub struct Gem {

@@ -6,7 +6,7 @@ use glam::{Vec3, vec3};
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Cut, FilePath, GEMS, METALS, Optics, color_of,
+    Cut, FilePath, METALS, Optics, color_of,
     table::{Node, Param, choice, meta, section},
 };
 use crate::limits;
@@ -105,7 +105,7 @@ section! {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Look {
     Metal(MetalLook),
-    Gem(GemLook),
+    Gem(Optics),
     Pearl(GlossLook),
     Enamel(GlossLook),
 }
@@ -129,49 +129,9 @@ section! {
 }
 
 section! {
-    GemLook {
-        ior: f32 = GEMS[0].ior, meta("Refractive index", "How strongly it bends yellow light.").slider(1.0, 3.0, "n").within(1.0, 100.0).rare();
-        dispersion: f32 = GEMS[0].dispersion, meta("Dispersion", "The jewellers' B-G figure, which gives fire.").slider(0.0, 0.2, "B-G").within(0.0, 10.0).rare();
-        absorption: Vec3 = Vec3::ZERO,
-            meta("Absorption", "The Beer-Lambert coefficient of each channel, for each stone's own radius.").slider(0.0, 5.0, "/u").at_least(0.0).rare();
-    }
-}
-
-section! {
     GlossLook {
         color: Vec3 = vec3(0.86, 0.8, 0.74), meta("Colour", "Of the body, under its gloss.").color().within(0.0, 1.0);
         roughness: f32 = 0.15, meta("Roughness", "Blurs the gloss.").share();
-    }
-}
-
-impl From<Optics> for GemLook {
-    fn from(
-        Optics {
-            ior,
-            dispersion,
-            absorption,
-        }: Optics,
-    ) -> Self {
-        Self {
-            ior,
-            dispersion,
-            absorption,
-        }
-    }
-}
-
-impl GemLook {
-    pub fn optics(&self) -> Optics {
-        let &Self {
-            ior,
-            dispersion,
-            absorption,
-        } = self;
-        Optics {
-            ior,
-            dispersion,
-            absorption,
-        }
     }
 }
 
@@ -203,7 +163,7 @@ impl Look {
     pub fn title(&self) -> String {
         match self {
             Self::Metal(metal) => metal.nearest_metal().name.into(),
-            Self::Gem(gem) => gem.optics().title(),
+            Self::Gem(gem) => gem.title(),
             Self::Pearl(_) | Self::Enamel(_) => self.kind().into(),
         }
     }

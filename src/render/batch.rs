@@ -77,7 +77,7 @@ impl Batch {
         let Gpu {
             device, kernels, ..
         } = &self.gpu;
-        let kernel = kernels.get(device, program);
+        let kernel = kernels.get(program);
         kernel.dispatch(device, &mut self.pass, resources, threads);
     }
 

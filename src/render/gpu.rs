@@ -2,18 +2,23 @@
 
 use std::{
     sync::{Arc, Condvar, Mutex, PoisonError},
-    time::{Duration, Instant},
+    time::Duration,
 };
 
 use anyhow::{Context, Result, bail};
 use wgpu::BufferUsages;
 
+use super::{
+    kernel::Kernels,
+    lavapipe,
+    pace::Paces,
+    submission::{Poller, Submission},
+    tuning::Tuning,
+};
 use crate::job::lock;
 
-/// Far below the two seconds after which Windows resets a device.
-const HEADLESS_SLICE: Duration = Duration::from_millis(80);
-/// The window's frames wait behind other work, so beside a window that work is cut finer.
-const WINDOWED_SLICE: Duration = Duration::from_millis(15);
+/// A thread that waits for a poller looks this often for a lost device, whose work never ends.
+const FAULT_CHECK_INTERVAL: Duration = Duration::from_millis(50);
 
 /// Holds back submissions while the window may be resizing its surface, which wgpu refuses to do
 /// if another thread submits meanwhile.
@@ -45,9 +50,11 @@ pub struct Gpu {
     pub device: wgpu::Device,
     pub queue: wgpu::Queue,
     pub info: wgpu::AdapterInfo,
-    /// How long one submission of a long job may take.
-    pub slice: Duration,
-    pub(super) kernels: Arc<super::kernel::Kernels>,
+    pub tuning: Tuning,
+    pub(super) kernels: Arc<Kernels>,
+    pub(super) paces: Arc<Paces>,
+    /// Only a device that draws a window has one.
+    poller: Option<Poller>,
     gate: Arc<SubmissionGate>,
     latest_submission: Arc<Mutex<Option<wgpu::SubmissionIndex>>>,
     /// The first error, or why the device was lost.
@@ -70,12 +77,15 @@ impl Gpu {
             let text = format!("the graphics device was lost ({reason:?}) {message}");
             *lock(&on_loss) = Some(text.trim_end().into());
         });
+        let tuning = lavapipe::tuning_for(&info);
         Self {
+            kernels: Kernels::new(device.clone(), tuning).into(),
             device,
             queue,
             info,
-            slice: HEADLESS_SLICE,
-            kernels: Arc::default(),
+            tuning,
+            paces: Arc::default(),
+            poller: None,
             gate: Arc::default(),
             latest_submission: Arc::default(),
             fault,
@@ -84,15 +94,21 @@ impl Gpu {
 
     /// For a device that also draws a window, which keeps `gate`.
     pub fn beside_window(self, gate: Arc<SubmissionGate>) -> Self {
+        let polled = self.clone();
         Self {
-            slice: WINDOWED_SLICE,
+            poller: Some(Poller::spawn(move || polled.poll().is_ok())),
             gate,
             ..self
         }
     }
 
-    pub fn is_software(&self) -> bool {
-        self.info.device_type == wgpu::DeviceType::Cpu
+    #[cfg(test)]
+    pub fn with_tuning(self, tuning: Tuning) -> Self {
+        Self {
+            kernels: Kernels::new(self.device.clone(), tuning).into(),
+            tuning,
+            ..self
+        }
     }
 
     pub fn check(&self) -> Result<()> {
@@ -107,53 +123,61 @@ impl Gpu {
         self.device.create_command_encoder(&descriptor)
     }
 
-    pub fn submit(&self, encoder: wgpu::CommandEncoder) -> Result<wgpu::SubmissionIndex> {
-        Ok(self.enqueue(encoder)?.1)
+    /// Hands the work to the device, and returns at once.
+    pub fn submit(&self, encoder: wgpu::CommandEncoder) -> Result<Submission> {
+        self.submit_timed(encoder, |_| ())
     }
 
-    /// Returns the submission that is ahead in the queue, and this one.
-    fn enqueue(
+    /// As [`Self::submit`]. `record` is later given the time that the work took.
+    pub(super) fn submit_timed(
         &self,
         encoder: wgpu::CommandEncoder,
-    ) -> Result<(Option<wgpu::SubmissionIndex>, wgpu::SubmissionIndex)> {
+        record: impl FnOnce(Duration) + Send + 'static,
+    ) -> Result<Submission> {
         self.check()?;
         let commands = encoder.finish();
         Ok(self.gate.pass(|| {
-            let submission = self.queue.submit([commands]);
-            let ahead = lock(&self.latest_submission).replace(submission.clone());
-            (ahead, submission)
+            let mut latest = lock(&self.latest_submission);
+            let submission = Submission::new(&self.queue, commands, latest.take(), record);
+            latest.clone_from(&submission.indices[1]);
+            if let Some(poller) = &self.poller {
+                poller.watch(&submission);
+            }
+            submission
         }))
     }
 
-    /// As [`Self::finish`], and tells when the work's turn came, since the wait behind another thread's is not its cost.
-    pub(super) fn finish_in_turn(&self, encoder: wgpu::CommandEncoder) -> Result<Instant> {
-        let (ahead, submission) = self.enqueue(encoder)?;
-        if ahead.is_some() {
-            self.wait_for(ahead)?;
+    /// Takes note of the work that has ended, without waiting for any.
+    pub fn poll(&self) -> Result<()> {
+        self.poll_as(wgpu::PollType::Poll)
+    }
+
+    /// Waits for this work, but not for what other threads submit later. The window's thread never calls it.
+    pub fn wait_for(&self, submission: &Submission) -> Result<()> {
+        if self.poller.is_none() {
+            // Waiting for the work ahead first is what lets this one be timed from its own start.
+            for index in submission.indices.iter().flatten() {
+                self.poll_as(wgpu::PollType::Wait {
+                    submission_index: Some(index.clone()),
+                    timeout: None,
+                })?;
+            }
         }
-        let turn = Instant::now();
-        self.wait_for(Some(submission))?;
-        Ok(turn)
+        while !submission.sleep(FAULT_CHECK_INTERVAL) {
+            self.check()?;
+        }
+        self.check()
     }
 
-    /// Submits, and waits for this work but not for what other threads submit later.
+    /// Submits, and waits for the work.
     pub fn finish(&self, encoder: wgpu::CommandEncoder) -> Result<()> {
-        let submission = self.submit(encoder)?;
-        self.wait_for(Some(submission))
+        self.wait_for(&self.submit(encoder)?)
     }
 
-    /// Waits for everything that has been submitted.
-    pub fn wait(&self) -> Result<()> {
-        self.wait_for(None)
-    }
-
-    pub(super) fn wait_for(&self, submission_index: Option<wgpu::SubmissionIndex>) -> Result<()> {
-        let waited = self.device.poll(wgpu::PollType::Wait {
-            submission_index,
-            timeout: None,
-        });
+    fn poll_as(&self, kind: wgpu::PollType) -> Result<()> {
+        let polled = self.device.poll(kind);
         self.check()?;
-        waited.context("the graphics device stopped answering")?;
+        polled.context("the graphics device stopped answering")?;
         Ok(())
     }
 

@@ -1,12 +1,8 @@
 //! The shadow and the caustic on a lit ground. They are gathered in rounds, apart from any picture, so that one
 //! serves every camera, tile and term. `shaders/ground/cast.wgsl` has the method.
 
-use std::{
-    sync::Mutex,
-    time::{Duration, Instant},
-};
+use std::sync::Mutex;
 
-use anyhow::Result;
 use glam::{Mat3, Mat4, Quat, UVec2, Vec3, Vec4};
 use wgpu::{BindingResource::TextureView, BufferUsages};
 
@@ -15,34 +11,13 @@ use super::{
     gpu::Gpu,
     kernel::Resource,
     program::{Program, Variant},
-    renderer::Renderer,
-    shot::Shot,
     spectrum::{self, BANDS},
-    staged::Staged,
+    sweep::{GROUP_THREADS, Slice, Sweep},
     textures,
-    uniforms::{Frame, ROUND_BANDS, Round},
+    tuning::GroundEffort,
+    uniforms::{ROUND_BANDS, Round, Sampling},
 };
-use crate::job::{Progress, lock};
-
-/// The size of the map and of a round.
-#[derive(Clone, Copy)]
-struct Effort {
-    map_side: u32,
-    photon_side: u32,
-    /// For each texel.
-    shadow_rays: u32,
-}
-
-const ON_GPU: Effort = Effort {
-    map_side: 768,
-    photon_side: 1024,
-    shadow_rays: 4,
-};
-const IN_SOFTWARE: Effort = Effort {
-    map_side: 320,
-    photon_side: 192,
-    shadow_rays: 1,
-};
+use crate::job::lock;
 
 /// The map's width at the fineness of its middle: twice `MAP_REACH` of `shaders/ground/light_map.wgsl`.
 const MAP_WIDTH: f32 = 4.0;
@@ -53,14 +28,6 @@ const LEAST_BLUR: f32 = 0.6;
 const MOST_BLUR: f32 = 4.0;
 /// The share of photons that start on a white ground.
 const RISING_SHARE: f32 = 0.25;
-const LEAST_ROUNDS: u32 = 16;
-/// With more, the photons' numbers would start again.
-const MOST_ROUNDS: u32 = 4096;
-/// A picture of more pixels gets more rounds than it has samples.
-const SMALL_PICTURE: f32 = 250_000.0;
-/// More samples than this are mostly for a lens or for metal, so the rounds then grow more slowly.
-const FEW_SAMPLES: f32 = 64.0;
-const MOST_ROUNDS_AT_ONCE: u32 = 32;
 
 /// A subject, as photons and shadow rays meet it.
 #[derive(PartialEq)]
@@ -72,7 +39,7 @@ pub struct Caster {
 
 /// All that the light depends on. It is kept as shares of open ground's, so the sky's intensity and tint are not here.
 #[derive(PartialEq)]
-pub struct Recipe {
+pub struct LightInputs {
     pub caster: Caster,
     pub buffers: Vec<wgpu::Buffer>,
     pub model_from_world: Mat4,
@@ -81,50 +48,52 @@ pub struct Recipe {
     pub albedo: Vec3,
 }
 
-#[derive(Default)]
-struct State {
-    rounds: u32,
-    /// `None` until one has been timed.
-    round_time: Option<Duration>,
+/// How far the light has got. Only the thread that holds it may submit, so that slices reach the device in order.
+pub struct Rounds {
+    /// Those that have been submitted whole.
+    pub done: u32,
+    photons: Sweep,
+    shadow: Sweep,
 }
 
 pub struct GroundLight {
-    pub recipe: Recipe,
-    effort: Effort,
+    pub inputs: LightInputs,
+    effort: GroundEffort,
     blocked: wgpu::TextureView,
     caustic: wgpu::TextureView,
     tallies: wgpu::Buffer,
     sums: wgpu::Buffer,
     smoothed_rows: wgpu::Buffer,
-    state: Mutex<State>,
+    pub rounds: Mutex<Rounds>,
 }
 
 impl GroundLight {
-    pub fn new(gpu: &Gpu, recipe: Recipe) -> Self {
-        let effort = if gpu.is_software() {
-            IN_SOFTWARE
-        } else {
-            ON_GPU
-        };
+    pub fn new(gpu: &Gpu, inputs: LightInputs) -> Self {
+        let effort = gpu.tuning.ground;
+        let sweep = |side| Sweep::new(UVec2::splat(side), gpu.tuning.always_scatters);
         let size = UVec2::splat(effort.map_side);
         let buffer = |label, texel_bytes: usize| {
             let bytes = u64::from(size.element_product()) * texel_bytes as u64;
             gpu.buffer(label, bytes, BufferUsages::STORAGE)
         };
         Self {
-            recipe,
+            inputs,
             effort,
             blocked: textures::for_shaders(gpu, "ground shadow", size),
             caustic: textures::for_shaders(gpu, "caustic", size),
             tallies: buffer("photon tallies", size_of::<[u32; 3]>()),
             sums: buffer("ground sums", size_of::<[Vec4; 2]>()),
             smoothed_rows: buffer("ground rows", size_of::<[Vec4; 2]>()),
-            state: Mutex::default(),
+            rounds: Mutex::new(Rounds {
+                done: 0,
+                photons: sweep(effort.photon_side),
+                shadow: sweep(effort.map_side),
+            }),
         }
     }
 
     pub fn programs(&self) -> impl Iterator<Item = Program> + use<> {
-        let casting = Program::cast_light(self.recipe.caster.variant.clone());
+        let casting = Program::cast_light(self.inputs.caster.variant.clone());
         casting.into_iter().chain(Program::smooth_light())
     }
 
@@ -136,13 +105,13 @@ impl GroundLight {
     }
 
     fn round(&self, index: u32) -> Round {
-        let Effort {
+        let GroundEffort {
             map_side,
             photon_side,
             shadow_rays,
         } = self.effort;
-        let mut bands = [Vec3::ONE.extend(0.0); ROUND_BANDS];
-        if self.recipe.caster.disperses {
+        let mut bands = [spectrum::WHITE; ROUND_BANDS];
+        if self.inputs.caster.disperses {
             let sets = bands.as_chunks_mut::<BANDS>().0;
             let first = index * sets.len() as u32;
             for (set, number) in sets.iter_mut().zip(first..) {
@@ -152,10 +121,10 @@ impl GroundLight {
         let photons = (index + 1) as f32 * (photon_side as f32).powi(2);
         let blur = BLUR_OF_ONE_PHOTON / photons.cbrt() * map_side as f32 / MAP_WIDTH;
         Round {
-            world_from_sky: Mat3::from_quat(self.recipe.world_from_sky),
+            world_from_sky: Mat3::from_quat(self.inputs.world_from_sky),
             bands,
-            albedo: self.recipe.albedo,
-            rising_share: RISING_SHARE * self.recipe.albedo.max_element(),
+            albedo: self.inputs.albedo,
+            rising_share: RISING_SHARE * self.inputs.albedo.max_element(),
             index,
             map_side,
             photon_side,
@@ -164,101 +133,64 @@ impl GroundLight {
         }
     }
 
+    pub fn photons_in_a_round(&self) -> u64 {
+        u64::from(self.effort.photon_side).pow(2)
+    }
+
+    pub fn is_in_first_round(&self) -> bool {
+        let rounds = lock(&self.rounds);
+        rounds.done == 0 && rounds.photons.threads_done() > 0
+    }
+
+    /// Records about this many photons, but no more than the rest of the round, and returns how many they were.
+    /// The same share of the round's shadow rays goes with them, so that every photon stands for the same work.
+    ///
     /// The textures are renewed whenever the number of rounds has doubled, so the result does not depend on the slices.
-    fn record_round(
+    pub fn record_slice(
         &self,
-        renderer: &Renderer,
+        rounds: &mut Rounds,
         batch: &mut Batch,
-        staged: &Staged,
-        shot: &Shot,
-        index: u32,
-    ) {
-        let frame = batch.uniform(&Frame {
-            lens: shot.lens,
-            ground: staged.ground,
-            image_size: shot.size,
-            tile_origin: UVec2::ZERO,
-            tile_size: shot.size,
-        });
-        let sampling = batch.uniform(&staged.sampling);
-        let round = batch.uniform(&self.round(index));
-        let mut resources = staged.resources(&renderer.samplers);
-        resources.extend([
-            ("frame", frame.binding()),
-            ("sampling", sampling.binding()),
-            ("this_round", round.binding()),
-            ("tallies", self.tallies.as_entire_binding()),
-            ("sums", self.sums.as_entire_binding()),
-            ("smoothed_rows", self.smoothed_rows.as_entire_binding()),
-            ("new_blocked", TextureView(&self.blocked)),
-            ("new_caustic", TextureView(&self.caustic)),
-        ]);
-        let texels = UVec2::splat(self.effort.map_side);
-        let [scatter, gather] = Program::cast_light(self.recipe.caster.variant.clone());
-        batch.dispatch(&scatter, &resources, UVec2::splat(self.effort.photon_side));
-        batch.dispatch(&gather, &resources, texels);
-        if (index + 1).is_power_of_two() {
-            for program in Program::smooth_light() {
-                batch.dispatch(&program, &resources, texels);
+        stage: &[Resource<'_>],
+        sampling: Sampling,
+        photons: u64,
+    ) -> u64 {
+        let round = batch.uniform(&self.round(rounds.done));
+        let mut run = |program: &Program, slice: Option<&Slice>| {
+            let sampling =
+                batch.uniform(&slice.map_or(sampling, |slice| slice.applied_to(sampling)));
+            let own = [
+                ("sampling", sampling.binding()),
+                ("this_round", round.binding()),
+                ("tallies", self.tallies.as_entire_binding()),
+                ("sums", self.sums.as_entire_binding()),
+                ("smoothed_rows", self.smoothed_rows.as_entire_binding()),
+                ("new_blocked", TextureView(&self.blocked)),
+                ("new_caustic", TextureView(&self.caustic)),
+            ];
+            let threads = slice.map_or(UVec2::splat(self.effort.map_side), |slice| slice.threads);
+            batch.dispatch(program, &[stage, &own].concat(), threads);
+        };
+        let [scatter, gather, collect] = Program::cast_light(self.inputs.caster.variant.clone());
+        let photons_before = rounds.photons.threads_done();
+        let slice = rounds.photons.take(photons);
+        run(&scatter, Some(&slice));
+
+        let texels_due = rounds.shadow.thread_count() * (photons_before + slice.thread_count)
+            / self.photons_in_a_round();
+        // Rounding down to whole groups makes the shadow's pass end with the photons', and never before.
+        let groups = (texels_due - rounds.shadow.threads_done()) / GROUP_THREADS;
+        if groups > 0 {
+            run(&gather, Some(&rounds.shadow.take(groups * GROUP_THREADS)));
+        }
+        if slice.ends_pass {
+            run(&collect, None);
+            rounds.done += 1;
+            if rounds.done.is_power_of_two() {
+                for program in Program::smooth_light() {
+                    run(&program, None);
+                }
             }
         }
-    }
-}
-
-/// A power of two.
-fn rounds_for(shot: &Shot) -> u32 {
-    let largeness = (shot.size.as_vec2().element_product() / SMALL_PICTURE).max(1.0);
-    let samples = shot.samples.max(LEAST_ROUNDS) as f32;
-    let wanted = samples.min((samples * FEW_SAMPLES).sqrt()) * largeness.sqrt();
-    (wanted.log2().round().exp2() as u32).min(MOST_ROUNDS)
-}
-
-impl Staged {
-    /// How many rounds a lit ground has had, unless it has had all that the shot needs.
-    pub fn unsettled_ground(&self, shot: &Shot) -> Option<u32> {
-        let rounds = lock(&self.ground_light.as_ref()?.state).rounds;
-        (rounds < rounds_for(shot)).then_some(rounds)
-    }
-}
-
-impl Renderer {
-    /// Adds as many rounds to a lit ground as fit into `time`, but at least `least_rounds`, and always the first.
-    pub fn light_ground(
-        &self,
-        staged: &Staged,
-        shot: &Shot,
-        time: Duration,
-        least_rounds: u32,
-    ) -> Result<()> {
-        let Some(light) = &staged.ground_light else {
-            return Ok(());
-        };
-        let mut state = lock(&light.state);
-        let affordable = state
-            .round_time
-            .map_or(1, |each| time.div_duration_f32(each) as u32);
-        let count = affordable
-            .clamp(least_rounds, MOST_ROUNDS_AT_ONCE)
-            .min(rounds_for(shot).saturating_sub(state.rounds));
-        if count == 0 {
-            return Ok(());
-        }
-        let mut batch = self.batch("ground light");
-        for index in state.rounds..state.rounds + count {
-            light.record_round(self, &mut batch, staged, shot, index);
-        }
-        let start = Instant::now();
-        self.gpu.finish(batch.end())?;
-        state.round_time = Some(start.elapsed() / count);
-        state.rounds += count;
-        Ok(())
-    }
-
-    pub fn settle_ground(&self, staged: &Staged, shot: &Shot, progress: &Progress) -> Result<()> {
-        while let Some(rounds) = staged.unsettled_ground(shot) {
-            progress.report(rounds as f32 / rounds_for(shot) as f32)?;
-            self.light_ground(staged, shot, self.gpu.slice, 1)?;
-        }
-        Ok(())
+        slice.thread_count
     }
 }

@@ -11,8 +11,8 @@ use glam::UVec2;
 use rustc_hash::FxHashMap;
 
 use super::{
-    lavapipe,
     program::{self, Program},
+    tuning::Tuning,
 };
 use crate::job::lock;
 
@@ -28,11 +28,10 @@ pub struct Kernel {
 }
 
 impl Kernel {
-    fn new(device: &wgpu::Device, program: &Program) -> Self {
+    fn new(device: &wgpu::Device, tuning: &Tuning, program: &Program) -> Self {
         let start = Instant::now();
-        let is_software = device.adapter_info().device_type == wgpu::DeviceType::Cpu;
         let (mut module, info) =
-            program::parse(&program.source(is_software)).expect("a test validates every program");
+            program::parse(&program.source(tuning)).expect("a test validates every program");
         let index = module
             .entry_points
             .iter()
@@ -45,9 +44,7 @@ impl Kernel {
             .filter_map(|(_, global)| Some((global.name.clone()?, global.binding?.binding)))
             .collect();
         let workgroup = UVec2::from_slice(&module.entry_points[index].workgroup_size);
-        if is_software {
-            lavapipe::hide_uniform_branches(&mut module);
-        }
+        (tuning.rewrite)(&mut module);
 
         let label = program.label();
         let descriptor = wgpu::ShaderModuleDescriptor {
@@ -115,34 +112,45 @@ impl Kernel {
 /// Empty while its kernel compiles.
 type Place = Arc<OnceLock<Arc<Kernel>>>;
 
-#[derive(Default)]
-pub struct Kernels(Mutex<FxHashMap<Program, Place>>);
+pub struct Kernels {
+    device: wgpu::Device,
+    tuning: Tuning,
+    places: Mutex<FxHashMap<Program, Place>>,
+}
 
 impl Kernels {
+    pub fn new(device: wgpu::Device, tuning: Tuning) -> Self {
+        Self {
+            device,
+            tuning,
+            places: Mutex::default(),
+        }
+    }
+
     /// Compiles on this thread, or waits for the one that is doing so.
-    pub fn get(&self, device: &wgpu::Device, program: &Program) -> Arc<Kernel> {
+    pub fn get(&self, program: &Program) -> Arc<Kernel> {
         let (place, _) = self.place(program);
-        let compile = || Arc::new(Kernel::new(device, program));
+        let compile = || Arc::new(Kernel::new(&self.device, &self.tuning, program));
         place.get_or_init(compile).clone()
     }
 
-    /// Whether the kernel is there. If not, another thread compiles it.
-    pub fn prepare(&self, device: &wgpu::Device, program: &Program) -> bool {
-        let (place, is_new) = self.place(program);
-        if is_new {
-            let device = device.clone();
-            let program = program.clone();
-            std::thread::spawn(move || {
-                place.get_or_init(|| Arc::new(Kernel::new(&device, &program)));
-            });
-            return false;
+    /// Whether the kernels are all there. Other threads compile those that are not.
+    pub fn prepare(self: &Arc<Self>, programs: impl IntoIterator<Item = Program>) -> bool {
+        let mut are_ready = true;
+        for program in programs {
+            let (place, is_new) = self.place(&program);
+            are_ready &= place.get().is_some();
+            if is_new {
+                let kernels = self.clone();
+                std::thread::spawn(move || kernels.get(&program));
+            }
         }
-        place.get().is_some()
+        are_ready
     }
 
     /// Also tells whether nobody has asked for it before.
     fn place(&self, program: &Program) -> (Place, bool) {
-        let mut places = lock(&self.0);
+        let mut places = lock(&self.places);
         match places.get(program) {
             Some(place) => (place.clone(), false),
             None => (places.entry(program.clone()).or_default().clone(), true),

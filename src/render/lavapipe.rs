@@ -1,17 +1,47 @@
-//! Where a branch depends on uniforms alone, lavapipe compiles the shader again for their values.
-//! Mesa 22.3.6, which Debian 12 ships, does so at every dispatch, and leaks each copy. So for it,
-//! every branch is made to depend on the invocation too.
-//!
-//! No other version has been measured. The rewrite changes no result, so every software adapter
-//! gets it; it can go once a frame's time and memory hold steady on the oldest Mesa in use.
+//! All that a software renderer needs done differently. The choices were measured on lavapipe of
+//! Mesa 22.3.6, which Debian 12 ships, and every software adapter gets them.
 
 use naga::{
     Arena, BinaryOperator, Block, Expression, Function, GlobalVariable, Handle, Module, Span,
     Statement,
 };
 
+use super::tuning::{self, GroundEffort, Tuning};
+
+pub const SOFTWARE: Tuning = Tuning {
+    rewrite: hide_uniform_branches,
+    // It gathers quickly only from uniforms, and a GPU only from storage.
+    table_space: "uniform",
+    // It gives each core one run of workgroups, so neighbours are dealt apart to even out the load.
+    always_scatters: true,
+    // It runs both sides of a branch, and so would pay for a lookup at every bounce.
+    queues_lookups: true,
+    // It silently ends an invocation's loops after 65,535 iterations in all. These two stay below that.
+    splits_long_loops: true,
+    most_rays: 64,
+    ground: GroundEffort {
+        map_side: 320,
+        photon_side: 192,
+        shadow_rays: 1,
+    },
+    draft_face_size: 96,
+    // It takes longer over egui's pixels than over a draft of the picture.
+    repaints_changes_only: true,
+};
+
+pub fn tuning_for(adapter: &wgpu::AdapterInfo) -> Tuning {
+    match adapter.device_type {
+        wgpu::DeviceType::Cpu => SOFTWARE,
+        _ => tuning::GPU,
+    }
+}
+
+/// Where a branch depends on uniforms alone, lavapipe compiles the shader again for their values.
+/// Mesa 22.3.6 does so at every dispatch, and leaks each copy. So every branch is made to depend on
+/// the invocation too. This can go once a frame's time and memory hold steady on the oldest Mesa in use.
+///
 /// Each entry point's first argument must be the global invocation id, whose `z` is 0.
-pub fn hide_uniform_branches(module: &mut Module) {
+fn hide_uniform_branches(module: &mut Module) {
     // It is true in every invocation, though no compiler can know that.
     let ty = module.types.insert(
         naga::Type {

@@ -3,7 +3,7 @@
 
 mod batch;
 mod device;
-mod flare;
+mod film;
 mod gpu;
 mod ground_light;
 mod kernel;
@@ -12,6 +12,7 @@ pub mod lens;
 mod mipped_cube;
 mod pace;
 pub mod params;
+mod passes;
 mod probe;
 pub mod program;
 mod readback;
@@ -22,12 +23,16 @@ pub mod spectrum;
 mod staged;
 mod staging;
 mod still;
+mod submission;
 pub mod surround;
+mod sweep;
 mod technique;
 pub mod terms;
 #[cfg(test)]
 mod tests;
 mod textures;
+mod tiling;
+mod tuning;
 mod uniforms;
 mod uploads;
 mod view;
@@ -35,11 +40,13 @@ mod view;
 pub use self::{
     device::{Device, device_descriptor, instance_descriptor, quiet_missing_display},
     gpu::{Gpu, SubmissionGate},
-    pace::Pace,
+    lavapipe::tuning_for,
+    pace::SLICE,
     renderer::Renderer,
     shot::Shot,
     staged::Staged,
     staging::{Shaded, Staging},
+    submission::Submission,
     technique::Technique,
     textures::Canvas,
     view::View,

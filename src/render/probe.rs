@@ -7,13 +7,6 @@ use super::{renderer::Renderer, shot::Shot, staged::Staged, view::View};
 use crate::job::Progress;
 
 impl Renderer {
-    /// Whether [`Self::probe`] would wait for no compiler. See [`Self::prepare`].
-    pub fn can_probe(&self, staged: &Staged, shot: &Shot) -> bool {
-        let is_ready = |term| self.prepare(staged, &Shot { term, ..*shot });
-        // The first term, and all the others, have a program each.
-        is_ready(0) && is_ready(1)
-    }
-
     /// Every term's linear value at the centre of one pixel, in the order of the material's terms.
     pub fn probe(&mut self, staged: &Staged, shot: &Shot, pixel: UVec2) -> Result<Vec<Vec3>> {
         let mut view = View::whole(&self.gpu, UVec2::ONE).tile(&self.gpu, pixel, UVec2::ONE);
@@ -27,7 +20,8 @@ impl Renderer {
             };
             view.restart();
             self.complete(&mut view, staged, &shot, &Progress::default())?;
-            Ok(view.read_linear(self, staged, &shot)?.pixels[0].truncate())
+            let arriving = view.send_linear(self, staged, &shot)?;
+            Ok(self.readback.receive_linear(&self.gpu, arriving)?.pixels[0].truncate())
         };
         (0..staged.terms.len()).map(value).collect()
     }

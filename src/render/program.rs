@@ -1,18 +1,19 @@
 //! The one shader assembler. A program is a list of files, with the constants that it is compiled
-//! for, so that the usual picture pays for no more than it uses.
+//! for, so that a plain picture pays for no more than it uses.
 
 use anyhow::{Result, anyhow};
 
 use super::{
     shader_file::{ShaderFile, joined, shader},
     technique::Technique,
+    tuning::Tuning,
 };
 
-pub const OPTICS: ShaderFile = shader!("common/optics");
+pub const RAY: ShaderFile = shader!("common/portable/ray");
 pub const HIERARCHY: ShaderFile = shader!("common/hierarchy");
 pub const TONE_MAPS: ShaderFile = shader!("post/tone_maps");
 const FRAME: ShaderFile = shader!("common/frame");
-const SEQUENCE: ShaderFile = shader!("common/sequence");
+pub const SEQUENCE: ShaderFile = shader!("common/portable/sequence");
 const FLARE: ShaderFile = shader!("post/flare");
 const GROUND_PLANE: ShaderFile = shader!("ground/plane");
 const LIGHT_MAP: ShaderFile = shader!("ground/light_map");
@@ -21,12 +22,14 @@ const ROUND: ShaderFile = shader!("ground/round");
 const STAGE: &[ShaderFile] = &[
     FRAME,
     SEQUENCE,
+    shader!("common/random"),
     GROUND_PLANE,
     shader!("common/maps"),
     shader!("common/subject"),
+    shader!("common/sweep"),
 ];
 
-/// What a picture uses that the usual one does not.
+/// What a picture uses that a plain one does not.
 #[derive(Clone, Copy, Default)]
 pub struct Features {
     /// A map has saturation, contrast or a highlight boost.
@@ -90,13 +93,13 @@ impl Program {
     }
 
     /// The passes of one round of a lit ground's light, in their order.
-    pub fn cast_light(mut caster: Variant) -> [Self; 2] {
+    pub fn cast_light(mut caster: Variant) -> [Self; 3] {
         caster.files.extend(STAGE);
         caster
             .files
             .extend([LIGHT_MAP, ROUND, shader!("ground/cast")]);
         caster.constants.push(("HAS_CURVES", Constant::Flag(false)));
-        ["scatter_photons", "gather_shadow"].map(|entry| Self {
+        ["scatter_photons", "gather_shadow", "collect_photons"].map(|entry| Self {
             entry,
             technique: None,
             variant: caster.clone(),
@@ -117,20 +120,23 @@ impl Program {
     }
 
     pub fn resolve_encoded(has_lit_ground: bool) -> Self {
+        let ground = if has_lit_ground {
+            shader!("post/ground_lit")
+        } else {
+            shader!("post/ground_painted")
+        };
         let files = [
             FRAME,
             SEQUENCE,
             GROUND_PLANE,
+            ground,
             FLARE,
+            shader!("post/flare_draw"),
+            shader!("post/layers"),
             TONE_MAPS,
-            shader!("post/resolve"),
+            shader!("post/display"),
         ];
-        let mut program = Self::post("resolve_encoded", &files);
-        program
-            .variant
-            .constants
-            .push(("IS_GROUND_LIT", Constant::Flag(has_lit_ground)));
-        program
+        Self::post("resolve_encoded", &files)
     }
 
     pub fn difference() -> Self {
@@ -163,19 +169,18 @@ impl Program {
             .map_or(self.entry, |technique| technique.title)
     }
 
-    pub fn source(&self, for_software: bool) -> String {
-        let mut source = format!("const SCATTERS_GROUPS = {for_software};\n");
+    pub fn source(&self, tuning: &Tuning) -> String {
+        let mut source = format!("const MOST_RAYS = {}u;\n", tuning.most_rays);
         for (name, value) in &self.variant.constants {
             source += &match value {
                 Constant::Flag(flag) => format!("const {name} = {flag};\n"),
                 Constant::Count(count) => format!("const {name} = {count}u;\n"),
             };
         }
+        source += RAY.text;
         source += &joined(&self.variant.files);
         source.extend(self.technique.map(Technique::renderer_source));
-        // Software rasterisers gather quickly only from uniforms, and GPUs only from storage.
-        let table_space = if for_software { "uniform" } else { "storage" };
-        source.replace("TABLE_SPACE", table_space)
+        source.replace("TABLE_SPACE", tuning.table_space)
     }
 }
 

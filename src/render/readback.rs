@@ -7,7 +7,7 @@ use glam::{UVec2, Vec4};
 use rayon::prelude::*;
 use wgpu::BufferUsages;
 
-use super::{gpu::Gpu, textures::Canvas};
+use super::{gpu::Gpu, submission::Submission, textures::Canvas};
 use crate::picture::Image;
 
 /// Its buffers are kept, since making them takes longer than rendering a cube face does.
@@ -22,7 +22,7 @@ pub struct Arriving {
     size: UVec2,
     staging: wgpu::Buffer,
     bytes: u64,
-    submission: wgpu::SubmissionIndex,
+    submission: Submission,
     mapped: Receiver<()>,
 }
 
@@ -134,7 +134,7 @@ impl Readback {
         arriving: Arriving,
         take: impl FnOnce(&[u8]) -> T,
     ) -> Result<T> {
-        gpu.wait_for(Some(arriving.submission))?;
+        gpu.wait_for(&arriving.submission)?;
         // Another thread that polls the device may be the one that maps it. A failure shows below.
         let _ = arriving.mapped.recv();
         let staging = arriving.staging;

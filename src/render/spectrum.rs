@@ -4,6 +4,10 @@
 use glam::{Mat3, Vec3, Vec4, vec3};
 
 pub const BANDS: usize = 4;
+/// Sodium's D line, at which a gem's refractive index is stated.
+pub const REFERENCE_NM: f32 = 589.3;
+/// The one band of light that does not disperse.
+pub const WHITE: Vec4 = Vec4::new(1.0, 1.0, 1.0, REFERENCE_NM);
 const SHORTEST_NM: f32 = 420.0;
 const LONGEST_NM: f32 = 660.0;
 
@@ -25,23 +29,14 @@ fn response(nm: f32) -> Vec3 {
     (srgb_from_xyz * xyz).max(Vec3::ZERO)
 }
 
-/// How far the index at a wavelength lies from that at 589.3 nm, in units of the B-G dispersion.
-pub fn cauchy_place(nm: f32) -> f32 {
-    // Fraunhofer's lines.
-    const B_NM: f32 = 686.7;
-    const D_NM: f32 = 589.3;
-    const G_NM: f32 = 430.8;
-    (nm.powi(-2) - D_NM.powi(-2)) / (G_NM.powi(-2) - B_NM.powi(-2))
-}
-
-/// Each band's weight in RGB, with its [`cauchy_place`] in `w`.
+/// Each band's weight in RGB, with its wavelength in `w`.
 pub fn bands(sample: u32) -> [Vec4; BANDS] {
     let slide = (0.5 + f64::from(sample) * (std::f64::consts::GOLDEN_RATIO - 1.0)).fract() as f32;
     let wavelengths: [f32; BANDS] = std::array::from_fn(|i| {
         SHORTEST_NM + (LONGEST_NM - SHORTEST_NM) * (i as f32 + slide) / BANDS as f32
     });
     let total: Vec3 = wavelengths.iter().map(|nm| response(*nm)).sum();
-    wavelengths.map(|nm| (response(nm) / total).extend(cauchy_place(nm)))
+    wavelengths.map(|nm| (response(nm) / total).extend(nm))
 }
 
 /// One of [`bands`], weighted to be averaged with the others instead of added to them.
@@ -63,7 +58,7 @@ impl Spectrum {
     /// The bands of each dispatch of one sample. The dispatches are averaged.
     pub(super) fn passes(self, sample: u32) -> Vec<Vec<Vec4>> {
         match self {
-            Self::White => vec![vec![Vec3::ONE.extend(0.0)]],
+            Self::White => vec![vec![WHITE]],
             Self::Bands => vec![bands(sample).to_vec()],
             Self::OneBandAPass => bands(sample).map(|band| vec![alone(band)]).to_vec(),
         }

@@ -1,12 +1,10 @@
 //! A scene on the GPU, at one moment.
 
-use std::{sync::Arc, time::Instant};
+use std::sync::Arc;
 
-use anyhow::Result;
 use wgpu::BindingResource::{Sampler, TextureView};
 
 use super::{
-    gpu::Gpu,
     ground_light::GroundLight,
     kernel::Resource,
     mipped_cube::MippedCube,
@@ -43,16 +41,15 @@ pub struct Staged {
 }
 
 impl Staged {
-    /// Uploads at least one strip, and more until `deadline`. Returns whether the scene is whole.
-    pub fn upload(&self, gpu: &Gpu, deadline: Instant) -> Result<bool> {
-        while let Some(map) = self.incomplete_map() {
-            map.write_strip(gpu);
-            gpu.finish(gpu.encoder("upload a strip of a map"))?;
-            if Instant::now() >= deadline {
-                break;
-            }
-        }
-        Ok(self.incomplete_map().is_none())
+    /// Whether a lit ground is part of the way through its first round of light.
+    pub fn is_lighting_first_round(&self) -> bool {
+        self.ground_light
+            .as_ref()
+            .is_some_and(|light| light.is_in_first_round())
+    }
+
+    pub fn has_all_maps(&self) -> bool {
+        self.incomplete_map().is_none()
     }
 
     pub fn term_index(&self, term: &Term) -> Option<usize> {
@@ -69,7 +66,7 @@ impl Staged {
         mask.map_or(index, |mask| self.technique.terms.len() - 1 + mask) as u32
     }
 
-    fn incomplete_map(&self) -> Option<&MapTexture> {
+    pub(super) fn incomplete_map(&self) -> Option<&MapTexture> {
         let mut maps = self.maps.iter().map(|(_, map)| map.as_ref());
         maps.find(|map| !map.is_complete())
     }

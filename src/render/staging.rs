@@ -10,7 +10,7 @@ use glam::{Mat3, Mat4, Quat, Vec3, Vec3Swizzles, Vec4};
 
 use super::{
     gpu::Gpu,
-    ground_light::{Caster, Recipe},
+    ground_light::{Caster, LightInputs},
     mipped_cube::MippedCube,
     params,
     program::Variant,
@@ -128,7 +128,7 @@ impl Staging<'_> {
             return;
         };
         self.asset_buffer("sky_rays", skylight, || skylight.rays.as_slice());
-        let recipe = Recipe {
+        let inputs = LightInputs {
             caster,
             buffers: self.asset_buffers.clone(),
             model_from_world: self.staged.sampling.model_from_world,
@@ -136,7 +136,7 @@ impl Staging<'_> {
             ground_y: self.staged.ground.height,
             albedo: scene.ground_albedo(),
         };
-        self.staged.ground_light = Some(self.uploads.ground_light(self.gpu, recipe));
+        self.staged.ground_light = Some(self.uploads.ground_light(self.gpu, inputs));
     }
 
     pub fn set_spectrum(&mut self, spectrum: Spectrum) {

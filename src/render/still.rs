@@ -1,22 +1,18 @@
 //! Whole pictures of any size, in tiles and in slices short enough for any driver.
 
 use anyhow::Result;
-use glam::{UVec2, uvec2};
-use image::{GenericImage, RgbaImage};
+use glam::UVec2;
+use image::{GenericImage, GenericImageView, RgbaImage};
 
 use super::{
-    pace::Pace, readback::Arriving, renderer::Renderer, shot::Shot, staged::Staged, view::View,
+    pace::SLICE, readback::Arriving, renderer::Renderer, shot::Shot, staged::Staged, tiling::Tile,
+    view::View,
 };
 use crate::{job::Progress, picture::Image};
 
-/// A picture of more pixels is rendered in tiles, and takes its flare from a copy of this many.
-const WHOLE_PIXELS: u32 = 2560 * 1440;
-/// The most samples of that copy.
+/// The most samples of the smaller copy in which a tiled picture's stars are found.
 const GUIDE_SAMPLES: u32 = 16;
-const TILE_SIDE: u32 = 1536;
-/// A smaller slice would be mostly overhead.
-const LEAST_SLICE_PIXELS: u64 = 4096;
-/// Of the progress bar, for a lit ground.
+/// A lit ground's share of the progress bar.
 const GROUND_SHARE: f32 = 0.2;
 
 impl Renderer {
@@ -33,19 +29,19 @@ impl Renderer {
         progress: &Progress,
     ) -> Result<Vec<Image>> {
         let mut images = Vec::new();
-        let mut receive = |renderer: &mut Self, sent: Option<(Arriving, UVec2, UVec2)>| {
-            if let Some((arriving, origin, whole_size)) = sent {
-                let tile = renderer.readback.receive_linear(&renderer.gpu, arriving)?;
-                add_tile(&mut images, tile, origin, whole_size);
+        let mut receive = |renderer: &mut Self, sent: Option<(Arriving, Tile, UVec2)>| {
+            if let Some((arriving, tile, whole_size)) = sent {
+                let pixels = renderer.readback.receive_linear(&renderer.gpu, arriving)?;
+                add_tile(&mut images, &tile, pixels, whole_size);
             }
             anyhow::Ok(())
         };
         let mut last_sent = None;
         for (index, shot) in shots.iter().enumerate() {
             let part = progress.part(index, shots.len());
-            self.tiles(staged, shot, &part, |renderer, view, origin| {
+            self.tiles(staged, shot, &part, |renderer, view, tile| {
                 let arriving = view.send_linear(renderer, staged, shot)?;
-                receive(renderer, last_sent.replace((arriving, origin, shot.size)))
+                receive(renderer, last_sent.replace((arriving, tile, shot.size)))
             })?;
         }
         receive(self, last_sent)?;
@@ -60,9 +56,11 @@ impl Renderer {
         progress: &Progress,
     ) -> Result<RgbaImage> {
         let mut image = RgbaImage::new(shot.size.x, shot.size.y);
-        self.tiles(staged, shot, progress, |renderer, view, origin| {
-            let tile = view.read_encoded(renderer, staged, shot)?;
-            Ok(image.copy_from(&tile, origin.x, origin.y)?)
+        self.tiles(staged, shot, progress, |renderer, view, tile| {
+            let pixels = view.read_encoded(renderer, staged, shot)?;
+            let (margin, kept) = (tile.margin(), tile.kept);
+            let pixels = pixels.view(margin.x, margin.y, kept.size.x, kept.size.y);
+            Ok(image.copy_from(&*pixels, kept.origin.x, kept.origin.y)?)
         })?;
         Ok(image)
     }
@@ -72,7 +70,7 @@ impl Renderer {
         staged: &Staged,
         shot: &Shot,
         progress: &Progress,
-        mut take: impl FnMut(&mut Self, &View, UVec2) -> Result<()>,
+        mut take: impl FnMut(&mut Self, &View, Tile) -> Result<()>,
     ) -> Result<()> {
         for notice in &staged.notices {
             progress.notice(notice);
@@ -80,28 +78,26 @@ impl Renderer {
         let ground_share = staged.unsettled_ground(shot).map_or(0.0, |_| GROUND_SHARE);
         self.settle_ground(staged, shot, &progress.span(0.0, ground_share))?;
         let progress = &progress.span(ground_share, 1.0);
-        if shot.size.element_product() <= WHOLE_PIXELS {
+        if shot.size.element_product() <= self.tiling.most_whole_pixels {
             let mut view = View::whole(&self.gpu, shot.size);
             self.complete(&mut view, staged, shot, progress)?;
-            return take(self, &view, UVec2::ZERO);
+            return take(self, &view, Tile::whole(shot.size));
         }
         let guide = self.flare_guide(staged, shot, &progress.span(0.0, 0.1))?;
-        let counts = (shot.size + TILE_SIDE - 1) / TILE_SIDE;
-        let count = counts.element_product();
-        for index in 0..count {
-            let origin = uvec2(index % counts.x, index / counts.x) * TILE_SIDE;
-            let size = (shot.size - origin).min(UVec2::splat(TILE_SIDE));
-            let mut view = guide.tile(&self.gpu, origin, size);
-            let part = progress.span(0.1, 1.0).part(index as usize, count as usize);
+        let tiles = self.tiling.tiles(shot.size);
+        for (index, tile) in tiles.iter().enumerate() {
+            let mut view = guide.tile(&self.gpu, tile.drawn.origin, tile.drawn.size);
+            let part = progress.span(0.1, 1.0).part(index, tiles.len());
             self.complete(&mut view, staged, shot, &part)?;
-            take(self, &view, origin)?;
+            take(self, &view, *tile)?;
         }
         Ok(())
     }
 
     /// A smaller view of the whole picture, with its stars found.
     fn flare_guide(&self, staged: &Staged, shot: &Shot, progress: &Progress) -> Result<View> {
-        let scale = (WHOLE_PIXELS as f32 / shot.size.element_product() as f32).sqrt();
+        let scale =
+            (self.tiling.most_whole_pixels as f32 / shot.size.element_product() as f32).sqrt();
         let shot = Shot {
             size: (shot.size.as_vec2() * scale).round().as_uvec2(),
             samples: shot.samples.min(GUIDE_SAMPLES),
@@ -124,11 +120,12 @@ impl Renderer {
         shot: &Shot,
         progress: &Progress,
     ) -> Result<()> {
-        // Afresh for each view, since an empty tile says nothing of the next one's cost.
-        let mut pace = Pace::cautious(&self.gpu);
         while !view.is_done(shot) {
-            view.draw(self, staged, shot, &mut pace, self.gpu.slice, None)?;
-            pace.keep_above(LEAST_SLICE_PIXELS, self.gpu.slice);
+            let slice = view.draw(self, staged, shot, SLICE, None)?;
+            // Whoever reads the picture waits for the last slice.
+            if !view.is_done(shot) {
+                self.gpu.wait_for(&slice.submission)?;
+            }
             progress.report(view.samples_done() / shot.samples as f32)?;
         }
         Ok(())
@@ -136,14 +133,16 @@ impl Renderer {
 }
 
 /// A tile at the origin begins the next picture.
-fn add_tile(images: &mut Vec<Image>, tile: Image, origin: UVec2, whole_size: UVec2) {
-    let [width, height] = whole_size.to_array().map(|side| side as usize);
-    if (tile.width, tile.height) == (width, height) {
-        return images.push(tile);
+fn add_tile(images: &mut Vec<Image>, tile: &Tile, pixels: Image, whole_size: UVec2) {
+    if tile.kept.size == whole_size {
+        return images.push(pixels);
     }
-    if origin == UVec2::ZERO {
-        images.push(Image::new(width, height));
+    if tile.kept.origin == UVec2::ZERO {
+        images.push(Image::new(whole_size.x as usize, whole_size.y as usize));
     }
     let image = images.last_mut().expect("the first tile is at the origin");
-    image.paste(&tile, origin.x as usize, origin.y as usize);
+    let [margin, origin, size] =
+        [tile.margin(), tile.kept.origin, tile.kept.size].map(|pair| pair.as_usizevec2());
+    let kept = Image::from_fn(size.x, size.y, |x, y| pixels.at(margin.x + x, margin.y + y));
+    image.paste(&kept, origin.x, origin.y);
 }

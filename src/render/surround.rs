@@ -13,10 +13,6 @@ use crate::{
     scene::{BakeRequest, Baker, Scene},
 };
 
-/// The largest face that is baked within a frame or so, on a GPU and without one.
-const DRAFT_SIZE: u32 = 512;
-const SOFTWARE_DRAFT_SIZE: u32 = 96;
-
 /// Where the six faces are seen from.
 #[derive(Clone, Copy)]
 pub enum Vantage {
@@ -128,9 +124,9 @@ impl Baker for GpuBaker {
     }
 
     fn draft_size(&self) -> u32 {
-        match self.device.gpu() {
-            Ok(gpu) if !gpu.is_software() => DRAFT_SIZE,
-            _ => SOFTWARE_DRAFT_SIZE,
-        }
+        // Without a device the bake itself fails, and says why.
+        self.device
+            .gpu()
+            .map_or(1, |gpu| gpu.tuning.draft_face_size)
     }
 }

@@ -1,7 +1,7 @@
 //! The Rust side of the shaders' own structs, which document the fields. A test compares the two layouts.
 
 use encase::ShaderType;
-use glam::{Mat3, Mat4, UVec2, Vec2, Vec3, Vec4};
+use glam::{Mat3, Mat4, UVec2, UVec4, Vec2, Vec3, Vec4};
 
 use super::{lens::Lens, spectrum::BANDS};
 
@@ -50,12 +50,13 @@ pub struct Sampling {
     pub maps: [MapLookup; BACKDROP_MAP + 1],
     pub bands: [Vec4; BANDS],
     pub to_light: Vec3,
-    pub share: f32,
+    pub weight: f32,
     pub light_color: Vec3,
     pub band_count: i32,
     pub bounds: Vec4,
+    pub lattice: UVec4,
+    pub group_range: UVec2,
     pub jitter: Vec2,
-    pub rows: UVec2,
     pub term: u32,
     pub muted: u32,
     pub has_backdrop: u32,

@@ -4,7 +4,7 @@ use std::{any::Any, sync::Arc};
 
 use super::{
     gpu::Gpu,
-    ground_light::{GroundLight, Recipe},
+    ground_light::{GroundLight, LightInputs},
 };
 
 pub type Shared = Arc<dyn Any + Send + Sync>;
@@ -47,15 +47,15 @@ impl Uploads {
     }
 
     /// Scenes that differ only in what the ground's light does not depend on, such as the camera, share it.
-    pub fn ground_light(&mut self, gpu: &Gpu, recipe: Recipe) -> Arc<GroundLight> {
+    pub fn ground_light(&mut self, gpu: &Gpu, inputs: LightInputs) -> Arc<GroundLight> {
         if let Some(known) = self
             .ground_lights
             .iter()
-            .find(|light| light.recipe == recipe)
+            .find(|light| light.inputs == inputs)
         {
             return known.clone();
         }
-        let light = Arc::new(GroundLight::new(gpu, recipe));
+        let light = Arc::new(GroundLight::new(gpu, inputs));
         self.ground_lights.push(light.clone());
         light
     }

@@ -44,7 +44,7 @@ fn front_terms(p: CubemapParams, incident: vec3f, normal: vec3f, to_light: vec3f
     t.front_refract = p.tint * p.front_strength * refract_map(refract(incident, normal, 1.0 / p.ior));
     t.front_reflect = environment(reflected);
     t.env_color = env_color(p, reflected, abs(dot(incident, normal)));
-    t.specular = p.specular_strength * glint(reflected, to_light, p.specular_power) * light_color;
+    t.specular = p.specular_strength * phong_highlight(reflected, to_light, p.specular_power) * light_color;
     return t;
 }
 

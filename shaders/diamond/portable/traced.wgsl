@@ -1,44 +1,43 @@
-// The traced diamond. The host supplies band_count(params), band(params, i), gather(params, point, direction, ior)
-// and surface_reflection(params, point, direction). A band is a wavelength: its weight in RGB, and its place in `w`.
-// `TracedParams` is made from the list in `src/material/diamond/modes.rs`.
+// The terms of the traced diamond. `TracedParams` is made from the list in `src/material/diamond/modes.rs`.
+//
+// The host supplies band_count(params), band(params, i), and one of the ways to `gather` light in `shaders/optics`.
+// A band is a wavelength in `w`, with its weight in RGB.
 
 struct TracedTerms {
     reflection: vec3f,
     transmission: vec3f,
     specular: vec3f,
-    hits: f32,
+    bounces: f32,
 }
 
 // `normal` points outward. Where the eye is inside the stone, it is zero and `point` is the eye.
 fn traced_terms(p: TracedParams, point: vec3f, incident: vec3f, normal: vec3f, to_light: vec3f, light_color: vec3f) -> TracedTerms {
-    let cos_in = -dot(incident, normal);
+    let gem = Gem(p.traced_absorption, p.ior, p.traced_dispersion);
+    let max_bounces = i32(p.traced_max_hits);
     let is_outside = dot(normal, normal) > 0.5;
     var t: TracedTerms;
     t.transmission = vec3f(0.0);
-    t.hits = 0.0;
+    t.bounces = 0.0;
     var reflectance = vec3f(0.0);
     var i = 0;
+    // Each wavelength has its own loop of bounces, since one loop for all of them is 10% slower on a GPU.
     loop {
-        let weight_and_place = band(p, i);
-        let ior = band_ior(p, weight_and_place.w);
-        var reflected_share = 0.0;
-        var direction = incident;
-        if is_outside {
-            reflected_share = fresnel_reflectance(cos_in, 1.0 / ior);
-            direction = refract(incident, normal, 1.0 / ior);
-        }
-        let gathered = gather(p, point, direction, ior);
-        reflectance += weight_and_place.rgb * reflected_share;
-        t.transmission += weight_and_place.rgb * (1.0 - reflected_share) * gathered.light;
-        t.hits += gathered.hits / f32(band_count(p));
+        let this_band = band(p, i);
+        let boundary = meet_boundary(gem, this_band.w, incident, normal, false);
+        let reflected_share = select(0.0, boundary.reflectance, is_outside);
+        let direction = select(incident, boundary.refracted, is_outside);
+        let gathered = gather(Tracing(gem, this_band.w, max_bounces), point, direction);
+        reflectance += this_band.rgb * reflected_share;
+        t.transmission += this_band.rgb * (1.0 - reflected_share) * gathered.light;
+        t.bounces += gathered.bounces / f32(band_count(p));
         i++;
         if i >= band_count(p) {
             break;
         }
     }
     let reflected = reflect(incident, normal);
-    t.reflection = reflectance * surface_reflection(p, point, reflected);
-    t.specular = dot(normal, normal) * p.specular_strength * glint(reflected, to_light, p.specular_power) * light_color;
+    t.reflection = reflectance * surface_reflection(Tracing(gem, reference_wavelength(), max_bounces), point, reflected);
+    t.specular = dot(normal, normal) * p.specular_strength * phong_highlight(reflected, to_light, p.specular_power) * light_color;
     return t;
 }
 

@@ -45,7 +45,7 @@ fn edit(preset: &mut Preset, random: &mut fastrand::Rng) {
 fn gpu_bytes(user: &mut Driver) -> u64 {
     user.settle();
     let gpu = &user.editor().graphics.renderer.gpu;
-    gpu.wait().unwrap();
+    gpu.finish(gpu.encoder("all work so far")).unwrap();
     gpu.device
         .generate_allocator_report()
         .expect("the driver reports its memory")

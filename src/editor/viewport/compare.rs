@@ -8,10 +8,10 @@ use egui::{Align2, Rect, Sense, Ui, vec2};
 use super::{
     frame_timer::FrameTimer,
     picture::{Picture, Subject},
-    surface::{Graphics, Surface},
 };
 use crate::{
     editor::{
+        graphics::{Graphics, Surface},
         live_scene::LiveScene,
         material_editor::{Caption, MaterialEditor},
         widgets::{self, style::ACCENT},
@@ -182,8 +182,7 @@ impl Compare {
         let Some(preset) = &self.preset else {
             return Ok(false);
         };
-        self.live
-            .follow(&mut graphics.renderer, preset, time_s, None, &[])?;
+        self.live.follow(graphics, preset, time_s, None, &[])?;
         let Some(ready) = &self.live.ready else {
             return Ok(self.live.is_uploading());
         };
@@ -204,7 +203,8 @@ impl Compare {
         self.a.timer.follow(&a);
         self.b.timer.follow(b);
         // Timing waits for a whole sample, so that it never slows a drag.
-        let is_at_rest = !self.picture.is_stale(&a) && self.picture.samples().0 > 0;
+        let is_at_rest =
+            graphics.is_free() && !self.picture.is_stale(&a) && self.picture.samples().0 > 0;
         if is_at_rest && self.a.wants_timing() {
             self.a.timer.advance(&graphics.renderer, &a, time)?;
         } else if is_at_rest

@@ -3,14 +3,14 @@
 //! A frame is one sample of every pixel, as a game would draw it. The picture's own samples are not
 //! timed, since their slices also pay for the flare and the tone map.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anyhow::Result;
 
 use super::picture::Subject;
 use crate::{
     editor::live_scene::Version,
-    render::{Pace, Renderer, Shot, Technique, View},
+    render::{Renderer, Shot, Submission, Technique, View},
 };
 
 /// A measurement lasts at least this long, and for at least this many frames.
@@ -28,13 +28,16 @@ struct Trial {
     version: Version,
     shot: Shot,
     view: View,
-    pace: Pace,
+    /// The last slice, whose time `spent` does not hold yet.
+    pending: Option<Submission>,
     spent: Duration,
 }
 
 impl Trial {
     fn is_done(&self) -> bool {
-        self.spent >= LEAST_TIME && self.view.samples_done() >= LEAST_FRAMES
+        self.pending.is_none()
+            && self.spent >= LEAST_TIME
+            && self.view.samples_done() >= LEAST_FRAMES
     }
 }
 
@@ -66,21 +69,28 @@ impl FrameTimer {
             version: subject.version,
             shot: subject.shot,
             view: View::whole(&renderer.gpu, subject.shot.size),
-            pace: Pace::cautious(&renderer.gpu),
+            pending: None,
             spent: Duration::ZERO,
         });
-        // The last slice of a shot is not waited for, so this one has no end.
-        let endless = Shot {
-            samples: u32::MAX,
-            ..subject.shot
-        };
-        let start = Instant::now();
-        let Trial { view, pace, .. } = trial;
-        view.draw(renderer, subject.staged, &endless, pace, time, None)?;
-        trial.spent += start.elapsed();
+        if let Some(pending) = &trial.pending {
+            let Some(took) = pending.took() else {
+                return Ok(());
+            };
+            trial.spent += took;
+            trial.pending = None;
+        }
         if trial.is_done() {
             let frame_time = trial.spent.div_f32(trial.view.samples_done());
             self.result = Some((subject.staged.technique, frame_time));
+        } else {
+            let endless = Shot {
+                samples: u32::MAX,
+                ..subject.shot
+            };
+            let slice = trial
+                .view
+                .draw(renderer, subject.staged, &endless, time, None)?;
+            trial.pending = Some(slice.submission);
         }
         Ok(())
     }

@@ -7,7 +7,6 @@ mod options;
 mod pick;
 mod picture;
 mod probe;
-mod surface;
 mod terms;
 mod timeline;
 mod toolbar;
@@ -18,7 +17,6 @@ use anyhow::Result;
 use egui::{Align2, Color32, Panel, Rect, Sense, Ui, emath::GuiRounding, vec2};
 use glam::UVec2;
 
-pub use self::surface::Graphics;
 use self::{
     options::ViewOptions,
     picture::{Picture, Subject},
@@ -27,6 +25,7 @@ use self::{
 };
 use super::{
     commands::Command,
+    graphics::{Graphics, SHORT_SLICE},
     live_scene::ReadyScene,
     material_editor::{MaterialEditor, ShownPicture},
     panel_context::PanelContext,
@@ -61,6 +60,8 @@ pub struct Viewport {
     term_pictures: TermPictures,
     probe: Probe,
     is_busy: bool,
+    /// Whether the next scene is on its way, so that refining this one would only delay it.
+    is_outdated: bool,
     /// Whether the user waits for other work, so that a sharp picture takes no more samples.
     pub gives_way: bool,
 }
@@ -181,6 +182,7 @@ impl Viewport {
         };
 
         self.is_busy = false;
+        self.is_outdated = panel.live.is_uploading();
         if self.options.shows_grid {
             self.term_grid(ui, ready, graphics, room)?;
         } else {
@@ -211,7 +213,7 @@ impl Viewport {
             );
         }
         if self.is_busy {
-            ui.ctx().request_repaint();
+            graphics.repaint_when_free(ui.ctx());
         }
         Ok(())
     }
@@ -269,7 +271,7 @@ impl Viewport {
         let terms = &ready.staged.terms;
         let (_, tile) = TermPictures::grid_tile(room.size(), terms);
         let subject = self.tile_subject(ui, ready, graphics, tile);
-        let time = graphics.budgets().resting;
+        let time = graphics.refining_time();
         self.is_busy |= self.term_pictures.advance(graphics, &subject, time)?;
         let is_chosen = self.term_pictures.grid(ui, terms, &mut self.options.terms);
         self.options.shows_grid = !is_chosen;
@@ -284,13 +286,12 @@ impl Viewport {
         strip: Rect,
     ) -> Result<()> {
         let subject = self.tile_subject(ui, ready, graphics, terms::STRIP_TILE);
-        let budgets = graphics.budgets();
         let (samples_done, _) = self.picture.samples();
         // A share of the frame, and a small one while the main picture is moving.
         let time = if samples_done == 0 {
-            budgets.moving / 8
+            SHORT_SLICE / 8
         } else {
-            budgets.resting / 2
+            graphics.refining_time() / 2
         };
         // The first picture does not share the processor with the compiler of the terms' shader.
         self.is_busy |= self.picture.surface().is_none()
@@ -341,17 +342,17 @@ impl Viewport {
         }
 
         let subject = Subject::new(ready, shot);
-        let budgets = graphics.budgets();
         let mut time = if self.picture.is_stale(&subject) {
-            budgets.moving
+            SHORT_SLICE
         } else {
-            budgets.resting
+            graphics.refining_time()
         };
         if self.is_comparing() {
             time /= 2;
         }
-        let is_sharp = !self.picture.is_stale(&subject) && self.picture.samples().0 > 0;
-        if !(self.gives_way && is_sharp) {
+        let is_sharp = self.picture.samples().0 > 0;
+        let rests = self.is_outdated || (self.gives_way && is_sharp);
+        if self.picture.is_stale(&subject) || !rests {
             self.picture.advance(graphics, &subject, time)?;
             self.is_busy |= !self.picture.is_done(&subject);
         }
@@ -383,13 +384,13 @@ impl Viewport {
         material: &mut dyn MaterialEditor,
         graphics: &mut Graphics,
     ) -> Result<()> {
-        material.overlays(ui, shown, &mut graphics.renderer)?;
+        material.overlays(ui, shown, graphics)?;
         if self.options.shows_probe
             && !response.dragged()
             && let Some(at) = response.hover_pos()
             && shown.screen.rect.contains(at)
         {
-            self.probe.show(ui, shown, &mut graphics.renderer, at)?;
+            self.probe.show(ui, shown, graphics, at)?;
         }
         if pick::follow(ui, response, shown, panel)
             || !material.handles(ui, response, shown.screen, panel)

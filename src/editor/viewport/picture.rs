@@ -1,38 +1,38 @@
 //! A picture that follows its scene: coarse at once, refined at rest, and then left alone.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anyhow::Result;
 use egui::{Painter, Rect};
 use glam::UVec2;
 
-use super::surface::{Graphics, Surface};
 use crate::{
-    editor::live_scene::{ReadyScene, Version},
-    render::{Pace, Shot, Staged, View},
+    editor::{
+        graphics::{Graphics, Surface},
+        live_scene::{ReadyScene, Version},
+    },
+    render::{Shot, Staged, View},
 };
 
 /// A draft has at least 1 / 2⁷ of the pixels.
 const MOST_HALVINGS: f32 = 7.0;
+/// The first draft after a rest gets this part of its time. A jump of the camera, or another model, may make it cost many
+/// times what the last picture did.
+const FIRST_DRAFT_SHARE: f32 = 0.25;
 
 /// A picture at one size.
 struct Layer {
     view: View,
     surface: Surface,
-    pace: Pace,
 }
 
 impl Layer {
     fn sized<'a>(place: &'a mut Option<Self>, graphics: &Graphics, size: UVec2) -> &'a mut Self {
         let gpu = &graphics.renderer.gpu;
-        let pace = place
-            .as_ref()
-            .map_or(Pace::cautious(gpu), |layer| layer.pace);
-        place.take_if(|layer| layer.view.size != size);
+        place.take_if(|layer| layer.view.size() != size);
         place.get_or_insert_with(|| Self {
             view: View::whole(gpu, size),
             surface: Surface::new(graphics, size),
-            pace,
         })
     }
 }
@@ -97,67 +97,91 @@ impl Picture {
         )
     }
 
-    /// Works for about `time`: on a new draft if the subject has changed, or else on more samples.
-    /// While its shaders compile, the old picture stays.
+    /// Submits about `time` of work: a new draft if the subject has changed, or else more light or more samples.
+    /// Returns how long the device is expected to take. While its shaders compile, the old picture stays.
     pub fn advance(
         &mut self,
-        graphics: &mut Graphics,
+        graphics: &Graphics,
         subject: &Subject,
         time: Duration,
-    ) -> Result<()> {
+    ) -> Result<Duration> {
+        let Subject { staged, shot, .. } = *subject;
+        if !graphics.is_free() {
+            return Ok(time);
+        }
+        if self.is_stale(subject) {
+            return self.draw_draft(graphics, subject, time);
+        }
+        if self.ground_stage != ground_stage(subject) {
+            self.restart(subject);
+        }
+        if self.ground_stage.is_some() && self.samples_done >= 1.0 {
+            graphics.renderer.light_ground(staged, &shot, time)?;
+            return Ok(time);
+        }
+        if self.is_done(subject) {
+            return Ok(Duration::ZERO);
+        }
+        let Layer { view, surface } = Layer::sized(&mut self.full, graphics, shot.size);
+        let slice = view.draw(
+            &graphics.renderer,
+            staged,
+            &shot,
+            time,
+            Some(&surface.canvas),
+        )?;
+        self.samples_done = view.samples_done();
+        self.has_full |= self.samples_done >= 1.0;
+        Ok(slice.expected_time)
+    }
+
+    fn draw_draft(
+        &mut self,
+        graphics: &Graphics,
+        subject: &Subject,
+        time: Duration,
+    ) -> Result<Duration> {
         let Subject {
             staged,
             version,
             shot,
         } = *subject;
-        if self.is_stale(subject) {
-            if !graphics.renderer.prepare(staged, &shot) {
-                return Ok(());
-            }
-            graphics.renderer.light_ground(staged, &shot, time / 2, 0)?;
-            let pace = self
-                .draft
-                .as_ref()
-                .map_or(Pace::cautious(&graphics.renderer.gpu), |layer| layer.pace);
-            let size = draft_size(shot.size, pace.pixels_in(time));
-            let Layer {
-                view,
-                surface,
-                pace,
-            } = Layer::sized(&mut self.draft, graphics, size);
-            let start = Instant::now();
-            let draft = Shot {
-                size,
-                samples: 1,
-                ..shot
-            };
-            view.draw_whole(&graphics.renderer, staged, &draft, &surface.canvas)?;
-            pace.record(size.element_product().into(), start);
-            self.restart(subject);
-            self.shown = Some((version, shot));
-            self.has_full = false;
-        } else if self.ground_stage != ground_stage(subject) {
-            self.restart(subject);
-        } else if self.ground_stage.is_some() && self.samples_done >= 1.0 {
-            graphics.renderer.light_ground(staged, &shot, time, 1)?;
-        } else if !self.is_done(subject) {
-            let Layer {
-                view,
-                surface,
-                pace,
-            } = Layer::sized(&mut self.full, graphics, shot.size);
-            view.draw(
-                &graphics.renderer,
-                staged,
-                &shot,
-                pace,
-                time,
-                Some(&surface.canvas),
-            )?;
-            self.samples_done = view.samples_done();
-            self.has_full |= self.samples_done >= 1.0;
+        let renderer = &graphics.renderer;
+        if !renderer.prepare(staged, &shot) {
+            return Ok(time);
         }
-        Ok(())
+        // Part of a round would be wasted if the subject moves again.
+        if renderer
+            .ground_round_time(staged)
+            .is_some_and(|round| round < time / 2)
+        {
+            renderer.light_ground(staged, &shot, time / 2)?;
+        }
+        let planned = if self.is_at_rest() {
+            time.mul_f32(FIRST_DRAFT_SHARE)
+        } else {
+            time
+        };
+        let size = draft_size(
+            shot.size,
+            renderer.affordable_pixels(staged, &shot, planned),
+        );
+        let Layer { view, surface } = Layer::sized(&mut self.draft, graphics, size);
+        let draft = Shot {
+            size,
+            samples: 1,
+            ..shot
+        };
+        let slice = view.draw_draft(renderer, staged, &draft, time, &surface.canvas)?;
+        self.restart(subject);
+        self.shown = Some((version, shot));
+        self.has_full = false;
+        Ok(slice.expected_time)
+    }
+
+    fn is_at_rest(&self) -> bool {
+        let (done, wanted) = self.samples();
+        done >= wanted
     }
 
     fn restart(&mut self, subject: &Subject) {

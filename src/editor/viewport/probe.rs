@@ -5,24 +5,25 @@ use egui::{Align2, Color32, Pos2, RichText, Ui, vec2};
 use glam::{UVec2, Vec3};
 
 use crate::{
-    editor::{live_scene::Version, material_editor::ShownPicture},
+    editor::{
+        graphics::Graphics, live_scene::Version, material_editor::ShownPicture, readout::Readout,
+    },
     picture::color::srgb_bytes,
     render::{Renderer, Shot},
 };
 
-/// The values are kept until what they were taken from has changed.
+/// A pixel, and the label and value of each term there.
+type Reading = (UVec2, Vec<(&'static str, Vec3)>);
+
 #[derive(Default)]
-pub struct Probe {
-    taken_from: Option<(Version, Shot, UVec2)>,
-    values: Vec<Vec3>,
-}
+pub struct Probe(Readout<(Version, Shot, UVec2), Reading>);
 
 impl Probe {
     pub fn show(
         &mut self,
         ui: &Ui,
         picture: &ShownPicture,
-        renderer: &mut Renderer,
+        graphics: &Graphics,
         at: Pos2,
     ) -> Result<()> {
         let ShownPicture {
@@ -34,18 +35,23 @@ impl Probe {
         let pixel = (glam::vec2(share.x, share.y) * shot.size.as_vec2())
             .as_uvec2()
             .min(shot.size - 1);
-        let inputs = Some((ready.version, *shot, pixel));
-        if self.taken_from != inputs {
-            if !renderer.can_probe(&ready.staged, shot) {
-                ui.ctx().request_repaint();
-                return Ok(());
-            }
-            self.values = renderer.probe(&ready.staged, shot, pixel)?;
-            self.taken_from = inputs;
-        }
+        let (staged, shot) = (ready.staged.clone(), *shot);
+        let read = move |renderer: &mut Renderer| {
+            let labels = staged.terms.iter().map(|term| term.label);
+            Ok((
+                pixel,
+                labels.zip(renderer.probe(&staged, &shot, pixel)?).collect(),
+            ))
+        };
+        let Some((pixel, values)) =
+            self.0
+                .follow(ui.ctx(), graphics, (ready.version, shot, pixel), read)?
+        else {
+            return Ok(());
+        };
         let rows = |ui: &mut Ui| {
-            for (term, value) in ready.staged.terms.iter().zip(&self.values) {
-                row(ui, term.label, *value);
+            for (label, value) in values {
+                row(ui, label, *value);
             }
         };
         let table = |ui: &mut Ui| {

@@ -5,12 +5,9 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 use egui::{Align2, Rect, Ui, vec2};
 
-use super::{
-    picture::{Picture, Subject},
-    surface::Graphics,
-};
+use super::picture::{Picture, Subject};
 use crate::{
-    editor::widgets,
+    editor::{graphics::Graphics, widgets},
     render::{
         Shot,
         terms::{FINAL, Term},
@@ -92,10 +89,10 @@ pub struct TermPictures {
 }
 
 impl TermPictures {
-    /// Works for about `time`. Returns whether there is more to do.
+    /// Submits about `time` of work. Returns whether there is more to do.
     pub fn advance(
         &mut self,
-        graphics: &mut Graphics,
+        graphics: &Graphics,
         subject: &Subject,
         time: Duration,
     ) -> Result<bool> {
@@ -120,6 +117,7 @@ impl TermPictures {
         {
             return Ok(true);
         }
+        let mut submitted = Duration::ZERO;
         loop {
             let mut turns = (0..count).map(|offset| (self.next + offset) % count);
             let stale = turns
@@ -129,10 +127,11 @@ impl TermPictures {
             else {
                 return Ok(false);
             };
-            if start.elapsed() >= time {
+            if start.elapsed() + submitted >= time {
                 return Ok(true);
             }
-            self.pictures[term].advance(graphics, &of(term), (time / 4).max(SHORTEST_TURN))?;
+            submitted +=
+                self.pictures[term].advance(graphics, &of(term), (time / 4).max(SHORTEST_TURN))?;
             self.next = term + 1;
         }
     }

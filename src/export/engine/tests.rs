@@ -92,3 +92,39 @@ fn the_stated_size_is_that_of_the_exported_mesh() {
     let stated = gem.material.exported_size(&scene).unwrap();
     assert!(stated.abs_diff_eq(size, 1e-4), "{stated} against {size}");
 }
+
+#[test]
+fn the_tracer_of_a_piece_translates_for_engines() {
+    use super::translate::{Language, translate};
+    use crate::{
+        optics::shaders::PIECE_TRACER,
+        render::{
+            program::{RAY, SEQUENCE},
+            shader_file::joined,
+        },
+    };
+    let host = [
+        "light_along(ray: Ray, weight: vec3f, history: History) -> vec3f",
+        "environment_mean() -> vec3f",
+        "random() -> f32",
+        "cast_ray(ray: Ray, stone: i32) -> MeshHit",
+        "face_normal(index: i32) -> vec3f",
+        "smooth_normal(hit: MeshHit) -> vec3f",
+        "part_of(index: u32) -> u32",
+        "kind_of(part: u32) -> u32",
+        "gem_of(part: u32) -> Gem",
+        "metal_of(part: u32) -> Metal",
+        "gloss_of(part: u32) -> Gloss",
+        "solid_of(part: u32) -> Solid",
+        "exit_word(index: u32) -> u32",
+        "exit_plane(index: u32) -> vec4f",
+        "max_bounces() -> u32",
+    ];
+    let constants = "const MOST_RAYS = 64u; const PACKS_SCORES = false;";
+    let source = joined(&[RAY, SEQUENCE]) + &joined(&PIECE_TRACER) + constants;
+    for language in [Language::Glsl, Language::Hlsl] {
+        let text = translate(&source, &host.map(String::from), &[], language).unwrap();
+        assert!(text.contains("Traced trace_piece("));
+        assert!(!text.contains("uniform") && !text.contains("cbuffer"));
+    }
+}

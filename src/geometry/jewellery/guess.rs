@@ -65,7 +65,7 @@ pub fn guess(label: &Label, form: Option<&Form>, trusts_metal_names: bool) -> Gu
         .map(words)
         .collect();
     let found = |look, evidence| Guess { look, evidence };
-    let gem = |evidence| found(Look::Gem(gem_optics(label, &names).into()), evidence);
+    let gem = |evidence| found(Look::Gem(gem_optics(label, &names)), evidence);
     let metal = |evidence| found(Look::Metal(metal_look(label, &names)), evidence);
     let is_compact = || form.is_some_and(|form| form.fill() > LEAST_FILL);
     let is_cut = || form.is_some_and(Form::is_cut);

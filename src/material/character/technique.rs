@@ -5,7 +5,6 @@ use crate::{
     render::{
         Technique,
         params::shader_params,
-        program::OPTICS,
         shader_file::shader,
         terms::{
             FINAL, NORMAL, SHADOW, Term,
@@ -36,7 +35,7 @@ pub static TECHNIQUE: Technique = Technique {
     terms: TERMS,
     default_samples: 16,
     portable: &[
-        OPTICS,
+        crate::optics::shaders::REFLECTANCE,
         shader!("character/portable/shapes"),
         shader!("character/portable/body"),
         shader!("character/portable/face"),

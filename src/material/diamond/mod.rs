@@ -3,11 +3,10 @@
 pub mod aset;
 mod caster;
 pub mod color;
-pub(super) mod engine;
+mod engine;
 pub mod loading;
 mod matching;
 pub mod modes;
-pub mod stone_search;
 mod switching;
 pub mod terms;
 #[cfg(test)]
@@ -19,7 +18,6 @@ use glam::{DAffine3, Mat4, Quat, Vec2, Vec3, Vec4};
 use self::{
     loading::{FacetTableRecipe, ShadowRecipe, StoneRecipe},
     modes::Mode,
-    stone_search::{Lookups, StoneSearch},
 };
 use super::{
     AnyMaterial,
@@ -28,6 +26,7 @@ use super::{
 use crate::{
     geometry::{Stone, contact_shadow, facet_table::FacetTable, jewellery::Jewellery, write::Mesh},
     job::Progress,
+    optics::stone_search::{Lookups, StoneSearch},
     preset::{Diamond, DiamondMode, MapRole, Material, Preset, Slot},
     render::{Renderer, Shaded, Staging, Technique, spectrum::Spectrum},
     scene::{
@@ -193,7 +192,7 @@ impl Shaded for Diamond {
 
         let search = StoneSearch::of(stone, mode.takes_file_normals && self.import.keep_normals);
         search.bind(stone, staging);
-        let lookups = if staging.gpu.is_software() {
+        let lookups = if staging.gpu.tuning.queues_lookups {
             Lookups::Queued
         } else {
             Lookups::AtOnce
@@ -201,7 +200,7 @@ impl Shaded for Diamond {
         staging.set_variant(search.variant(mode.traces.then_some(lookups)));
         caster::stage(self, search, staging);
         if mode.traces && self.traced.dispersion > 0.0 {
-            let splits = staging.gpu.is_software() && search.has_long_loops(stone);
+            let splits = staging.gpu.tuning.splits_long_loops && search.has_long_loops(stone);
             staging.set_spectrum(if splits {
                 Spectrum::OneBandAPass
             } else {

@@ -5,11 +5,11 @@ use super::{
     terms,
 };
 use crate::{
+    optics::shaders::{self, FACET_TABLE, GATHERED, GEM, REFLECTANCE},
     preset::{Diamond, DiamondMode, MapRole, table::Handle},
     render::{
         Technique,
         params::shader_params,
-        program::OPTICS,
         shader_file::{ShaderFile, shader},
     },
     scene::Part,
@@ -52,10 +52,8 @@ impl Mode {
 }
 
 pub(super) const STONE: ShaderFile = shader!("diamond/stone");
-pub(super) const GATHERED: ShaderFile = shader!("diamond/portable/gathered");
 const GROUND_FROM_MIDDLE: ShaderFile = shader!("diamond/ground_from_middle");
 const LIGHT_TERMS: ShaderFile = shader!("diamond/light_terms");
-pub(super) const FACET_TABLE: ShaderFile = shader!("diamond/portable/facet_table");
 
 static CUBEMAP: Mode = Mode {
     technique: Technique {
@@ -68,7 +66,7 @@ static CUBEMAP: Mode = Mode {
         ],
         terms: terms::OF_CUBEMAP,
         default_samples: 16,
-        portable: &[OPTICS, shader!("diamond/portable/cubemap")],
+        portable: &[REFLECTANCE, shader!("diamond/portable/cubemap")],
         host: &[STONE, GROUND_FROM_MIDDLE, shader!("diamond/cubemap_host")],
     },
     game_cost: "Six map lookups a pixel",
@@ -91,7 +89,13 @@ static QUICK: Mode = Mode {
         terms: terms::OF_QUICK,
         // They smooth only the edges of the mesh, as an engine's multisampling does.
         default_samples: 4,
-        portable: &[OPTICS, FACET_TABLE, shader!("diamond/portable/quick")],
+        portable: &[
+            REFLECTANCE,
+            GEM,
+            FACET_TABLE,
+            shaders::QUICK,
+            shader!("diamond/portable/quick"),
+        ],
         host: &[
             STONE,
             GROUND_FROM_MIDDLE,
@@ -119,7 +123,12 @@ static TRACED: Mode = Mode {
         ],
         terms: terms::OF_TRACED,
         default_samples: 64,
-        portable: &[OPTICS, GATHERED, shader!("diamond/portable/traced")],
+        portable: &[
+            REFLECTANCE,
+            GEM,
+            GATHERED,
+            shader!("diamond/portable/traced"),
+        ],
         host: &[STONE, LIGHT_TERMS, shader!("diamond/traced_host")],
     },
     game_cost: "A path for each of four wavelengths",

@@ -11,18 +11,19 @@ mod tests;
 use glam::{Mat4, Quat, Vec2, Vec3, Vec4};
 
 use self::{dressing::Dressing, loading::ShadowRecipe};
-use super::{AnyMaterial, diamond::stone_search::BEAMS};
+use super::AnyMaterial;
 use crate::{
     geometry::{
         contact_shadow,
         jewellery::{Jewellery, PartHit},
     },
+    optics::shaders::PIECE_TRACER,
     preset::{Jewel, JewelModel, Look, MapRole, PartLook},
     render::{
         Shaded, Staging, Technique,
         params::shader_params,
-        program::{HIERARCHY, OPTICS, Variant},
-        shader_file::{ShaderFile, shader},
+        program::{HIERARCHY, Variant},
+        shader_file::shader,
         spectrum::Spectrum,
         terms::{CAUSTIC, FINAL, GROUND_SHADOW, MASK, NORMAL, SHADOW, TermKind, term},
     },
@@ -31,15 +32,6 @@ use crate::{
 
 /// A piece has radius 1. Its bounds leave room for rounding, and for stones that became their hulls.
 const BOUNDING_RADIUS: f32 = 1.01;
-
-const TRACER: [ShaderFile; 6] = [
-    OPTICS,
-    HIERARCHY,
-    BEAMS,
-    shader!("jewel/piece"),
-    shader!("jewel/surfaces"),
-    shader!("jewel/trace"),
-];
 
 static TECHNIQUE: Technique = Technique {
     name: "jewel",
@@ -79,7 +71,7 @@ struct Surroundings {
 
 fn tracer() -> Variant {
     Variant {
-        files: TRACER.to_vec(),
+        files: [&PIECE_TRACER[..], &[HIERARCHY, shader!("jewel/piece")]].concat(),
         constants: Vec::new(),
     }
 }
@@ -201,7 +193,7 @@ impl Shaded for Jewel {
             .any(|look| matches!(look, Look::Gem(gem) if gem.dispersion > 0.0));
         staging.set_caster(
             caster(),
-            &tables::Dress::new(&dressing, self.max_hits),
+            &tables::PieceMaterials::new(&dressing, self.max_hits),
             disperses,
         );
         if disperses {

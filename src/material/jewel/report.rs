@@ -78,12 +78,9 @@ impl Report {
             if let Look::Gem(gem) = dressing.look_of(part) {
                 let size = piece.stone_size(&piece.parts[part]);
                 let [width_mm, length_mm, depth_mm] = (size.measures * scale).to_array();
-                let carats = Gem::carats(
-                    size.volume * scale.powi(3),
-                    gem.optics().nearest_gem().density,
-                );
+                let carats = Gem::carats(size.volume * scale.powi(3), gem.nearest_gem().density);
                 report.add(StoneRow {
-                    gem: gem.optics().title(),
+                    gem: gem.title(),
                     outline: size.outline,
                     count: 1,
                     width_mm,

@@ -1,6 +1,6 @@
 //! A piece as `shaders/jewel/piece.wgsl` reads it.
 
-use glam::{Affine3A, Mat4, UVec4, Vec3, Vec4, uvec4, vec3};
+use glam::{Affine3A, Mat4, UVec4, Vec4, uvec4};
 
 use super::dressing::{Dressing, MOST_LOOKS};
 use crate::{
@@ -9,6 +9,10 @@ use crate::{
         planes::Convex,
     },
     limits,
+    optics::{
+        gem::GemUniform,
+        opaque::{GlossUniform, MetalUniform},
+    },
     preset::Look,
 };
 
@@ -17,40 +21,65 @@ const VECTORS_A_PART: usize = 4;
 /// With a word for each triangle, this keeps within the largest buffer that every adapter takes.
 const MOST_EXIT_WORDS: usize = 24 << 20;
 
+/// Only the member that `kind` names is filled in.
 #[derive(Clone, Copy, Default, encase::ShaderType)]
-struct PackedLook {
-    color: Vec3,
+struct PartMaterial {
+    gem: GemUniform,
+    metal: MetalUniform,
+    gloss: GlossUniform,
     kind: u32,
-    optics: Vec3,
-    roughness: f32,
+}
+
+/// As in `shaders/optics/portable/piece_tracer.wgsl`.
+enum Kind {
+    Metal,
+    Gem,
+    Pearl,
+    Enamel,
+}
+
+impl From<&Look> for PartMaterial {
+    fn from(look: &Look) -> Self {
+        let of = |kind: Kind| Self {
+            kind: kind as u32,
+            ..Self::default()
+        };
+        match look {
+            Look::Metal(metal) => Self {
+                metal: metal.into(),
+                ..of(Kind::Metal)
+            },
+            Look::Gem(gem) => Self {
+                gem: (*gem).into(),
+                ..of(Kind::Gem)
+            },
+            Look::Pearl(gloss) => Self {
+                gloss: gloss.into(),
+                ..of(Kind::Pearl)
+            },
+            Look::Enamel(gloss) => Self {
+                gloss: gloss.into(),
+                ..of(Kind::Enamel)
+            },
+        }
+    }
 }
 
 #[derive(encase::ShaderType)]
-pub struct Dress {
-    looks: [PackedLook; MOST_LOOKS + 1],
-    worn: [UVec4; limits::JEWEL_PARTS / 16],
-    max_hits: u32,
+pub struct PieceMaterials {
+    materials: [PartMaterial; MOST_LOOKS + 1],
+    assigned: [UVec4; limits::JEWEL_PARTS / 16],
+    max_bounces: u32,
 }
 
-impl Dress {
-    pub fn new(dressing: &Dressing, max_hits: u32) -> Self {
-        let mut looks = [PackedLook::default(); _];
-        for (packed, look) in looks.iter_mut().zip(&dressing.looks) {
-            let (kind, color, optics, roughness) = match look {
-                Look::Metal(metal) => (0, metal.f0, metal.f82, metal.roughness),
-                Look::Gem(gem) => (1, gem.absorption, vec3(gem.ior, gem.dispersion, 0.0), 0.0),
-                Look::Pearl(gloss) => (2, gloss.color, Vec3::ZERO, gloss.roughness),
-                Look::Enamel(gloss) => (3, gloss.color, Vec3::ZERO, gloss.roughness),
-            };
-            *packed = PackedLook {
-                color,
-                kind,
-                optics,
-                roughness,
-            };
+impl PieceMaterials {
+    pub fn new(dressing: &Dressing, max_bounces: u32) -> Self {
+        let mut materials = [PartMaterial::default(); _];
+        for (material, look) in materials.iter_mut().zip(&dressing.looks) {
+            *material = look.into();
         }
-        let mut worn = [UVec4::ZERO; _];
-        let bytes: &mut [u8] = bytemuck::cast_slice_mut(&mut worn);
+        let mut assigned = [UVec4::ZERO; _];
+        let bytes: &mut [u8] = bytemuck::cast_slice_mut(&mut assigned);
         for (part, number) in dressing.worn.iter().enumerate() {
             bytes[part] = if dressing.is_hidden[part] {
                 HIDDEN
@@ -59,9 +88,9 @@ impl Dress {
             };
         }
         Self {
-            looks,
-            worn,
-            max_hits,
+            materials,
+            assigned,
+            max_bounces,
         }
     }
 }
@@ -113,8 +142,8 @@ pub fn solids(piece: &Jewellery) -> Vec<UVec4> {
         {
             Some(table) => uvec4(
                 radius,
-                table.first_plane as u32,
                 table.first_exit as u32,
+                table.first_plane as u32,
                 table.convex.candidate_bits() as u32,
             ),
             None => uvec4(radius, 0, 0, 0),

@@ -1,3 +1,4 @@
 mod pictures;
 mod shaders;
+mod slices;
 mod studio;

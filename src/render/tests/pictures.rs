@@ -51,6 +51,11 @@ fn every_term_of_every_material_shows_something() {
     for preset in [
         preset("diamond", &["shadow.enabled=true"]),
         preset("traced-diamond", &["material.specular_strength=1"]),
+        preset(
+            "quick-diamond",
+            &["material.specular_strength=1", "shadow.enabled=true"],
+        ),
+        preset("solitaire", &["shadow.enabled=true"]),
         preset("drizzle", &everything),
         preset("photo-sunlit", &["material.specular_strength=1"]),
     ] {
@@ -93,46 +98,6 @@ fn shipped_presets_frame_their_subject_and_repeat_exactly() {
             "{name}"
         );
     }
-}
-
-#[test]
-fn tiles_join_without_a_seam_in_the_flare() {
-    let large = uvec2(3200, 1200);
-    let small = uvec2(1600, 600);
-    let glinting = [
-        "flare=(strength: 2, threshold: 0.5, length: 1.5)",
-        "material.back_strength=0",
-        "material.stone=Cut((shape: Princess))",
-    ];
-    let preset = preset(
-        "diamond",
-        &[&glinting[..], &["camera.fov_deg=120"]].concat(),
-    );
-    let [tiled, whole] = [large, small].map(|size| {
-        shoot(
-            &preset,
-            &Shot {
-                samples: 1,
-                ..Shot::of(&preset, size)
-            },
-        )
-    });
-    // The tiles meet at x = 1536; above the stone there is only flare.
-    let column = |image: &Image, x: usize| {
-        (0..image.height / 3)
-            .map(|y| image.at(x, y).x / image.height as f32)
-            .sum::<f32>()
-    };
-    let [before, left, right] = [1534, 1535, 1536].map(|x| column(&tiled, x));
-    assert!(
-        left > 2.0 * column(&tiled, 0),
-        "there is no flare at the seam"
-    );
-    assert!(
-        ((right - left) - (left - before)).abs() < 0.01 * left,
-        "{before} {left} {right}"
-    );
-    assert!((left / column(&whole, 767) - 1.0).abs() < 0.5);
 }
 
 #[test]

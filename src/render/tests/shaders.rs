@@ -7,10 +7,12 @@ use crate::{
     material::{casters, techniques},
     preset::shipped,
     render::{
+        lavapipe::SOFTWARE,
         lens::Lens,
         params,
         program::{self, Features, Program},
         terms::CAUSTIC,
+        tuning::{GPU, Tuning},
         uniforms,
     },
 };
@@ -38,9 +40,8 @@ fn programs() -> Vec<Program> {
     programs
 }
 
-fn parsed(program: &Program, for_software: bool) -> (naga::Module, naga::valid::ModuleInfo) {
-    program::parse(&program.source(for_software))
-        .unwrap_or_else(|error| panic!("{program:?}: {error}"))
+fn parsed(program: &Program, tuning: &Tuning) -> (naga::Module, naga::valid::ModuleInfo) {
+    program::parse(&program.source(tuning)).unwrap_or_else(|error| panic!("{program:?}: {error}"))
 }
 
 /// The members' offsets, and the size, of a struct in a shader.
@@ -59,8 +60,8 @@ fn struct_layout(module: &naga::Module, name: &str) -> Option<(Vec<usize>, usize
 #[test]
 fn every_program_is_valid_with_and_without_a_gpu() {
     for program in programs() {
-        for for_software in [false, true] {
-            let (module, _) = parsed(&program, for_software);
+        for tuning in [&GPU, &SOFTWARE] {
+            let (module, _) = parsed(&program, tuning);
             let mut entries = module.entry_points.iter();
             assert!(
                 entries.any(|entry| entry.name == program.entry),
@@ -74,7 +75,7 @@ fn every_program_is_valid_with_and_without_a_gpu() {
 fn every_program_translates_for_metal_direct3d_and_vulkan() {
     const SPIRV_MAGIC: u32 = 0x0723_0203;
     for program in programs() {
-        let (module, info) = parsed(&program, false);
+        let (module, info) = parsed(&program, &GPU);
 
         let options = msl::Options {
             lang_version: (2, 1),
@@ -128,7 +129,7 @@ fn parameters_lie_where_the_shaders_read_them() {
 
         let program = Program::sample(technique, variants[0].clone(), Features::default());
         let (offsets, size) =
-            struct_layout(&parsed(&program, false).0, technique.params_struct).unwrap();
+            struct_layout(&parsed(&program, &GPU).0, technique.params_struct).unwrap();
         assert!(4 * words.len() >= size);
         for (uniform, offset) in uniforms.iter().zip(offsets) {
             assert!(
@@ -148,7 +149,7 @@ fn uniforms_lie_where_the_shaders_read_them() {
         Program::resolve_linear(false),
         smoothing,
     ]
-    .map(|program| parsed(&program, false).0);
+    .map(|program| parsed(&program, &GPU).0);
     macro_rules! assert_same_layout {
         ($name:literal, $type:ty) => {
             let offsets = <$type>::METADATA

@@ -26,6 +26,7 @@ use self::{
 use crate::{
     editor::{
         commands::Command,
+        graphics::Graphics,
         material_editor::{MaterialEditor, MaterialKind, ShownPicture},
         panel_context::PanelContext,
         tasks::Guesses,
@@ -36,7 +37,7 @@ use crate::{
         Character, FilePath, ImageRole, Key, Preset, shipped,
         table::{param, params},
     },
-    render::{Renderer, terms::Term},
+    render::terms::Term,
 };
 
 pub const KIND: MaterialKind = MaterialKind {
@@ -125,7 +126,7 @@ impl MaterialEditor for CharacterEditor {
         (self.shows_face_guides && panel.settings.left_tab == FACE_TAB).then_some(FACE_GUIDES)
     }
 
-    fn overlays(&mut self, ui: &Ui, picture: &ShownPicture, _: &mut Renderer) -> Result<()> {
+    fn overlays(&mut self, ui: &Ui, picture: &ShownPicture, _: &Graphics) -> Result<()> {
         if self.shows_onion_skin {
             onion_skin::show(ui, picture);
         }

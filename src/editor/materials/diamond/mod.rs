@@ -23,6 +23,7 @@ use crate::{
     editor::{
         actions::Action,
         commands::Command,
+        graphics::Graphics,
         material_editor::{MaterialEditor, MaterialKind, ShownPicture, Twin},
         panel_context::PanelContext,
         settings::LookTab,
@@ -30,7 +31,6 @@ use crate::{
     },
     export::maps::MapContent,
     preset::{FilePath, Import, MapRole, Material, Preset, StoneSource, shipped, table::param},
-    render::Renderer,
     scene::Part,
 };
 
@@ -120,11 +120,11 @@ impl MaterialEditor for DiamondEditor {
         }))
     }
 
-    fn overlays(&mut self, ui: &Ui, picture: &ShownPicture, renderer: &mut Renderer) -> Result<()> {
+    fn overlays(&mut self, ui: &Ui, picture: &ShownPicture, graphics: &Graphics) -> Result<()> {
         if self.shows_wireframe {
             overlays::wireframe(ui, &picture.screen, &picture.ready.scene);
         }
-        self.aset.show(ui, picture, renderer)
+        self.aset.show(ui, picture, graphics)
     }
 
     fn twin(&self, preset: &Preset) -> Option<Twin> {

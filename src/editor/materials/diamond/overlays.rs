@@ -6,13 +6,15 @@ use glam::Vec4;
 
 use crate::{
     editor::{
+        graphics::Graphics,
         live_scene::Version,
         material_editor::ShownPicture,
+        readout::Readout,
         widgets::{self, Screen},
     },
     geometry::Stone,
     material::diamond::{aset, terms::ASET, world_from_stone},
-    render::{Renderer, Shot},
+    render::Shot,
     scene::Scene,
 };
 
@@ -21,26 +23,21 @@ const MOST_LINES: usize = 20_000;
 const EDGE_COLOR: Color32 = Color32::from_rgb(255, 200, 70);
 const HIDDEN_EDGE_OPACITY: f32 = 0.22;
 
-/// The shares are kept until what they were taken from has changed.
 #[derive(Default)]
-pub struct AsetReadout {
-    taken_from: Option<(Version, Shot)>,
-    shares: Option<Vec4>,
-}
+pub struct AsetReadout(Readout<(Version, Shot), Option<Vec4>>);
 
 impl AsetReadout {
     /// Only while the ASET term is on show.
-    pub fn show(&mut self, ui: &Ui, picture: &ShownPicture, renderer: &mut Renderer) -> Result<()> {
-        let staged = &picture.ready.staged;
-        if staged.terms[picture.shot.term] != ASET || !renderer.prepare(staged, &picture.shot) {
+    pub fn show(&mut self, ui: &Ui, picture: &ShownPicture, graphics: &Graphics) -> Result<()> {
+        let (staged, shot) = (picture.ready.staged.clone(), picture.shot);
+        if staged.terms[shot.term] != ASET {
             return Ok(());
         }
-        let inputs = Some((picture.ready.version, picture.shot));
-        if self.taken_from != inputs {
-            self.shares = aset::shares(renderer, staged, &picture.shot)?;
-            self.taken_from = inputs;
-        }
-        if let Some(shares) = self.shares {
+        let inputs = (picture.ready.version, shot);
+        let shares = self.0.follow(ui.ctx(), graphics, inputs, move |renderer| {
+            aset::shares(renderer, &staged, &shot)
+        })?;
+        if let Some(&Some(shares)) = shares {
             let [red, green, blue, leakage] = (shares * 100.0).to_array();
             let text = format!(
                 "Red {red:.0}%   Green {green:.0}%   Blue {blue:.0}%   Leakage {leakage:.0}%"

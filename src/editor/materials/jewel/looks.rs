@@ -13,7 +13,7 @@ use crate::{
     limits,
     material::jewel::dressing::{self, Dressing, Parts, with_guesses},
     preset::{
-        GemLook, GlossLook, Jewel, Look, LookVariant, METALS, MetalLook, PartLook,
+        GlossLook, Jewel, Look, LookVariant, METALS, MetalLook, Optics, PartLook,
         table::{field_names, params},
     },
 };
@@ -181,7 +181,7 @@ impl LookRows {
         };
         let kinds = [
             Look::Metal(MetalLook::default()),
-            Look::Gem(GemLook::default()),
+            Look::Gem(Optics::default()),
             Look::Pearl(GlossLook::default()),
             Look::Enamel(enamel),
         ];
@@ -212,24 +212,24 @@ impl LookRows {
         }
     }
 
-    fn gem_rows(&mut self, ui: &mut Ui, gem: &mut GemLook) {
-        let nearest = gem.optics().nearest_gem();
+    fn gem_rows(&mut self, ui: &mut Ui, gem: &mut Optics) {
+        let nearest = gem.nearest_gem();
         let is_named = (nearest.ior, nearest.dispersion) == (gem.ior, gem.dispersion);
         match self.gem.show(
             ui,
             is_named.then_some(nearest.name),
-            gem.optics(),
+            *gem,
             nearest.usual_optics().absorption,
         ) {
-            Some(GemEdit::Optics(optics)) => *gem = optics.into(),
+            Some(GemEdit::Optics(optics)) => *gem = optics,
             Some(GemEdit::Absorption(absorption)) => gem.absorption = absorption,
             None => {}
         }
         widgets::fields(
             ui,
             gem,
-            &mut GemLook::from(nearest.usual_optics()),
-            &field_names![GemLook: ior, dispersion],
+            &mut nearest.usual_optics(),
+            &field_names![Optics: ior, dispersion],
         );
     }
 }

@@ -21,6 +21,7 @@ use self::{
 use crate::{
     editor::{
         commands::Command,
+        graphics::Graphics,
         material_editor::{MaterialEditor, MaterialKind, ShownPicture},
         panel_context::PanelContext,
         panels::slots,
@@ -30,7 +31,6 @@ use crate::{
     geometry::jewellery::Jewellery,
     material::jewel::dressing::{self, Dressing},
     preset::{FilePath, JewelModel, MapRole, Preset, shipped},
-    render::Renderer,
 };
 
 pub const KIND: MaterialKind = MaterialKind {
@@ -150,7 +150,7 @@ impl MaterialEditor for JewelEditor {
         }
     }
 
-    fn overlays(&mut self, ui: &Ui, picture: &ShownPicture, _: &mut Renderer) -> Result<()> {
+    fn overlays(&mut self, ui: &Ui, picture: &ShownPicture, _: &Graphics) -> Result<()> {
         self.selection.mark(ui, picture);
         Ok(())
     }

@@ -1,7 +1,7 @@
 //! A stone in an engine: its mesh, with the engine form of its mode.
 
 pub mod cubemap;
-pub mod glass;
+mod glass;
 pub mod tracing;
 
 use anyhow::{Context, Result};

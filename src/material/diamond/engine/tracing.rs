@@ -5,13 +5,8 @@ use anyhow::{Context, Result};
 use super::{EngineMode, exported_radius};
 use crate::{
     geometry::{Stone, facet_table::FacetTable},
-    material::{
-        diamond::{
-            modes::FACET_TABLE,
-            stone_search::{CONVEX_PATH, GATHER_CONVEX},
-        },
-        engine::{EngineShader, Grid, MapNeed, Table, literals, templates},
-    },
+    material::engine::{EngineShader, Grid, MapNeed, Table, literals, templates},
+    optics::shaders::{CONVEX_PATH, ENGINE_SPACE, FACET_TABLE, GATHER_CONVEX},
     preset::{Diamond, MapRole},
     render::{shader_file::shader, spectrum},
     scene::Scene,
@@ -26,12 +21,7 @@ pub const QUICK: EngineMode = EngineMode {
         may_be_coarse: false,
         has_small_lamps: false,
     }],
-    shader: |_, stone, _| {
-        Ok(with_table(
-            stone,
-            shader!("diamond/engines/tracing/quick").text,
-        ))
-    },
+    shader: |_, stone, _| Ok(with_table(stone, "")),
     refusal: |_| None,
     absorbs: true,
     takes_hidden_probe: false,
@@ -57,7 +47,7 @@ pub const TRACED: EngineMode = EngineMode {
     takes_hidden_probe: false,
 };
 
-/// `entry` defines `stone_color`.
+/// `entry` is whatever else the mode needs to define `stone_color`.
 fn with_table(stone: &Stone, entry: &str) -> EngineShader {
     let table = FacetTable::new(stone);
     let on_mesh = stone.source_from_stone;
@@ -73,8 +63,8 @@ fn with_table(stone: &Stone, entry: &str) -> EngineShader {
         radius = exported_radius(stone),
     );
     EngineShader {
-        wgsl: constants + shader!("diamond/engines/tracing/space").text + entry,
-        snippets: templates!("diamond/engines/tracing": "three.glsl", "godot.gdshader", "unity.hlsl"),
+        wgsl: constants + ENGINE_SPACE.text + entry,
+        snippets: templates!("optics/engines": "three.glsl", "godot.gdshader", "unity.hlsl"),
         snippet_functions: &[
             "mesh_from_world(v: vec3f) -> vec3f",
             "wall_in_world(v: vec3f) -> vec3f",
@@ -97,7 +87,7 @@ fn traced_shader(_: &Diamond, stone: &Stone, scene: &Scene) -> Result<EngineShad
         FACET_TABLE.text,
         CONVEX_PATH.text,
         GATHER_CONVEX.text,
-        shader!("diamond/engines/tracing/traced").text,
+        shader!("diamond/engines/traced").text,
     ];
     Ok(EngineShader {
         tables: vec![Table {

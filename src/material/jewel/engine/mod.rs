@@ -17,9 +17,9 @@ use crate::{
         self, Abilities, Companion, Contents, Engine, EngineForm, EngineShader, ForEngines,
         MapNeed, numbers, templates,
     },
+    optics::shaders::ENGINE_SPACE,
     picture::write::{self, Format},
     preset::{Diamond, DiamondMode, Jewel, Look, MapRole, Material},
-    render::shader_file::shader,
     scene::{Scene, Subject},
 };
 
@@ -75,11 +75,7 @@ impl ForEngines for Jewel {
         };
         Ok(EngineForm {
             shader: EngineShader {
-                wgsl: [
-                    shader!("diamond/engines/tracing/space").text,
-                    shader!("diamond/engines/tracing/quick").text,
-                ]
-                .concat(),
+                wgsl: ENGINE_SPACE.text.into(),
                 snippets: SNIPPETS,
                 snippet_functions: &[
                     "mesh_from_world(v: vec3f) -> vec3f",
@@ -135,7 +131,7 @@ const SNIPPETS: &[engine::Template] = &[
     ("three.glsl", templates!("jewel/engines": "three.glsl")[0].1),
     (
         "quick.glsl",
-        templates!("diamond/engines/tracing": "three.glsl")[0].1,
+        templates!("optics/engines": "three.glsl")[0].1,
     ),
     ("object.js", templates!("jewel/engines": "object.js")[0].1),
     (

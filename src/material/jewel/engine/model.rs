@@ -21,10 +21,8 @@ use crate::{
             glb::{Glb, dielectric, named_node, offer_variants},
         },
     },
-    material::{
-        diamond::engine::glass::{GLASS_EXTENSIONS, glass},
-        jewel::{dressing::Dressing, report},
-    },
+    material::jewel::{dressing::Dressing, report},
+    optics::glass::{GLASS_EXTENSIONS, glass},
     preset::{Jewel, JewelVariant, Look, distinct_names},
 };
 
@@ -247,7 +245,7 @@ fn material(name: &str, look: &Look, radius_m: f32) -> Result<Material> {
     const PEARL_METAL: f32 = 0.45;
     let (color, metallic, roughness) = match look {
         Look::Gem(gem) => {
-            return glass(name, gem.optics(), (-gem.absorption).exp(), [1.0, radius_m]);
+            return glass(name, *gem, (-gem.absorption).exp(), [1.0, radius_m]);
         }
         Look::Metal(metal) => (metal.f0, 1.0, metal.roughness),
         Look::Pearl(gloss) => (gloss.color, PEARL_METAL, (gloss.roughness + 0.1).min(1.0)),

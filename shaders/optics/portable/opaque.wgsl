@@ -1,0 +1,81 @@
+// How opaque parts scatter light: metal, and a coloured body under a clear coat, which makes pearl and enamel.
+// The host supplies random(). `src/optics/opaque.rs` mirrors `Metal` and `Gloss`.
+
+const COAT_IOR = 1.53;
+
+struct Metal {
+    // Its reflectance head-on, and at 82°.
+    f0: vec3f,
+    roughness: f32,
+    f82: vec3f,
+}
+
+struct Gloss {
+    color: vec3f,
+    roughness: f32,
+}
+
+// The one way of scattering that a sample takes: diffuse, or else a GGX reflection.
+struct Lobe {
+    tint: vec3f,
+    roughness: f32,
+    is_diffuse: bool,
+}
+
+// The F82 model (Kutz and others 2021): Schlick's curve, with a dip that meets the reflectance at cos θ = 1/7.
+fn metal_reflectance(metal: Metal, cos_in: f32) -> vec3f {
+    const AT = 1.0 / 7.0;
+    let grazing = safe_pow(1.0 - cos_in, 5.0);
+    let dip = (mix(metal.f0, vec3f(1.0), pow(1.0 - AT, 5.0)) - metal.f82) / (AT * pow(1.0 - AT, 6.0));
+    return saturate(mix(metal.f0, vec3f(1.0), grazing) - dip * cos_in * grazing * (1.0 - cos_in));
+}
+
+// One of GGX's visible normals, by a spherical cap (Dupuy and Benyoub 2023). The surface faces +Z.
+fn visible_normal(to_eye: vec3f, alpha: f32, random_pair: vec2f) -> vec3f {
+    let stretched = normalize(vec3f(alpha * to_eye.xy, to_eye.z));
+    let on_cap = on_sphere(mix(1.0, -stretched.z, random_pair.x), random_pair.y).xzy;
+    let halfway = on_cap + stretched;
+    return normalize(vec3f(alpha * halfway.xy, max(halfway.z, 1e-6)));
+}
+
+// Smith's masking function for GGX (Walter and others 2007).
+fn smith_g1(cos_out: f32, alpha: f32) -> f32 {
+    let rise = max(cos_out, 0.0);
+    return 2.0 * rise / (rise + sqrt(mix(rise * rise, 1.0, alpha * alpha)) + 1e-12);
+}
+
+// Nacre's layers tinge its lustre, from green head-on to pink toward the edge.
+fn orient(cos_in: f32) -> vec3f {
+    return 0.95 + 0.05 * cos(2.0 * PI * (1.3 * cos_in + vec3f(0.15, 0.62, 0.35)));
+}
+
+// Picks the coat's reflection, a pearl's lustre or the body, each as often as it carries the light.
+fn choose_lobe(gloss: Gloss, is_pearl: bool, cos_in: f32) -> Lobe {
+    const LUSTRE_SHARE = 0.55;
+    const LUSTRE_ROUGHNESS = 0.25;
+    if random() <= fresnel_reflectance(cos_in, 1.0 / COAT_IOR) {
+        return Lobe(vec3f(1.0), gloss.roughness, false);
+    }
+    if !is_pearl || random() > LUSTRE_SHARE {
+        return Lobe(gloss.color, 1.0, true);
+    }
+    return Lobe(sqrt(gloss.color) * orient(cos_in), gloss.roughness + LUSTRE_ROUGHNESS, false);
+}
+
+// A direction in the surface's own frame, where the normal is +Z.
+struct Scattered {
+    direction: vec3f,
+    weight: vec3f,
+    // The cosine between the eye and the microfacet that reflected it, which a metal's colour depends on.
+    cos_facet: f32,
+}
+
+fn sample_lobe(lobe: Lobe, to_eye: vec3f, random_pair: vec2f) -> Scattered {
+    if lobe.is_diffuse {
+        return Scattered(vec3f(on_disc(random_pair), sqrt(1.0 - random_pair.x)), lobe.tint, 1.0);
+    }
+    let alpha = max(lobe.roughness * lobe.roughness, 1e-5);
+    let facet = visible_normal(to_eye, alpha, random_pair);
+    let direction = reflect(-to_eye, facet);
+    return Scattered(direction, lobe.tint * smith_g1(direction.z, alpha), saturate(dot(to_eye, facet)));
+}

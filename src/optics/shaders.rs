@@ -1,0 +1,24 @@
+//! The files of `shaders/optics` that materials list. Each names in its first lines what it needs of its host.
+
+use crate::render::shader_file::{ShaderFile, shader};
+
+pub const REFLECTANCE: ShaderFile = shader!("optics/portable/reflectance");
+pub const GEM: ShaderFile = shader!("optics/portable/gem");
+pub const GATHERED: ShaderFile = shader!("optics/portable/gathered");
+pub const CONVEX_PATH: ShaderFile = shader!("optics/portable/convex_path");
+pub const GATHER_CONVEX: ShaderFile = shader!("optics/portable/gather_convex");
+pub const EXIT_TABLE: ShaderFile = shader!("optics/portable/exit_table");
+pub const FACET_TABLE: ShaderFile = shader!("optics/portable/facet_table");
+pub const QUICK: ShaderFile = shader!("optics/portable/quick");
+
+/// The path tracer of a whole piece. It also needs the renderer's portable files for rays and sequences.
+pub const PIECE_TRACER: [ShaderFile; 5] = [
+    REFLECTANCE,
+    GEM,
+    EXIT_TABLE,
+    shader!("optics/portable/opaque"),
+    shader!("optics/portable/piece_tracer"),
+];
+
+/// Lets [`FACET_TABLE`] follow a mesh that an engine has moved or stretched.
+pub const ENGINE_SPACE: ShaderFile = shader!("optics/engines/space");

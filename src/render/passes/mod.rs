@@ -1,0 +1,13 @@
+//! The passes that make a picture, in their order. Each records work into a batch, and none waits.
+//!
+//! | Pass | Reads | Writes |
+//! |---|---|---|
+//! | `ground` | The subject and the sky | A lit ground's shadow and caustic |
+//! | `samples` | The scene, and those two | The film's layers |
+//! | `flare` | The film | The picture's stars |
+//! | `display` | The film and the stars | Finished pixels |
+
+pub mod display;
+pub mod flare;
+mod ground;
+pub mod samples;

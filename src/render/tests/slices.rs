@@ -1,0 +1,137 @@
+//! However a picture is cut into tiles and slices, and for whichever adapter it is compiled, it is the same picture.
+
+use std::time::Duration;
+
+use glam::{UVec2, Vec4, uvec2};
+
+use crate::{
+    job::Progress,
+    picture::Image,
+    preset::Preset,
+    render::{
+        Gpu, Renderer, Shot, View,
+        lavapipe::SOFTWARE,
+        pace::LEAST_THREADS,
+        tiling::Tiling,
+        tuning::{GPU, GroundEffort, Tuning},
+    },
+    testing::{exporter, greatest_difference, preset},
+};
+
+const SMALL_GROUND: GroundEffort = GroundEffort {
+    map_side: 64,
+    photon_side: 72,
+    shadow_rays: 1,
+};
+
+fn gpu() -> Gpu {
+    exporter().renderer().unwrap().gpu.clone()
+}
+
+fn draw(renderer: &mut Renderer, preset: &Preset, shot: &Shot) -> Image {
+    let progress = Progress::default();
+    let scene = exporter().scene(preset, &progress).unwrap();
+    let staged = renderer.stage(&scene).unwrap();
+    renderer.linear(&staged, shot, &progress).unwrap()
+}
+
+fn shot_of(preset: &Preset, size: UVec2, samples: u32) -> Shot {
+    Shot {
+        samples,
+        ..Shot::of(preset, size)
+    }
+}
+
+#[test]
+fn tiles_make_the_same_picture_and_flare_as_a_whole_frame() {
+    let preset = preset(
+        "diamond",
+        &["flare=(strength: 2, threshold: 0.5, length: 1.5)"],
+    );
+    let shot = shot_of(&preset, uvec2(301, 203), 2);
+    let mut renderer = Renderer::new(gpu());
+    let whole = draw(&mut renderer, &preset, &shot);
+    let without_flare = draw(
+        &mut renderer,
+        &preset,
+        &Shot {
+            flare: false,
+            ..shot
+        },
+    );
+    assert!(greatest_difference(&whole, &without_flare) > 0.1);
+    for overlap in [0, 5] {
+        // The copy in which the stars are found is then as large as the picture.
+        let most_whole_pixels = shot.size.element_product() - 1;
+        renderer.tiling = Tiling {
+            most_whole_pixels,
+            side: 100,
+            overlap,
+        };
+        assert_eq!(draw(&mut renderer, &preset, &shot), whole, "{overlap}");
+    }
+}
+
+#[test]
+fn the_smallest_slices_make_the_same_ground_and_picture() {
+    let preset = preset("photo-sapphire", &[]);
+    let shot = shot_of(&preset, uvec2(77, 59), 2);
+    let gpu = gpu();
+    let tuning = Tuning {
+        ground: SMALL_GROUND,
+        ..gpu.tuning
+    };
+    let mut renderer = Renderer::new(gpu.with_tuning(tuning));
+    let in_large_slices = draw(&mut renderer, &preset, &shot);
+
+    renderer.release_unused();
+    let scene = exporter().scene(&preset, &Progress::default()).unwrap();
+    let staged = renderer.stage(&scene).unwrap();
+    let mut ground_slices = 0;
+    while renderer
+        .light_ground(&staged, &shot, Duration::ZERO)
+        .unwrap()
+        .is_some()
+    {
+        ground_slices += 1;
+    }
+    assert_eq!(ground_slices, 16 * 72 * 72 / LEAST_THREADS);
+    let mut view = View::whole(&renderer.gpu, shot.size);
+    while !view.is_done(&shot) {
+        view.draw(&renderer, &staged, &shot, Duration::ZERO, None)
+            .unwrap();
+    }
+    let arriving = view.send_linear(&mut renderer, &staged, &shot).unwrap();
+    let sliced = renderer.readback.receive_linear(&renderer.gpu, arriving);
+    assert_eq!(sliced.unwrap(), in_large_slices);
+}
+
+#[test]
+fn the_shaders_of_a_gpu_draw_what_those_of_a_software_renderer_do() {
+    let mut renderers = [GPU, SOFTWARE].map(|tuning| {
+        Renderer::new(gpu().with_tuning(Tuning {
+            ground: SMALL_GROUND,
+            ..tuning
+        }))
+    });
+    for name in [
+        "diamond",
+        "quick-diamond",
+        "photo-sapphire",
+        "solitaire",
+        "drizzle",
+    ] {
+        let preset = preset(name, &[]);
+        let shot = shot_of(&preset, UVec2::splat(32), 1);
+        let [on_gpu, in_software] = renderers
+            .each_mut()
+            .map(|renderer| draw(renderer, &preset, &shot));
+        let (least, greatest) = on_gpu.range();
+        assert!(greatest - least > 0.1, "{name} is blank");
+        let pairs = on_gpu.pixels.iter().zip(&in_software.pixels);
+        let is_off = |(a, b): &(&Vec4, &Vec4)| !a.abs_diff_eq(**b, 1e-3 * a.max_element().max(1.0));
+        // Rounding sends a few long paths another way.
+        let off = pairs.filter(is_off).count();
+        assert!(off <= 5, "{name}: {off} pixels differ");
+    }
+}

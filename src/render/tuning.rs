@@ -1,0 +1,48 @@
+//! The choices that depend on the kind of adapter. These are a GPU's, and `lavapipe.rs` has a software renderer's.
+
+#[derive(Clone, Copy)]
+pub struct Tuning {
+    /// A change to every shader that leaves its results as they are.
+    pub rewrite: fn(&mut naga::Module),
+    /// The WGSL address space of small tables that are read at random.
+    pub table_space: &'static str,
+    /// Whether even a whole pass visits its workgroups in scattered order.
+    pub always_scatters: bool,
+    /// Whether the light that leaves a convex stone is looked up for several exits together.
+    pub queues_lookups: bool,
+    /// Whether a stone with long loops is traced one wavelength to a dispatch.
+    pub splits_long_loops: bool,
+    /// The most rays that one wavelength may cast in a piece. A path's steps and bounces limit them too.
+    pub most_rays: u32,
+    pub ground: GroundEffort,
+    /// The largest cube face that is baked within a frame or so.
+    pub draft_face_size: u32,
+    /// Whether the window paints only the shapes that have changed.
+    pub repaints_changes_only: bool,
+}
+
+/// The size of a lit ground's map, and of one round of its light. The sides are multiples of 8, a workgroup's side.
+#[derive(Clone, Copy)]
+pub struct GroundEffort {
+    pub map_side: u32,
+    /// A round sends the square of this many photons.
+    pub photon_side: u32,
+    /// The shadow rays of each texel in a round.
+    pub shadow_rays: u32,
+}
+
+pub const GPU: Tuning = Tuning {
+    rewrite: |_| (),
+    table_space: "storage",
+    always_scatters: false,
+    queues_lookups: false,
+    splits_long_loops: false,
+    most_rays: u32::MAX,
+    ground: GroundEffort {
+        map_side: 768,
+        photon_side: 1024,
+        shadow_rays: 4,
+    },
+    draft_face_size: 512,
+    repaints_changes_only: false,
+};
