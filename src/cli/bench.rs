@@ -63,7 +63,7 @@ impl Bench {
         let preset = self.preset.open(&exporter.store)?;
         let samples = self.samples.unwrap_or(match self.work {
             Work::Bake => BAKE_SAMPLES,
-            Work::Ground => Shot::usual_samples(&preset),
+            Work::Ground => Shot::default_samples(&preset),
             _ => 1,
         });
         let shot = Shot {

@@ -370,6 +370,7 @@ impl Editor {
             }
             Successor::Job(job) => {
                 self.adopt(Document::new(job.starter()?, None));
+                self.viewport = Viewport::default();
                 self.dialogs.export.turn_to(job.export_tab);
                 job.show_tabs(&mut self.workspace.settings);
                 self.workspace.notices.remark(job.steps);

@@ -12,7 +12,7 @@ use super::{
 use crate::{
     cubemap, files, geometry,
     material::opening,
-    preset::{CubeFace, FaceEdit, FilePath, ImageSource, MapRole, MapSource, Preset},
+    preset::{CubeFace, FaceEdit, FilePath, ImageSource, MapRole, Preset},
     scene::Part,
 };
 
@@ -23,7 +23,7 @@ pub fn load(workspace: &mut Workspace, part: Part, path: &Path) -> Result<()> {
     let edit: Edit = match part {
         Part::Map(role) => Box::new(move |preset| {
             if let Some(slot) = preset.slot_mut(role) {
-                slot.set_source(MapSource::File(file.clone()));
+                slot.set_file(file.clone());
             }
         }),
         Part::Image(role) => {

@@ -69,7 +69,7 @@ macro_rules! commands {
 }
 
 commands! {
-    Start: "Start page…", "Begin one of the usual jobs.";
+    Start: "Start page…", "Begin one of the common jobs.";
     Open: "Open…", "Open a preset, or a model of a piece of jewellery.", CTRL + O;
     Library: "Library…", "Browse the shipped presets, or a folder, by picture.", CTRL + L;
     Save: "Save", "Save the preset.", CTRL + S;
@@ -90,9 +90,9 @@ commands! {
     TermStrip: "Term strip", "Show the thumbnails under the viewport.", NONE + T;
     Probe: "Pixel probe", "List every term's linear value under the pointer.", NONE + P;
     Clipping: "Clipping", "Hatch what is brighter than 1 after exposure.", NONE + H;
-    ExportFrame: "Shape of the export", "Give the viewport the shape of the exported picture.", NONE + E;
-    Pin: "Pin as A", "Keep the present look, to compare later edits with.", NONE + A;
-    Flip: "Flip A and B", "Show the other one of the two.", NONE + B;
+    ExportFrame: "Export frame", "Give the viewport the shape of the exported picture.", NONE + E;
+    Snapshot: "Take snapshot", "Keep the picture as it is now, to compare later edits with.", NONE + A;
+    Flip: "Flip snapshot", "Switch between the snapshot and the current picture.", NONE + B;
     Play: "Play", "Play or pause the clip and turntable.", NONE + Space;
     LeftPanel: "Left panel", "Show or fold the panel of what the subject is made of.", NONE + OpenBracket;
     RightPanel: "Right panel", "Show or fold the panel of how it looks.", NONE + CloseBracket;

@@ -21,6 +21,12 @@ use crate::{
 };
 
 /// Six views from the camera's eye.
+pub const SIX_SIDES: MapContent = MapContent::Capture {
+    from: None,
+    inward: true,
+    background: CaptureBackground::AsInPreset,
+};
+
 pub const CAPTURE: MapContent = MapContent::Capture {
     from: None,
     inward: false,

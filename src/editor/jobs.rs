@@ -34,6 +34,7 @@ impl StarterJob {
     pub fn show_tabs(&self, settings: &mut Settings) {
         settings.left_tab = self.left_tab.into();
         settings.look_tab = self.look_tab;
+        settings.shows_terms = true;
         settings.shows_left = true;
         settings.shows_right = true;
     }
@@ -61,7 +62,7 @@ pub const JOBS: &[StarterJob] = &[
         look_tab: LookTab::Material,
         export_tab: ExportTab::Cubemap,
         outcome: "A ray-marched toon character of melting balls, with a matcap, eyes and a mouth",
-        steps: "Balls and the face are on the left, and the shading on the right. Click a term below to preview it. Ctrl+S saves RON, and Export writes a cubemap.",
+        steps: "Shapes and the face are on the left, and the shading on the right. Click a term below to preview it. Ctrl+S saves RON, and Export writes a cubemap.",
     },
     StarterJob {
         title: "A gem for a game",

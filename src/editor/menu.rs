@@ -142,7 +142,7 @@ pub fn menu_bar(ui: &mut Ui, workspace: &mut Workspace, viewport: &Viewport) {
                 &[vec![Frame, ExportFrame], overlays, vec![Play]].concat(),
                 &[Grid, NextTerm, PreviousTerm, TermStrip],
                 &[Probe, Clipping],
-                &[vec![Pin], twins, vec![Flip]].concat(),
+                &[vec![Snapshot], twins, vec![Flip]].concat(),
                 &[LeftPanel, RightPanel, LightTheme],
             ];
             items(ui, workspace, viewport, &groups);

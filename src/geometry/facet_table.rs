@@ -216,7 +216,7 @@ mod tests {
     fn a_cell_holds_the_facet_in_nearly_every_direction() {
         let mut random = fastrand::Rng::with_seed(14);
         let shapes = [CutShape::Round, CutShape::Marquise, CutShape::Princess];
-        let cuts = shapes.map(|shape| Stone::from_cut(&shape.usual()).unwrap());
+        let cuts = shapes.map(|shape| Stone::from_cut(&shape.standard_cut()).unwrap());
         let balls = [12, 700].map(|count| read("ball.gcs", &faceted_ball(count)));
         for stone in cuts.iter().chain(&balls) {
             let table = FacetTable::new(stone);
@@ -243,7 +243,7 @@ mod tests {
         let mut random = fastrand::Rng::with_seed(15);
         let corners = "v 1 0 0\nv 0 0 1\nv -1 0 0\nv 0 1 0\n";
         let stones = [
-            Stone::from_cut(&CutShape::Heart.usual()).unwrap(),
+            Stone::from_cut(&CutShape::Heart.standard_cut()).unwrap(),
             read("open.obj", &format!("{corners}f 1 2 4\nf 2 3 4\n")),
             read("flat.obj", &format!("{corners}f 1 2 3\n")),
         ];

@@ -1,4 +1,6 @@
 //! The convex hull of a set of points, and its flat facets.
+//!
+//! The `parry3d` crate has a hull too, but it brings 46 crates and a minute of processor time to a first build.
 
 use glam::{DVec3, I64Vec3, Vec3, Vec4};
 use rustc_hash::FxHashMap;

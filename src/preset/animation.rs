@@ -22,7 +22,7 @@ section! {
     Key {
         time_s: f32 = 0.0, meta("Time", "When the pose is reached.").slider(0.0, 8.0, "s").within(0.0, 3600.0);
         ease: Ease = Ease::Smooth, meta("Easing", "How the pose goes from this key to the next.");
-        body: Transform = Transform::default(), meta("Body", "Applied on top of the character's own transform.");
+        body: Transform = Transform::default(), meta("Transform", "Applied on top of the character's own transform.");
         expression: String = String::new(),
             meta("Expression", "Shown from this key to the next; empty or unknown keeps the rest face.");
         balls: Vec<BallPose> = Vec::new(), meta("Shapes", "The shapes that leave their rest pose.");

@@ -10,15 +10,15 @@ use super::{
 section! {
     Character {
         blend: f32 = 15.0,
-            meta("Blend", "How tightly shapes melt together: lower is softer.").slider(3.0, 100.0, "/u").within(0.01, 10000.0).logarithmic().unity("_Blend");
+            meta("Join sharpness", "How shapes blend together. Higher gives crisper joins, and lower melts them more.").slider(3.0, 100.0, "/u").within(0.01, 10000.0).logarithmic().unity("_Blend");
         color_sharpness: f32 = 3.0,
-            meta("Colour edge", "How sharply colours meet, against the shape's blend.").slider(1.0, 30.0, "×").within(1.0, 1000.0).logarithmic().unity("_ColorSharpness");
+            meta("Colour sharpness", "How sharply colours meet, as a multiple of the join sharpness.").slider(1.0, 30.0, "×").within(1.0, 1000.0).logarithmic().unity("_ColorSharpness");
         balls: Vec<Ball> = vec![Ball { name: "body".into(), radius: 0.6, ..Ball::default() }],
             meta("Shapes", "The shapes that melt into the body.");
-        body: Transform = Transform::default(), meta("Body", "Moves, turns and scales the whole character.");
+        body: Transform = Transform::default(), meta("Transform", "Moves, turns and scales the whole character.");
         tint: Vec3 = Vec3::ONE, meta("Tint", "Multiplies every shape's colour.").color().unity("_Color");
         ambient: Vec3 = vec3(0.05, 0.04, 0.06), meta("Ambient", "Light added everywhere.").color().unity("_Ambient");
-        highlight: Highlight = Highlight::default(), meta("Highlight", "A hard toon glint of the light.");
+        highlight: Highlight = Highlight::default(), meta("Highlight", "A hard toon highlight of the light.");
         matcap: Matcap = Matcap::default(), meta("Matcap", "A picture of a shiny ball, strongest at the edges.");
         bands: Bands = Bands::default(), meta("Toon bands", "Steps the light into flat bands.");
         rim: Rim = Rim::default(), meta("Rim light", "A light along the edges.");
@@ -42,16 +42,16 @@ section! {
         shape: ShapeKind = ShapeKind::Sphere, meta("Shape", "Ellipsoids make feet, capsules limbs, and tubes tails and horns.");
         role: ShapeRole = ShapeRole::Add, meta("Role", "Whether it adds to the body, carves it, or only paints it.");
         stretch: Vec3 = Vec3::ONE,
-            meta("Stretch", "An ellipsoid's radii, or a box's half sizes, against the radius.").slider(0.2, 3.0, "×").within(0.01, 100.0);
+            meta("Stretch", "An ellipsoid's radii, or a box's half sizes, as a share of the radius.").slider(0.2, 3.0, "×").within(0.01, 100.0);
         rotation_deg: Vec3 = Vec3::ZERO, meta("Rotation", "Turns it about Z, then X, then Y.").angle();
         tip: Vec3 = vec3(0.0, 0.3, 0.0), meta("Tip", "A capsule's or a tube's far end, from its centre.").length(-1.0, 1.0);
-        taper: f32 = 1.0, meta("Taper", "Its radius at the tip, against the radius.").slider(0.0, 2.0, "×").within(0.0, 100.0);
+        taper: f32 = 1.0, meta("Taper", "Its radius at the tip, as a share of the radius.").slider(0.0, 2.0, "×").within(0.0, 100.0);
         bend: Vec3 = vec3(0.1, 0.0, 0.0), meta("Bend", "How far a tube's middle lies from the straight line.").length(-0.5, 0.5);
         rounding: f32 = 0.35, meta("Rounding", "How round a box's edges are.").share();
-        thickness: f32 = 0.35, meta("Thickness", "The radius of a torus's wire, against the radius.").slider(0.05, 1.0, "×").within(0.001, 100.0);
+        thickness: f32 = 0.35, meta("Thickness", "The radius of a torus's wire, as a share of the radius.").slider(0.05, 1.0, "×").within(0.001, 100.0);
         blend: f32 = 1.0,
-            meta("Own blend", "How tightly this shape melts into the rest, against the character's blend.").slider(0.2, 10.0, "×").within(0.05, 100.0).logarithmic();
-        finish: Finish = Finish::Usual, meta("Finish", "Usual takes the character's highlight and matcap as they are.");
+            meta("Join sharpness", "How this shape blends into the rest, as a multiple of the character's join sharpness. Higher is crisper.").slider(0.2, 10.0, "×").within(0.05, 100.0).logarithmic();
+        finish: Finish = Finish::Usual, meta("Finish", "Standard takes the character's highlight and matcap as they are.");
         parent: String = String::new(), meta("Parent", "The shape that carries it in clips. A mirror image is carried by its parent's, if that has one.");
         pivot: Vec3 = Vec3::ZERO, meta("Pivot", "The point that keys turn and scale it about, from its centre.").length(-1.0, 1.0);
         follow_through: f32 = 0.0, meta("Follow-through", "In clips it lags and settles, as ears and tails do.").share();
@@ -74,7 +74,7 @@ choice! {
 
 choice! {
     Finish {
-        Usual = "Usual",
+        Usual = "Standard",
         Matte = "Matte",
         Glossy = "Glossy",
         Metal = "Metal",
@@ -184,6 +184,6 @@ section! {
     Occlusion {
         enabled: bool = false, meta("Enabled", "Shade the creases.");
         strength: f32 = 0.6, meta("Strength", "How dark a crease gets.").share();
-        reach: f32 = 0.2, meta("Reach", "How far off a shape still shades.").length(0.02, 0.6).within(0.001, 100.0);
+        reach: f32 = 0.2, meta("Distance", "How far off a shape still shades.").length(0.02, 0.6).within(0.001, 100.0);
     }
 }

@@ -38,9 +38,9 @@ section! {
         fresnel_mix: f32 = 0.0,
             meta("Fresnel mix", "How much envColor follows the true Fresnel curve.").share().unity("_FresnelMix");
         specular_power: f32 = 40.0,
-            meta("Specular power", "Higher gives a tighter glint of the light.").slider(1.0, 2000.0, "exp").at_least(0.0).logarithmic().unity("_SpecularPower");
+            meta("Specular power", "Higher gives a tighter highlight of the light.").slider(1.0, 2000.0, "exp").at_least(0.0).logarithmic().unity("_SpecularPower");
         specular_strength: f32 = 1.0,
-            meta("Specular", "The brightness of the light's glint.").gain(10.0).unity("_SpecularStrength");
+            meta("Specular", "The brightness of the light's highlight.").gain(10.0).unity("_SpecularStrength");
         one_pass: bool = false,
             meta("One pass", "For phones: guess the back facet from the front one, so that the mesh is drawn once.").rare();
         refract_map: Slot = MapRole::Refract.default_slot(),
@@ -72,16 +72,16 @@ section! {
         absorption: Vec3 = Vec3::ZERO,
             meta("Absorption", "The gem's colour in every mode, as the Beer-Lambert coefficient of each channel.").slider(0.0, 5.0, "/u").at_least(0.0).unity("_Absorption");
         max_hits: u32 = 96,
-            meta("Bounces", "Light still inside after this many internal hits is given back evenly.").bounded(1.0, limits::MAX_HITS as f32, "hits").unity("_MaxHits");
+            meta("Bounces", "Light still inside after this many bounces is spread evenly, so none is lost.").bounded(1.0, limits::MAX_HITS as f32, "max").unity("_MaxHits");
         draft_hits: u32 = 18,
-            meta("Draft bounces", "A lower limit for a picture's first sample, which is all that a moving view and an engine draw.").bounded(1.0, limits::MAX_HITS as f32, "hits").rare();
+            meta("Draft bounces", "A lower limit for a picture's first sample, which is all that a moving view and an engine draw.").bounded(1.0, limits::MAX_HITS as f32, "max").rare();
     }
 }
 
 section! {
     Quick {
         hits: u32 = 12,
-            meta("Bounces", "How many internal hits are followed. More look deeper, and fewer draw faster.").slider(2.0, 32.0, "hits").within(1.0, limits::MAX_HITS as f32).unity("_Hits");
+            meta("Bounces", "How many internal bounces are followed. More look deeper, and fewer draw faster.").slider(2.0, 32.0, "max").within(1.0, limits::MAX_HITS as f32).unity("_Hits");
     }
 }
 

@@ -107,7 +107,7 @@ impl Gem {
         }
     }
 
-    pub fn usual_optics(&self) -> Optics {
+    pub fn default_optics(&self) -> Optics {
         self.optics(&self.colors[0])
     }
 

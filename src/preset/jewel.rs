@@ -16,7 +16,7 @@ section! {
         model: JewelModel = JewelModel::Ring(RingDesign::default()),
             meta("Model", "`Ring((...))`, or `File(\"path\")` for a whole piece as GLB, glTF, FBX, OBJ, 3DM, STL or PLY.");
         looks: Vec<PartLook> = Vec::new(),
-            meta("Looks", "What its parts are made of. A part that no look names takes what its file says, or a guess.");
+            meta("Materials", "What its parts are made of. A part that no material names takes what its file says, or a guess.");
         hidden: Vec<String> = Vec::new(), meta("Hidden", "The names of parts that are left out.");
         pose: JewelPose = JewelPose::default(), meta("Pose", "Turns the piece apart from the camera.");
         ring_size: f32 = 54.0,
@@ -24,7 +24,7 @@ section! {
         stone_width_mm: f32 = 0.0,
             meta("Stone width", "The largest stone's real width, which gives a file its size in place of the ring size; 0 for none.").slider(0.0, 20.0, "mm").within(0.0, 1000.0);
         max_hits: u32 = 32,
-            meta("Bounces", "Light still inside a stone after this many internal hits is given back evenly.").bounded(1.0, limits::MAX_HITS as f32, "hits");
+            meta("Bounces", "Light still inside a stone after this many bounces is spread evenly, so none is lost.").bounded(1.0, limits::MAX_HITS as f32, "max");
     }
 }
 
@@ -70,7 +70,7 @@ choice! {
 section! {
     JewelPose {
         stand: Stand = Stand::AsModelled,
-            meta("Rests", "Upright stands a ring on its band with its stones up. Lying lets the piece come to rest on the ground.");
+            meta("Placement", "Upright stands a ring on its band with its stones up. Lying lets the piece come to rest on the ground.");
         tilt_deg: f32 = 0.0, meta("Tilt", "Leans the top toward the front.").angle();
         turn_deg: f32 = 0.0, meta("Turn", "Turns it about the vertical.").angle();
     }
@@ -88,17 +88,17 @@ section! {
     PartLook {
         name: String = String::new(), meta("Name", "Shown in the panel, and over its buttons on a web page.");
         parts: Vec<String> = Vec::new(),
-            meta("Parts", "Names of objects, nodes, layers or materials. Where two looks name a part, the name that covers fewer parts wins.");
-        look: Look = Look::Metal(MetalLook::default()), meta("Look", "`Metal((...))`, `Gem((...))`, `Pearl((...))` or `Enamel((...))`.");
+            meta("Parts", "Names of objects, nodes, layers or materials. Where two materials name a part, the name that covers fewer parts wins.");
+        look: Look = Look::Metal(MetalLook::default()), meta("Material", "`Metal((...))`, `Gem((...))`, `Pearl((...))` or `Enamel((...))`.");
         variants: Vec<LookVariant> = Vec::new(),
-            meta("Variants", "What these parts are offered in. The piece has a variant for each way of taking one from every look that has any.");
+            meta("Variants", "What these parts are offered in. The piece has a variant for each way of taking one from every material that has any.");
     }
 }
 
 section! {
     LookVariant {
         name: String = "Variant".into(), meta("Name", "On its button, and in its pictures' names.");
-        look: Look = Look::Metal(MetalLook::default()), meta("Look", "It takes the place of the look's own.");
+        look: Look = Look::Metal(MetalLook::default()), meta("Material", "What the parts are made of in this variant.");
     }
 }
 

@@ -28,7 +28,7 @@ choice! {
 
 impl LampShape {
     /// A lamp of this shape to start from.
-    pub fn usual(self) -> Lamp {
+    pub fn standard_cut(self) -> Lamp {
         let (side_deg, strength) = match self {
             Self::Box => return Lamp::default(),
             Self::Disc => (3.0, 1.2),

@@ -5,6 +5,6 @@ use super::table::{meta, section};
 section! {
     Sky {
         reference_balls: bool = false,
-            meta("Reference balls", "Shows a matt 18% grey ball and a chrome ball, which tell how the sky will light a scene.");
+            meta("Reference balls", "Shows a matte 18% grey ball and a chrome ball, which tell how the sky will light a scene.");
     }
 }

@@ -22,7 +22,7 @@ section! {
         blur_deg: f32 = 0.0, meta("Blur", "The radius of a seamless blur.").slider(0.0, 30.0, "°").within(0.0, 90.0);
         lamps: Vec<Lamp> = Vec::new(),
             meta("Lamps", "Painted over the map in their order, after its blur. They turn and brighten with it.");
-        surroundings: f32 = 1.0, meta("Surroundings", "Multiplies the map behind its lamps.").gain(2.0);
+        surroundings: f32 = 1.0, meta("Behind lamps", "Multiplies the map behind its lamps.").gain(2.0);
         tint: Vec3 = Vec3::ONE, meta("Tint", "Multiplies each channel.").color();
         saturation: f32 = 1.0, meta("Saturation", "0 is grey.").gain(2.0);
         contrast: f32 = 1.0,
@@ -30,7 +30,7 @@ section! {
         highlight_boost: f32 = 0.0,
             meta("Highlight boost", "Lifts what is nearly white, which gives an 8-bit skybox some sparkle.").slider(0.0, 6.0, "EV").within(0.0, 16.0);
         export_size: u32 = 0,
-            meta("Export size", "The edge of a face in an engine export; 0 takes the smallest size that keeps the look.").bounded(0.0, 4096.0, "px");
+            meta("Export size", "The edge of a face in an engine export; 0 chooses it automatically.").bounded(0.0, 4096.0, "px");
         export_8bit: bool = false, meta("8-bit", "Export as 8-bit sRGB, which makes a smaller file and clips bright lights.");
     }
 }
@@ -103,7 +103,7 @@ section! {
 
 section! {
     BrightAreas {
-        share: f32 = 0.15, meta("Share", "The brightest part of the environment that counts as light.").share();
+        share: f32 = 0.15, meta("Brightest", "The brightest part of the environment that counts as light.").share();
         floor: f32 = 0.05, meta("Floor", "The brightness between lights.").share();
     }
 }
@@ -226,6 +226,17 @@ impl Slot {
             face_order: FaceOrder::BySeams,
             ..self.clone()
         };
+    }
+
+    /// The curves that tuned a built-in map would alter the artist's own, with no control in sight to say why.
+    pub fn set_file(&mut self, file: FilePath) {
+        if !matches!(self.source, MapSource::File(_)) {
+            let plain = Self::default();
+            self.saturation = plain.saturation;
+            self.contrast = plain.contrast;
+            self.highlight_boost = plain.highlight_boost;
+        }
+        self.set_source(MapSource::File(file));
     }
 }
 

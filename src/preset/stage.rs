@@ -122,8 +122,8 @@ section! {
         enabled: bool = false, meta("Enabled", "Darken the ground under the subject.");
         opacity: f32 = 0.6, meta("Opacity", "How dark its deepest part is.").share();
         size: f32 = 1.0,
-            meta("Size", "Its width, against the subject's.").slider(0.2, 3.0, "×").at_least(0.001);
-        color: Vec3 = Vec3::ZERO, meta("Colour", "What the ground turns toward.").color();
+            meta("Size", "Its width, as a multiple of the subject's.").slider(0.2, 3.0, "×").at_least(0.001);
+        color: Vec3 = Vec3::ZERO, meta("Colour", "The colour of its deepest part.").color();
         source: ShadowSource = ShadowSource::Soft,
             meta("Image", "`Soft` (a disc, or a stone's contact shadow), or a `File` whose alpha, or else darkness, is cast.").unity("_ShadowTex");
     }
@@ -166,7 +166,7 @@ section! {
         period_s: f32 = 4.0, meta("Period", "The time of one full turn, or of one rock to and fro.").slider(1.0, 20.0, "s").within(0.01, 3600.0);
         rock_deg: f32 = 0.0,
             meta("Rock", "Swings this far to each side, as jewellers show a stone; 0 turns right round.").slider(0.0, 60.0, "°").within(0.0, 180.0);
-        turns: Turned = Turned::Subject, meta("Turns", "The subject, or the environment and the light round a subject that stays still.");
+        turns: Turned = Turned::Subject, meta("Rotates", "The subject, or the environment and the light round a subject that stays still.");
     }
 }
 

@@ -25,15 +25,15 @@ impl Param for StoneSource {
 section! {
     Cut {
         shape: CutShape = CutShape::Round, meta("Shape", "The outline and the pattern of facets.");
-        table: f32 = 53.0, meta("Table", "The flat top, against the width.").bounded(20.0, 90.0, "%");
+        table: f32 = 53.0, meta("Table", "The flat top, as a share of the width.").bounded(20.0, 90.0, "%");
         crown_deg: f32 = 34.5, meta("Crown angle", "The slope of the main facets above the girdle.").bounded(10.0, 55.0, "°");
         pavilion_deg: f32 = 40.75,
             meta("Pavilion angle", "The slope of the main facets below the girdle.").bounded(25.0, 60.0, "°");
-        girdle: f32 = 3.0, meta("Girdle", "The height of the rim, against the width.").bounded(0.0, 15.0, "%");
+        girdle: f32 = 3.0, meta("Girdle", "The height of the rim, as a share of the width.").bounded(0.0, 15.0, "%");
         star: f32 = 55.0, meta("Star", "How far the star facets reach from table to girdle.").bounded(20.0, 85.0, "%");
         lower_halves: f32 = 80.0,
             meta("Lower halves", "How far the lower girdle facets reach toward the culet.").bounded(40.0, 95.0, "%");
-        culet: f32 = 0.0, meta("Culet", "A flat facet at the tip, against the width.").bounded(0.0, 20.0, "%");
+        culet: f32 = 0.0, meta("Culet", "A flat facet at the tip, as a share of the width.").bounded(0.0, 20.0, "%");
         length_to_width: f32 = 1.0, meta("Length to width", "Stretches the outline.").bounded(0.7, 3.0, ": 1");
         fine_girdle: bool = true,
             meta("Fine girdle", "Gives a curved outline enough facets to keep within 0.15% of the true curve.");
@@ -55,7 +55,7 @@ choice! {
 
 impl CutShape {
     /// The proportions that this shape is usually cut to.
-    pub fn usual(self) -> Cut {
+    pub fn standard_cut(self) -> Cut {
         let (table, crown_deg, pavilion_deg, length_to_width) = match self {
             Self::Round => (53.0, 34.5, 40.75, 1.0),
             Self::Oval => (56.0, 36.0, 43.0, 1.35),
@@ -105,7 +105,7 @@ choice! {
 section! {
     StonePose {
         rest: Rest = Rest::AsPosed,
-            meta("Rests", "Lays the stone down, in place of its tilt. On the pavilion it tips toward the front, and `spin_deg` picks the facet.");
+            meta("Placement", "Lays the stone down, in place of its tilt. On the pavilion it tips toward the front, and `spin_deg` picks the facet.");
         tilt_deg: f32 = 0.0, meta("Tilt", "Leans the table toward the front.").angle();
         turn_deg: f32 = 0.0, meta("Turn", "Turns the tilted stone about the vertical.").angle();
         spin_deg: f32 = 0.0, meta("Spin", "Turns the stone about its own axis.").angle();
@@ -114,7 +114,7 @@ section! {
 
 choice! {
     Rest {
-        AsPosed = "As it is posed",
+        AsPosed = "As posed",
         Table = "On its table",
         Pavilion = "On a pavilion facet",
     }

@@ -32,7 +32,7 @@ impl Shot {
         Self {
             lens: Lens::of(&preset.camera),
             size,
-            samples: Self::usual_samples(preset),
+            samples: Self::default_samples(preset),
             term: 0,
             transparent: false,
             flare: true,
@@ -45,7 +45,7 @@ impl Shot {
     }
 
     /// What is blurred takes more than the material's own edges do.
-    pub fn usual_samples(preset: &Preset) -> u32 {
+    pub fn default_samples(preset: &Preset) -> u32 {
         const FOR_APERTURE: u32 = 256;
         const FOR_GLOSS: u32 = 64;
         let least = if preset.camera.aperture > 0.0 {

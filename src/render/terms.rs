@@ -79,7 +79,7 @@ pub const MASK: Term = term(
     TermKind::Mask,
     "mask",
     "Mask",
-    "White where one look is worn: `mask-1` for the first in the preset, and so on.",
+    "White where one material is assigned: `mask-1` for the first in the preset, and so on.",
 );
 
 /// The terms that a preset's picture has. A shot counts among these.

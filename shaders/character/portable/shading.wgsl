@@ -66,18 +66,18 @@ fn drawn_room(mirrored: vec3f) -> f32 {
     return mix(ground, sky, smoothstep(-0.06, 0.1, mirrored.y));
 }
 
-fn with_finish(usual: CharacterTerms, finish: vec4f, s: Surface, light_color: vec3f) -> CharacterTerms {
+fn with_finish(standard: CharacterTerms, finish: vec4f, s: Surface, light_color: vec3f) -> CharacterTerms {
     const GLOW = 1.7;
     let mirrored = reflect(s.incident, s.normal);
     let room = drawn_room(mirrored);
     let grazing = safe_pow(min(1.0 + dot(s.incident, s.normal), 1.0), 3.0);
     let spot = smoothstep(0.955, 0.975, dot(mirrored, s.to_light)) * (0.5 + light_color);
-    let is_usual = 1.0 - dot(finish, vec4f(1.0));
-    var t = usual;
+    let is_standard = 1.0 - dot(finish, vec4f(1.0));
+    var t = standard;
     t.diffuse *= 1.0 - finish.z - finish.w;
     t.diffuse += finish.w * t.base * mix(GLOW, 1.0, grazing);
-    t.highlight = is_usual * t.highlight + spot * (finish.y + finish.z * (0.4 + t.base));
-    t.env_specular = is_usual * t.env_specular + room * (finish.y * mix(0.06, 0.6, grazing) + finish.z * mix(t.base, vec3f(1.0), 0.6 * grazing));
+    t.highlight = is_standard * t.highlight + spot * (finish.y + finish.z * (0.4 + t.base));
+    t.env_specular = is_standard * t.env_specular + room * (finish.y * mix(0.06, 0.6, grazing) + finish.z * mix(t.base, vec3f(1.0), 0.6 * grazing));
     t.occlusion = mix(t.occlusion, 1.0, finish.w);
     return t;
 }

@@ -8,7 +8,7 @@ import { address, loadTextures } from './textures.js';
 /**
  * @typedef {{ name: string, material: number, color: number[], gem: Record<string, number | number[]> | null }} Choice
  * @typedef {{ start: number, size: number[], center: number[], half_size: number[], heights: number[] }} Shape
- * @typedef {{ name: string, worn: Choice, variants: Choice[] }} Look
+ * @typedef {{ name: string, assigned: Choice, variants: Choice[] }} Look
  * @typedef {{ shapes: Shape[], looks: Look[], radius: number, shadow: { height: number, width: number, opacity: number } }} Piece
  */
 const piece = /** @type {Piece} */ (/** @type {unknown} */ (data.own));
@@ -66,7 +66,7 @@ export async function build(quick) {
    * @param {number} look
    * @param {Choice} choice
    */
-  function wear(look, { material, gem }) {
+  function assign(look, { material, gem }) {
     model.scene.traverse((part) => {
       if (!(part instanceof THREE.Mesh) || part.userData.look !== look) return;
       const shape = shapes[part.userData.shape];
@@ -76,16 +76,16 @@ export async function build(quick) {
     });
   }
 
-  const menus = piece.looks.map(({ name, worn, variants }, look) => {
-    wear(look, worn);
-    const choices = variants.some(({ material }) => material === worn.material) ? variants : [worn, ...variants];
+  const menus = piece.looks.map(({ name, assigned, variants }, look) => {
+    assign(look, assigned);
+    const choices = variants.some(({ material }) => material === assigned.material) ? variants : [assigned, ...variants];
     return {
       label: name,
       names: choices.map((choice) => choice.name),
       colors: choices.map((choice) => choice.color),
-      chosen: worn.name,
+      chosen: assigned.name,
       /** @param {string} wanted */
-      choose: (wanted) => wear(look, choices.find((choice) => choice.name === wanted) ?? worn),
+      choose: (wanted) => assign(look, choices.find((choice) => choice.name === wanted) ?? assigned),
     };
   });
   return Object.assign(new THREE.Group().add(model.scene, shadow), { menus: menus.filter(({ names }) => names.length > 1), needsPlacing: true });

@@ -17,7 +17,7 @@ const COLOR: Meta = meta(
 )
 .color();
 const DENSITY: Meta = meta(
-    "Density",
+    "Colour strength",
     "Above 1 it deepens the colour, and below 1 it pales it.",
 )
 .slider(0.1, 5.0, "×")
@@ -84,14 +84,17 @@ fn gem_row(ui: &mut Ui, name: Option<&str>) -> Option<Optics> {
     let chosen = widgets::labelled(ui, "Gem", help, |ui, width| {
         widgets::combo(ui, "Gem", name.unwrap_or("Custom"), &names, width)
     });
-    Some(GEMS[chosen?].usual_optics())
+    Some(GEMS[chosen?].default_optics())
 }
 
 /// Those of the nearest gem, so that the row stays in its place while the index is dragged.
 fn usual_colors_row(ui: &mut Ui, optics: Optics) -> Option<Vec3> {
     let gem = optics.nearest_gem();
-    let help = format!("The colours that {} usually has.", gem.name.to_lowercase());
-    widgets::labelled(ui, "Usual colours", &help, |ui, _| {
+    let help = format!(
+        "The colours in which {} is commonly found.",
+        gem.name.to_lowercase()
+    );
+    widgets::labelled(ui, "Common colours", &help, |ui, _| {
         let clicked = gem.colors.iter().filter(|color| {
             widgets::swatch(
                 ui,

@@ -44,7 +44,7 @@ impl MaterialEditor for SkyEditor {
         panel.rows(ui, &params![Sky: reference_balls]);
         widgets::hint(
             ui,
-            "A matt and a chrome ball show how this sky lights a scene. They are not exported with it.",
+            "A matte and a chrome ball show how this sky lights a scene. They are not exported with it.",
         );
         let help = "These edits are exported with the sky.";
         panel.heading(ui, "Colour and blur", help, true, |ui, panel| {

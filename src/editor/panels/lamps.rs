@@ -153,7 +153,7 @@ fn add_buttons(ui: &mut Ui, panel: &mut PanelContext) {
                     .accessible_name(format!("Add {}", shape.label()))
                     .clicked()
                 {
-                    let usual = shape.usual();
+                    let usual = shape.standard_cut();
                     // A disc is for a shadow and a caustic, which show best when they fall toward the camera.
                     let from_behind = (shape == LampShape::Disc).then(|| {
                         let away = (camera.target - camera.eye)
@@ -197,7 +197,7 @@ fn selected_lamp(ui: &mut Ui, panel: &mut PanelContext) {
         LampShape::Flag => &field_names![Lamp: shape, size_deg, softness, strength],
         _ => &field_names![Lamp: shape, size_deg, softness, color, strength],
     };
-    let mut usual = lamp.shape.usual();
+    let mut usual = lamp.shape.standard_cut();
     widgets::fields(ui, lamp, &mut usual, names);
     if is_removed {
         lamps.remove(index);

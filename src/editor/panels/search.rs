@@ -152,7 +152,9 @@ fn found_parameters(
             );
             return;
         }
-        let owner = if path.starts_with("material.") {
+        // The material's name finds its own parameters, but not those of every item in its lists.
+        let is_in_list = path.split('.').any(|step| step.parse::<usize>().is_ok());
+        let owner = if path.starts_with("material.") && !is_in_list {
             material_title
         } else {
             ""

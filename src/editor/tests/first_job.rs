@@ -61,7 +61,7 @@ fn the_search_finds_the_tutorials_names_by_their_words() {
         .click("Start: The Kirby material");
     assert!(
         user.enter("Find a parameter", "kirby")
-            .shows("Blend slider")
+            .shows("Join sharpness slider")
     );
 }
 
@@ -131,4 +131,30 @@ fn a_bake_can_be_cancelled_and_its_draft_stays() {
         user.click("Finish the bake")
             .shows("Cancel Baking the interior map")
     );
+}
+
+#[test]
+fn the_export_path_keeps_the_keyboard_while_its_extension_is_typed() {
+    let mut user = Driver::new("skybox");
+    user.command(Command::Export).click("Cubemap").click("PNG");
+    user.click("Export path").press(egui::Key::End);
+    for _ in "-cube.png".chars() {
+        user.press(egui::Key::Backspace);
+    }
+    let typed = user.find("Export path").value().unwrap();
+    assert!(typed.ends_with("skybox"), "{typed}");
+}
+
+#[test]
+fn the_kirby_job_starts_afresh_and_its_cubemap_shows_the_character() {
+    let mut user = Driver::new("diamond");
+    user.command(Command::Snapshot).command(Command::TermStrip);
+    assert!(user.shows("Snapshot") && !user.shows("Final term"));
+    user.click("Start page")
+        .click("The Kirby material")
+        .settle();
+    assert!(!user.shows("Snapshot") && user.shows("Final term"));
+    assert!(user.click("Maps").shows("Inspect Environment"));
+    user.command(Command::Export);
+    assert!(user.shows("Screenshot: the subject from six sides"));
 }

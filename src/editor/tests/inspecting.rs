@@ -81,7 +81,7 @@ fn the_probe_gives_linear_values_and_the_overlay_marks_clipping() {
 #[test]
 fn a_pinned_look_is_compared_by_flip_wipe_and_difference() {
     let mut user = Driver::of(orange_ball());
-    user.command(Command::Pin).click("Difference");
+    user.command(Command::Snapshot).click("Difference");
     assert_eq!(mean(&user.look()), glam::Vec3::ZERO);
     assert!(mean(&user.enter("Tint hex", "00ff00").look()).x > 20.0);
     let [a, b] = [(); 2].map(|()| mean(&user.command(Command::Flip).look()).x);

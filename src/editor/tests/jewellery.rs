@@ -65,7 +65,7 @@ fn a_dropped_piece_is_dressed_measured_and_keeps_its_looks_in_a_new_model() {
     user.choose("Alloy", "Rose gold");
     user.click("Parts").click("Solid #2").choose("Gem", "Ruby");
     assert_eq!(titles(&user), ["Rose gold", "Diamond", "Ruby"]);
-    user.click("All like it").click("Wear Ruby");
+    user.click("Select similar").click("Assign Ruby");
     assert_eq!(titles(&user), ["Rose gold", "Ruby"]);
 
     user.click("Size")

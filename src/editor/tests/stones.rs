@@ -92,7 +92,7 @@ fn a_cut_is_picked_and_written_and_a_design_offers_its_index() {
         matches!(&user.diamond().stone, StoneSource::Cut(cut) if cut.shape == CutShape::Heart && cut.table == 70.0)
     );
     assert!(user.shows("Not convex"));
-    user.click("Write stone…").give_path("heart.glb");
+    user.click("Export stone…").give_path("heart.glb");
     assert!(
         fs::read(user.path("heart.glb"))
             .unwrap()
@@ -179,7 +179,7 @@ fn exports_write_what_was_asked_and_ask_before_replacing() {
         .command(Command::Export)
         .click("Cubemap")
         .enter("Face size", "8")
-        .choose("For", "three.js");
+        .choose("Made for", "three.js");
     user.enter("Export path", user.path("inside.hdr"))
         .click("Start export");
     assert_eq!(
@@ -189,7 +189,7 @@ fn exports_write_what_was_asked_and_ask_before_replacing() {
 
     user.command(Command::Export)
         .choose("Content", "Slot: Environment")
-        .choose("For", "Bevy")
+        .choose("Made for", "Bevy")
         .click("BC6H")
         .click("Start export");
     let diffuse = fs::read(user.path("inside_diffuse.ktx2")).unwrap();
@@ -255,7 +255,7 @@ fn any_two_modes_are_compared_with_their_cost() {
 fn a_dented_stone_on_its_side_is_stood_up_and_made_convex() {
     let mut user = Driver::new("diamond");
     user.click("Stone")
-        .click("Write stone…")
+        .click("Export stone…")
         .give_path("round.obj");
     let mut random = fastrand::Rng::with_seed(1);
     let mut lay_down = |line: &str| {

@@ -35,9 +35,9 @@ pub enum Style {
 }
 
 pub struct Compare {
-    /// What A shows: the pinned look, or else the twin of the present one.
+    /// What A shows: the snapshot, or else the twin of the present one.
     preset: Option<Preset>,
-    is_pinned: bool,
+    is_snapshot: bool,
     a: Side,
     b: Side,
     pub live: LiveScene,
@@ -97,18 +97,18 @@ fn milliseconds(time: Duration) -> String {
 }
 
 impl Compare {
-    /// With nothing pinned, A is the material's twin.
-    pub fn new(pinned: Option<Preset>, live: LiveScene) -> Self {
-        let style = if pinned.is_some() {
+    /// Without a snapshot, A is the material's twin.
+    pub fn new(snapshot: Option<Preset>, live: LiveScene) -> Self {
+        let style = if snapshot.is_some() {
             Style::Wipe
         } else {
             Style::SideBySide
         };
         Self {
-            is_pinned: pinned.is_some(),
-            preset: pinned,
-            a: Side::titled("A: pinned"),
-            b: Side::titled("B: now"),
+            is_snapshot: snapshot.is_some(),
+            preset: snapshot,
+            a: Side::titled("Snapshot"),
+            b: Side::titled("Current"),
             live,
             style,
             shows_a: false,
@@ -118,13 +118,13 @@ impl Compare {
         }
     }
 
-    pub fn is_pinned(&self) -> bool {
-        self.is_pinned
+    pub fn is_snapshot(&self) -> bool {
+        self.is_snapshot
     }
 
     /// Keeps the twin in step with B's preset. Returns whether there still is an A.
     pub fn follow(&mut self, b: &Preset, material: &dyn MaterialEditor) -> bool {
-        if !self.is_pinned {
+        if !self.is_snapshot {
             let Some(twin) = material.twin(b) else {
                 return false;
             };
@@ -196,7 +196,7 @@ impl Compare {
         let shot = Shot {
             term,
             muted,
-            samples: Shot::usual_samples(&staged.preset),
+            samples: Shot::default_samples(&staged.preset),
             ..b.shot
         };
         let a = Subject::new(ready, shot);

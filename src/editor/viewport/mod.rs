@@ -102,10 +102,12 @@ impl Viewport {
         self.options.previews_export = previews;
     }
 
-    /// For another document. A pinned look stays, so that two presets can be compared.
+    /// For another document. A snapshot stays, so that two presets can be compared.
     pub fn forget(&mut self) {
         self.options.terms = Default::default();
-        self.options.compare.take_if(|compare| !compare.is_pinned());
+        self.options
+            .compare
+            .take_if(|compare| !compare.is_snapshot());
     }
 
     /// The files that only the compared twin reads.
@@ -114,16 +116,16 @@ impl Viewport {
             .options
             .compare
             .iter()
-            .filter(|compare| !compare.is_pinned());
+            .filter(|compare| !compare.is_snapshot());
         twin.flat_map(|compare| compare.live.loader.paths())
             .map(PathBuf::from)
             .collect()
     }
 
-    /// The twin follows files that have changed. A pinned look is kept as it was.
+    /// The twin follows files that have changed. A snapshot is kept as it was.
     pub fn refresh(&mut self) {
         if let Some(compare) = &mut self.options.compare
-            && !compare.is_pinned()
+            && !compare.is_snapshot()
         {
             compare.live.loader.refresh();
         }

@@ -29,7 +29,7 @@ pub struct ViewOptions {
 }
 
 fn compares(command: Command) -> bool {
-    command == Command::Pin || command.role() == Some(CommandRole::CompareTwin)
+    command == Command::Snapshot || command.role() == Some(CommandRole::CompareTwin)
 }
 
 impl ViewOptions {
@@ -42,7 +42,7 @@ impl ViewOptions {
             _ if compares(command) => self
                 .compare
                 .as_ref()
-                .is_some_and(|compare| compare.is_pinned() == (command == Command::Pin)),
+                .is_some_and(|compare| compare.is_snapshot() == (command == Command::Snapshot)),
             _ => false,
         }
     }
@@ -63,9 +63,9 @@ impl ViewOptions {
             }
             _ if compares(command) && self.is_on(command) => self.compare = None,
             _ if compares(command) => {
-                let pinned = (command == Command::Pin).then(|| panel.preset.clone());
+                let snapshot = (command == Command::Snapshot).then(|| panel.preset.clone());
                 self.compare = Some(Compare::new(
-                    pinned,
+                    snapshot,
                     LiveScene::new(panel.store, panel.wake),
                 ));
                 self.shows_grid = false;

@@ -13,7 +13,7 @@ use crate::{
 
 /// From the right.
 const SWITCHES: [Command; 4] = [
-    Command::Pin,
+    Command::Snapshot,
     Command::Clipping,
     Command::Probe,
     Command::Grid,
@@ -46,7 +46,7 @@ pub fn show(
     if let Some(compare) = &mut options.compare {
         let controls = |ui: &mut Ui| {
             compare.bar(ui);
-            if !compare.is_pinned() {
+            if !compare.is_snapshot() {
                 material.twin_controls(ui, panel.preset);
             }
         };

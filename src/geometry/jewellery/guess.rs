@@ -148,9 +148,9 @@ fn gem_optics(label: &Label, names: &[Vec<String>]) -> Optics {
                 .next_back()
                 .is_some_and(|word| has(name, word))
         });
-        Some(color.map_or(gem.usual_optics(), |color| gem.optics(color)))
+        Some(color.map_or(gem.default_optics(), |color| gem.optics(color)))
     });
-    let mut optics = named.unwrap_or(GEMS[0].usual_optics());
+    let mut optics = named.unwrap_or(GEMS[0].default_optics());
     // An opaque colour on a stone only marks it out in a CAD program.
     if material.is_clear && optics.absorption == Vec3::ZERO {
         if let Some(color) = material

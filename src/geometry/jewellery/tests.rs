@@ -22,7 +22,7 @@ fn halo() -> Jewellery {
 
 fn cut(shape: CutShape) -> Mesh {
     Mesh::of_stone(
-        &Stone::from_cut(&shape.usual()).unwrap(),
+        &Stone::from_cut(&shape.standard_cut()).unwrap(),
         DAffine3::IDENTITY,
         false,
     )

@@ -1,4 +1,7 @@
 //! Wavefront OBJ. Only vertices, normals, faces and names are looked at.
+//!
+//! The `tobj` and `ufbx` crates both refuse a whole file for a texture coordinate with one number, which the format
+//! allows, and for lines that end in CR alone.
 
 use std::{borrow::Cow, iter};
 

@@ -1,4 +1,7 @@
 //! Stanford PLY, as text or binary. Properties other than positions, normals and corners are passed over unread.
+//!
+//! The `ply-rs-bw` crate refuses a file whose comment is not UTF-8, as one saved on Windows with an accent in a name
+//! is, and files with a byte-order mark or with CR line ends.
 
 use anyhow::{Context, Result, bail, ensure};
 use glam::{DAffine3, DVec3};

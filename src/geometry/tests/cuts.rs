@@ -36,7 +36,7 @@ fn the_round_brilliant_has_57_facets_and_a_girdle() {
 fn every_setting_of_every_cut_gives_a_closed_solid() {
     let mut random = fastrand::Rng::with_seed(1);
     for &shape in CutShape::ALL.iter().cycle().take(240) {
-        let mut cut = shape.usual();
+        let mut cut = shape.standard_cut();
         cut.fine_girdle = random.bool();
         for field in cut.fields() {
             if let (Node::Number(value), (least, most)) = (field.value.node(), field.meta.hard) {
@@ -58,7 +58,7 @@ fn every_setting_of_every_cut_gives_a_closed_solid() {
 fn each_edge_of_a_usual_cut_joins_two_triangles() {
     for shape in CutShape::ALL {
         let mut balance = HashMap::<_, i32>::new();
-        for &[a, b, c] in &Stone::from_cut(&shape.usual()).unwrap().triangles {
+        for &[a, b, c] in &Stone::from_cut(&shape.standard_cut()).unwrap().triangles {
             for (from, to) in [(a, b), (b, c), (c, a)] {
                 *balance.entry((from.min(to), from.max(to))).or_default() +=
                     if from < to { 1 } else { -1 };
@@ -74,7 +74,7 @@ fn the_exit_table_holds_the_true_exit_among_few_candidates() {
     let cuts = CutShape::ALL
         .iter()
         .filter(|shape| **shape != CutShape::Heart)
-        .map(|shape| Stone::from_cut(&shape.usual()));
+        .map(|shape| Stone::from_cut(&shape.standard_cut()));
     for stone in cuts.chain([256, 257, 1024].map(|count| read("ball.gcs", faceted_ball(count)))) {
         let convex = stone.unwrap().convex.unwrap();
         let count = convex.planes.len();
@@ -113,7 +113,7 @@ fn the_exit_table_holds_the_true_exit_among_few_candidates() {
 #[test]
 fn a_hearts_table_lists_each_recessed_triangle_for_the_lines_through_it() {
     let mut random = fastrand::Rng::with_seed(3);
-    let heart = Stone::from_cut(&CutShape::Heart.usual()).unwrap();
+    let heart = Stone::from_cut(&CutShape::Heart.standard_cut()).unwrap();
     let triangles = Facets::of(&heart, MOST_RECESSED).unwrap().recessed;
     assert!((4..heart.triangles.len() / 3).contains(&triangles.len()));
     let exits = heart.recessed.unwrap().outer.exits;
@@ -157,10 +157,10 @@ fn a_fine_girdle_keeps_close_to_the_curve() {
         .iter()
         .filter(|shape| !matches!(shape, CutShape::Princess | CutShape::Emerald))
     {
-        let fine = shape.usual();
+        let fine = shape.standard_cut();
         let coarse = Cut {
             fine_girdle: false,
-            ..shape.usual()
+            ..shape.standard_cut()
         };
         let gap = girdle_gap(&fine);
         assert!(gap <= 0.0015, "{shape:?}: {gap}");
@@ -176,5 +176,5 @@ fn a_round_has_64_girdle_facets_and_without_the_fine_girdle_32() {
         57 + 32
     );
     assert_eq!(facet_count(&Cut::default()), 57 + 64);
-    assert_eq!(CutShape::Round.usual(), Cut::default());
+    assert_eq!(CutShape::Round.standard_cut(), Cut::default());
 }

@@ -11,7 +11,7 @@ use crate::{
 #[test]
 fn every_cut_rests_on_a_facet() {
     for shape in CutShape::ALL {
-        let stone = Stone::from_cut(&shape.usual()).unwrap();
+        let stone = Stone::from_cut(&shape.standard_cut()).unwrap();
         for (rest, spin_deg) in [
             (Rest::Table, 0.0),
             (Rest::Pavilion, 0.0),

@@ -203,7 +203,7 @@ fn make_convex_gives_a_rounded_off_mesh_its_facets_back() {
     for shape in [CutShape::Round, CutShape::Pear, CutShape::Emerald] {
         let clean = Stone::from_cut(&Cut {
             fine_girdle: false,
-            ..shape.usual()
+            ..shape.standard_cut()
         })
         .unwrap();
         let rounded = |corner: Vec3| (corner * 1500.0).round() / 100.0 + 7.0;
@@ -253,7 +253,7 @@ fn the_up_axis_is_guessed_from_the_table() {
     for (shape, &axis) in CutShape::ALL.iter().zip(UpAxis::ALL[1..].iter().cycle()) {
         let cut = Stone::from_cut(&Cut {
             culet: 5.0,
-            ..shape.usual()
+            ..shape.standard_cut()
         })
         .unwrap();
         let lay_down = upright(axis).transpose().as_mat3();

@@ -83,7 +83,7 @@ impl Figure {
                 )
             }));
         }
-        // Each shape joins those before it by its own blend. So the soft come after the usual, and the tight last.
+        // Each shape joins those before it with its own sharpness. So the soft come after the standard, and the tight last.
         let turn = |shape: &Shape| match shape.blend {
             _ if shape.role == ShapeRole::Paint => 0.0,
             soft @ ..=1.0 => -soft,

@@ -93,7 +93,7 @@ const TERMS: &[Term] = &[
     term(
         View,
         "steps",
-        "Steps",
+        "March steps",
         "Marching steps: blue is 4, green 20, red 36 or more.",
     ),
     term(

@@ -14,11 +14,11 @@ pub(super) const OF_CUBEMAP: &[Term] = &[
     FRONT_REFLECT,
     ENV_COLOR,
     SPECULAR,
-    term(View, "back", "Back", "Both terms of the back facet."),
+    term(View, "back", "Back facets", "Both terms of the back facet."),
     term(
         View,
         "front",
-        "Front",
+        "Front facets",
         "The front facet's refraction and coloured reflection.",
     ),
     NORMAL,
@@ -48,8 +48,8 @@ pub(super) const OF_TRACED: &[Term] = &[
     term(
         View,
         "hits",
-        "Hit count",
-        "The mean number of internal hits: blue is 2, green 8, red 14 or more.",
+        "Bounce count",
+        "The mean number of internal bounces: blue is 2, green 8, red 14 or more.",
     ),
     ASET,
     NORMAL,
@@ -88,7 +88,7 @@ pub const ENV_COLOR: Term = term(
     "envColor",
     "The light map and the dispersion map, which multiply the front reflection.",
 );
-pub const SPECULAR: Term = term(Part, "specular", "Specular", "The glint of the light.");
+pub const SPECULAR: Term = term(Part, "specular", "Specular", "The highlight of the light.");
 pub const REFLECTION: Term = term(
     Part,
     "reflection",

@@ -1,4 +1,4 @@
-//! Which look each part of a piece wears. Looks know parts by name, so that they outlive a change of model.
+//! Which look is assigned to each part of a piece. Looks know parts by name, so that they outlive a change of model.
 
 use std::{cmp::Reverse, collections::BTreeSet};
 
@@ -17,7 +17,7 @@ pub struct Dressing {
     /// The preset's own, and then the guesses for the parts that none of those names.
     pub looks: Vec<Look>,
     /// By part, as is `is_hidden`.
-    pub worn: Vec<usize>,
+    pub assigned: Vec<usize>,
     pub is_hidden: Vec<bool>,
 }
 
@@ -44,28 +44,28 @@ impl Dressing {
                 })
         };
         let named = named_looks(jewel, piece).into_iter().zip(&piece.parts);
-        let worn = named
+        let assigned = named
             .map(|(named, part)| named.unwrap_or_else(|| guessed(&part.guess.look)))
             .collect();
         Self {
             looks,
-            worn,
+            assigned,
             is_hidden: piece.covered_by(&jewel.hidden),
         }
     }
 
     pub fn look_of(&self, part: usize) -> &Look {
-        &self.looks[self.worn[part]]
+        &self.looks[self.assigned[part]]
     }
 
-    pub fn wearers(&self, look: usize) -> Parts {
-        (0..self.worn.len())
-            .filter(|part| self.worn[*part] == look)
+    pub fn parts_of(&self, look: usize) -> Parts {
+        (0..self.assigned.len())
+            .filter(|part| self.assigned[*part] == look)
             .collect()
     }
 
-    pub fn shown_wearers(&self, look: usize) -> Parts {
-        let mut parts = self.wearers(look);
+    pub fn shown_parts_of(&self, look: usize) -> Parts {
+        let mut parts = self.parts_of(look);
         parts.retain(|part| !self.is_hidden[*part]);
         parts
     }
@@ -111,7 +111,7 @@ pub fn adopt_guesses(jewel: &mut Jewel, piece: &Jewellery) {
     let dressing = Dressing::of(jewel, piece);
     for index in jewel.looks.len()..dressing.looks.len().min(limits::JEWEL_LOOKS) {
         jewel.looks.push(PartLook {
-            parts: names_for(piece, &dressing.wearers(index)),
+            parts: names_for(piece, &dressing.parts_of(index)),
             look: dressing.looks[index].clone(),
             ..PartLook::default()
         });
@@ -131,13 +131,13 @@ pub fn with_guesses(jewel: &mut Jewel, piece: &Jewellery, edit: impl FnOnce(&mut
 
 /// Gives parts one of the preset's looks. Returns its index, since looks that are left with nothing go.
 pub fn dress(jewel: &mut Jewel, piece: &Jewellery, parts: &Parts, look: usize) -> usize {
-    let mut wearers = Dressing::of(jewel, piece).wearers(look);
-    wearers.extend(parts);
+    let mut members = Dressing::of(jewel, piece).parts_of(look);
+    members.extend(parts);
     let is_taken = |name: &String| {
         piece
             .names
             .get(name)
-            .is_some_and(|covered| covered.iter().all(|part| wearers.contains(part)))
+            .is_some_and(|covered| covered.iter().all(|part| members.contains(part)))
     };
     let had_names: Vec<_> = jewel
         .looks
@@ -147,10 +147,10 @@ pub fn dress(jewel: &mut Jewel, piece: &Jewellery, parts: &Parts, look: usize) -
     for other in &mut jewel.looks {
         other.parts.retain(|name| !is_taken(name));
     }
-    jewel.looks[look].parts.extend(names_for(piece, &wearers));
+    jewel.looks[look].parts.extend(names_for(piece, &members));
     // A narrower name in another look may still hold some of them.
     let named = named_looks(jewel, piece);
-    let held = wearers.iter().filter(|part| named[**part] != Some(look));
+    let held = members.iter().filter(|part| named[**part] != Some(look));
     jewel.looks[look]
         .parts
         .extend(held.map(|part| piece.parts[*part].name.clone()));
@@ -190,7 +190,7 @@ pub fn remarks(jewel: &Jewel, piece: &Jewellery) -> Vec<String> {
     const MOST_LISTED: usize = 6;
     let mut remarks = piece.notes.clone();
     if !Dressing::of(jewel, piece).looks.iter().any(Look::is_gem) {
-        remarks.push("no stone was found; give a part a gem's look to make it one".into());
+        remarks.push("no stone was found; assign a gem material to a part to make it one".into());
     }
     let names = jewel
         .looks

@@ -80,7 +80,7 @@ impl PieceMaterials {
         }
         let mut assigned = [UVec4::ZERO; _];
         let bytes: &mut [u8] = bytemuck::cast_slice_mut(&mut assigned);
-        for (part, number) in dressing.worn.iter().enumerate() {
+        for (part, number) in dressing.assigned.iter().enumerate() {
             bytes[part] = if dressing.is_hidden[part] {
                 HIDDEN
             } else {

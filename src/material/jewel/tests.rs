@@ -40,7 +40,7 @@ fn mean(image: &Image) -> Vec3 {
 
 fn stone(shape: CutShape) -> Mesh {
     Mesh::of_stone(
-        &Stone::from_cut(&shape.usual()).unwrap(),
+        &Stone::from_cut(&shape.standard_cut()).unwrap(),
         DAffine3::IDENTITY,
         false,
     )
@@ -200,9 +200,9 @@ fn dressing_changes_the_chosen_parts_and_no_others() {
                 ..PartLook::default()
             });
         }
-        let worn = |jewel: &Jewel| -> Vec<_> {
+        let assigned = |jewel: &Jewel| -> Vec<_> {
             let looks = Dressing::of(jewel, &piece)
-                .worn
+                .assigned
                 .into_iter()
                 .map(|look| &jewel.looks[look]);
             looks
@@ -210,7 +210,7 @@ fn dressing_changes_the_chosen_parts_and_no_others() {
                 .collect()
         };
         let look = random.usize(..jewel.looks.len());
-        let mut expected = worn(&jewel);
+        let mut expected = assigned(&jewel);
         parts.iter().for_each(|part| {
             expected[*part] = (
                 jewel.looks[look].name.clone(),
@@ -218,8 +218,8 @@ fn dressing_changes_the_chosen_parts_and_no_others() {
             )
         });
         let index = dressing::dress(&mut jewel, &piece, &parts, look);
-        assert_eq!(worn(&jewel), expected);
-        assert!(parts.is_subset(&Dressing::of(&jewel, &piece).wearers(index)));
+        assert_eq!(assigned(&jewel), expected);
+        assert!(parts.is_subset(&Dressing::of(&jewel, &piece).parts_of(index)));
     }
     assert!(
         dressing::remarks(&jewel, &piece)

@@ -53,7 +53,7 @@ impl EngineForm {
             .collect();
         widgets::labelled(
             ui,
-            "For",
+            "Made for",
             "The folder works when dropped into a project.",
             |ui, _| widgets::tabs(ui, &mut self.engine, &engines),
         );

@@ -14,7 +14,7 @@ use super::{
 use crate::{
     cubemap::{output::MapOutput, target::Target},
     editor::{
-        exports::{CAPTURE, Export},
+        exports::{CAPTURE, Export, SIX_SIDES},
         material_editor::MaterialEditor,
         panel_context::PanelContext,
         widgets,
@@ -73,12 +73,14 @@ fn label(content: MapContent) -> String {
 fn explanation(content: MapContent) -> &'static str {
     match content {
         MapContent::Bake => {
-            "Traced anew from this stone and its environment, to use as _RefractTex."
+            "Ray traced from this stone and its environment, to use as _RefractTex."
         }
         MapContent::Capture { inward: false, .. } => {
             "The scene all round a point, as a skybox or a reflection probe."
         }
-        MapContent::Capture { .. } => "Each face shows the subject from one side.",
+        MapContent::Capture { .. } => {
+            "Each face looks at the subject along its own direction, so the top face shows it from below."
+        }
         MapContent::Slot(_) => "The map that is in this slot now, with its edits.",
     }
 }
@@ -103,8 +105,11 @@ fn background_row(ui: &mut Ui, background: &mut CaptureBackground, preset: &Pres
 
 /// `None` follows the camera's eye.
 fn viewpoint_row(ui: &mut Ui, from: &mut Option<Vec3>, eye: Vec3) {
-    const FROM: Meta =
-        meta("From", "Where to look from; the camera's eye by default.").length(-5.0, 5.0);
+    const FROM: Meta = meta(
+        "Viewpoint",
+        "Where to look from; the camera's eye by default.",
+    )
+    .length(-5.0, 5.0);
     let mut point = from.unwrap_or(eye);
     let field = Field {
         name: "from".into(),
@@ -138,13 +143,8 @@ impl MapForm {
             .iter()
             .filter(|role| preset.slot(**role).is_some())
             .map(|role| MapContent::Slot(*role));
-        let inward = MapContent::Capture {
-            from: None,
-            inward: true,
-            background: CaptureBackground::AsInPreset,
-        };
         let mut options = material.own_maps().to_vec();
-        let general = [CAPTURE, inward].into_iter().chain(slots);
+        let general = [CAPTURE, SIX_SIDES].into_iter().chain(slots);
         options.extend(general.filter(|content| !material.own_maps().contains(content)));
         let labels: Vec<_> = options.iter().copied().map(label).collect();
         let mut content = self
@@ -178,8 +178,8 @@ impl MapForm {
         options.extend(Target::ALL.iter().map(|target| target.label()));
         let shown = self.target.map_or(options[0], Target::label);
         let help = "Picks the layout, the format and the orientation that an engine wants.";
-        let chosen = widgets::labelled(ui, "For", help, |ui, width| {
-            widgets::combo(ui, "For", shown, &options, width)
+        let chosen = widgets::labelled(ui, "Made for", help, |ui, width| {
+            widgets::combo(ui, "Made for", shown, &options, width)
         });
         let Some(index) = chosen else {
             return;

@@ -105,7 +105,7 @@ impl Storage {
         } else {
             format!("RGBM keeps bright lights for the web: {}.", rgbm::FORMULA)
         };
-        let is_changed = widgets::labelled(ui, "Texels", &help, |ui, _| {
+        let is_changed = widgets::labelled(ui, "Pixel format", &help, |ui, _| {
             widgets::tabs(ui, &mut encoding, &options)
         });
         if is_changed {

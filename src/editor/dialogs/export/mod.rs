@@ -75,9 +75,6 @@ impl ExportDialog {
 
     pub fn turn_to(&mut self, tab: Tab) {
         self.tab = tab;
-        if tab == Tab::Cubemap {
-            self.map.content = Some(MapContent::Slot(MapRole::Environment));
-        }
     }
 
     pub fn turn_to_map(&mut self, content: MapContent) {
@@ -86,7 +83,7 @@ impl ExportDialog {
     }
 
     pub fn turn_to_hdri(&mut self, document: &Document) {
-        self.turn_to(Tab::Cubemap);
+        self.turn_to_map(MapContent::Slot(MapRole::Environment));
         self.map.ask_for_panorama();
         self.set_path(
             &self
@@ -181,7 +178,9 @@ impl ExportDialog {
             }
         });
         // It wraps, so that a long path still shows its file's name.
+        // Rows above it come and go with the extension that is being typed, so its id cannot follow from its place.
         let field = egui::TextEdit::multiline(text)
+            .id(egui::Id::unique("export path"))
             .desired_rows(1)
             .return_key(None);
         ui.add(field.desired_width(f32::INFINITY))

@@ -96,13 +96,19 @@ impl PictureForm {
                 .iter()
                 .find(|usual| usual.1 == *size)
                 .map_or("Custom", |usual| usual.0);
-            *size = widgets::combo(ui, "Usual sizes", shown, &SIZES.map(|usual| usual.0), 104.0)
-                .map_or(*size, |index| SIZES[index].1);
+            *size = widgets::combo(
+                ui,
+                "Common sizes",
+                shown,
+                &SIZES.map(|usual| usual.0),
+                104.0,
+            )
+            .map_or(*size, |index| SIZES[index].1);
         });
         samples(
             ui,
             &mut self.samples[usize::from(is_animation)],
-            Shot::usual_samples(panel.preset),
+            Shot::default_samples(panel.preset),
         );
         widgets::labelled(
             ui,
@@ -212,7 +218,7 @@ impl PictureForm {
         ];
         if widgets::labelled(
             ui,
-            "As",
+            "Output",
             "One animated file, all frames on one picture, or a file each.",
             |ui, _| widgets::tabs(ui, &mut self.motion, &motions),
         ) {

@@ -102,7 +102,7 @@ fn clips(ui: &mut Ui, character: &mut Character) -> bool {
             character.clips.retain(|clip| clip.name != name);
         }
         if ui
-            .button("Add usual clips")
+            .button("Add standard clips")
             .on_hover_text("Idle, walk, run, jump, wave, hurt and inflate, with their expressions.")
             .clicked()
         {

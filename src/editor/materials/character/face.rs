@@ -43,7 +43,7 @@ pub fn show(ui: &mut Ui, panel: &mut PanelContext, shows_guides: &mut bool) {
         ui,
         "Drag the rings in the viewport to place the eyes and mouth, and their dots to size them.",
     );
-    ui.checkbox(shows_guides, "Show where art can go");
+    ui.checkbox(shows_guides, "Show face guides");
     for (pick, title, role) in [
         (LEFT_EYE, "Left eye", ImageRole::Eyes),
         (RIGHT_EYE, "Right eye", ImageRole::Eyes),
@@ -176,7 +176,7 @@ fn expressions(ui: &mut Ui, panel: &mut PanelContext) {
             ui,
             "New expression",
             "",
-            "Name the present face",
+            "Save as expression",
             ui.available_width() - 80.0,
         );
         if let Some(name) = typed.filter(|name| !name.trim().is_empty()) {

@@ -26,18 +26,23 @@ use self::{
 use crate::{
     editor::{
         commands::Command,
+        exports::SIX_SIDES,
         graphics::Graphics,
         material_editor::{MaterialEditor, MaterialKind, ShownPicture},
         panel_context::PanelContext,
+        panels::slots,
         tasks::Guesses,
+        widgets,
         widgets::Screen,
     },
+    export::maps::MapContent,
     material::character::{Figure, technique::FACE_GUIDES},
     preset::{
-        Character, FilePath, ImageRole, Key, Preset, shipped,
+        Character, FilePath, ImageRole, Key, MapRole, Preset, shipped,
         table::{param, params},
     },
     render::terms::Term,
+    scene::Part,
 };
 
 pub const KIND: MaterialKind = MaterialKind {
@@ -58,15 +63,25 @@ pub struct CharacterEditor {
     atlas_setup: Option<AtlasSetup>,
 }
 
+const MAPS_TAB: &str = "Maps";
+
 impl MaterialEditor for CharacterEditor {
     fn subject_tabs(&self) -> &'static [&'static str] {
-        &[SHAPES_TAB, FACE_TAB, ANIMATE_TAB]
+        &[SHAPES_TAB, FACE_TAB, ANIMATE_TAB, MAPS_TAB]
     }
 
     fn subject_tab(&mut self, ui: &mut Ui, panel: &mut PanelContext, title: &str) {
         match title {
             FACE_TAB => face::show(ui, panel, &mut self.shows_face_guides),
             ANIMATE_TAB => animate::show(ui, panel, self),
+            MAPS_TAB => {
+                ui.separator();
+                widgets::hint(
+                    ui,
+                    "The environment does not light a character. It shows as a background, and in a cubemap screenshot.",
+                );
+                slots::map_card(ui, panel, self, MapRole::Environment);
+            }
             _ => shapes::show(ui, panel, &mut self.selection),
         }
     }
@@ -109,6 +124,14 @@ impl MaterialEditor for CharacterEditor {
             DELETE_SHAPE => shapes::delete(panel.preset, &mut self.selection),
             _ => {}
         }
+    }
+
+    fn parts_on_show(&self) -> &'static [Part] {
+        &[Part::Map(MapRole::Environment)]
+    }
+
+    fn own_maps(&self) -> &'static [MapContent] {
+        &[SIX_SIDES]
     }
 
     fn expect_image(&mut self, preset: &Preset, role: ImageRole, file: &FilePath) -> Guesses {

@@ -64,7 +64,7 @@ pub fn bake_rows(ui: &mut Ui, panel: &mut PanelContext, material: &dyn MaterialE
             panel.actions.push(Action::Ask(freeze()));
         }
         let switch = ui
-            .checkbox(&mut has_own, "Own environment")
+            .checkbox(&mut has_own, "Separate environment")
             .on_hover_text("Light the bake with another map.");
         if switch.changed() {
             diamond.bake.environment = has_own.then_some(environment);

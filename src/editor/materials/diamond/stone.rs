@@ -109,7 +109,8 @@ fn size(ui: &mut Ui, panel: &mut PanelContext, stone: &Stone) {
 
 fn cut_picker(ui: &mut Ui, diamond: &mut Diamond) {
     static SAMPLES: LazyLock<Vec<(CutShape, Stone)>> = LazyLock::new(|| {
-        let sample = |shape: &CutShape| Some((*shape, Stone::from_cut(&shape.usual()).ok()?));
+        let sample =
+            |shape: &CutShape| Some((*shape, Stone::from_cut(&shape.standard_cut()).ok()?));
         CutShape::ALL.iter().filter_map(sample).collect()
     });
     let gaps = ui.spacing().item_spacing.x * (CUTS_IN_A_ROW - 1) as f32;
@@ -120,7 +121,7 @@ fn cut_picker(ui: &mut Ui, diamond: &mut Diamond) {
                 let is_current =
                     matches!(&diamond.stone, StoneSource::Cut(cut) if cut.shape == *shape);
                 if cut_button(ui, *shape, sample, width, is_current).clicked() && !is_current {
-                    diamond.stone = StoneSource::Cut(shape.usual());
+                    diamond.stone = StoneSource::Cut(shape.standard_cut());
                 }
             }
         });
@@ -193,7 +194,7 @@ fn offer_stated_optics(ui: &mut Ui, stone: &Stone, diamond: &mut Diamond) {
 
 fn write_button(ui: &mut Ui, panel: &mut PanelContext) {
     let button = ui
-        .button("Write stone…")
+        .button("Export stone…")
         .on_hover_text("As OBJ or GLB, with flat normals.");
     if button.clicked() {
         panel.actions.push(Action::Ask(Purpose::Write {
@@ -227,7 +228,7 @@ fn proportions(ui: &mut Ui, panel: &mut PanelContext) {
     names.retain(|name| !hidden.contains(&name.as_str()));
     let mut usual = match panel.defaults.diamond().map(|diamond| &diamond.stone) {
         Some(StoneSource::Cut(opened)) if opened.shape == cut.shape => opened.to_owned(),
-        _ => cut.shape.usual(),
+        _ => cut.shape.standard_cut(),
     };
     widgets::fields(ui, cut, &mut usual, &names);
 }

@@ -12,7 +12,7 @@ pub const NEW: Command = Command::Material(&MaterialCommand {
 });
 
 pub const SELECT_ALIKE: Command = Command::Material(&MaterialCommand {
-    label: "Select all like it",
+    label: "Select similar parts",
     tip: "Add the parts of the same shape and size to the selection.",
     shortcut: shortcut(NONE, Key::L),
     role: CommandRole::Edit,

@@ -1,4 +1,4 @@
-//! The Material tab: what the selected parts, or else all that wear one look, are made of.
+//! The Material tab: what the selected parts, or else all the parts of one look, are made of.
 
 use egui::Ui;
 
@@ -64,12 +64,12 @@ impl LookRows {
                 parts::buttons(ui, panel, selection);
                 widgets::hint(
                     ui,
-                    "Changes go to the selection alone. Click a look above for all that wear it.",
+                    "Changes affect only the selected parts. Click a material above to change all its parts.",
                 );
             }
             None => widgets::hint(
                 ui,
-                "Changes go to all that wear this look. Click a part in the picture to dress it alone.",
+                "Changes affect every part with this material. Click a part in the picture to change it alone.",
             ),
         }
         if let Some(jewel) = panel.preset.jewel_mut() {
@@ -89,13 +89,13 @@ impl LookRows {
         selection: &mut Selection,
     ) {
         let dressing = Dressing::of(jewel, piece);
-        let selected = selection.parts.first().map(|part| dressing.worn[*part]);
+        let selected = selection.parts.first().map(|part| dressing.assigned[*part]);
         self.current = selected
             .unwrap_or(self.current)
             .min(jewel.looks.len().saturating_sub(1));
         let mut given = None;
         for (index, look) in jewel.looks.iter().enumerate() {
-            let wearers = dressing.wearers(index);
+            let members = dressing.parts_of(index);
             let kind = look.look.title();
             let title = if look.name.is_empty() {
                 kind
@@ -105,24 +105,24 @@ impl LookRows {
             ui.horizontal(|ui| {
                 let swatch = widgets::swatch(
                     ui,
-                    &format!("Look {}", index + 1),
+                    &format!("Material {}", index + 1),
                     look.look.swatch(),
                     index == self.current,
                 );
                 let label = ui.selectable_label(
                     index == self.current,
-                    format!("{title} ({})", wearers.len()),
+                    format!("{title} ({})", members.len()),
                 );
                 if swatch.clicked() || label.clicked() {
                     self.current = index;
                     selection.parts.clear();
                 }
-                if !selection.parts.is_subset(&wearers) {
-                    let wear = ui
-                        .small_button("Wear")
-                        .accessible_name(format!("Wear {title}"));
-                    given = given.or(wear
-                        .on_hover_text("Give the selected parts this look.")
+                if !selection.parts.is_subset(&members) {
+                    let assign = ui
+                        .small_button("Assign")
+                        .accessible_name(format!("Assign {title}"));
+                    given = given.or(assign
+                        .on_hover_text("Assign this material to the selected parts.")
                         .clicked()
                         .then_some(index));
                 }
@@ -152,7 +152,7 @@ impl LookRows {
         if edited == *before {
             return;
         }
-        if selected.is_empty() || *selected == Dressing::of(jewel, piece).wearers(self.current) {
+        if selected.is_empty() || *selected == Dressing::of(jewel, piece).parts_of(self.current) {
             jewel.looks[self.current] = edited;
         } else if jewel.looks.len() < limits::JEWEL_LOOKS {
             let name = if edited.name == before.name {
@@ -219,7 +219,7 @@ impl LookRows {
             ui,
             is_named.then_some(nearest.name),
             *gem,
-            nearest.usual_optics().absorption,
+            nearest.default_optics().absorption,
         ) {
             Some(GemEdit::Optics(optics)) => *gem = optics,
             Some(GemEdit::Absorption(absorption)) => gem.absorption = absorption,
@@ -228,7 +228,7 @@ impl LookRows {
         widgets::fields(
             ui,
             gem,
-            &mut nearest.usual_optics(),
+            &mut nearest.default_optics(),
             &field_names![Optics: ior, dispersion],
         );
     }

@@ -30,7 +30,7 @@ pub fn show(ui: &mut Ui, panel: &mut PanelContext, piece: &Jewellery, selection:
             hidden: was_hidden.clone(),
         };
         for (index, look) in dressing.looks.iter().enumerate() {
-            let parts = dressing.wearers(index);
+            let parts = dressing.parts_of(index);
             if parts.is_empty() {
                 continue;
             }
@@ -50,7 +50,7 @@ pub fn show(ui: &mut Ui, panel: &mut PanelContext, piece: &Jewellery, selection:
                     ui,
                     &format!("{title} ({})", parts.len()),
                     parts.clone(),
-                    "All that wear this look.",
+                    "Select every part with this material.",
                 );
             });
             state.show_body_unindented(ui, |ui| {
@@ -72,7 +72,7 @@ pub fn buttons(ui: &mut Ui, panel: &mut PanelContext, selection: &Selection) {
         .is_some_and(|jewel| !jewel.hidden.is_empty());
     ui.horizontal_wrapped(|ui| {
         for (command, label) in [
-            (SELECT_ALIKE, "All like it"),
+            (SELECT_ALIKE, "Select similar"),
             (HIDE, "Hide"),
             (ISOLATE, "Isolate"),
             (SHOW_ALL, "Show all"),
@@ -102,7 +102,7 @@ impl List<'_> {
         let part = &piece.parts[index];
         let names: Vec<_> = part.label.names().collect();
         let help = format!(
-            "Taken for {}: {}.\nIn the file: {}",
+            "Recognised as {}: {}.\nIn the file: {}",
             part.guess.look.title().to_lowercase(),
             part.guess.evidence.reason(),
             names.join(", ")

@@ -112,7 +112,7 @@ fn design(ui: &mut Ui, panel: &mut PanelContext) {
     if let Some(index) = widgets::labelled(ui, "Cut", "Of the centre stone.", |ui, width| {
         widgets::combo(ui, "Cut", shown, &names, width)
     }) {
-        design.cut = CutShape::ALL[index].usual();
+        design.cut = CutShape::ALL[index].standard_cut();
     }
     widgets::fields(
         ui,

@@ -93,7 +93,7 @@ fn table(ui: &mut Ui, report: &Report) {
     let rows: Vec<_> = stones
         .chain([[
             count.to_string(),
-            "In all".into(),
+            "Total".into(),
             String::new(),
             format!("{:.3}", report.carats()),
         ]])

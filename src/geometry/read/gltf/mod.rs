@@ -1,4 +1,7 @@
 //! glTF 2.0 and GLB: the triangles of the default scene, in the pose in which it was saved.
+//!
+//! The `gltf` crate, which writes our files, does not serve for reading. Even without its validation it panics on
+//! quantised or meshopt positions and on a bad index, and finds no vertices in a Draco mesh, as most jewellery is.
 
 mod accessor;
 mod buffers;

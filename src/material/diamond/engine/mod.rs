@@ -127,7 +127,7 @@ impl ForEngines for Diamond {
             omissions.push("the scene's probe, which this engine does not let a tracer read");
         }
         if !engine.runs_shaders {
-            omissions.push("the maps and the glint, since a viewer lights the stone itself");
+            omissions.push("the maps and the highlight, since a viewer lights the stone itself");
         } else {
             omissions.extend(refusal);
         }

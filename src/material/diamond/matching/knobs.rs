@@ -11,9 +11,9 @@ pub struct Knob {
     scale: Scale,
     least: f32,
     /// Where the search starts.
-    usual: f32,
+    prior: f32,
     most: f32,
-    /// How strongly it is drawn back to the usual value, which settles what the pictures leave open.
+    /// How strongly it is drawn back to the prior value, which settles what the pictures leave open.
     hold: f32,
 }
 
@@ -37,7 +37,7 @@ pub const KNOBS: [Knob; 8] = [
         value: |diamond| &mut diamond.refract_map.intensity,
         scale: Scale::Ratios,
         least: 0.005,
-        usual: 0.4,
+        prior: 0.4,
         most: 50.0,
         hold: FREE,
     },
@@ -45,7 +45,7 @@ pub const KNOBS: [Knob; 8] = [
         value: |diamond| &mut diamond.refract_map.contrast,
         scale: Scale::Ratios,
         least: 0.4,
-        usual: 1.4,
+        prior: 1.4,
         most: 4.0,
         hold: LOOSE,
     },
@@ -53,7 +53,7 @@ pub const KNOBS: [Knob; 8] = [
         value: |diamond| &mut diamond.refract_map.saturation,
         scale: Scale::Ratios,
         least: 0.3,
-        usual: 1.0,
+        prior: 1.0,
         most: 2.5,
         hold: FIRM,
     },
@@ -61,7 +61,7 @@ pub const KNOBS: [Knob; 8] = [
         value: |diamond| &mut diamond.front_strength,
         scale: Scale::Ratios,
         least: 0.1,
-        usual: 0.7,
+        prior: 0.7,
         most: 5.0,
         hold: FIRM,
     },
@@ -69,7 +69,7 @@ pub const KNOBS: [Knob; 8] = [
         value: |diamond| &mut diamond.back_strength,
         scale: Scale::Ratios,
         least: 0.005,
-        usual: 0.1,
+        prior: 0.1,
         most: 2.0,
         hold: LOOSE,
     },
@@ -77,7 +77,7 @@ pub const KNOBS: [Knob; 8] = [
         value: |diamond| &mut diamond.back_gamma,
         scale: Scale::Ratios,
         least: 1.0,
-        usual: 2.2,
+        prior: 2.2,
         most: 5.0,
         hold: FIRM,
     },
@@ -85,7 +85,7 @@ pub const KNOBS: [Knob; 8] = [
         value: |diamond| &mut diamond.reflect_strength,
         scale: Scale::Ratios,
         least: 0.05,
-        usual: 1.0,
+        prior: 1.0,
         most: 8.0,
         // A strong reflection can liven up one view, but it glares in those that face a light.
         hold: TIGHT,
@@ -94,7 +94,7 @@ pub const KNOBS: [Knob; 8] = [
         value: |diamond| &mut diamond.fresnel_mix,
         scale: Scale::Differences,
         least: 0.0,
-        usual: 0.8,
+        prior: 0.8,
         most: 1.0,
         hold: LOOSE,
     },
@@ -106,7 +106,7 @@ const HUE_KNOBS: [Knob; 2] = [
         value: |diamond| &mut diamond.refract_map.tint.x,
         scale: Scale::Ratios,
         least: 0.33,
-        usual: 1.0,
+        prior: 1.0,
         most: 3.0,
         hold: LOOSE,
     },
@@ -114,7 +114,7 @@ const HUE_KNOBS: [Knob; 2] = [
         value: |diamond| &mut diamond.refract_map.tint.z,
         scale: Scale::Ratios,
         least: 0.33,
-        usual: 1.0,
+        prior: 1.0,
         most: 3.0,
         hold: LOOSE,
     },
@@ -136,15 +136,15 @@ impl Knob {
         *(self.value)(diamond) = (value * STEPS_PER_UNIT).round() / STEPS_PER_UNIT;
     }
 
-    pub fn usual_position(&self) -> f32 {
+    pub fn prior_position(&self) -> f32 {
         match self.scale {
-            Scale::Differences => f32::inverse_lerp(self.least, self.most, self.usual),
-            Scale::Ratios => (self.usual / self.least).log(self.most / self.least),
+            Scale::Differences => f32::inverse_lerp(self.least, self.most, self.prior),
+            Scale::Ratios => (self.prior / self.least).log(self.most / self.least),
         }
     }
 
     /// The search adds its square to the squared misfit.
     pub fn strain(&self, position: f32) -> f32 {
-        self.hold.sqrt() * (position - self.usual_position())
+        self.hold.sqrt() * (position - self.prior_position())
     }
 }

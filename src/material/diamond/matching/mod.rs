@@ -140,8 +140,8 @@ fn tuned(
         let strains = settings.map(|(knob, position)| knob.strain(*position));
         appearance.differences(wanted).chain(strains).collect()
     };
-    let usual = knobs.iter().map(Knob::usual_position).collect();
-    let best = search::least_squares(usual, errors, &progress.span(0.75, 1.0))?;
+    let prior = knobs.iter().map(Knob::prior_position).collect();
+    let best = search::least_squares(prior, errors, &progress.span(0.75, 1.0))?;
     Ok(turned_to(&best))
 }
 

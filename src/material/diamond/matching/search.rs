@@ -2,6 +2,8 @@
 //!
 //! The knobs trade against each other, so the best setting lies along a narrow, slanting valley.
 //! A search that turns one knob at a time stalls on its side.
+//!
+//! The `levenberg-marquardt` crate has no bounds, which keep each knob in its range, and it brings 18 crates to a build.
 
 use anyhow::Result;
 use rayon::prelude::*;

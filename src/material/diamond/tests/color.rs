@@ -24,7 +24,7 @@ fn a_gem_has_its_colour_in_every_mode_whichever_it_was_chosen_in() {
             let mut preset = preset("diamond", &["flare.strength=0"]);
             let diamond = preset.diamond_mut().unwrap();
             diamond.set_mode(chosen_in);
-            diamond.set_optics(gem.usual_optics());
+            diamond.set_optics(gem.default_optics());
             for &mode in DiamondMode::ALL {
                 let diamond = preset.diamond_mut().unwrap();
                 diamond.set_mode(mode);

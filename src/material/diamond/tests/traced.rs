@@ -173,7 +173,10 @@ fn planes_and_the_hierarchy_agree_on_a_stone_of_many_facets() {
 
 #[test]
 fn tables_and_the_hierarchy_agree_on_a_heart() {
-    assert_tracers_agree(|| Stone::from_cut(&CutShape::Heart.usual()).unwrap(), 32);
+    assert_tracers_agree(
+        || Stone::from_cut(&CutShape::Heart.standard_cut()).unwrap(),
+        32,
+    );
 }
 
 #[test]

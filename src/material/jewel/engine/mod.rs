@@ -172,5 +172,5 @@ fn look_for_page(look: &model::ModelLook) -> Value {
         };
         json!({ "name": option.name, "material": option.material, "color": numbers(option.look.swatch().to_array()), "gem": gem })
     };
-    json!({ "name": look.name, "worn": option(&look.worn), "variants": look.variants.iter().map(option).collect::<Vec<_>>() })
+    json!({ "name": look.name, "assigned": option(&look.assigned), "variants": look.variants.iter().map(option).collect::<Vec<_>>() })
 }

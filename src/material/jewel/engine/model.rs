@@ -41,7 +41,7 @@ pub struct Model {
 
 pub struct ModelLook {
     pub name: String,
-    pub worn: Choice,
+    pub assigned: Choice,
     pub variants: Vec<Choice>,
 }
 
@@ -75,7 +75,7 @@ impl Model {
         };
         for (index, look) in dressing.looks.iter().enumerate() {
             let parts: Vec<_> = dressing
-                .shown_wearers(index)
+                .shown_parts_of(index)
                 .into_iter()
                 .map(|part| &piece.parts[part])
                 .collect();
@@ -94,7 +94,7 @@ impl Model {
         let choices = || {
             looks
                 .iter()
-                .flat_map(|look| look.variants.iter().chain([&look.worn]))
+                .flat_map(|look| look.variants.iter().chain([&look.assigned]))
         };
         if choices().any(|choice| choice.look.is_gem()) {
             glb.root.extensions_used = GLASS_EXTENSIONS.map(String::from).into();
@@ -156,7 +156,7 @@ impl Builder<'_> {
         let variants = (names.into_iter().zip(variants))
             .map(|(name, variant)| choice(name, &variant.look))
             .collect::<Result<Vec<_>>>()?;
-        let worn = match variants.iter().find(|variant| variant.look == *look) {
+        let assigned = match variants.iter().find(|variant| variant.look == *look) {
             Some(same) => Choice {
                 name: same.name.clone(),
                 look: look.clone(),
@@ -169,8 +169,8 @@ impl Builder<'_> {
             .filter(|name| !name.is_empty())
             .unwrap_or_else(|| look.kind().into());
 
-        let wear = |mut primitive: Primitive| {
-            primitive.material = Some(Index::new(worn.material));
+        let assign = |mut primitive: Primitive| {
+            primitive.material = Some(Index::new(assigned.material));
             if !variants.is_empty() {
                 let chosen = self
                     .variants
@@ -197,7 +197,7 @@ impl Builder<'_> {
                 };
                 let primitive = self.shapes.entry(shape).or_insert_with(vertices).clone();
                 self.glb
-                    .mesh(Some(format!("Shape {}", shape + 1)), wear(primitive))
+                    .mesh(Some(format!("Shape {}", shape + 1)), assign(primitive))
             });
             let (scale, turn, position) =
                 placement.piece_from_shape.to_scale_rotation_translation();
@@ -223,7 +223,7 @@ impl Builder<'_> {
             let primitive = self
                 .glb
                 .primitive(&joined.transformed(Affine3A::from_scale(Vec3::splat(self.radius_m))));
-            let mesh = Some(self.glb.mesh(Some(name.clone()), wear(primitive)));
+            let mesh = Some(self.glb.mesh(Some(name.clone()), assign(primitive)));
             let extras = Some(to_raw_value(&json!({ "look": number }))?);
             self.nodes.push(self.glb.root.push(Node {
                 mesh,
@@ -233,7 +233,7 @@ impl Builder<'_> {
         }
         self.looks.push(ModelLook {
             name,
-            worn,
+            assigned,
             variants,
         });
         Ok(())
