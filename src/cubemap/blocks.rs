@@ -8,7 +8,10 @@ use rayon::prelude::*;
 use super::bc6h;
 use crate::{
     job::Progress,
-    picture::{Image, color::HALF_MAX},
+    picture::{
+        Image,
+        color::{self, HALF_MAX},
+    },
 };
 
 /// The edge of a block that we write, in texels.
@@ -91,8 +94,10 @@ impl BlockCodec for Context {
 fn keeping_power(texels: &Texels, first: Block, codec: &mut impl BlockCodec) -> Result<Block> {
     /// A block that is dimmer than this lights little, and is better fitted for the eye.
     const LAMP: f32 = 4.0;
+    /// An error of 1% in the power counts as much as one of about 8 in 255 in one texel.
+    const POWER_WEIGHT: f32 = 10.0;
     const TOLERANCE: f32 = 0.01;
-    const ATTEMPTS: usize = 8;
+    const ATTEMPTS: usize = 24;
     if texels
         .iter()
         .all(|texel| texel.truncate().max_element() < LAMP)
@@ -120,14 +125,16 @@ fn keeping_power(texels: &Texels, first: Block, codec: &mut impl BlockCodec) -> 
         let scaled = |texel: Vec4| (texel * gain.extend(1.0)).min(Vec4::splat(HALF_MAX));
         block = codec.encode(&texels.map(scaled))?;
     }
-    // The texels' own errors count a little, so that the sun keeps its shape.
-    const SHAPE_WEIGHT: f32 = 0.05;
+    // What a display shows of the texels counts too, so that the sky beside the sun stays as it is.
+    let shown = |texel: &Vec4| texel.truncate().min(Vec3::ONE).map(color::encode);
     Ok(bc6h::refined(best, |block| {
         codec.decode(block).map_or(f32::INFINITY, |found| {
             let pairs = found.iter().zip(texels);
-            let shape: f32 = pairs.map(|(a, b)| a.distance_squared(*b)).sum();
-            (power(&found).distance_squared(wanted) + SHAPE_WEIGHT * shape)
-                / wanted.length_squared()
+            let visible: f32 = pairs
+                .map(|(a, b)| shown(a).distance_squared(shown(b)))
+                .sum();
+            visible
+                + POWER_WEIGHT * power(&found).distance_squared(wanted) / wanted.length_squared()
         })
     }))
 }

@@ -296,7 +296,7 @@ fn the_layout_and_theme_are_remembered() {
         user.folder.clone(),
     );
     assert!(
-        again.shows("Write stone")
+        again.shows("Export stone")
             && !again.shows("Final term")
             && again.editor().workspace.settings.left_width > 380.0
     );

@@ -156,5 +156,5 @@ fn the_kirby_job_starts_afresh_and_its_cubemap_shows_the_character() {
     assert!(!user.shows("Snapshot") && user.shows("Final term"));
     assert!(user.click("Maps").shows("Inspect Environment"));
     user.command(Command::Export);
-    assert!(user.shows("Screenshot: the subject from six sides"));
+    assert!(user.shows("Each face looks at the subject"));
 }

@@ -109,8 +109,12 @@ fn the_smallest_slices_make_the_same_ground_and_picture() {
 #[test]
 fn the_shaders_of_a_gpu_draw_what_those_of_a_software_renderer_do() {
     let mut renderers = [GPU, SOFTWARE].map(|tuning| {
-        Renderer::new(gpu().with_tuning(Tuning {
+        let gpu = gpu();
+        // Lavapipe crashes without its own rewrite, which changes no result.
+        let rewrite = gpu.tuning.rewrite;
+        Renderer::new(gpu.with_tuning(Tuning {
             ground: SMALL_GROUND,
+            rewrite,
             ..tuning
         }))
     });
