@@ -12,6 +12,8 @@ pub const JEWEL_STONES: usize = 2000;
 /// Stones and all else.
 pub const JEWEL_PARTS: usize = 16_384;
 pub const JEWEL_LOOKS: usize = 64;
+/// A piece's textures share one sheet of this size, which takes 128 MiB. Larger ones are scaled down to fit.
+pub const TEXTURE_SHEET: [u32; 2] = [8192, 4096];
 pub const STONE_BYTES: u64 = 1 << 30;
 pub const DESIGN_FACETS: usize = 2000;
 pub const BALLS: usize = 256;

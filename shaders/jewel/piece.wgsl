@@ -5,12 +5,15 @@ const HIDDEN = 255u;
 // Stones with tables of both widths share one shader.
 const PACKS_SCORES = false;
 
-// Only the member that `kind` names is filled in.
+// A gem has only `gem`, and an opaque part all the rest.
 struct PartMaterial {
     gem: Gem,
     metal: Metal,
     gloss: Gloss,
     kind: u32,
+    metallic: f32,
+    opacity: f32,
+    is_textured: u32,
 }
 
 struct PieceMaterials {
@@ -42,12 +45,13 @@ fn gem_of(part: u32) -> Gem {
     return caster.materials[material_number(part)].gem;
 }
 
-fn metal_of(part: u32) -> Metal {
-    return caster.materials[material_number(part)].metal;
+fn color_of(part: u32) -> vec3f {
+    return caster.materials[material_number(part)].gloss.color;
 }
 
-fn gloss_of(part: u32) -> Gloss {
-    return caster.materials[material_number(part)].gloss;
+fn unpainted(part: u32, hit: MeshHit) -> Opaque {
+    let material = caster.materials[material_number(part)];
+    return Opaque(material.metal, material.gloss, material.metallic, material.opacity, material.kind == PEARL, smooth_normal(hit));
 }
 
 fn max_bounces() -> u32 {

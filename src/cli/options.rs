@@ -35,11 +35,13 @@ impl Assignments {
         change: impl FnOnce(&mut Preset) -> Result<()>,
     ) -> Result<Preset> {
         let (mut preset, path) = opening::open_preset_or_model(name, store)?;
+        let opened = preset.clone();
         change(&mut preset)?;
         preset.assign(
             &self.set,
             &files::folder_of(path.as_deref().unwrap_or(Path::new("here"))),
         )?;
+        opening::follow_model(&mut preset, &opened, store)?;
         Ok(preset)
     }
 

@@ -13,6 +13,7 @@ use crate::{
     job::Progress,
     material::jewel::{
         dressing::{self, Dressing},
+        loading::PieceRecipe,
         report::Report,
     },
     preset::Jewel,
@@ -54,12 +55,14 @@ struct Listing<'a> {
 struct PartRow<'a> {
     name: &'a str,
     /// The object's own name, which its other parts share.
-    object: &'a str,
+    object: String,
     /// All that a look can know it by, besides `name`.
-    names: Vec<&'a str>,
+    names: Vec<String>,
     kind: &'static str,
     look: String,
-    reason: &'static str,
+    /// In linear RGB, as it looks.
+    color: glam::Vec3,
+    reason: &'a str,
     triangles: usize,
 }
 
@@ -70,9 +73,8 @@ impl Parts {
         let jewel = preset
             .jewel_mut()
             .with_context(|| format!("{name}: this material is not a jewel"))?;
-        let piece = jewel
-            .source()
-            .load(&exporter.store, &mut Reads::default(), progress)?;
+        let piece =
+            PieceRecipe::of(jewel).load(&exporter.store, &mut Reads::default(), progress)?;
         for remark in dressing::remarks(jewel, &piece) {
             progress.notice(format!("{name}: {remark}"));
         }
@@ -100,11 +102,12 @@ impl<'a> Listing<'a> {
             PartRow {
                 name: &part.name,
                 object: part.label.title(),
-                names: part.label.names().collect(),
+                names: part.label.legible_names().collect(),
                 kind: look.kind(),
                 look: look.title(),
+                color: dressing.color_of(piece, index),
                 reason: if *look == part.guess.look {
-                    part.guess.evidence.reason()
+                    &part.guess.reason
                 } else {
                     "the preset says so"
                 },
@@ -113,7 +116,7 @@ impl<'a> Listing<'a> {
         };
         Self {
             stones: (0..piece.parts.len())
-                .filter(|part| dressing.look_of(*part).is_gem())
+                .filter(|part| dressing.look_of(*part).is_gem() && !dressing.is_hidden[*part])
                 .count(),
             shapes: piece.shapes.len(),
             triangles: piece.leaves.len(),
@@ -131,7 +134,7 @@ impl<'a> Listing<'a> {
             .unwrap_or(0);
         let runs = self
             .parts
-            .chunk_by(|a, b| (a.object, &a.look) == (b.object, &b.look));
+            .chunk_by(|a, b| (&a.object, &a.look, a.reason) == (&b.object, &b.look, b.reason));
         let run = |run: &[PartRow]| {
             format!(
                 "{:>5} × {:width$}  {}: {}",
@@ -151,15 +154,19 @@ impl<'a> Listing<'a> {
         ));
         let Some(report) = &self.measures else {
             lines.push(
-                "It is no ring, so give it a size with --set material.stone_width_mm=WIDTH.".into(),
+                "Its size is unknown, so it has no weights. Give one with --set material.ring_size=, material.stone_width_mm= or material.width_mm=.".into(),
             );
             return lines;
         };
-        lines.extend(
-            report
-                .ring_size_mm
-                .map(|size| format!("At ring size {size:.1}:")),
-        );
+        let ring = report
+            .ring_size_mm
+            .map(|size| format!(", ring size {size:.1}"));
+        lines.push(format!(
+            "{:.1} mm across{}, by {}:",
+            report.width_mm,
+            ring.unwrap_or_default(),
+            report.size_from
+        ));
         for row in &report.stones {
             lines.push(format!(
                 "{:>5} × {}, {}, {}: {:.3} ct",

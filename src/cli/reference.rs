@@ -173,6 +173,13 @@ fn page() -> Result<String, std::fmt::Error> {
     );
     parameters(
         &mut page,
+        "A look's `Surface((...))`",
+        "",
+        &mut crate::preset::SurfaceLook::default(),
+        listed,
+    );
+    parameters(
+        &mut page,
         "A look's `Gem((...))`",
         "",
         &mut Optics::default(),

@@ -2,6 +2,8 @@
 
 use std::{
     collections::HashSet,
+    fs::File,
+    io::BufWriter,
     path::{Path, PathBuf},
 };
 
@@ -96,25 +98,39 @@ pub(super) fn add_picture(
     path: &Path,
     format: Format,
     renderer: &mut Renderer,
-    (staged, shot): (&Staged, &Shot),
+    picture: (&Staged, &Shot),
     progress: &Progress,
 ) -> Result<()> {
-    if format.is_linear() {
+    let write = draw(format, renderer, picture, progress)?.1;
+    batch.add(path, |out| write(out))
+}
+
+type WriteLater = Box<dyn FnOnce(&mut BufWriter<&File>) -> Result<()>>;
+
+/// Returns a hash of the pixels, and what writes them.
+fn draw(
+    format: Format,
+    renderer: &mut Renderer,
+    (staged, shot): (&Staged, &Shot),
+    progress: &Progress,
+) -> Result<(u64, WriteLater)> {
+    let hash = |bytes: &[u8]| std::hash::BuildHasher::hash_one(&rustc_hash::FxBuildHasher, bytes);
+    let has_alpha = has_alpha(staged, shot);
+    Ok(if format.is_linear() {
         let image = renderer.linear(staged, shot, progress)?;
-        batch.add(path, |out| {
-            write::linear(
-                &image,
-                format,
-                has_alpha(staged, shot) || format == Format::Exr,
-                out,
-            )
-        })
+        (
+            hash(bytemuck::cast_slice(&image.pixels)),
+            Box::new(move |out| {
+                write::linear(&image, format, has_alpha || format == Format::Exr, out)
+            }),
+        )
     } else {
         let image = renderer.encoded(staged, shot, progress)?;
-        batch.add(path, |out| {
-            write::encoded(image, format, has_alpha(staged, shot), out)
-        })
-    }
+        (
+            hash(&image),
+            Box::new(move |out| write::encoded(image, format, has_alpha, out)),
+        )
+    })
 }
 
 impl Exporter {
@@ -157,20 +173,28 @@ impl Exporter {
         let (variants, paths): (Vec<_>, Vec<_>) = request.variant_paths(preset).into_iter().unzip();
         ensure!(
             !variants.is_empty(),
-            "this preset has no variants; give a jewel's looks some"
+            "this preset has no variants; give a jewel's materials some"
         );
         let mut batch = self.batch_for(preset, &paths, progress)?;
         let loaded = self
             .scene(preset, &progress.span(0.0, 0.1))?
             .at(request.time_s);
         let renderer = self.renderer()?;
+        let mut drawn = std::collections::HashMap::new();
         for (index, (variant, path)) in variants.iter().zip(&paths).enumerate() {
             let staged = renderer.stage(&Scene {
                 preset: preset.in_variant(variant),
                 ..loaded.clone()
             })?;
             let part = progress.span(0.1, 1.0).part(index, paths.len());
-            add_picture(&mut batch, path, format, renderer, (&staged, &shot), &part)?;
+            let (hash, write) = draw(format, renderer, (&staged, &shot), &part)?;
+            match *drawn.entry(hash).or_insert(index) {
+                first if first == index => batch.add(path, |out| write(out))?,
+                first => progress.notice(format!(
+                    "the variant `{}` looks the same as `{}`, so it has no picture of its own",
+                    variant.name, variants[first].name
+                )),
+            }
         }
         progress.report(1.0)?;
         batch.commit()

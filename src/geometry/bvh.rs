@@ -10,6 +10,7 @@ const MANY_TRIANGLES: usize = 20_000;
 /// Keeps rounding from letting a ray slip past a flat box.
 const BOX_MARGIN: f32 = 1e-5;
 
+#[derive(Clone)]
 pub struct Bvh {
     /// Two entries a node: the box's minimum with the count of triangles in `w`, and its maximum with the first
     /// triangle, or with the first of two adjacent children where the count is 0. Counts and indices are exact floats.

@@ -8,6 +8,7 @@ pub mod contact_shadow;
 pub mod cuts;
 pub mod facet_table;
 mod facets;
+pub mod file_material;
 mod halfspaces;
 mod hull;
 pub mod jewellery;
@@ -37,7 +38,8 @@ use self::{
     soup::{Allowance, Soup},
 };
 pub use self::{
-    label::{FileMaterial, Label},
+    file_material::FileMaterial,
+    label::{Label, legible},
     read::{EXTENSIONS, companion_files, is_design, is_model},
 };
 use crate::{

@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use anyhow::{Result, anyhow, ensure};
-use glam::{DAffine3, DMat3, DVec3, Vec3};
+use glam::{DAffine3, DMat3, DVec3, Vec2, Vec3};
 
-use super::{Label, StatedOptics};
+use super::{Label, StatedOptics, file_material::FileImages};
 use crate::limits;
 
 #[derive(Clone, Default)]
@@ -14,12 +14,81 @@ pub struct Soup {
     pub triangles: Vec<[u32; 3]>,
     /// One entry a triangle, up to the last that has normals, with zeros where the file has none.
     pub normals: Vec<[Vec3; 3]>,
+    /// One entry a triangle, up to the last that has texture coordinates or vertex colours.
+    pub paints: Vec<[Paint; 3]>,
     /// Each object's first triangle, and what the file says of it.
     pub objects: Vec<(usize, Arc<Label>)>,
     pub optics: StatedOptics,
     pub allowance: Allowance,
     /// How many surfaces were left out, since the file has no mesh for them.
     pub unmeshed: usize,
+    pub images: FileImages,
+    pub units: Units,
+    /// What the user should know of what could not be read.
+    pub notes: Vec<String>,
+}
+
+/// What a corner has besides its place and its normal.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Paint {
+    /// v runs downward.
+    pub uv: Vec2,
+    /// In linear light.
+    pub color: Vec3,
+}
+
+impl Paint {
+    pub const NONE: Self = Self {
+        uv: Vec2::ZERO,
+        color: Vec3::ONE,
+    };
+
+    /// A number that is not finite counts as none.
+    pub fn new(uv: Option<Vec2>, color: Option<Vec3>) -> Self {
+        Self {
+            uv: uv.filter(|uv| uv.is_finite()).unwrap_or_default(),
+            color: color
+                .filter(|color| color.is_finite())
+                .map_or(Vec3::ONE, Vec3::saturate),
+        }
+    }
+}
+
+/// How long one unit of the positions is.
+#[derive(Clone, Copy)]
+pub struct Units {
+    /// In millimetres, if the file or its format says.
+    pub stated_mm: Option<f64>,
+    /// In the numbers that the file holds, which differ where its reader has converted them.
+    pub in_file: f64,
+}
+
+impl Units {
+    pub const METRES: Self = Self::of_mm(1000.0);
+
+    /// The same for a unit that is this many times as long.
+    pub fn times(self, factor: f64) -> Self {
+        Self {
+            stated_mm: self.stated_mm.map(|length| length * factor),
+            in_file: self.in_file * factor,
+        }
+    }
+
+    pub const fn of_mm(length: f64) -> Self {
+        Self {
+            stated_mm: Some(length),
+            in_file: 1.0,
+        }
+    }
+}
+
+impl Default for Units {
+    fn default() -> Self {
+        Self {
+            stated_mm: None,
+            in_file: 1.0,
+        }
+    }
 }
 
 /// One object of a file, to which polygons are being added.
@@ -38,6 +107,11 @@ pub enum Allowance {
 }
 
 impl Allowance {
+    /// A lone stone takes only its shape from the file.
+    pub fn takes_materials(self) -> bool {
+        matches!(self, Self::Jewellery)
+    }
+
     pub fn triangles(self) -> usize {
         match self {
             Self::Stone => limits::TRIANGLES,
@@ -132,17 +206,36 @@ impl Object<'_> {
 
     /// `normals` is empty, or has one entry a corner. The polygon may be concave.
     pub fn polygon(&mut self, corners: &[u32], normals: &[DVec3]) -> Result<()> {
-        self.add(corners, |place| normals.get(place).copied())
+        self.painted_polygon(corners, normals, &[])
     }
 
-    /// `normals` is empty, or has one entry a vertex of the object.
-    pub fn indexed_polygon(&mut self, corners: &[u32], normals: &[DVec3]) -> Result<()> {
-        self.add(corners, |place| {
-            normals.get(corners[place] as usize).copied()
-        })
+    /// Each of `normals` and `paints` is empty, or has one entry a corner.
+    pub fn painted_polygon(
+        &mut self,
+        corners: &[u32],
+        normals: &[DVec3],
+        paints: &[Paint],
+    ) -> Result<()> {
+        self.add(corners, normals, paints, |place| place)
     }
 
-    fn add(&mut self, corners: &[u32], normal_at: impl Fn(usize) -> Option<DVec3>) -> Result<()> {
+    /// Each of `normals` and `paints` is empty, or has one entry a vertex of the object.
+    pub fn indexed_polygon(
+        &mut self,
+        corners: &[u32],
+        normals: &[DVec3],
+        paints: &[Paint],
+    ) -> Result<()> {
+        self.add(corners, normals, paints, |place| corners[place] as usize)
+    }
+
+    fn add(
+        &mut self,
+        corners: &[u32],
+        normals: &[DVec3],
+        paints: &[Paint],
+        entry_of: impl Fn(usize) -> usize,
+    ) -> Result<()> {
         self.soup
             .allowance
             .check_triangles(self.soup.triangles.len() + corners.len().saturating_sub(2))?;
@@ -168,7 +261,15 @@ impl Object<'_> {
             ),
         };
         for places in order.as_chunks::<3>().0 {
-            if let [Some(a), Some(b), Some(c)] = places.map(&normal_at) {
+            if let [Some(a), Some(b), Some(c)] = places.map(|place| paints.get(entry_of(place))) {
+                self.soup
+                    .paints
+                    .resize(self.soup.triangles.len(), [Paint::NONE; 3]);
+                self.soup.paints.push([*a, *b, *c]);
+            }
+            if let [Some(a), Some(b), Some(c)] =
+                places.map(|place| normals.get(entry_of(place)).copied())
+            {
                 let turned =
                     |normal: DVec3| (self.normal_matrix * normal).normalize_or_zero().as_vec3();
                 self.soup

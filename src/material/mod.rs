@@ -76,5 +76,9 @@ pub fn techniques() -> Vec<(
 /// Every variant of what casts light on the ground.
 #[cfg(test)]
 pub fn casters() -> Vec<crate::render::program::Variant> {
-    [diamond::casters(), vec![jewel::caster()]].concat()
+    [
+        diamond::casters(),
+        [false, true].map(jewel::caster).to_vec(),
+    ]
+    .concat()
 }

@@ -12,7 +12,7 @@ use crate::{
     files,
     geometry::{self, jewellery::Jewellery},
     job::Progress,
-    preset::{Preset, shipped},
+    preset::{JewelModel, Preset, shipped},
     scene::{Reads, Store},
 };
 
@@ -43,4 +43,26 @@ pub fn open_preset_or_model(name: &Path, store: &Store) -> Result<(Preset, Optio
         Err(_) if is_model(name) => Ok((open_model(name, store, &Progress::default())?.0, None)),
         opened => opened,
     }
+}
+/// Call it after a preset has been changed by hand. If it was given another model but no other looks, they are fitted to it.
+pub fn follow_model(preset: &mut Preset, before: &Preset, store: &Store) -> Result<()> {
+    let Some((jewel, before)) = preset.jewel_mut().zip(before.jewel()) else {
+        return Ok(());
+    };
+    let same_parts = jewel
+        .looks
+        .iter()
+        .map(|look| &look.parts)
+        .eq(before.looks.iter().map(|look| &look.parts));
+    if matches!(jewel.model, JewelModel::File(_))
+        && jewel.model != before.model
+        && same_parts
+        && jewel.hidden == before.hidden
+    {
+        let piece = jewel
+            .source()
+            .load(store, &mut Reads::default(), &Progress::default())?;
+        dressing::refit(jewel, &piece);
+    }
+    Ok(())
 }

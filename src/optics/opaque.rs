@@ -14,9 +14,9 @@ pub struct MetalUniform {
 impl From<&MetalLook> for MetalUniform {
     fn from(metal: &MetalLook) -> Self {
         Self {
-            f0: metal.f0,
+            f0: metal.color(),
             roughness: metal.roughness,
-            f82: metal.f82,
+            f82: metal.edge_color(),
         }
     }
 }
@@ -25,6 +25,18 @@ impl From<&MetalLook> for MetalUniform {
 pub struct GlossUniform {
     color: Vec3,
     roughness: f32,
+}
+
+impl MetalUniform {
+    /// The metal of glTF, whose reflectance follows Schlick's curve.
+    pub fn plain(color: Vec3, roughness: f32) -> Self {
+        const AT_82_DEGREES: f32 = 0.4627;
+        Self {
+            f0: color,
+            roughness,
+            f82: color.lerp(Vec3::ONE, AT_82_DEGREES),
+        }
+    }
 }
 
 impl From<&GlossLook> for GlossUniform {

@@ -87,6 +87,7 @@ impl Preset {
 
     /// Applies `PATH=RON` assignments in order, and checks the result.
     pub fn assign(&mut self, assignments: &[String], folder: &Path) -> Result<()> {
+        let before = self.jewel().cloned();
         for assignment in assignments {
             let mut apply = || -> Result<()> {
                 let (path, value) = assignment.split_once('=').context("expected PATH=VALUE")?;
@@ -96,6 +97,9 @@ impl Preset {
                     .map_err(|error| anyhow!("{}", error.code))
             };
             apply().with_context(|| format!("--set {assignment}"))?;
+        }
+        if let Some((jewel, before)) = self.jewel_mut().zip(before) {
+            jewel.carry_edits(&before);
         }
         self.settle(folder).context("--set")
     }

@@ -7,15 +7,15 @@
 use std::collections::HashMap;
 
 use anyhow::{Context, Result};
-use glam::Vec3;
+use glam::{Vec3, vec3};
 use ron::value::RawValue;
 use serde::de::{
     DeserializeOwned, DeserializeSeed, Deserializer, IgnoredAny, MapAccess, SeqAccess, Visitor,
 };
 
 use super::{
-    Diamond, DiamondMode, FaceOrder, JewelModel, MapRole, Material, Preset, Slot, VERSION,
-    color_of,
+    Diamond, DiamondMode, FaceOrder, Jewel, JewelModel, Look, MapRole, Material, Preset, Slot,
+    VERSION, color_of,
     file::with_line,
     table::{self, LARGE},
 };
@@ -38,7 +38,19 @@ const EXPORT_BY_NEED: &str = "export_by_need";
 
 /// A slot with this export size was sized automatically, unless `export_by_need` was off.
 const USUAL_EXPORT_SIZE: u32 = 256;
-const USUAL_RING_SIZE: f32 = 54.0;
+/// Every ring's file was taken to have this size, whatever its units said.
+const ASSUMED_RING_SIZE: f32 = 54.0;
+/// A metal's alloy was the one of these whose head-on colour was nearest to its own. The first was the default.
+const ALLOY_COLORS: [(&str, Vec3); 7] = [
+    ("18k yellow gold", vec3(0.968, 0.711, 0.468)),
+    ("18k rose gold", vec3(0.943, 0.648, 0.486)),
+    ("18k white gold", vec3(0.797, 0.765, 0.742)),
+    ("Platinum", vec3(0.679, 0.64, 0.584)),
+    ("Silver", vec3(0.989, 0.984, 0.978)),
+    ("24k gold", vec3(1.0, 0.728, 0.365)),
+    ("Copper", vec3(0.932, 0.623, 0.522)),
+];
+const DEFAULT_EDGE_COLOR: Vec3 = vec3(0.975, 0.848, 0.7);
 
 pub(super) fn migrate(text: &str) -> Result<Preset> {
     let stated = Stated::in_text(text)?;
@@ -57,14 +69,43 @@ pub(super) fn migrate(text: &str) -> Result<Preset> {
     }
     match &mut preset.material {
         Material::Diamond(diamond) => migrate_color(diamond, stated.or(COLORLESS_BAKE, false)?),
-        Material::Jewel(jewel) if matches!(jewel.model, JewelModel::Ring(_)) => {
-            // A made ring had its own size, and took no notice of these two.
-            jewel.ring_size = stated.or(MADE_RING_SIZE, USUAL_RING_SIZE)?;
-            jewel.stone_width_mm = 0.0;
-        }
-        Material::Jewel(_) | Material::Kirby(_) | Material::Sky(_) => {}
+        Material::Jewel(jewel) => migrate_jewel(jewel, stated.or(MADE_RING_SIZE, 0.0)?),
+        Material::Kirby(_) | Material::Sky(_) => {}
     }
     Ok(preset)
+}
+
+fn migrate_jewel(jewel: &mut Jewel, made_ring_size: f32) {
+    if let JewelModel::Ring(_) = jewel.model {
+        // A made ring had its own size, and took no notice of these two.
+        jewel.ring_size = made_ring_size;
+        jewel.stone_width_mm = 0.0;
+    } else if jewel.ring_size == ASSUMED_RING_SIZE {
+        jewel.ring_size = 0.0;
+    }
+    jewel.keep_frame = !jewel.hidden.is_empty();
+    for own in &mut jewel.looks {
+        let variants = own.variants.iter_mut().map(|variant| &mut variant.look);
+        for look in variants.chain([&mut own.look]) {
+            let Look::Metal(metal) = look else { continue };
+            // A zero is now a colour that was left out. Beside a stated edge colour, it was a stated black.
+            if metal.f0 == Vec3::ZERO {
+                metal.f0 = if metal.f82 == Vec3::ZERO {
+                    ALLOY_COLORS[0].1
+                } else {
+                    Vec3::splat(1e-6)
+                };
+            }
+            if metal.f82 == Vec3::ZERO {
+                metal.f82 = DEFAULT_EDGE_COLOR;
+            }
+            let distance = |(_, color): &&(&str, Vec3)| color.distance(metal.f0);
+            let nearest = ALLOY_COLORS
+                .iter()
+                .min_by(|a, b| distance(a).total_cmp(&distance(b)));
+            metal.alloy = nearest.expect("there are alloys").0.into();
+        }
+    }
 }
 
 fn in_slot(role: MapRole, name: &str) -> String {

@@ -81,6 +81,8 @@ pub const GEMS: &[Gem] = &[
     gem("Morganite", 1.58, 0.014, 2.72, &[color("Peach", 0.02, 0.24, 0.3), color("Pink", 0.02, 0.26, 0.16)]),
     gem("Amethyst", 1.544, 0.013, 2.65, &[color("Purple", 0.4, 1.1, 0.15), color("Lilac", 0.15, 0.4, 0.06)]),
     gem("Citrine", 1.544, 0.013, 2.65, &[color("Golden", 0.03, 0.32, 1.7), color("Madeira", 0.12, 0.9, 2.4)]),
+    gem("Rose quartz", 1.544, 0.013, 2.65, &[color("Pink", 0.03, 0.3, 0.22)]),
+    gem("Quartz", 1.544, 0.013, 2.65, &[color("Colourless", 0.0, 0.0, 0.0)]),
     gem("Smoky quartz", 1.544, 0.013, 2.65, &[color("Brown", 0.45, 0.68, 0.95)]),
     gem("Topaz", 1.623, 0.014, 3.53, &[color("Swiss blue", 1.1, 0.22, 0.03), color("London blue", 1.7, 0.65, 0.42), color("Imperial", 0.03, 0.48, 1.0), color("Colourless", 0.0, 0.0, 0.0)]),
     gem("Tourmaline", 1.634, 0.017, 3.06, &[color("Green", 1.2, 0.35, 1.0), color("Rubellite", 0.12, 1.6, 0.7), color("Indicolite", 1.7, 0.55, 0.36), color("Paraíba", 1.3, 0.08, 0.1)]),

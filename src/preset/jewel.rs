@@ -6,23 +6,27 @@ use glam::{Vec3, vec3};
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Cut, FilePath, METALS, Optics, color_of,
-    table::{Node, Param, choice, meta, section},
+    ALLOYS, Cut, FilePath, Optics, color_of,
+    table::{Meta, Node, Param, choice, meta, section},
 };
 use crate::limits;
 
 section! {
     Jewel {
         model: JewelModel = JewelModel::Ring(RingDesign::default()),
-            meta("Model", "`Ring((...))`, or `File(\"path\")` for a whole piece as GLB, glTF, FBX, OBJ, 3DM, STL or PLY.");
+            meta("Model", "`Ring((...))`, or `File(\"path\")` for a whole piece as GLB, glTF, FBX, OBJ, 3DM, 3MF, STL or PLY.");
         looks: Vec<PartLook> = Vec::new(),
             meta("Materials", "What its parts are made of. A part that no material names takes what its file says, or a guess.");
         hidden: Vec<String> = Vec::new(), meta("Hidden", "The names of parts that are left out.");
         pose: JewelPose = JewelPose::default(), meta("Pose", "Turns the piece apart from the camera.");
-        ring_size: f32 = 54.0,
-            meta("Ring size", "The inner circumference, which is the ISO size. A made ring is built to it, and a ring's file is measured by it.").slider(40.0, 76.0, "mm").within(20.0, 400.0);
+        keep_frame: bool = false,
+            meta("Keep framing", "Hiding parts leaves the others where they are. Otherwise they are centred and fill the picture.");
+        ring_size: f32 = 0.0,
+            meta("Ring size", "The inner circumference, which is the ISO size. It scales a ring's file, and a made ring is built to it. 0 keeps a file's own size, and makes size 54.").slider(40.0, 76.0, "mm").within(0.0, 400.0);
         stone_width_mm: f32 = 0.0,
-            meta("Stone width", "The largest stone's real width, which gives a file its size in place of the ring size; 0 for none.").slider(0.0, 20.0, "mm").within(0.0, 1000.0);
+            meta("Stone width", "The largest stone's real width, which gives a file its size before all else; 0 for none.").slider(0.0, 20.0, "mm").within(0.0, 1000.0);
+        width_mm: f32 = 0.0,
+            meta("Overall width", "The longest side of the piece, which gives a file its size if no stone width or ring size does; 0 for none.").slider(0.0, 100.0, "mm").within(0.0, 10000.0);
         max_hits: u32 = 32,
             meta("Bounces", "Light still inside a stone after this many bounces is spread evenly, so none is lost.").bounded(1.0, limits::MAX_HITS as f32, "max");
     }
@@ -89,7 +93,7 @@ section! {
         name: String = String::new(), meta("Name", "Shown in the panel, and over its buttons on a web page.");
         parts: Vec<String> = Vec::new(),
             meta("Parts", "Names of objects, nodes, layers or materials. Where two materials name a part, the name that covers fewer parts wins.");
-        look: Look = Look::Metal(MetalLook::default()), meta("Material", "`Metal((...))`, `Gem((...))`, `Pearl((...))` or `Enamel((...))`.");
+        look: Look = Look::Metal(MetalLook::default()), meta("Material", "`Metal((...))`, `Gem((...))`, `Pearl((...))`, `Enamel((...))` or `Surface((...))`.");
         variants: Vec<LookVariant> = Vec::new(),
             meta("Variants", "What these parts are offered in. The piece has a variant for each way of taking one from every material that has any.");
     }
@@ -108,6 +112,7 @@ pub enum Look {
     Gem(Optics),
     Pearl(GlossLook),
     Enamel(GlossLook),
+    Surface(SurfaceLook),
 }
 
 impl Param for Look {
@@ -116,21 +121,40 @@ impl Param for Look {
             Self::Metal(metal) => metal.node(),
             Self::Gem(gem) => gem.node(),
             Self::Pearl(gloss) | Self::Enamel(gloss) => gloss.node(),
+            Self::Surface(surface) => surface.node(),
         }
     }
 }
 
 section! {
     MetalLook {
-        f0: Vec3 = METALS[0].f0, meta("Colour", "What it mirrors head-on.").color().within(0.0, 1.0);
-        f82: Vec3 = METALS[0].f82, meta("Edge colour", "What it mirrors at 82°.").color().within(0.0, 1.0).rare();
+        alloy: String = ALLOYS[0].name.into(), meta("Alloy", "Its name, which gives its density and its colour.");
+        f0: Vec3 = Vec3::ZERO, meta("Colour", "What it mirrors head-on. It changes no weight, and (0, 0, 0) takes the alloy's.").color().within(0.0, 1.0);
+        f82: Vec3 = Vec3::ZERO, meta("Edge colour", "What it mirrors at 82°; (0, 0, 0) follows the colour.").color().within(0.0, 1.0).rare();
         roughness: f32 = 0.08, meta("Roughness", "Polished is below 0.1, and satin about 0.35.").share();
+        textured: bool = false, TEXTURED;
+    }
+}
+
+const TEXTURED: Meta = meta(
+    "File's textures",
+    "The maps and vertex colours in the model's file multiply its colour, roughness and metalness.",
+);
+
+section! {
+    /// All that is neither a metal nor a gem: a cord, a strap, a dial or a box.
+    SurfaceLook {
+        color: Vec3 = vec3(0.25, 0.12, 0.06), meta("Colour", "Its base colour.").color().within(0.0, 1.0);
+        roughness: f32 = 0.5, meta("Roughness", "Blurs its reflections. Plastic is about 0.3, and cloth 1.").share();
+        metallic: f32 = 0.0, meta("Metallic", "How much it mirrors as a metal does. It is never weighed.").share();
+        opacity: f32 = 1.0, meta("Opacity", "Below 1, what lies behind it shows through.").share();
+        textured: bool = false, TEXTURED;
     }
 }
 
 section! {
     GlossLook {
-        color: Vec3 = vec3(0.86, 0.8, 0.74), meta("Colour", "Of the body, under its gloss.").color().within(0.0, 1.0);
+        color: Vec3 = vec3(0.86, 0.8, 0.74), meta("Colour", "The colour under its gloss.").color().within(0.0, 1.0);
         roughness: f32 = 0.15, meta("Roughness", "Blurs the gloss.").share();
     }
 }
@@ -140,12 +164,22 @@ impl Look {
         matches!(self, Self::Gem(_))
     }
 
+    /// Whether the maps and vertex colours of the model's file multiply it.
+    pub fn is_textured(&self) -> bool {
+        match self {
+            Self::Metal(metal) => metal.textured,
+            Self::Surface(surface) => surface.textured,
+            Self::Gem(_) | Self::Pearl(_) | Self::Enamel(_) => false,
+        }
+    }
+
     pub fn kind(&self) -> &'static str {
         match self {
             Self::Metal(_) => "Metal",
             Self::Gem(_) => "Gem",
             Self::Pearl(_) => "Pearl",
             Self::Enamel(_) => "Enamel",
+            Self::Surface(_) => "Surface",
         }
     }
 
@@ -153,18 +187,19 @@ impl Look {
     pub fn swatch(&self) -> Vec3 {
         match self {
             // Metal mostly shows after more than one bounce.
-            Self::Metal(metal) => metal.f0.powf(2.0),
+            Self::Metal(metal) => metal.color().powf(2.0),
             Self::Gem(gem) => color_of(gem.absorption),
             Self::Pearl(gloss) | Self::Enamel(gloss) => gloss.color,
+            Self::Surface(surface) => surface.color,
         }
     }
 
     /// What a jeweller would call it, or the nearest thing that has a name.
     pub fn title(&self) -> String {
         match self {
-            Self::Metal(metal) => metal.nearest_metal().name.into(),
+            Self::Metal(metal) => metal.alloy().name.into(),
             Self::Gem(gem) => gem.title(),
-            Self::Pearl(_) | Self::Enamel(_) => self.kind().into(),
+            Self::Pearl(_) | Self::Enamel(_) | Self::Surface(_) => self.kind().into(),
         }
     }
 }
@@ -183,6 +218,32 @@ pub fn distinct_names<'a>(names: impl IntoIterator<Item = &'a str>) -> Vec<Strin
 }
 
 impl PartLook {
+    /// The place of the variant that is on show. Of two that are alike, it is the newer.
+    pub fn shown_variant(&self) -> Option<usize> {
+        self.variants
+            .iter()
+            .rposition(|variant| variant.look == self.look)
+    }
+
+    /// A change of the look changes the variant that was on show, unless it is a switch to another variant.
+    pub fn carry_edit(&mut self, before: &Self) {
+        let is_edit = self.variants == before.variants && self.shown_variant().is_none();
+        let Some(index) = before.shown_variant().filter(|_| is_edit) else {
+            return;
+        };
+        let variant = &mut self.variants[index];
+        // A name that only said what it was made of would now be untrue.
+        let stem = variant
+            .name
+            .trim_end_matches(|letter: char| letter.is_numeric() || letter == ' ')
+            .to_lowercase();
+        let (old_title, title) = (before.look.title(), self.look.title());
+        if title != old_title && !stem.is_empty() && old_title.to_lowercase().ends_with(&stem) {
+            variant.name = title;
+        }
+        variant.look = self.look.clone();
+    }
+
     pub fn variant_names(&self) -> Vec<String> {
         distinct_names(self.variants.iter().map(|variant| variant.name.as_str()))
     }
@@ -208,9 +269,27 @@ impl Jewel {
         match self.model.clone() {
             JewelModel::Ring(design) => PieceSource::Ring {
                 design,
-                size_mm: self.ring_size,
+                size_mm: self.made_ring_size(),
             },
             JewelModel::File(path) => PieceSource::File(path),
+        }
+    }
+
+    pub fn made_ring_size(&self) -> f32 {
+        const STANDARD: f32 = 54.0;
+        if self.ring_size == 0.0 {
+            STANDARD
+        } else {
+            self.ring_size
+        }
+    }
+
+    /// Call it after any edit. Each look's change also goes to the variant that it showed `before`.
+    pub fn carry_edits(&mut self, before: &Self) {
+        if self.looks.len() == before.looks.len() {
+            for (look, before) in self.looks.iter_mut().zip(&before.looks) {
+                look.carry_edit(before);
+            }
         }
     }
 

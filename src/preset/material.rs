@@ -101,7 +101,7 @@ impl Preset {
     pub fn loose_ends(&self) -> Vec<String> {
         match &self.material {
             Material::Jewel(_) if !self.engine.variants.is_empty() => vec![
-                "engine.variants does nothing for a jewel; give its looks variants instead (material.looks.N.variants)".into(),
+                "engine.variants does nothing for a jewel; give its materials variants instead (material.looks.N.variants)".into(),
             ],
             Material::Diamond(_) | Material::Jewel(_) | Material::Sky(_) => Vec::new(),
             Material::Kirby(character) => [character.loose_ends(), character.missing_cells()].concat(),

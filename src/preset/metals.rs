@@ -1,10 +1,10 @@
-//! Metals by name. `docs/jewellery.md` says where their figures come from.
+//! Alloys by name. `docs/jewellery.md` says where their figures come from.
 
 use glam::{Vec3, vec3};
 
 use super::MetalLook;
 
-pub struct Metal {
+pub struct Alloy {
     pub name: &'static str,
     /// The reflectance head-on, and at cos θ = 1/7.
     pub f0: Vec3,
@@ -13,84 +13,87 @@ pub struct Metal {
     pub density: f32,
 }
 
-const fn metal(name: &'static str, f0: Vec3, f82: Vec3, density: f32) -> Metal {
-    Metal {
+const fn alloy(name: &'static str, density: f32, f0: [f32; 3], f82: [f32; 3]) -> Alloy {
+    Alloy {
         name,
-        f0,
-        f82,
+        f0: vec3(f0[0], f0[1], f0[2]),
+        f82: vec3(f82[0], f82[1], f82[2]),
         density,
     }
 }
 
-pub const YELLOW_GOLD: Metal = metal(
-    "Yellow gold",
-    vec3(0.968, 0.711, 0.468),
-    vec3(0.975, 0.848, 0.7),
-    15.53,
-);
-pub const ROSE_GOLD: Metal = metal(
-    "Rose gold",
-    vec3(0.943, 0.648, 0.486),
-    vec3(0.955, 0.78, 0.69),
-    15.02,
-);
-pub const WHITE_GOLD: Metal = metal(
-    "White gold",
-    vec3(0.797, 0.765, 0.742),
-    vec3(0.72, 0.715, 0.721),
-    14.69,
-);
-pub const PLATINUM: Metal = metal(
-    "Platinum",
-    vec3(0.679, 0.64, 0.584),
-    vec3(0.655, 0.66, 0.663),
-    20.7,
-);
-pub const SILVER: Metal = metal(
-    "Silver",
-    vec3(0.989, 0.984, 0.978),
-    vec3(0.988, 0.986, 0.987),
-    10.36,
-);
-pub const FINE_GOLD: Metal = metal(
-    "24k gold",
-    vec3(1.0, 0.728, 0.365),
-    vec3(0.991, 0.857, 0.646),
-    19.32,
-);
-pub const COPPER: Metal = metal(
-    "Copper",
-    vec3(0.932, 0.623, 0.522),
-    vec3(0.946, 0.755, 0.702),
-    8.96,
-);
+/// White gold of every karat is plated with rhodium, and so has its colour.
+const RHODIUM: [[f32; 3]; 2] = [[0.797, 0.765, 0.742], [0.72, 0.715, 0.721]];
 
-pub const METALS: &[Metal] = &[
-    YELLOW_GOLD,
-    ROSE_GOLD,
-    WHITE_GOLD,
-    PLATINUM,
-    SILVER,
-    FINE_GOLD,
-    COPPER,
+#[rustfmt::skip]
+pub const ALLOYS: &[Alloy] = &[
+    alloy("18k yellow gold", 15.53, [0.98, 0.745, 0.355], [0.98, 0.86, 0.64]),
+    alloy("18k rose gold", 15.02, [0.943, 0.62, 0.486], [0.955, 0.77, 0.69]),
+    alloy("18k white gold", 14.69, RHODIUM[0], RHODIUM[1]),
+    alloy("14k yellow gold", 13.05, [0.96, 0.765, 0.43], [0.97, 0.87, 0.68]),
+    alloy("14k rose gold", 13.26, [0.94, 0.625, 0.51], [0.952, 0.77, 0.7]),
+    alloy("14k white gold", 12.61, RHODIUM[0], RHODIUM[1]),
+    alloy("10k yellow gold", 11.57, [0.94, 0.77, 0.49], [0.96, 0.87, 0.71]),
+    alloy("10k rose gold", 11.59, [0.935, 0.63, 0.525], [0.95, 0.765, 0.705]),
+    alloy("10k white gold", 11.07, RHODIUM[0], RHODIUM[1]),
+    alloy("9k yellow gold", 11.1, [0.935, 0.77, 0.505], [0.958, 0.87, 0.72]),
+    alloy("9k rose gold", 11.34, [0.934, 0.63, 0.53], [0.95, 0.765, 0.707]),
+    alloy("9k white gold", 10.7, RHODIUM[0], RHODIUM[1]),
+    alloy("22k yellow gold", 17.75, [0.995, 0.72, 0.3], [0.988, 0.85, 0.61]),
+    alloy("24k gold", 19.32, [1.0, 0.728, 0.365], [0.991, 0.857, 0.646]),
+    alloy("Platinum", 20.7, [0.679, 0.64, 0.584], [0.655, 0.66, 0.663]),
+    alloy("Palladium", 12.0, [0.73, 0.7, 0.655], [0.69, 0.69, 0.7]),
+    alloy("Silver", 10.36, [0.989, 0.984, 0.978], [0.988, 0.986, 0.987]),
+    alloy("Stainless steel", 7.95, [0.66, 0.645, 0.62], [0.64, 0.65, 0.66]),
+    alloy("Titanium", 4.5, [0.54, 0.5, 0.45], [0.58, 0.58, 0.57]),
+    alloy("Brass", 8.5, [0.91, 0.78, 0.42], [0.93, 0.85, 0.65]),
+    alloy("Bronze", 8.8, [0.8, 0.54, 0.33], [0.85, 0.7, 0.58]),
+    alloy("Copper", 8.96, [0.932, 0.623, 0.522], [0.946, 0.755, 0.702]),
 ];
 
-impl Metal {
-    pub fn look(&self, roughness: f32) -> MetalLook {
-        MetalLook {
-            f0: self.f0,
-            f82: self.f82,
-            roughness,
-        }
+impl Alloy {
+    /// Whatever its case. A gold without a karat is 18k.
+    pub fn named(name: &str) -> Option<&'static Self> {
+        let is_named = |alloy: &&Self| {
+            let spellings = [alloy.name, alloy.name.trim_start_matches("18k ")];
+            spellings
+                .iter()
+                .any(|own| own.eq_ignore_ascii_case(name.trim()))
+        };
+        ALLOYS.iter().find(is_named)
     }
 }
 
 impl MetalLook {
-    pub fn nearest_metal(&self) -> &'static Metal {
-        let distance = |metal: &&Metal| metal.f0.distance(self.f0);
-        let nearest = METALS
-            .iter()
-            .min_by(|a, b| distance(a).total_cmp(&distance(b)));
-        nearest.expect("there are metals")
+    pub fn of(alloy: &Alloy) -> Self {
+        Self {
+            alloy: alloy.name.into(),
+            ..Self::default()
+        }
+    }
+
+    /// A preset with an unknown alloy is refused when it is read.
+    pub fn alloy(&self) -> &'static Alloy {
+        Alloy::named(&self.alloy).unwrap_or(&ALLOYS[0])
+    }
+
+    /// What it mirrors head-on.
+    pub fn color(&self) -> Vec3 {
+        if self.f0 == Vec3::ZERO {
+            self.alloy().f0
+        } else {
+            self.f0
+        }
+    }
+
+    /// What it mirrors at 82°. Unless that is given, it follows the colour, though less than head-on.
+    pub fn edge_color(&self) -> Vec3 {
+        const FOLLOWS: f32 = 0.45;
+        let alloy = self.alloy();
+        if self.f82 == Vec3::ZERO {
+            (alloy.f82 * (self.color() / alloy.f0).powf(FOLLOWS)).min(Vec3::ONE)
+        } else {
+            self.f82
+        }
     }
 }

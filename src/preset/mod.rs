@@ -25,8 +25,20 @@ mod tests;
 mod validate;
 
 pub use self::{
-    animation::*, character::*, diamond::*, face::*, gems::*, jewel::*, lamp::*,
-    material::Material, metals::*, path::FilePath, sky::*, slot::*, stage::*, stone::*,
+    animation::*,
+    character::*,
+    diamond::*,
+    face::*,
+    gems::*,
+    jewel::*,
+    lamp::*,
+    material::Material,
+    metals::{ALLOYS, Alloy},
+    path::FilePath,
+    sky::*,
+    slot::*,
+    stage::*,
+    stone::*,
 };
 use table::{Node, meta, section};
 

@@ -105,17 +105,36 @@ const MADE_RING_SIZES: std::ops::RangeInclusive<f32> = 40.0..=76.0;
 
 impl Jewel {
     pub(super) fn validate(&self) -> Result<()> {
+        for own in &self.looks {
+            for look in own
+                .variants
+                .iter()
+                .map(|variant| &variant.look)
+                .chain([&own.look])
+            {
+                if let super::Look::Metal(metal) = look
+                    && super::Alloy::named(&metal.alloy).is_none()
+                {
+                    let names: Vec<_> = super::ALLOYS.iter().map(|alloy| alloy.name).collect();
+                    bail!(
+                        "there is no alloy `{}`; there are: {}",
+                        metal.alloy,
+                        names.join(", ")
+                    );
+                }
+            }
+        }
         if let JewelModel::Ring(_) = self.model {
             ensure!(
-                MADE_RING_SIZES.contains(&self.ring_size),
+                MADE_RING_SIZES.contains(&self.made_ring_size()),
                 "material.ring_size is {}, and a made ring has a size from {} to {}",
                 self.ring_size,
                 MADE_RING_SIZES.start(),
                 MADE_RING_SIZES.end()
             );
             ensure!(
-                self.stone_width_mm == 0.0,
-                "material.stone_width_mm measures a model's file; set a made ring's stone with material.model.stone_width_mm"
+                self.stone_width_mm == 0.0 && self.width_mm == 0.0,
+                "material.stone_width_mm and material.width_mm measure a model's file; set a made ring's stone with material.model.stone_width_mm"
             );
         }
         Ok(())

@@ -228,6 +228,18 @@ impl Staging<'_> {
         self.staged.images.push((name, view));
     }
 
+    /// A flat image that is made and uploaded once, for as long as scenes share `asset`.
+    pub fn asset_image<A: Any + Send + Sync>(
+        &mut self,
+        name: &'static str,
+        asset: &Arc<A>,
+        image: impl FnOnce() -> Bitmap,
+    ) {
+        let upload = || textures::from_bitmap(self.gpu, name, &image());
+        let view = self.uploads.get(asset, name, upload);
+        self.staged.images.push((name, view));
+    }
+
     /// A flat image; a blank one for `None`.
     pub fn image(&mut self, name: &'static str, bitmap: Option<&Arc<Bitmap>>) {
         static BLANK: LazyLock<Arc<Bitmap>> = LazyLock::new(|| Arc::new(Bitmap::blank()));

@@ -8,7 +8,7 @@ import { address, loadTextures } from './textures.js';
 /**
  * @typedef {{ name: string, material: number, color: number[], gem: Record<string, number | number[]> | null }} Choice
  * @typedef {{ start: number, size: number[], center: number[], half_size: number[], heights: number[] }} Shape
- * @typedef {{ name: string, assigned: Choice, variants: Choice[] }} Look
+ * @typedef {{ name: string, number: number, assigned: Choice, variants: Choice[] }} Look
  * @typedef {{ shapes: Shape[], looks: Look[], radius: number, shadow: { height: number, width: number, opacity: number } }} Piece
  */
 const piece = /** @type {Piece} */ (/** @type {unknown} */ (data.own));
@@ -76,17 +76,21 @@ export async function build(quick) {
     });
   }
 
-  const menus = piece.looks.map(({ name, assigned, variants }, look) => {
-    assign(look, assigned);
-    const choices = variants.some(({ material }) => material === assigned.material) ? variants : [assigned, ...variants];
-    return {
-      label: name,
-      names: choices.map((choice) => choice.name),
-      colors: choices.map((choice) => choice.color),
-      chosen: assigned.name,
-      /** @param {string} wanted */
-      choose: (wanted) => assign(look, choices.find((choice) => choice.name === wanted) ?? assigned),
-    };
-  });
+  /** @param {Look} look */
+  const choicesOf = ({ assigned, variants }) => (variants.some(({ material }) => material === assigned.material) ? variants : [assigned, ...variants]);
+  piece.looks.forEach(({ assigned }, index) => assign(index, assigned));
+  // Parts with different textures have an entry each, and share their look's menu.
+  const firsts = piece.looks.filter((look) => piece.looks.find(({ number }) => number === look.number) === look);
+  const menus = firsts.map((first) => ({
+    label: first.name,
+    names: choicesOf(first).map((choice) => choice.name),
+    colors: choicesOf(first).map((choice) => choice.color),
+    chosen: first.assigned.name,
+    /** @param {string} wanted */
+    choose: (wanted) =>
+      piece.looks.forEach((look, index) => {
+        if (look.number === first.number) assign(index, choicesOf(look).find((choice) => choice.name === wanted) ?? look.assigned);
+      }),
+  }));
   return Object.assign(new THREE.Group().add(model.scene, shadow), { menus: menus.filter(({ names }) => names.length > 1), needsPlacing: true });
 }

@@ -15,6 +15,18 @@ struct Gloss {
     roughness: f32,
 }
 
+// One point of an opaque part.
+struct Opaque {
+    metal: Metal,
+    gloss: Gloss,
+    // The share of the light that meets `metal`. The rest meets `gloss`.
+    metallic: f32,
+    opacity: f32,
+    is_pearl: bool,
+    // The shading normal.
+    normal: vec3f,
+}
+
 // The one way of scattering that a sample takes: diffuse, or else a GGX reflection.
 struct Lobe {
     tint: vec3f,
@@ -78,4 +90,36 @@ fn sample_lobe(lobe: Lobe, to_eye: vec3f, random_pair: vec2f) -> Scattered {
     let facet = visible_normal(to_eye, alpha, random_pair);
     let direction = reflect(-to_eye, facet);
     return Scattered(direction, lobe.tint * smith_g1(direction.z, alpha), saturate(dot(to_eye, facet)));
+}
+
+// A share of 0 or 1 draws no random number.
+fn happens(chance: f32) -> bool {
+    return chance >= 1.0 || (chance > 0.0 && random() < chance);
+}
+
+// How a path goes on from an opaque part.
+struct Bounce {
+    direction: vec3f,
+    weight: vec3f,
+    is_diffuse: bool,
+}
+
+// `facing` is the triangle's own normal, on the side that the ray comes from. Open metal so has two sides.
+fn bounce_off(opaque: Opaque, incident: vec3f, facing: vec3f, random_pair: vec2f) -> Bounce {
+    var normal = opaque.normal * sign(dot(opaque.normal, facing));
+    // At an outline a smooth normal can face away.
+    normal = normalize(normal - incident * max(dot(normal, incident) + 0.01, 0.0));
+    let axes = tangent_frame(normal);
+    let to_eye = -incident * axes;
+
+    let is_metal = happens(opaque.metallic);
+    var lobe = Lobe(vec3f(1.0), opaque.metal.roughness, false);
+    if !is_metal {
+        lobe = choose_lobe(opaque.gloss, opaque.is_pearl, to_eye.z);
+    }
+    let scattered = sample_lobe(lobe, to_eye, random_pair);
+    let weight = scattered.weight * select(vec3f(1.0), metal_reflectance(opaque.metal, scattered.cos_facet), is_metal);
+    // A direction that would pass through the triangle is mirrored in it.
+    let direction = axes * scattered.direction;
+    return Bounce(normalize(direction - 2.0 * min(dot(direction, facing), 0.0) * facing), weight, lobe.is_diffuse);
 }

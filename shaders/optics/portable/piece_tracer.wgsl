@@ -6,15 +6,14 @@
 //
 // The host supplies:
 //   the light    light_along(ray, weight, history), environment_mean(), random()
-//   triangles    cast_ray(ray, stone), face_normal(triangle), smooth_normal(hit), part_of(triangle)
-//   parts        kind_of(part), gem_of(part), metal_of(part), gloss_of(part), solid_of(part)
+//   triangles    cast_ray(ray, stone), face_normal(triangle), part_of(triangle)
+//   parts        kind_of(part), gem_of(part), color_of(part), opaque_at(part, hit), solid_of(part)
 //   limits       max_bounces(), and the constant MOST_RAYS
 
 // The kinds of part. `src/material/jewel/tables.rs` has the same numbers.
-const METAL = 0u;
+const OPAQUE = 0u;
 const GEM = 1u;
 const PEARL = 2u;
-const ENAMEL = 3u;
 // The stone of a path that is in none.
 const OUTSIDE = -1;
 
@@ -118,8 +117,7 @@ fn cross_convex_stone(trace: ptr<function, Trace>, solid: Solid, gem: Gem) {
 // The path has left a stone where an opaque part lies against it, and so is mirrored back in. Only light that is
 // nearly head-on gets that far, so the part's head-on colour serves.
 fn turn_back(trace: ptr<function, Trace>, part: u32, way_back: Path) {
-    let color = select(gloss_of(part).color, metal_of(part).f0, kind_of(part) == METAL);
-    trace.path = Path(way_back.ray, trace.path.weight * color, way_back.stone, way_back.bounces);
+    trace.path = Path(way_back.ray, trace.path.weight * color_of(part), way_back.stone, way_back.bounces);
     if all(trace.deferred.ray.origin == way_back.ray.origin) {
         trace.path.weight += trace.deferred.weight;
         trace.deferred.weight = vec3f();
@@ -129,26 +127,16 @@ fn turn_back(trace: ptr<function, Trace>, part: u32, way_back: Path) {
 fn scatter_off_opaque(trace: ptr<function, Trace>, part: u32, hit: MeshHit, point: vec3f, outward: vec3f, random_pair: vec2f) {
     let incident = trace.path.ray.direction;
     let facing = faceForward(outward, incident, outward);
-    var normal = smooth_normal(hit);
-    normal *= sign(dot(normal, facing));
-    // At an outline a smooth normal can face away.
-    normal = normalize(normal - incident * max(dot(normal, incident) + 0.01, 0.0));
-    let axes = tangent_frame(normal);
-    let to_eye = -incident * axes;
-
-    let kind = kind_of(part);
-    let metal = metal_of(part);
-    var lobe = Lobe(vec3f(1.0), metal.roughness, false);
-    if kind != METAL {
-        lobe = choose_lobe(gloss_of(part), kind == PEARL, to_eye.z);
+    let opaque = opaque_at(part, hit);
+    if !happens(opaque.opacity) {
+        // It starts a little way on, so that it does not meet the same triangle again.
+        trace.path.ray.origin = point + 2e-4 * incident;
+        return;
     }
-    let scattered = sample_lobe(lobe, to_eye, random_pair);
-    trace.path.weight *= scattered.weight * select(vec3f(1.0), metal_reflectance(metal, scattered.cos_facet), kind == METAL);
-    trace.history.is_diffused |= lobe.is_diffuse;
-
-    // A direction that would pass through the triangle is mirrored in it.
-    let direction = axes * scattered.direction;
-    trace.path.ray = Ray(point, normalize(direction - 2.0 * min(dot(direction, facing), 0.0) * facing));
+    let bounce = bounce_off(opaque, incident, facing, random_pair);
+    trace.path.ray = Ray(point, bounce.direction);
+    trace.path.weight *= bounce.weight;
+    trace.history.is_diffused |= bounce.is_diffuse;
 }
 
 // Carries the path to what its ray has met, and through whatever happens to it there.

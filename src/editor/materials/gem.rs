@@ -4,10 +4,10 @@ use egui::Ui;
 use glam::Vec3;
 
 use crate::{
-    editor::widgets,
+    editor::widgets::{self, edited},
     preset::{
         GEMS, Optics, absorption_of, color_of,
-        table::{Field, Meta, Param, meta},
+        table::{Meta, meta},
     },
 };
 
@@ -106,14 +106,4 @@ fn usual_colors_row(ui: &mut Ui, optics: Optics) -> Option<Vec3> {
         });
         clicked.fold(None, |_, color| Some(color.absorption))
     })
-}
-
-/// A row for a value that is not in the preset. Returns the new value, if it was changed.
-fn edited<T: Param>(ui: &mut Ui, meta: &'static Meta, mut value: T, mut default: T) -> Option<T> {
-    let field = Field {
-        name: meta.label.into(),
-        meta,
-        value: &mut value,
-    };
-    widgets::field(ui, field, Some(&mut default)).then_some(value)
 }

@@ -12,7 +12,7 @@ mod words;
 pub use self::{
     color::{edit as color, swatch},
     controls::*,
-    rows::{combo, field, fields, hue_row, labelled, leaf_names},
+    rows::{combo, edited, field, fields, hue_row, labelled, leaf_names},
     screen::Screen,
     thumbnails::Thumbnails,
     words::Query,

@@ -317,3 +317,18 @@ pub fn leaf_names(group: &mut dyn Param, rare: bool) -> Vec<String> {
         .map(|field| field.name.into_owned())
         .collect()
 }
+
+/// A row for a value that is not in the preset. Returns the new value, if it was changed.
+pub fn edited<T: Param>(
+    ui: &mut Ui,
+    meta: &'static Meta,
+    mut value: T,
+    mut default: T,
+) -> Option<T> {
+    let field = Field {
+        name: meta.label.into(),
+        meta,
+        value: &mut value,
+    };
+    self::field(ui, field, Some(&mut default)).then_some(value)
+}

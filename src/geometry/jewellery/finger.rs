@@ -3,6 +3,7 @@
 use std::f32::consts::TAU;
 
 use glam::{Mat3, Vec2, Vec3, vec2};
+use rayon::prelude::*;
 
 /// The hole is felt for in this many directions.
 const SECTORS: usize = 24;
@@ -11,8 +12,8 @@ const LEAST_SECTORS: usize = 20;
 const ROUNDS: usize = 10;
 /// Most of the hole's edge lies within this share of its radius from a circle.
 const ROUNDNESS: f32 = 0.05;
-/// Against the piece's own radius. A smaller hole is a bail's, and a larger one that of a chain or a hoop.
-const RADII: std::ops::Range<f32> = 0.3..0.93;
+/// As shares of the piece's own radius. A smaller hole is a bail's.
+const RADII: std::ops::Range<f32> = 0.3..0.995;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Finger {
@@ -22,22 +23,80 @@ pub struct Finger {
 }
 
 impl Finger {
-    /// `points` lie on a piece of radius 1. It is seen along the file's axes and its own, for the widest round hole.
+    /// The widest round hole that shows along the file's axes or the points' own.
     pub fn through(points: &[Vec3]) -> Option<Self> {
-        /// The file's axes are exact, where the piece's own are not quite.
-        const FAVOUR: f32 = 1.02;
-        let axes = Vec3::AXES
-            .map(|axis| (axis, FAVOUR))
+        let (min, max) = points
+            .iter()
+            .fold((Vec3::MAX, Vec3::MIN), |(min, max), point| {
+                (min.min(*point), max.max(*point))
+            });
+        let middle = min.midpoint(max);
+        let size = points
+            .iter()
+            .map(|point| point.distance(middle))
+            .fold(0.0, f32::max);
+        let points: Vec<_> = points.iter().map(|point| (point - middle) / size).collect();
+        let axes = Vec3::AXES.into_iter().chain(principal_axes(&points));
+        let found: Vec<_> = axes
+            .collect::<Vec<_>>()
+            .into_par_iter()
+            .filter_map(|axis| Self::along(axis, &points))
+            .collect();
+        let finger = found
             .into_iter()
-            .chain(principal_axes(points).map(|axis| (axis, 1.0)));
-        let found = axes.filter_map(|(axis, favour)| Some((Self::along(axis, points)?, favour)));
-        Some(
-            found
-                .max_by(|a, b| (a.0.radius * a.1).total_cmp(&(b.0.radius * b.1)))?
-                .0,
-        )
+            .reduce(Self::or_wider)?
+            .straightened(&points);
+        Some(Self {
+            center: middle + size * finger.center,
+            axis: finger.axis,
+            radius: size * finger.radius,
+        })
     }
 
+    /// The file's axes come first and are exact, so another must be plainly better.
+    fn or_wider(self, other: Self) -> Self {
+        const MARGIN: f32 = 1.002;
+        if other.radius > MARGIN * self.radius {
+            other
+        } else {
+            self
+        }
+    }
+
+    /// A hole that is seen at a slant looks narrower than it is. This tilts the axis for as long as the hole widens.
+    fn straightened(self, points: &[Vec3]) -> Self {
+        const RIM_POINTS: usize = 1500;
+        let is_near = |point: &&Vec3| {
+            (**point - self.center)
+                .reject_from_normalized(self.axis)
+                .length()
+                < 1.15 * self.radius
+        };
+        let rim: Vec<_> = points.iter().filter(is_near).copied().collect();
+        let rim: Vec<_> = rim
+            .iter()
+            .step_by(rim.len().div_ceil(RIM_POINTS).max(1))
+            .copied()
+            .collect();
+        let Some(mut best) = Self::along(self.axis, &rim) else {
+            return self;
+        };
+        for step in [4.0, 2.0, 1.0, 0.5_f32].map(f32::to_radians) {
+            let (across, up) = best.axis.any_orthonormal_pair();
+            let tilted =
+                [across, -across, up, -up].map(|toward| (best.axis + step * toward).normalize());
+            best = tilted
+                .into_iter()
+                .filter_map(|axis| Self::along(axis, &rim))
+                .fold(best, Self::or_wider);
+        }
+        let refined = (best.axis != self.axis)
+            .then(|| Self::along(best.axis, points))
+            .flatten();
+        refined.map_or(self, |refined| self.or_wider(refined))
+    }
+
+    /// `points` lie within the unit ball.
     fn along(axis: Vec3, points: &[Vec3]) -> Option<Self> {
         let (across, up) = axis.any_orthonormal_pair();
         let seen: Vec<_> = points
@@ -58,11 +117,11 @@ impl Finger {
                 .filter(|radius| radius.is_finite())
                 .collect();
             radii.sort_by(f32::total_cmp);
-            let usual = *radii.get(radii.len() / 2)?;
+            let median = *radii.get(radii.len() / 2)?;
             // The centre moves toward the far side. A culet in the hole, or a gap, must not pull it much.
             let pull = |(sector, radius): (usize, f32)| {
                 Vec2::from_angle((sector as f32 + 0.5) * TAU / SECTORS as f32)
-                    * (radius - usual).clamp(-0.2 * usual, 0.2 * usual)
+                    * (radius - median).clamp(-0.2 * median, 0.2 * median)
             };
             let pulls = nearest
                 .into_iter()
@@ -86,7 +145,7 @@ impl Finger {
 }
 
 /// The directions in which the points spread most, less and least, by power iteration.
-fn principal_axes(points: &[Vec3]) -> [Vec3; 3] {
+pub fn principal_axes(points: &[Vec3]) -> [Vec3; 3] {
     let mean = points.iter().sum::<Vec3>() / points.len() as f32;
     let outer =
         |offset: Vec3| Mat3::from_cols(offset * offset.x, offset * offset.y, offset * offset.z);

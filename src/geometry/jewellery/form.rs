@@ -1,10 +1,10 @@
 //! A solid measured as a stone is: from its table down.
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, sync::OnceLock};
 
 use glam::{Affine3A, Quat, Vec3, Vec3Swizzles};
 
-use super::solids::{Solid, area_vector};
+use super::{shells::area_vector, solids::Solid};
 use crate::geometry::{hull::Hull, write::Mesh};
 
 /// Triangles within 8° of each other are taken for one facet, since files round their corners and smooth their tables.
@@ -23,6 +23,7 @@ pub struct Form {
     /// The shares of its outline that the flat top and the flat bottom cover.
     top: f32,
     bottom: f32,
+    fill: OnceLock<f32>,
 }
 
 impl Form {
@@ -32,7 +33,7 @@ impl Form {
         let distances = solid.points.iter().map(|point| point.distance(center));
         let radius = distances.fold(0.0, f32::max);
         let volume = volume / radius.powi(3);
-        if !(solid.is_closed && volume > 1e-3) {
+        if !(solid.body.is_closed && !solid.body.is_shared && volume > 1e-3) {
             return None;
         }
         let face = |corners: [Vec3; 3]| {
@@ -78,12 +79,15 @@ impl Form {
             volume,
             top,
             bottom,
+            fill: OnceLock::new(),
         })
     }
 
     /// The share of its convex hull that it fills.
     pub fn fill(&self) -> f32 {
-        Hull::of(&self.points).map_or(0.0, |hull| self.volume / hull.volume() as f32)
+        *self.fill.get_or_init(|| {
+            Hull::of(&self.points).map_or(0.0, |hull| self.volume / hull.volume() as f32)
+        })
     }
 
     /// How far it lies within its convex hull at most, as a heart does in its notch.
@@ -103,7 +107,7 @@ impl Form {
             .fold(0.0, f32::max)
     }
 
-    /// Whether it has a table, a crown and a pavilion. Beads, pearls and claws are convex too, but have not.
+    /// Whether it has a table, a crown and a pavilion. A convex part without them, such as a bead or a claw, is not a stone.
     pub fn is_cut(&self) -> bool {
         let heights = || self.points.iter().map(|point| point.y);
         let depth = heights().fold(0.0, f32::max) - heights().fold(0.0, f32::min);

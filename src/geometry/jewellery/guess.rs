@@ -1,219 +1,245 @@
-//! What each solid of a file is taken to be made of.
+//! What each solid of a file is taken to be made of. The file's word comes first: a guess may improve on it, as by
+//! taking glass for diamond, and never throws it away.
+//!
+//! Each rule is a small function that gives a look and its reason. The first that applies wins.
 
 use glam::Vec3;
 
-use super::form::Form;
-use crate::{
-    geometry::Label,
-    preset::{self, GEMS, GlossLook, Look, METALS, Metal, MetalLook, Optics, absorption_of},
+use super::{
+    appearance::Appearance,
+    form::Form,
+    looks::{self, Hue},
+    naming::{Named, Words},
+    solids::{LEAST_FILL, Solid},
+    textures::Textures,
 };
-
-/// What fills less of its hull than this is no stone, whatever it is called: a setting for one, perhaps.
-const LEAST_FILL: f32 = 0.8;
-const GEM_WORDS: &[&str] = &[
-    "gem",
-    "gemstone",
-    "stone",
-    "brilliant",
-    "crystal",
-    "cz",
-    "diamant",
-    "diamante",
-    "quartz",
-    "melee",
-];
-/// A name such as `Diamond ring` or `Stone setting` is not that of a stone.
-const WHOLE_WORDS: &[&str] = &[
-    "ring", "earring", "necklace", "pendant", "bracelet", "setting", "cutter",
-];
-const METAL_WORDS: &[&str] = &[
-    "metal", "gold", "silver", "platinum", "copper", "steel", "titanium", "brass", "prong", "claw",
-    "shank", "bezel",
-];
+use crate::{
+    geometry::{FileMaterial, Label, legible},
+    preset::{GlossLook, Look, LookVariant},
+};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Guess {
     pub look: Look,
-    pub evidence: Evidence,
+    /// The looks of the file's own variants.
+    pub variants: Vec<LookVariant>,
+    /// It completes a sentence such as "It is gold, because".
+    pub reason: String,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Evidence {
-    ClearMaterial,
-    Name,
-    StoneShape,
-    /// Whatever nothing else is said of is metal.
-    Nothing,
+/// What holds for a file as a whole, and changes how far its parts' materials are believed.
+#[derive(Clone, Copy, Default)]
+pub struct Doubts {
+    /// Stones and metal have one material between them, so it cannot tell them apart.
+    pub has_one_material: bool,
+    /// Nothing in it is metal, so a plain white or grey material is an exporter's default.
+    pub lacks_metal: bool,
 }
 
-impl Evidence {
-    pub fn reason(self) -> &'static str {
-        match self {
-            Self::ClearMaterial => "its material is clear",
-            Self::Name => "its name says so",
-            Self::StoneShape => "it has a table and a pavilion",
-            Self::Nothing => "nothing marks it as a stone",
-        }
-    }
+/// All that the rules know of a solid.
+pub struct Evidence<'a> {
+    pub material: &'a FileMaterial,
+    pub appearance: Appearance,
+    /// Each name with its words, from the one that says most.
+    pub names: Vec<(String, Words)>,
+    form: Option<&'a Form>,
+    is_closed: bool,
+    doubts: Doubts,
 }
 
-/// Without `trusts_metal_names`, a stone's shape counts for more than its being called metal.
-pub fn guess(label: &Label, form: Option<&Form>, trusts_metal_names: bool) -> Guess {
-    let names: Vec<_> = label
-        .names()
-        .chain([label.material.origin.as_str()])
-        .map(words)
-        .collect();
-    let found = |look, evidence| Guess { look, evidence };
-    let gem = |evidence| found(Look::Gem(gem_optics(label, &names)), evidence);
-    let metal = |evidence| found(Look::Metal(metal_look(label, &names)), evidence);
-    let is_compact = || form.is_some_and(|form| form.fill() > LEAST_FILL);
-    let is_cut = || form.is_some_and(Form::is_cut);
+type Rule = fn(&Evidence) -> Option<(Look, String)>;
 
-    if label.material.is_clear && is_compact() {
-        return gem(Evidence::ClearMaterial);
-    }
-    for name in &names {
-        let says = |words: &[&str]| words.iter().any(|word| has(name, word));
-        let says_gem = says(GEM_WORDS) || GEMS.iter().any(|gem| has(name, gem.name));
-        if says(&["pearl"]) && !says(WHOLE_WORDS) {
-            return found(Look::Pearl(GlossLook::default()), Evidence::Name);
-        } else if says(&["enamel", "ceramic"]) {
-            let color = label
-                .material
-                .color
-                .unwrap_or(Vec3::splat(0.8))
-                .clamp(Vec3::ZERO, Vec3::ONE);
-            return found(
-                Look::Enamel(GlossLook {
-                    color,
-                    roughness: 0.08,
-                }),
-                Evidence::Name,
-            );
-        } else if says(METAL_WORDS) && (trusts_metal_names || !is_cut()) {
-            return metal(Evidence::Name);
-        } else if says_gem && !says(WHOLE_WORDS) && is_compact() {
-            return gem(Evidence::Name);
-        }
-    }
-    if is_cut() {
-        gem(Evidence::StoneShape)
-    } else {
-        metal(Evidence::Nothing)
-    }
+const RULES: [Rule; 7] = [
+    cut_stone_in_a_shared_material,
+    see_through_solid,
+    telling_name,
+    cut_stone,
+    stated_metal,
+    colored_like_metal,
+    plain_surface,
+];
+
+fn names_of(label: &Label, material: &FileMaterial) -> Vec<(String, Words)> {
+    let own = [&material.name, &material.origin, &label.layer, &label.name];
+    let names = own
+        .into_iter()
+        .chain(&label.groups)
+        .map(|name| legible(name));
+    names.map(|name| (name.clone(), Words::of(&name))).collect()
 }
 
-/// In lower case, split wherever a word can be seen to end, as in `RoseGold_18k`.
-fn words(name: &str) -> Vec<String> {
-    let mut spaced = String::new();
-    let mut last = ' ';
-    for letter in name.chars() {
-        if !letter.is_alphabetic() || (letter.is_uppercase() && last.is_lowercase()) {
-            spaced.push(' ');
-        }
-        spaced.extend(
-            letter
-                .to_lowercase()
-                .filter(|letter| letter.is_alphabetic()),
-        );
-        last = letter;
-    }
-    spaced.split_whitespace().map(str::to_owned).collect()
-}
-
-/// Whether the words of a name hold each of a phrase's, or its plural.
-fn has(name: &[String], phrase: &str) -> bool {
-    let is_there = |wanted: &str| {
-        let is = |word: &str| word.eq_ignore_ascii_case(wanted);
-        name.iter()
-            .any(|word| is(word) || word.strip_suffix('s').is_some_and(is))
-    };
-    phrase.split(' ').all(is_there)
-}
-
-fn gem_optics(label: &Label, names: &[Vec<String>]) -> Optics {
-    /// A colour whose weakest channel is above this share of its strongest is only the tint of a renderer's glass.
-    const PALE: f32 = 0.45;
-    let material = &label.material;
-    let named = names.iter().find_map(|name| {
-        // `Emerald cut` is a shape.
-        let gem = GEMS
-            .iter()
-            .find(|gem| has(name, gem.name) && !(gem.name == "Emerald" && has(name, "cut")))?;
-        let color = gem.colors.iter().find(|color| {
-            color
-                .name
-                .split(' ')
-                .next_back()
-                .is_some_and(|word| has(name, word))
-        });
-        Some(color.map_or(gem.default_optics(), |color| gem.optics(color)))
-    });
-    let mut optics = named.unwrap_or(GEMS[0].default_optics());
-    // An opaque colour on a stone only marks it out in a CAD program.
-    if material.is_clear && optics.absorption == Vec3::ZERO {
-        if let Some(color) = material
-            .color
-            .filter(|color| color.min_element() < PALE * color.max_element())
-        {
-            optics.absorption = absorption_of((color / color.max_element()).max(Vec3::splat(0.01)));
-        }
-        if let Some(ior) = material
-            .ior
-            .filter(|ior| named.is_none() && (1.52..2.3).contains(ior))
-        {
-            optics.ior = ior;
-            optics.dispersion = Optics {
-                dispersion: 0.018,
-                ..optics
-            }
-            .nearest_gem()
-            .dispersion;
-        }
-    }
-    optics
-}
-
-fn metal_look(label: &Label, names: &[Vec<String>]) -> MetalLook {
-    /// A rougher figure is an exporter's default, and not a finish.
-    const ROUGHEST: f32 = 0.45;
-    const BY_NAME: [(&str, &Metal); 10] = [
-        ("rose", &preset::ROSE_GOLD),
-        ("pink gold", &preset::ROSE_GOLD),
-        ("red gold", &preset::ROSE_GOLD),
-        ("white", &preset::WHITE_GOLD),
-        ("platinum", &preset::PLATINUM),
-        ("silver", &preset::SILVER),
-        ("steel", &preset::PLATINUM),
-        ("copper", &preset::COPPER),
-        ("yellow", &preset::YELLOW_GOLD),
-        ("gold", &preset::YELLOW_GOLD),
-    ];
-    let named = names
+/// Whether its label alone, before its shape is known, suggests a stone.
+pub fn may_be_stone(label: &Label) -> bool {
+    let named = names_of(label, &label.material)
         .iter()
-        .find_map(|name| BY_NAME.iter().find(|(words, _)| has(name, words)));
-    let hue = label
-        .material
-        .color
-        .map(|color| color / color.max_element().max(1e-6));
-    let is_grey = hue.is_some_and(|hue| hue.min_element() > 0.85);
-    // Names often outlive a change of colour, so a warm colour counts first.
-    let warm = hue.filter(|hue| !is_grey && hue.x >= hue.y && hue.y > 0.3 && hue.z < hue.y + 0.1);
-    let metal = match (warm, named) {
-        (Some(hue), _) if hue.y - hue.z < 0.5 * (1.0 - hue.z) - 0.08 => &preset::ROSE_GOLD,
-        (Some(_), Some((_, metal))) if metal.f0.z < 0.55 => metal,
-        (Some(_), _) => &preset::YELLOW_GOLD,
-        (None, Some((_, metal))) => metal,
-        (None, None) if is_grey => &preset::WHITE_GOLD,
-        (None, None) => &METALS[0],
+        .find_map(|(_, words)| words.named());
+    named == Some(Named::Gem) || (label.material.is_see_through() && named.is_none())
+}
+
+pub fn guess(solid: &Solid, form: Option<&Form>, textures: &Textures, doubts: Doubts) -> Guess {
+    let look_of = |material: &FileMaterial| {
+        let evidence = Evidence {
+            material,
+            appearance: Appearance::of(material, &solid.mesh, textures),
+            names: names_of(&solid.label, material),
+            form,
+            is_closed: solid.body.is_closed && !solid.body.is_shared,
+            doubts,
+        };
+        let found = RULES.iter().find_map(|rule| rule(&evidence));
+        found.unwrap_or_else(|| {
+            (
+                looks::metal(&evidence),
+                "the file says nothing of its material".into(),
+            )
+        })
     };
-    let polish = MetalLook::default().roughness;
-    let roughness = label
-        .material
-        .roughness
-        .filter(|roughness| *roughness < ROUGHEST);
-    metal.look(roughness.map_or(polish, |roughness| {
-        (roughness.max(polish) * 100.0).round() / 100.0
-    }))
+    let (look, reason) = look_of(&solid.label.material);
+    let mut variants = Vec::<LookVariant>::new();
+    for (name, material) in &solid.label.variants {
+        let (look, _) = look_of(material);
+        if variants.iter().all(|other| other.look != look) {
+            variants.push(LookVariant {
+                name: name.clone(),
+                look,
+            });
+        }
+    }
+    if variants.iter().all(|variant| variant.look == look) {
+        variants.clear();
+    } else if variants.iter().all(|variant| variant.look != look) {
+        variants.insert(
+            0,
+            LookVariant {
+                name: look.title(),
+                look: look.clone(),
+            },
+        );
+    }
+    Guess {
+        look,
+        variants,
+        reason,
+    }
+}
+
+impl Evidence<'_> {
+    fn is_compact(&self) -> bool {
+        self.form.is_some_and(|form| form.fill() > LEAST_FILL)
+    }
+
+    fn is_cut(&self) -> bool {
+        self.form.is_some_and(Form::is_cut)
+    }
+
+    fn is_named(&self, named: Named) -> bool {
+        self.names
+            .iter()
+            .any(|(_, words)| words.named() == Some(named))
+    }
+
+    fn is_metallic(&self) -> bool {
+        self.appearance
+            .metallic
+            .is_some_and(|metallic| metallic >= 0.5)
+    }
+
+    /// Whether it has a colour that some metal has, or none.
+    fn could_be_metal(&self) -> bool {
+        self.appearance
+            .color
+            .is_none_or(|color| Hue::of(color) != Hue::Other)
+    }
+}
+
+const BY_SHAPE: &str = "it has a table and a pavilion";
+
+fn cut_stone_in_a_shared_material(it: &Evidence) -> Option<(Look, String)> {
+    let applies = it.doubts.has_one_material && it.is_cut() && !it.is_named(Named::Mount);
+    applies.then(|| (looks::gem(it), BY_SHAPE.into()))
+}
+
+fn see_through_solid(it: &Evidence) -> Option<(Look, String)> {
+    // Some exporters blend every material a little, metal too.
+    let is_blended_metal =
+        it.is_metallic() && it.could_be_metal() && !it.is_cut() && !it.is_named(Named::Gem);
+    let is_gem = if it.material.is_clear {
+        it.is_compact()
+            || (it.is_closed && !it.doubts.has_one_material && !it.is_named(Named::Metal))
+    } else {
+        it.material.is_see_through() && it.is_compact() && !is_blended_metal
+    };
+    (is_gem && !it.is_named(Named::Pearl))
+        .then(|| (looks::gem(it), "its material lets light through".into()))
+}
+
+fn telling_name(it: &Evidence) -> Option<(Look, String)> {
+    it.names.iter().find_map(|(name, words)| {
+        let gloss = |default: Vec3, roughness| GlossLook {
+            color: it.appearance.color.unwrap_or(default),
+            roughness,
+        };
+        let is_stated_plain =
+            it.appearance.metallic.is_some() && !it.is_metallic() && !it.could_be_metal();
+        let is_shared_name = it.doubts.has_one_material && *name == it.material.name;
+        let look = match words.named()? {
+            Named::Pearl => Look::Pearl(gloss(
+                GlossLook::default().color,
+                GlossLook::default().roughness,
+            )),
+            Named::Enamel if !it.appearance.is_textured => {
+                Look::Enamel(gloss(Vec3::splat(0.8), 0.08))
+            }
+            Named::Enamel | Named::Plain if !it.is_metallic() => looks::surface(it),
+            Named::Metal => looks::metal(it),
+            Named::Mount if !is_stated_plain => looks::metal(it),
+            Named::Gem if it.is_compact() && !is_shared_name => looks::gem(it),
+            _ => return None,
+        };
+        Some((look, format!("the file calls it `{name}`")))
+    })
+}
+
+fn cut_stone(it: &Evidence) -> Option<(Look, String)> {
+    let is_stud = it.is_metallic()
+        && it
+            .material
+            .roughness
+            .is_some_and(|roughness| roughness < 1.0)
+        && Hue::of(it.appearance.color?).is_warm();
+    let is_dull = it.appearance.is_textured && !it.material.is_see_through();
+    (it.is_cut() && !is_stud && !is_dull).then(|| (looks::gem(it), BY_SHAPE.into()))
+}
+
+fn stated_metal(it: &Evidence) -> Option<(Look, String)> {
+    let is_opaque =
+        !it.material.is_clear && it.material.opacity.is_none_or(|opacity| opacity > 0.9);
+    (it.is_metallic() && is_opaque).then(|| (looks::metal(it), "its material is metallic".into()))
+}
+
+/// Most formats cannot say that a material is metal.
+fn colored_like_metal(it: &Evidence) -> Option<(Look, String)> {
+    let color = it
+        .appearance
+        .color
+        .filter(|_| !it.material.is_see_through() && it.could_be_metal())?;
+    let is_default = it.doubts.lacks_metal
+        && !it.appearance.is_textured
+        && color.min_element() == color.max_element();
+    let reason = match it.appearance.metallic {
+        None => "it has a metal's colour",
+        Some(_) if is_default => {
+            "its material is plain white or grey, and nothing else in the file is metal"
+        }
+        Some(_) => return None,
+    };
+    Some((looks::metal(it), reason.into()))
+}
+
+fn plain_surface(it: &Evidence) -> Option<(Look, String)> {
+    it.appearance.color?;
+    Some((
+        looks::surface(it),
+        "its material is neither a metal nor a gem".into(),
+    ))
 }

@@ -1,14 +1,11 @@
-//! Sizes and volumes, in the piece's own units.
+//! The sizes and outlines of stones, in the piece's own units.
 
 use std::f32::consts::PI;
 
 use glam::{Vec2, Vec3, Vec3Swizzles, vec2};
 
-use super::{JewelPart, Jewellery, form::bulk, solids::area_vector};
+use super::{JewelPart, Jewellery, form::bulk, shells::area_vector};
 use crate::geometry::Stone;
-
-/// Metal is measured along this many lines each way. A band comes within 0.5% of its true volume.
-const LINES: usize = 384;
 
 pub struct StoneSize {
     /// As in `Round` or `Pear`.
@@ -37,45 +34,6 @@ impl Jewellery {
             measures: measures * placement.radius(),
             volume,
         }
-    }
-
-    /// Where parts overlap, as claws and bands do, the space is counted once.
-    pub fn volume_of<'a>(parts: impl Iterator<Item = &'a JewelPart>) -> f32 {
-        const SPACING: f32 = 2.0 / LINES as f32;
-        // Slanted, so that no line runs along an edge or a flat side.
-        let turn = glam::Quat::from_euler(glam::EulerRot::XYZ, 0.61, 0.43, 0.27);
-        let mut crossings = vec![Vec::<(f32, i32)>::new(); LINES * LINES];
-        for corners in parts.flat_map(|part| part.mesh.corners()) {
-            let [a, b, c] = corners.map(|corner| (turn * corner + 1.0) / SPACING);
-            let first = a.min(b).min(c).xy().ceil().as_usizevec2();
-            let last = a
-                .max(b)
-                .max(c)
-                .xy()
-                .as_usizevec2()
-                .min(glam::USizeVec2::splat(LINES - 1));
-            for (x, y) in (first.y..=last.y).flat_map(|y| (first.x..=last.x).map(move |x| (x, y))) {
-                let [pa, pb, pc] = [a, b, c].map(|corner| corner.xy() - vec2(x as f32, y as f32));
-                let areas = Vec3::new(pb.perp_dot(pc), pc.perp_dot(pa), pa.perp_dot(pb));
-                let weights = areas / areas.element_sum();
-                if weights.is_finite() && weights.min_element() >= 0.0 {
-                    let step = if areas.element_sum() < 0.0 { 1 } else { -1 };
-                    crossings[y * LINES + x].push((weights.dot(Vec3::new(a.z, b.z, c.z)), step));
-                }
-            }
-        }
-        // A line that has gone through a hole in a mesh tells nothing.
-        crossings.retain(|line| line.iter().map(|crossing| crossing.1).sum::<i32>() == 0);
-        let length_inside = |line: &mut Vec<(f32, i32)>| {
-            line.sort_by(|a, b| a.0.total_cmp(&b.0));
-            let mut depth = 0;
-            let inside = line.windows(2).filter(|pair| {
-                depth += pair[0].1;
-                depth > 0
-            });
-            inside.map(|pair| pair[1].0 - pair[0].0).sum::<f32>()
-        };
-        crossings.iter_mut().map(length_inside).sum::<f32>() * SPACING.powi(3)
     }
 }
 
@@ -118,8 +76,15 @@ fn outline_of(stone: &Stone) -> (&'static str, Vec3) {
     };
     let is_even = off_centre(along).max(off_centre(across)) < 0.015;
     let is_long = measures.y > 1.1 * measures.x;
+    let share_in_corners = |count| largest_polygon(stone, count) / area;
     // An ellipse fills π/4 of its box.
     let name = match area / (measures.x * measures.y) {
+        _ if !is_even && share_in_corners(3) > 0.9 => "Triangle",
+        _ if !is_even && share_in_corners(4) > 0.9 && measures.y > 1.25 * measures.x => {
+            "Tapered baguette"
+        }
+        _ if !is_even && share_in_corners(4) > 0.9 => "Trapezoid",
+        _ if !is_even && is_long && off_centre(across) > off_centre(along) => "Half moon",
         _ if !is_even && measures.y > 1.25 * measures.x => "Pear",
         _ if !is_even => "Fancy",
         ..0.75 if measures.y > 1.5 * measures.x => "Marquise",
@@ -131,4 +96,30 @@ fn outline_of(stone: &Stone) -> (&'static str, Vec3) {
         _ => "Square",
     };
     (name, measures)
+}
+
+/// About the largest area that this many corners of the stone's outline enclose. The corner that matters least is
+/// dropped until that many are left (Visvalingam and Whyatt 1993).
+fn largest_polygon(stone: &Stone, count: usize) -> f32 {
+    const DIRECTIONS: usize = 96;
+    let outermost = |step: usize| {
+        let direction = Vec2::from_angle(2.0 * PI * (step as f32 + 0.3) / DIRECTIONS as f32);
+        let points = stone.positions.iter().map(|point| point.xz());
+        points
+            .max_by(|a, b| a.dot(direction).total_cmp(&b.dot(direction)))
+            .unwrap_or_default()
+    };
+    let mut corners: Vec<_> = (0..DIRECTIONS).map(outermost).collect();
+    while corners.len() > count {
+        let ear = |index: &usize| {
+            let [before, after] = [corners.len() - 1, 1]
+                .map(|step| corners[(index + step) % corners.len()] - corners[*index]);
+            before.perp_dot(after).abs()
+        };
+        let least = (0..corners.len()).min_by(|a, b| ear(a).total_cmp(&ear(b)));
+        corners.remove(least.unwrap_or(0));
+    }
+    (0..count)
+        .map(|index| corners[index].perp_dot(corners[(index + 1) % count]) / 2.0)
+        .sum()
 }

@@ -1,18 +1,25 @@
 //! A whole piece: its parts, what each is taken for, and what the tracer needs of them.
 
+mod appearance;
 mod finger;
 mod form;
 mod guess;
+mod looks;
 mod measure;
+mod names;
+mod naming;
+mod parts;
 mod pose;
 mod ring;
 mod shapes;
+mod shells;
 mod solids;
 #[cfg(test)]
 mod tests;
+pub mod textures;
+pub mod volume;
 
 use std::{
-    collections::BTreeMap,
     path::Path,
     sync::{Arc, OnceLock},
 };
@@ -21,16 +28,21 @@ use anyhow::{Context, Result, ensure};
 use glam::{Affine3A, Quat, Vec3};
 use rayon::prelude::*;
 
-use self::{finger::Finger, form::Form, solids::Solid};
+use self::{
+    finger::{Finger, principal_axes},
+    names::Names,
+    solids::Body,
+    textures::Textures,
+};
 pub use self::{
     guess::Guess,
     shapes::{Placement, StoneShape},
 };
 use super::{
-    Label,
+    FileMaterial, Label,
     bvh::Bvh,
     companion_files, read, reading,
-    soup::{Allowance, Soup},
+    soup::{Allowance, Soup, Units},
     write::Mesh,
 };
 use crate::{limits, preset::RingDesign};
@@ -40,24 +52,31 @@ const MOST_TRACED: usize = 1_500_000;
 /// About this many vertices are enough to find a ring's hole.
 const FINGER_POINTS: usize = 30_000;
 
-/// It is centred, and its farthest vertex is at distance 1.
+/// The parts that show are centred, and their farthest vertex is at distance 1.
+#[derive(Clone)]
 pub struct Jewellery {
     pub parts: Vec<JewelPart>,
-    pub shapes: Vec<StoneShape>,
-    /// Every name that covers any parts, with those parts.
-    pub names: BTreeMap<String, Vec<usize>>,
+    pub shapes: Arc<[StoneShape]>,
+    pub names: Names,
+    pub textures: Arc<Textures>,
     pub bvh: Bvh,
     /// For each triangle among the hierarchy's leaves, its part.
     pub leaves: Vec<u32>,
-    /// Its radius in the units that it was modelled in.
-    pub source_radius: f32,
+    /// And its place among that part's triangles.
+    pub leaf_triangles: Vec<u32>,
+    /// The longest side of the tightest box round the parts that show.
+    pub width: f32,
+    /// The length of its radius, in millimetres and in the file's own numbers.
+    pub radius: Units,
     /// What the user should know of how it was read.
     pub notes: Vec<String>,
-    finger: Option<Finger>,
+    /// The holes of the rings in it.
+    rings: Vec<Finger>,
     upright: Quat,
     lying: OnceLock<Quat>,
 }
 
+#[derive(Clone)]
 pub struct JewelPart {
     /// No other part has it.
     pub name: String,
@@ -66,7 +85,8 @@ pub struct JewelPart {
     pub mesh: Mesh,
     pub center: Vec3,
     pub radius: f32,
-    pub is_closed: bool,
+    pub body: Body,
+    pub is_hidden: bool,
     pub guess: Guess,
     /// For what is taken for a stone.
     pub placement: Option<Placement>,
@@ -81,7 +101,11 @@ pub struct PartHit {
 
 impl Jewellery {
     pub fn from_design(design: &RingDesign, size_mm: f32) -> Result<Self> {
-        Self::new(ring::soup(design, size_mm).context("the ring")?)
+        let soup = ring::soup(design, size_mm).context("the ring")?;
+        Self::new(Soup {
+            units: Units::of_mm(1.0),
+            ..soup
+        })
     }
 
     /// `watch` is told of each file before it is read.
@@ -95,11 +119,13 @@ impl Jewellery {
 
     fn new(soup: Soup) -> Result<Self> {
         ensure!(!soup.triangles.is_empty(), "the file has no faces");
-        let mut notes = Vec::new();
+        let mut notes = soup.notes.clone();
         if soup.unmeshed > 0 {
             notes.push(format!("{} surfaces have no mesh, and are left out; in Rhino, shade the view and save again with Save small off", soup.unmeshed));
         }
-        let (mut solids, file_radius) = solids::solids(&soup);
+        let (mut solids, file_radius) = solids::solids(&soup, guess::may_be_stone);
+        let textures = Textures::new(&soup.images, &mut notes);
+        let units = soup.units;
         drop(soup);
         ensure!(
             file_radius.is_normal(),
@@ -112,42 +138,102 @@ impl Jewellery {
             solids.len(),
             limits::JEWEL_PARTS
         );
-        remove_backdrops(&mut solids, &mut notes);
-        remove_twins(&mut solids);
-        let source_radius = file_radius as f32 * normalise(&mut solids);
+        parts::remove_backdrops(&mut solids, &mut notes);
+        parts::remove_twins(&mut solids);
+        let (center, radius) = sphere_round(|| solids.iter().flat_map(|solid| &solid.points));
+        for solid in &mut solids {
+            let patches = solid.body.patches.as_flattened_mut();
+            for point in solid
+                .points
+                .iter_mut()
+                .chain(&mut solid.mesh.positions)
+                .chain(patches)
+            {
+                *point = (*point - center) / radius;
+            }
+        }
 
-        let (mut parts, shapes) = parts_of(solids)?;
+        let (mut parts, shapes) = parts::parts_of(solids, &textures)?;
         notes.extend(thin_out(&mut parts));
-        let (bvh, leaves) = hierarchy(&parts);
+        notes.sort();
+        notes.dedup();
+        let names = Names::give(&mut parts);
+        let ((bvh, leaves, leaf_triangles), (rings, width)) =
+            rayon::join(|| hierarchy(&parts), || survey(&parts));
         let mut piece = Self {
-            names: name(&mut parts),
-            finger: Finger::through(&some_points(&parts)),
-            upright: Quat::IDENTITY,
-            lying: OnceLock::new(),
             parts,
-            shapes,
+            shapes: shapes.into(),
+            names,
+            textures: textures.into(),
             bvh,
             leaves,
-            source_radius,
+            leaf_triangles,
+            width,
+            radius: units.times(file_radius * f64::from(radius)),
             notes,
+            rings,
+            upright: Quat::IDENTITY,
+            lying: OnceLock::new(),
         };
         piece.upright = piece.stood_upright();
         Ok(piece)
     }
 
-    /// That of its hole, if it is a ring.
+    /// A copy in which the named parts count nowhere. They keep their places in the list, and so their names.
+    /// With `keeps_frame` the others stay where they are, and otherwise they are centred and scaled anew.
+    pub fn without(&self, hidden: &[String], keeps_frame: bool) -> Self {
+        let mut piece = self.clone();
+        for (part, is_hidden) in piece.parts.iter_mut().zip(self.covered_by(hidden)) {
+            part.is_hidden = is_hidden;
+        }
+        if piece.shown().next().is_none() {
+            return piece;
+        }
+        if !keeps_frame {
+            let (center, radius) =
+                sphere_round(|| piece.shown().flat_map(|part| &part.mesh.positions));
+            let reframing = Affine3A::from_scale(Vec3::splat(radius.recip()))
+                * Affine3A::from_translation(-center);
+            piece
+                .parts
+                .iter_mut()
+                .for_each(|part| part.transform(reframing));
+            piece.radius = self.radius.times(radius.into());
+            (piece.bvh, piece.leaves, piece.leaf_triangles) = hierarchy(&piece.parts);
+            piece.lying = OnceLock::new();
+        }
+        (piece.rings, piece.width) = survey(&piece.parts);
+        // A stone that is shown alone stays as it stood in its ring.
+        if !keeps_frame && (self.rings.is_empty() || !piece.rings.is_empty()) {
+            piece.upright = piece.stood_upright();
+        }
+        piece
+    }
+
+    /// What a part's maps and vertex colours multiply its colour by, on the whole.
+    pub fn mean_paint(&self, part: &JewelPart) -> Vec3 {
+        let white = FileMaterial {
+            color: None,
+            ..part.label.material.clone()
+        };
+        appearance::Appearance::of(&white, &part.mesh, &self.textures)
+            .color
+            .unwrap_or(Vec3::ONE)
+    }
+
+    pub fn shown(&self) -> impl Iterator<Item = &JewelPart> {
+        self.parts.iter().filter(|part| !part.is_hidden)
+    }
+
+    /// The radius of its round hole, if it has one. Of several rings, it is that of the largest.
     pub fn finger_radius(&self) -> Option<f32> {
-        Some(self.finger?.radius)
+        Some(self.rings.first()?.radius)
     }
 
     /// For each part, whether any of these names covers it.
     pub fn covered_by(&self, names: &[String]) -> Vec<bool> {
         let mut is_covered = vec![false; self.parts.len()];
-        for part in names
-            .iter()
-            .filter_map(|name| self.names.get(name))
-            .flatten()
-        {
+        for part in names.iter().flat_map(|name| self.names.parts(name)) {
             is_covered[*part] = true;
         }
         is_covered
@@ -158,7 +244,7 @@ impl Jewellery {
             .shapes
             .iter()
             .filter_map(|shape| Some(shape.stone.convex.as_ref()?.exits.len()));
-        160 * self.leaves.len() + 4 * exits.sum::<usize>()
+        self.textures.sheet.len() + 160 * self.leaves.len() + 4 * exits.sum::<usize>()
     }
 
     pub fn cast(
@@ -179,114 +265,36 @@ impl Jewellery {
     }
 }
 
-/// Scenes that were set up for a renderer come with a floor, which would dwarf the piece.
-fn remove_backdrops(solids: &mut Vec<Solid>, notes: &mut Vec<String>) {
-    const DWARFS: f32 = 4.0;
-    let closed = solids
-        .iter()
-        .filter(|solid| solid.is_closed)
-        .map(|solid| solid.mesh.bounds());
-    let Some((min, max)) = closed.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1))) else {
-        return;
-    };
-    let is_backdrop = |solid: &mut Solid| {
-        let (low, high) = solid.mesh.bounds();
-        !solid.is_closed
-            && (high - low).min_element() < 1e-3 * low.distance(high)
-            && low.distance(high) > DWARFS * min.distance(max)
-    };
-    for backdrop in solids.extract_if(.., is_backdrop) {
-        notes.push(format!(
-            "the plane `{}` is taken for a backdrop, and left out",
-            backdrop.label.name
-        ));
+impl JewelPart {
+    /// `transform` moves, and scales evenly.
+    fn transform(&mut self, transform: Affine3A) {
+        let points = self
+            .mesh
+            .positions
+            .iter_mut()
+            .chain(self.body.patches.as_flattened_mut());
+        for point in points.chain([&mut self.center]) {
+            *point = transform.transform_point3(*point);
+        }
+        self.radius *= transform.matrix3.x_axis.length();
+        if let Some(placement) = &mut self.placement {
+            placement.piece_from_shape = transform * placement.piece_from_shape;
+        }
     }
 }
 
-/// A part that was pasted twice in one place would be counted twice.
-fn remove_twins(solids: &mut Vec<Solid>) {
-    let mut seen = rustc_hash::FxHashSet::default();
-    solids.retain(|solid| {
-        let (min, max) = solid.mesh.bounds();
-        let mean = solid.points.iter().sum::<Vec3>() / solid.points.len() as f32;
-        seen.insert((
-            solid.points.len(),
-            [min, max, mean].map(|point| (point * 1e5).round().as_ivec3()),
-        ))
+/// The middle of the points' box, and how far they reach from there.
+fn sphere_round<'a, I: Iterator<Item = &'a Vec3>>(points: impl Fn() -> I) -> (Vec3, f32) {
+    let (min, max) = points().fold((Vec3::MAX, Vec3::MIN), |(min, max), point| {
+        (min.min(*point), max.max(*point))
     });
-}
-
-/// Returns the radius that they had.
-fn normalise(solids: &mut [Solid]) -> f32 {
-    let boxes = solids.iter().map(|solid| solid.mesh.bounds());
-    let (min, max) = boxes.fold((Vec3::MAX, Vec3::MIN), |a, b| (a.0.min(b.0), a.1.max(b.1)));
     let center = min.midpoint(max);
-    let distances = solids
-        .iter()
-        .flat_map(|solid| &solid.points)
-        .map(|point| point.distance(center));
-    let radius = distances.fold(f32::MIN_POSITIVE, f32::max);
-    for solid in solids {
-        for point in solid.points.iter_mut().chain(&mut solid.mesh.positions) {
-            *point = (*point - center) / radius;
-        }
-    }
-    radius
-}
-
-fn parts_of(solids: Vec<Solid>) -> Result<(Vec<JewelPart>, Vec<StoneShape>)> {
-    /// No stone is modelled as finely as this, and measuring what is would take long.
-    const MOST_STONE_TRIANGLES: usize = 50_000;
-    let form = |solid: &Solid| {
-        (solid.mesh.triangles.len() <= MOST_STONE_TRIANGLES).then(|| Form::of(solid))?
-    };
-    let forms: Vec<_> = solids.par_iter().map(form).collect();
-    let guess_all = |trusts_metal_names: bool| -> Vec<_> {
-        let guess = |(solid, form): (&Solid, &Option<Form>)| {
-            guess::guess(&solid.label, form.as_ref(), trusts_metal_names)
-        };
-        solids.par_iter().zip(&forms).map(guess).collect()
-    };
-    let mut guesses = guess_all(true);
-    if !guesses.iter().any(|guess| guess.look.is_gem()) {
-        // Some programs give everything one material.
-        guesses = guess_all(false);
-    }
-
-    let gems = solids
-        .iter()
-        .zip(&forms)
-        .zip(&guesses)
-        .filter(|(_, guess)| guess.look.is_gem());
-    let stones: Vec<_> = gems
-        .map(|((solid, form), _)| (solid, form.as_ref().expect("a gem has a form")))
-        .collect();
-    ensure!(
-        stones.len() <= limits::JEWEL_STONES,
-        "{} stones are past the limit of {}",
-        stones.len(),
-        limits::JEWEL_STONES
-    );
-    let (shapes, placements) = shapes::shapes(&stones)?;
-
-    let mut placements = placements.into_iter();
-    let part = |(solid, guess): (Solid, Guess)| {
-        let placement = guess.look.is_gem().then(|| placements.next()).flatten();
-        let (center, radius) = solid.sphere();
-        let copy = |placement: Placement| shapes[placement.shape].mesh(placement.piece_from_shape);
-        JewelPart {
-            name: String::new(),
-            label: solid.label,
-            mesh: placement.map_or(solid.mesh, copy),
-            is_closed: solid.is_closed,
-            center,
-            radius,
-            guess,
-            placement,
-        }
-    };
-    let parts = solids.into_iter().zip(guesses).map(part).collect();
-    Ok((parts, shapes))
+    (
+        center,
+        points()
+            .map(|point| point.distance(center))
+            .fold(f32::MIN_POSITIVE, f32::max),
+    )
 }
 
 impl StoneShape {
@@ -311,11 +319,17 @@ fn thin_out(parts: &mut [JewelPart]) -> Option<String> {
     ))
 }
 
-fn hierarchy(parts: &[JewelPart]) -> (Bvh, Vec<u32>) {
+/// Of the parts that show. It also returns each leaf's part, and its triangle there.
+fn hierarchy(parts: &[JewelPart]) -> (Bvh, Vec<u32>, Vec<u32>) {
     let of_part = |(part, index): (&JewelPart, u32)| {
         (0..part.mesh.triangles.len() as u32).map(move |triangle| (index, triangle))
     };
-    let all: Vec<_> = parts.iter().zip(0..).flat_map(of_part).collect();
+    let all: Vec<_> = parts
+        .iter()
+        .zip(0..)
+        .filter(|(part, _)| !part.is_hidden)
+        .flat_map(of_part)
+        .collect();
     let vertices = |index: usize| {
         let mesh = &parts[all[index].0 as usize].mesh;
         mesh.triangles[all[index].1 as usize].map(|vertex| {
@@ -329,53 +343,66 @@ fn hierarchy(parts: &[JewelPart]) -> (Bvh, Vec<u32>) {
     let (bvh, order) = Bvh::new(all.len(), corners, |index| {
         Some(vertices(index).map(|vertex| vertex.1))
     });
+    let (leaves, triangles) = order.iter().map(|index| all[*index as usize]).unzip();
+    (bvh, leaves, triangles)
+}
+
+/// The rings among the parts that show, and the width of those parts.
+fn survey(parts: &[JewelPart]) -> (Vec<Finger>, f32) {
+    /// Where the whole has no hole, as a pair of rings has none, this many of the largest parts are tried alone.
+    const PARTS_TRIED: usize = 4;
+    /// As a share of the whole's width. The links of a chain are smaller.
+    const LEAST_RADIUS: f32 = 0.12;
+    let mut shown: Vec<_> = parts.iter().filter(|part| !part.is_hidden).collect();
+    let points = some_points(&shown);
+    let sides = |axes: [Vec3; 3]| {
+        let along = |point: &Vec3| Vec3::from(axes.map(|axis| axis.dot(*point)));
+        points.iter().map(along).fold(Vec3::MIN, Vec3::max)
+            - points.iter().map(along).fold(Vec3::MAX, Vec3::min)
+    };
+    let [in_file, own] = [Vec3::AXES, principal_axes(&points)].map(sides);
+    let width = if own.element_product() < 0.98 * in_file.element_product() {
+        own
+    } else {
+        in_file
+    }
+    .max_element();
+    if let Some(finger) = Finger::through(&points) {
+        return (vec![finger], width);
+    }
+    shown.sort_by(|a, b| b.radius.total_cmp(&a.radius));
+    let large = shown
+        .iter()
+        .take(PARTS_TRIED)
+        .filter(|part| part.placement.is_none());
+    let rings = large.filter_map(|part| Finger::through(&some_points(&[part])));
     (
-        bvh,
-        order.iter().map(|index| all[*index as usize].0).collect(),
+        rings
+            .filter(|ring| ring.radius > LEAST_RADIUS * width)
+            .collect(),
+        width,
     )
 }
 
-/// Parts that share an object's name are numbered after it.
-fn name(parts: &mut [JewelPart]) -> BTreeMap<String, Vec<usize>> {
-    let mut names = BTreeMap::<String, Vec<usize>>::new();
-    let mut cover = |name: &str, index: usize| {
-        let covered = names.entry(name.to_owned()).or_default();
-        if covered.last() != Some(&index) {
-            covered.push(index);
-        }
-    };
-    for (index, part) in parts.iter().enumerate() {
-        part.label.names().for_each(|name| cover(name, index));
-        cover(part.label.title(), index);
-    }
-    for (index, part) in parts.iter_mut().enumerate() {
-        let title = part.label.title();
-        part.name = match names[title].as_slice() {
-            [_] => title.to_owned(),
-            all => format!(
-                "{title} #{}",
-                all.partition_point(|other| *other < index) + 1
-            ),
-        };
-    }
-    for (index, part) in parts.iter().enumerate() {
-        names
-            .entry(part.name.clone())
-            .or_insert_with(|| vec![index]);
-    }
-    names
-}
-
 /// Every part gives some, however coarse it is beside the others.
-fn some_points(parts: &[JewelPart]) -> Vec<Vec3> {
+fn some_points(parts: &[&JewelPart]) -> Vec<Vec3> {
+    /// A part with fewer vertices than this also gives points along its edges.
+    const FEW_VERTICES: usize = 600;
     let sizes: f32 = parts.iter().map(|part| part.radius.powi(2)).sum();
-    let of_part = |part: &JewelPart| -> Vec<Vec3> {
+    let of_part = |part: &&JewelPart| -> Vec<Vec3> {
         let share = (FINGER_POINTS as f32 * part.radius.powi(2) / sizes) as usize + 1;
         let points = &part.mesh.positions;
+        let is_coarse = points.len() < FEW_VERTICES && share > 4 * points.len();
+        let on_edges = part
+            .mesh
+            .corners()
+            .filter(|_| is_coarse)
+            .flat_map(|[a, b, c]| [a.lerp(b, 0.25), b.lerp(c, 0.25), c.lerp(a, 0.25)]);
         points
             .iter()
             .step_by(points.len().div_ceil(share).max(1))
             .copied()
+            .chain(on_edges)
             .collect()
     };
     parts.iter().flat_map(of_part).collect()

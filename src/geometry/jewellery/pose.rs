@@ -2,7 +2,7 @@
 
 use glam::{Mat3, Quat, Vec3};
 
-use super::{Jewellery, form::bulk};
+use super::{JewelPart, Jewellery, Placement, form::bulk};
 use crate::{
     cubemap::spiral_direction,
     geometry::{contact_shadow::contact_shadow, hull::Hull, pose::settled_on},
@@ -12,6 +12,8 @@ use crate::{
 
 /// A direction within 10° of one of the file's axes is meant to be that axis.
 const SNAP_COS: f32 = 0.985;
+/// Two rings whose axes are within 25° stand up together.
+const PARALLEL_COS: f32 = 0.9;
 /// The hull that it rests on touches it in this many directions.
 const HULL_POINTS: usize = 2000;
 
@@ -27,44 +29,52 @@ impl Jewellery {
             * stood
     }
 
-    /// Its [`contact_shadow`], without the parts that are named.
-    pub fn shadow(&self, pose: &JewelPose, hidden: &[String]) -> Image {
-        let shown = self
-            .parts
-            .iter()
-            .zip(self.covered_by(hidden))
-            .filter(|(_, is_hidden)| !is_hidden);
+    /// The [`contact_shadow`] of the parts that show.
+    pub fn shadow(&self, pose: &JewelPose) -> Image {
         contact_shadow(
-            shown.flat_map(|(part, _)| part.mesh.corners()),
+            self.shown().flat_map(|part| part.mesh.corners()),
             self.world_from_piece(pose),
         )
     }
 
-    /// A ring has its stones up and its hole to the front. Anything else has its stones to the front.
+    /// A ring has its setting above its hole, and the hole to the front. Anything else has its stones to the front.
     pub(super) fn stood_upright(&self) -> Quat {
-        let tables = self.parts.iter().filter_map(|part| {
-            let placement = part.placement?;
-            Some(placement.piece_from_shape.transform_vector3(Vec3::Y) * placement.radius().powi(2))
-        });
-        let (facing, weight) = tables.fold((Vec3::ZERO, 0.0), |sum, table| {
-            (sum.0 + table, sum.1 + table.length())
-        });
-        let facing = Some(facing).filter(|facing| facing.length() > 0.3 * weight);
-        let Some(finger) = self.finger else {
-            return facing.map_or(Quat::IDENTITY, |facing| {
-                Quat::from_rotation_arc(snapped(facing.normalize()), Vec3::Z)
+        let stones = || {
+            self.shown()
+                .filter_map(|part| Some((part, part.placement?)))
+        };
+        let Some(&finger) = self.rings.first() else {
+            let table = |(_, stone): (_, Placement)| {
+                stone.piece_from_shape.transform_vector3(Vec3::Y) * stone.radius().powi(2)
+            };
+            return resultant(stones().map(table), 0.3).map_or(Quat::IDENTITY, |facing| {
+                Quat::from_rotation_arc(snapped(facing), Vec3::Z)
             });
         };
-        // A piece is centred on its box, so a ring's head lies beyond that centre from its hole.
+        // Rings that lie at different angles were arranged so on purpose, and no turn stands them all up.
+        if self
+            .rings
+            .iter()
+            .any(|other| other.axis.dot(finger.axis).abs() < PARALLEL_COS)
+        {
+            return Quat::IDENTITY;
+        }
         let level = |direction: Vec3| direction.reject_from_normalized(finger.axis);
-        let head = Some(level(-finger.center)).filter(|head| head.length() > 0.02);
-        let up = facing
-            .map(level)
-            .filter(|up| up.length() > 0.2 * weight)
-            .or(head);
-        let up = up
-            .unwrap_or(level(Vec3::Y))
-            .normalize_or(finger.axis.any_orthonormal_vector());
+        let from_own_hole = |(part, stone): (&JewelPart, Placement)| {
+            let offsets = self
+                .rings
+                .iter()
+                .map(|ring| level(part.center - ring.center));
+            let nearest = offsets.min_by(|a, b| a.length().total_cmp(&b.length()));
+            nearest.unwrap_or_default().normalize_or_zero() * stone.radius().powi(3)
+        };
+        // A lone ring is centred on its box, so its head lies beyond that centre from its hole.
+        let head = Some(level(-finger.center))
+            .filter(|head| self.rings.len() == 1 && head.length() > 0.02);
+        let up = resultant(stones().map(from_own_hole), 0.2)
+            .or(head)
+            .unwrap_or(level(Vec3::Y));
+        let up = up.normalize_or(finger.axis.any_orthonormal_vector());
         let up = level(snapped(up)).normalize();
         Quat::from_mat3(&Mat3::from_cols(up.cross(finger.axis), up, finger.axis))
             .inverse()
@@ -80,15 +90,14 @@ impl Jewellery {
             .collect();
         let planes = Hull::of(&outermost).map_or_else(Vec::new, |hull| hull.planes());
         let bulks = self
-            .parts
-            .iter()
-            .filter(|part| part.is_closed)
+            .shown()
+            .filter(|part| part.body.is_closed)
             .map(|part| bulk(&part.mesh, part.center));
         let (volume, moment) = bulks.fold((1e-12, Vec3::ZERO), |sum, (volume, center)| {
             (sum.0 + volume, sum.1 + volume * center)
         });
         // A ring falls forward, which shows its stones. Anything else falls on its back, for the same reason.
-        let fall = if self.finger.is_some() { 1.0 } else { -1.0 };
+        let fall = if self.rings.is_empty() { -1.0 } else { 1.0 };
         let fallen = Quat::from_rotation_x(fall * std::f32::consts::FRAC_PI_2) * self.upright;
         let down = settled_on(&planes, moment / volume, fallen.inverse() * Vec3::NEG_Y);
         Quat::from_rotation_arc(fallen * down, Vec3::NEG_Y) * fallen
@@ -101,4 +110,12 @@ fn snapped(direction: Vec3) -> Vec3 {
     } else {
         direction
     }
+}
+
+/// The direction of the vectors' sum, unless they cancel out to less than this share of their lengths.
+fn resultant(vectors: impl Iterator<Item = Vec3>, least_share: f32) -> Option<Vec3> {
+    let (sum, lengths) = vectors.fold((Vec3::ZERO, 0.0), |(sum, lengths), vector| {
+        (sum + vector, lengths + vector.length())
+    });
+    (sum.length() > least_share * lengths).then(|| sum.normalize())
 }

@@ -138,7 +138,13 @@ fn names_count_before_shape_and_a_bead_is_no_stone() {
         .collect();
     assert_eq!(
         looks,
-        ["Yellow gold", "Pearl", "Ruby", "Diamond", "Rose gold"]
+        [
+            "18k yellow gold",
+            "Pearl",
+            "Ruby",
+            "Diamond",
+            "18k rose gold"
+        ]
     );
 }
 
@@ -146,7 +152,8 @@ fn names_count_before_shape_and_a_bead_is_no_stone() {
 fn metal_that_overlaps_is_counted_once() {
     let piece = read([("a", ball(96)), ("b", beside(ball(96), 1.0))]).unwrap();
     let lens = 5.0 * PI / 12.0;
-    let volume = Jewellery::volume_of(piece.parts.iter()) * piece.source_radius.powi(3);
+    let parts: Vec<_> = piece.parts.iter().collect();
+    let volume = volume::volumes(&parts).iter().sum::<f32>() * piece.radius.in_file.powi(3) as f32;
     assert!(
         (volume / (8.0 * PI / 3.0 - lens) - 1.0).abs() < 0.01,
         "{volume}"

@@ -1,13 +1,16 @@
 //! The readers of meshes and faceting designs.
 
+mod beside;
 pub(super) mod designs;
 mod fbx;
 mod gltf;
+mod mtl;
 mod obj;
 mod ply;
 mod rhino;
 mod scalar;
 mod stl;
+mod three_mf;
 
 use std::path::{Path, PathBuf};
 
@@ -17,8 +20,11 @@ use super::soup::{Allowance, Soup};
 use crate::{files, limits};
 
 pub const EXTENSIONS: &[&str] = &[
-    "obj", "stl", "ply", "fbx", "gltf", "glb", "3dm", "asc", "gem", "gcs",
+    "obj", "stl", "ply", "fbx", "gltf", "glb", "3dm", "3mf", "asc", "gem", "gcs",
 ];
+
+/// With less transmission, a material is only meant to look waxy.
+const LEAST_TRANSMISSION: f32 = 0.2;
 
 const AS_MESH: &str = "export the stone as a mesh: GLB, OBJ, STL, PLY or FBX";
 const IN_CAD: &str = "open it in a CAD program, such as FreeCAD, and export it as STL or OBJ";
@@ -29,7 +35,6 @@ const OTHER_FORMATS: &[(&[&str], &str, &str)] = &[
     (&["step", "stp"], "STEP", IN_CAD),
     (&["iges", "igs"], "IGES", IN_CAD),
     (&["dxf", "dwg"], "AutoCAD", IN_CAD),
-    (&["3mf"], "3MF", IN_CAD),
     (&["amf"], "AMF", IN_CAD),
     (&["off"], "OFF", IN_CAD),
     (&["blend"], "Blender", IN_BLENDER),
@@ -65,14 +70,16 @@ pub fn is_design(path: &Path) -> bool {
     matches!(files::extension(path).as_str(), "asc" | "gem" | "gcs")
 }
 
-/// The other files that reading a stone's file may open: a glTF's external buffers.
+/// The other files that reading a model may open: a glTF's buffers, an OBJ's materials, and textures.
 pub fn companion_files(path: &Path) -> Vec<PathBuf> {
-    if matches!(files::extension(path).as_str(), "gltf" | "glb")
-        && let Ok(bytes) = files::read(path, limits::STONE_BYTES)
-    {
-        return gltf::buffer_files(&bytes, &files::folder_of(path));
-    }
-    Vec::new()
+    let list = match files::extension(path).as_str() {
+        "gltf" | "glb" => gltf::companion_files,
+        "obj" => |bytes: &[u8], folder: &Path| mtl::companion_files(&files::text(bytes), folder),
+        "fbx" => fbx::companion_files,
+        _ => return Vec::new(),
+    };
+    let bytes = files::read(path, limits::STONE_BYTES).unwrap_or_default();
+    list(&bytes, &files::folder_of(path))
 }
 
 pub(super) fn soup(path: &Path, allowance: Allowance) -> Result<Soup> {
@@ -87,16 +94,18 @@ pub(super) fn soup(path: &Path, allowance: Allowance) -> Result<Soup> {
     );
     let bytes = files::read(path, limits::STONE_BYTES)?;
     ensure!(!bytes.is_empty(), "the file is empty");
+    let folder = &files::folder_of(path);
     match extension.as_str() {
-        "obj" => obj::read(&bytes, allowance),
+        "obj" => obj::read(&bytes, folder, allowance),
+        "3mf" => three_mf::read(&bytes, allowance),
         "stl" => stl::read(&bytes, allowance),
         "ply" => ply::read(&bytes, allowance),
-        "fbx" => fbx::read(&bytes, allowance),
+        "fbx" => fbx::read(&bytes, folder, allowance),
         "3dm" => rhino::read(&bytes, allowance),
         "asc" => designs::asc(&bytes),
         "gem" => designs::gem(&bytes),
         "gcs" => designs::gcs(&bytes),
-        _ => gltf::read(&bytes, &files::folder_of(path), allowance),
+        _ => gltf::read(&bytes, folder, allowance),
     }
 }
 

@@ -1,28 +1,35 @@
-//! Wavefront OBJ. Only vertices, normals, faces and names are looked at.
+//! Wavefront OBJ: its faces, with their normals, texture coordinates, vertex colours, names and materials.
 //!
 //! The `tobj` and `ufbx` crates both refuse a whole file for a texture coordinate with one number, which the format
 //! allows, and for lines that end in CR alone.
 
-use std::{borrow::Cow, iter};
+use std::{borrow::Cow, collections::HashMap, iter, path::Path};
 
 use anyhow::{Context, Result, bail, ensure};
-use glam::{DAffine3, DVec3};
+use glam::{DAffine3, DVec3, Vec2, Vec3};
 
-use super::{ONLY_NURBS, numbered_lines, three_numbers};
+use super::{ONLY_NURBS, mtl, numbered_lines, three_numbers};
 use crate::{
     files,
     geometry::{
-        Label,
+        FileMaterial, Label,
+        file_material::FLIP_V,
         label::tidy_name,
-        soup::{Allowance, Soup},
+        soup::{Allowance, Paint, Soup},
     },
+    picture::color::decode,
 };
 
-pub fn read(bytes: &[u8], allowance: Allowance) -> Result<Soup> {
+pub fn read(bytes: &[u8], folder: &Path, allowance: Allowance) -> Result<Soup> {
     let text = files::text(bytes);
     // A face may come before the vertices that it uses, so those are read first.
     let vertices = Vertices::read(&text, allowance)?;
     let mut soup = Soup::within(allowance);
+    let materials = if allowance.takes_materials() {
+        mtl::read(&text, folder, &mut soup)
+    } else {
+        HashMap::new()
+    };
     let mut object = soup.object(
         Default::default(),
         vertices.positions.iter().copied(),
@@ -37,6 +44,7 @@ pub fn read(bytes: &[u8], allowance: Allowance) -> Result<Soup> {
         match keyword {
             "v" => face.positions_before += 1,
             "vn" => face.normals_before += 1,
+            "vt" => face.uvs_before += 1,
             "o" | "g" | "usemtl" => {
                 let name = tidy_name(rest);
                 match keyword {
@@ -45,19 +53,24 @@ pub fn read(bytes: &[u8], allowance: Allowance) -> Result<Soup> {
                         label.groups = vec![name];
                     }
                     "g" => label.name = name,
-                    _ => label.material.name = name,
+                    _ => {
+                        label.material = materials.get(&name).cloned().unwrap_or(FileMaterial {
+                            name,
+                            ..FileMaterial::default()
+                        })
+                    }
                 }
                 object.continue_as(label.clone().into());
             }
             "surf" => has_surfaces = true,
             "f" => {
-                face.read(rest, &vertices, line)?;
+                face.read(rest, &vertices, label.material.maps.has_any(), line)?;
                 // Some programs write loose edges as faces, which have no area.
                 ensure!(
                     face.corners.len() >= 3 || statements.peek().is_some(),
                     "line {line}: a face has fewer than 3 corners; the file may be cut short"
                 );
-                object.polygon(&face.corners, &face.normals)?;
+                object.painted_polygon(&face.corners, &face.normals, &face.paints)?;
             }
             _ => {}
         }
@@ -101,6 +114,14 @@ struct Vertices {
     lines: Vec<u32>,
     /// Zero where the file's is unreadable.
     normals: Vec<DVec3>,
+    uvs: Vec<Vec2>,
+    /// One for each position, up to the last that has a colour.
+    colors: Vec<Vec3>,
+}
+
+/// As many as can be read.
+fn leading_numbers<'a>(words: impl Iterator<Item = &'a str>) -> Vec<f32> {
+    words.map_while(|word| word.parse().ok()).collect()
 }
 
 impl Vertices {
@@ -109,10 +130,17 @@ impl Vertices {
         let mut triangle_count = 0;
         for (statement, line) in statements(text) {
             let (keyword, rest) = split_keyword(&statement);
-            let words = rest.split_whitespace();
+            let mut words = rest.split_whitespace();
             match keyword {
                 "v" => {
-                    let position = three_numbers(words).with_context(|| format!("line {line}"))?;
+                    let position =
+                        three_numbers(&mut words).with_context(|| format!("line {line}"))?;
+                    if let [red, green, blue, ..] = leading_numbers(words)[..] {
+                        vertices.colors.resize(vertices.positions.len(), Vec3::ONE);
+                        vertices
+                            .colors
+                            .push(Vec3::new(red, green, blue).map(decode));
+                    }
                     vertices.positions.push(position);
                     vertices.lines.push(line as u32);
                     allowance.check_vertices(vertices.positions.len())?;
@@ -122,6 +150,13 @@ impl Vertices {
                         .normals
                         .push(three_numbers(words).unwrap_or_default());
                     allowance.check_vertices(vertices.normals.len())?;
+                }
+                "vt" if allowance.takes_materials() => {
+                    let numbers = leading_numbers(words);
+                    let uv =
+                        Vec2::from([0, 1].map(|axis| numbers.get(axis).copied().unwrap_or(0.0)));
+                    vertices.uvs.push(FLIP_V.transform_point2(uv));
+                    allowance.check_vertices(vertices.uvs.len())?;
                 }
                 "f" => {
                     triangle_count += words.count().saturating_sub(2);
@@ -139,16 +174,26 @@ impl Vertices {
 struct Face {
     positions_before: usize,
     normals_before: usize,
+    uvs_before: usize,
     corners: Vec<u32>,
+    /// Empty unless it has textures or vertex colours.
+    paints: Vec<Paint>,
     /// Empty unless every corner has one.
     normals: Vec<DVec3>,
 }
 
 impl Face {
     /// Each word is `position/texture/normal`, of which only the first must be there.
-    fn read(&mut self, words: &str, vertices: &Vertices, line: usize) -> Result<()> {
+    fn read(
+        &mut self,
+        words: &str,
+        vertices: &Vertices,
+        is_textured: bool,
+        line: usize,
+    ) -> Result<()> {
         self.corners.clear();
         self.normals.clear();
+        self.paints.clear();
         for word in words.split_whitespace() {
             let mut parts = word.split('/');
             let Some(index) = from_zero(parts.next(), self.positions_before) else {
@@ -167,7 +212,14 @@ impl Face {
                 vertices.lines[index]
             );
             self.corners.push(index as u32);
-            let normal = from_zero(parts.nth(1), self.normals_before);
+            let uv_index = parts.next();
+            if is_textured || !vertices.colors.is_empty() {
+                let uv =
+                    from_zero(uv_index, self.uvs_before).and_then(|index| vertices.uvs.get(index));
+                self.paints
+                    .push(Paint::new(uv.copied(), vertices.colors.get(index).copied()));
+            }
+            let normal = from_zero(parts.next(), self.normals_before);
             self.normals
                 .extend(normal.and_then(|index| vertices.normals.get(index)));
         }

@@ -1,4 +1,4 @@
-//! Stanford PLY, as text or binary. Properties other than positions, normals and corners are passed over unread.
+//! Stanford PLY, as text or binary. Properties other than positions, normals, colours and corners are passed over unread.
 //!
 //! The `ply-rs-bw` crate refuses a file whose comment is not UTF-8, as one saved on Windows with an accent in a name
 //! is, and files with a byte-order mark or with CR line ends.
@@ -9,11 +9,12 @@ use glam::{DAffine3, DVec3};
 use super::{numbered_lines, scalar::Scalar};
 use crate::{
     files,
-    geometry::soup::{Allowance, Soup},
+    geometry::soup::{Allowance, Paint, Soup},
+    picture::color::decode,
 };
 
 const CUT_SHORT: &str = "the file is cut short";
-const VERTEX_PROPERTIES: [&str; 6] = ["x", "y", "z", "nx", "ny", "nz"];
+const VERTEX_PROPERTIES: [&str; 9] = ["x", "y", "z", "nx", "ny", "nz", "red", "green", "blue"];
 
 struct Element<'a> {
     name: &'a str,
@@ -178,6 +179,7 @@ struct Mesh {
     positions: Vec<DVec3>,
     /// Empty where the file has none.
     normals: Vec<DVec3>,
+    paints: Vec<Paint>,
     /// The corners of all faces, one after another.
     corners: Vec<u32>,
     face_sizes: Vec<usize>,
@@ -197,25 +199,34 @@ impl Mesh {
         };
         let is_vertex = element.name == "vertex";
         let has_normals = has("nx");
+        let red = element
+            .properties
+            .iter()
+            .find(|property| property.name == "red");
+        let full_color = red.map(|red| red.kind.largest().unwrap_or(1.0));
         ensure!(
             !is_vertex || (has("x") && has("y") && has("z")),
             "the vertices have no x, y and z"
         );
         for index in 0..element.count {
-            let [x, y, z, nx, ny, nz] = self
+            let [x, y, z, nx, ny, nz, red, green, blue] = self
                 .read_item(element, body)
                 .with_context(|| format!("{} {}", element.name, index + 1))?;
             if is_vertex {
                 self.positions.push(DVec3::new(x, y, z));
                 self.normals
                     .extend(has_normals.then_some(DVec3::new(nx, ny, nz)));
+                let color = full_color
+                    .map(|full| (DVec3::new(red, green, blue) / full).as_vec3().map(decode));
+                self.paints
+                    .extend(color.map(|color| Paint::new(None, Some(color))));
             }
         }
         Ok(())
     }
 
     /// Keeps any faces, and returns the values of [`VERTEX_PROPERTIES`].
-    fn read_item(&mut self, element: &Element, body: &mut Body) -> Result<[f64; 6]> {
+    fn read_item(&mut self, element: &Element, body: &mut Body) -> Result<[f64; 9]> {
         let mut values = [0.0; VERTEX_PROPERTIES.len()];
         for property in &element.properties {
             let length = body.length(property)?;
@@ -274,7 +285,11 @@ impl Mesh {
         let mut start = 0;
         for (size, number) in self.face_sizes.into_iter().zip(1..) {
             object
-                .indexed_polygon(&self.corners[start..start + size], &self.normals)
+                .indexed_polygon(
+                    &self.corners[start..start + size],
+                    &self.normals,
+                    &self.paints,
+                )
                 .with_context(|| format!("face {number}"))?;
             start += size;
         }

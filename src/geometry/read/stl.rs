@@ -6,7 +6,11 @@ use glam::{DAffine3, DVec3, Vec3};
 use super::{numbered_lines, three_numbers};
 use crate::{
     files,
-    geometry::soup::{Allowance, Soup},
+    geometry::{
+        Label,
+        label::UNNAMED,
+        soup::{Allowance, Soup},
+    },
 };
 
 const TITLE_BYTES: usize = 80;
@@ -15,15 +19,20 @@ const FACET_BYTES: usize = 50;
 const VECTOR_BYTES: usize = 12;
 
 pub fn read(bytes: &[u8], allowance: Allowance) -> Result<Soup> {
+    let mut names = Vec::new();
     let corners = if is_text(bytes) {
-        text_corners(&files::text(bytes), allowance)?
+        text_corners(&files::text(bytes), allowance, &mut names)?
     } else {
         binary_corners(bytes, allowance)?
     };
+    let mut names = names.into_iter().peekable();
     let corner_count = corners.len() as u32;
     let mut soup = Soup::within(allowance);
     let mut object = soup.object(Default::default(), corners.into_iter(), DAffine3::IDENTITY)?;
     for first in (0..corner_count).step_by(3) {
+        while let Some((_, label)) = names.next_if(|(start, _)| *start <= first as usize) {
+            object.continue_as(label.into());
+        }
         object
             .polygon(&[first, first + 1, first + 2], &[])
             .with_context(|| format!("triangle {}", first / 3 + 1))?;
@@ -59,7 +68,12 @@ fn binary_corners(bytes: &[u8], allowance: Allowance) -> Result<Vec<DVec3>> {
         .collect())
 }
 
-fn text_corners(text: &str, allowance: Allowance) -> Result<Vec<DVec3>> {
+/// `names` gets the first corner and the label of each solid.
+fn text_corners(
+    text: &str,
+    allowance: Allowance,
+    names: &mut Vec<(usize, Label)>,
+) -> Result<Vec<DVec3>> {
     let mut corners = Vec::new();
     let mut has_ended = false;
     let mut last_line = 0;
@@ -76,6 +90,13 @@ fn text_corners(text: &str, allowance: Allowance) -> Result<Vec<DVec3>> {
             corners.push(corner);
             allowance.check_triangles(corners.len() / 3)?;
             has_ended = false;
+        } else if keyword.eq_ignore_ascii_case("solid") {
+            let label = Label {
+                // So a part answers to the same name whether its file is saved as text or as binary.
+                groups: vec![UNNAMED.into()],
+                ..Label::named(&line.trim_start()[keyword.len()..])
+            };
+            names.push((corners.len(), label));
         } else if keyword.eq_ignore_ascii_case("endloop") {
             ensure!(
                 corners.len().is_multiple_of(3),

@@ -16,6 +16,7 @@ use gltf::json::{
 };
 
 use super::Mesh;
+use crate::geometry::file_material::Wrap;
 
 #[derive(Default)]
 pub struct Glb {
@@ -154,6 +155,10 @@ impl Glb {
             let uvs = self.attribute(&mesh.uvs, Type::Vec2);
             attributes.insert(Valid(Semantic::TexCoords(0)), uvs);
         }
+        if !mesh.colors.is_empty() {
+            let colors = self.attribute(&mesh.colors, Type::Vec3);
+            attributes.insert(Valid(Semantic::Colors(0)), colors);
+        }
         Primitive {
             attributes,
             indices: Some(self.accessor(
@@ -170,20 +175,35 @@ impl Glb {
         }
     }
 
-    /// A texture that clamps at its edges, as a material refers to it.
-    pub fn texture(&mut self, png: &[u8]) -> Info {
-        let view = self.view(png, None);
-        let source = self.root.push(json::Image {
+    /// `bytes` are those of a PNG or a JPEG file.
+    pub fn image(&mut self, bytes: &[u8]) -> Index<json::Image> {
+        let view = self.view(bytes, None);
+        let format = image::guess_format(bytes).unwrap_or(image::ImageFormat::Png);
+        self.root.push(json::Image {
             buffer_view: Some(view),
-            mime_type: Some(json::image::MimeType("image/png".into())),
+            mime_type: Some(json::image::MimeType(format.to_mime_type().into())),
             uri: None,
             name: None,
             extensions: None,
             extras: None,
+        })
+    }
+
+    /// A texture that clamps at its edges, as a material refers to it.
+    pub fn texture(&mut self, png: &[u8]) -> Info {
+        let source = self.image(png);
+        self.wrapped_texture(source, [Wrap::Clamp; 2])
+    }
+
+    pub fn wrapped_texture(&mut self, source: Index<json::Image>, wrap: [Wrap; 2]) -> Info {
+        let [wrap_s, wrap_t] = wrap.map(|wrap| match wrap {
+            Wrap::Repeat => Valid(WrappingMode::Repeat),
+            Wrap::Clamp => Valid(WrappingMode::ClampToEdge),
+            Wrap::Mirror => Valid(WrappingMode::MirroredRepeat),
         });
         let sampler = self.root.push(Sampler {
-            wrap_s: Valid(WrappingMode::ClampToEdge),
-            wrap_t: Valid(WrappingMode::ClampToEdge),
+            wrap_s,
+            wrap_t,
             ..Sampler::default()
         });
         let index = self.root.push(json::Texture {

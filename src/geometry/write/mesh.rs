@@ -13,16 +13,35 @@ use crate::geometry::{Stone, flat_normal};
 /// Corners share a vertex where their normals round to the same multiple of this.
 const NORMAL_STEP: f32 = 1e-4;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Mesh {
     pub positions: Vec<Vec3>,
     pub normals: Vec<Vec3>,
-    /// Empty, or one a vertex.
+    /// Each of these two is empty, or has one entry a vertex.
     pub uvs: Vec<Vec2>,
+    pub colors: Vec<Vec3>,
     pub triangles: Vec<[u32; 3]>,
 }
 
+/// Where only one of two meshes has an attribute, the other's vertices get `blank`.
+fn append_attribute<T: Copy>(
+    own: &mut Vec<T>,
+    other: &[T],
+    [own_count, other_count]: [usize; 2],
+    blank: T,
+) {
+    if !own.is_empty() || !other.is_empty() {
+        own.resize(own_count, blank);
+        own.extend(other);
+        own.resize(own_count + other_count, blank);
+    }
+}
+
 impl Mesh {
+    pub fn is_painted(&self) -> bool {
+        !self.uvs.is_empty() || !self.colors.is_empty()
+    }
+
     /// With flat normals, unless the file's are kept.
     pub fn of_stone(stone: &Stone, transform: DAffine3, keep_normals: bool) -> Self {
         let kept = stone.file_normals.as_ref().filter(|_| keep_normals);
@@ -49,7 +68,7 @@ impl Mesh {
         self.positions.len() as u32 - 1
     }
 
-    /// Some triangles of this mesh, with only the positions and normals that they use.
+    /// Some triangles of this mesh, with only the vertices that they use.
     pub fn part(&self, triangles: &[[u32; 3]]) -> Self {
         let mut part = Self::default();
         let mut known = FxHashMap::default();
@@ -57,9 +76,11 @@ impl Mesh {
             let renumbered = triangle.map(|old| {
                 let position = self.positions[old as usize];
                 let normal = self.normals[old as usize];
-                *known
-                    .entry(old)
-                    .or_insert_with(|| part.add_vertex(position, normal))
+                *known.entry(old).or_insert_with(|| {
+                    part.uvs.extend(self.uvs.get(old as usize));
+                    part.colors.extend(self.colors.get(old as usize));
+                    part.add_vertex(position, normal)
+                })
             });
             part.triangles.push(renumbered);
         }
@@ -71,9 +92,11 @@ impl Mesh {
         self.triangles.iter().map(corners)
     }
 
-    /// Takes the other's positions and normals.
     pub fn append(&mut self, other: &Self) {
         let first = self.positions.len() as u32;
+        let counts = [self.positions.len(), other.positions.len()];
+        append_attribute(&mut self.uvs, &other.uvs, counts, Vec2::ZERO);
+        append_attribute(&mut self.colors, &other.colors, counts, Vec3::ONE);
         self.positions.extend(&other.positions);
         self.normals.extend(&other.normals);
         self.triangles.extend(
@@ -108,7 +131,12 @@ impl Mesh {
         let settings = SimplifySettings {
             target_index_count: (indices.len() as f32 * share.min(1.0)) as usize,
             target_error: error,
-            options: SimplifyOptions::ERROR_ABSOLUTE | SimplifyOptions::PERMISSIVE,
+            // Collapsing across a seam would smear a texture.
+            options: if self.is_painted() {
+                SimplifyOptions::ERROR_ABSOLUTE
+            } else {
+                SimplifyOptions::ERROR_ABSOLUTE | SimplifyOptions::PERMISSIVE
+            },
         };
         let simplify = || {
             let (min, max) = self.bounds();

@@ -3,13 +3,16 @@
 use std::{cmp::Reverse, collections::BTreeSet};
 
 use crate::{
-    geometry::jewellery::Jewellery,
+    geometry::jewellery::{Guess, Jewellery},
     limits,
     preset::{Jewel, Look, PartLook},
 };
 
 /// The preset's and the guessed ones together. The shader keeps a byte for each part.
 pub const MOST_LOOKS: usize = 255;
+
+/// How many kinds of look there are.
+const KINDS: usize = 5;
 
 pub type Parts = BTreeSet<usize>;
 
@@ -25,28 +28,29 @@ impl Dressing {
     pub fn of(jewel: &Jewel, piece: &Jewellery) -> Self {
         let mut looks: Vec<_> = jewel.looks.iter().map(|look| look.look.clone()).collect();
         let own = looks.len();
-        let mut guessed = |guess: &Look| {
-            let found = |is_like: &dyn Fn(&Look) -> bool| {
-                Some(own + looks[own..].iter().position(is_like)?)
-            };
+        let mut guesses = Vec::<&Guess>::new();
+        let mut guessed = |guess| {
+            let guess: &Guess = guess;
             // The last few places are kept for a first look of each kind.
-            let is_crowded = looks.len() + 4 > MOST_LOOKS;
+            let is_crowded = own + guesses.len() + KINDS > MOST_LOOKS;
+            let same = guesses
+                .iter()
+                .position(|other| (&other.look, &other.variants) == (&guess.look, &guess.variants));
             let of_kind = || {
-                found(&|look| {
-                    is_crowded && std::mem::discriminant(look) == std::mem::discriminant(guess)
-                })
+                guesses
+                    .iter()
+                    .position(|other| is_crowded && other.look.kind() == guess.look.kind())
             };
-            found(&|look| look == guess)
-                .or_else(of_kind)
-                .unwrap_or_else(|| {
-                    looks.push(guess.clone());
-                    looks.len() - 1
-                })
+            own + same.or_else(of_kind).unwrap_or_else(|| {
+                guesses.push(guess);
+                guesses.len() - 1
+            })
         };
         let named = named_looks(jewel, piece).into_iter().zip(&piece.parts);
         let assigned = named
-            .map(|(named, part)| named.unwrap_or_else(|| guessed(&part.guess.look)))
+            .map(|(named, part)| named.unwrap_or_else(|| guessed(&part.guess)))
             .collect();
+        looks.extend(guesses.iter().map(|guess| guess.look.clone()));
         Self {
             looks,
             assigned,
@@ -56,6 +60,21 @@ impl Dressing {
 
     pub fn look_of(&self, part: usize) -> &Look {
         &self.looks[self.assigned[part]]
+    }
+
+    /// The colour that a part shows on the whole, with its textures.
+    pub fn color_of(&self, piece: &Jewellery, part: usize) -> glam::Vec3 {
+        let look = self.look_of(part);
+        let color = if let Look::Metal(metal) = look {
+            metal.color()
+        } else {
+            look.swatch()
+        };
+        if look.is_textured() {
+            color * piece.mean_paint(&piece.parts[part])
+        } else {
+            color
+        }
     }
 
     pub fn parts_of(&self, look: usize) -> Parts {
@@ -75,7 +94,7 @@ impl Dressing {
 fn named_looks(jewel: &Jewel, piece: &Jewellery) -> Vec<Option<usize>> {
     let mut claims = vec![None; piece.parts.len()];
     for (index, look) in jewel.looks.iter().enumerate() {
-        for covered in look.parts.iter().filter_map(|name| piece.names.get(name)) {
+        for covered in look.parts.iter().map(|name| piece.names.parts(name)) {
             for part in covered {
                 claims[*part] = claims[*part].max(Some((Reverse(covered.len()), index)));
             }
@@ -88,7 +107,7 @@ fn named_looks(jewel: &Jewel, piece: &Jewellery) -> Vec<Option<usize>> {
 fn names_for(piece: &Jewellery, parts: &Parts) -> Vec<String> {
     let fits =
         |(_, covered): &(&String, &Vec<usize>)| covered.iter().all(|part| parts.contains(part));
-    let mut fitting: Vec<_> = piece.names.iter().filter(fits).collect();
+    let mut fitting: Vec<_> = piece.names.legible().filter(fits).collect();
     // A material's name is the likeliest to be the same in the next version of a model.
     fitting.sort_by_key(|(name, covered)| {
         (
@@ -99,23 +118,67 @@ fn names_for(piece: &Jewellery, parts: &Parts) -> Vec<String> {
     let mut left = parts.clone();
     let mut takes_any =
         |covered: &[usize]| covered.iter().filter(|part| left.remove(*part)).count() > 0;
-    fitting
+    let shared = fitting
         .into_iter()
-        .filter(|(_, covered)| takes_any(covered))
-        .map(|(name, _)| name.clone())
-        .collect()
+        .filter(|(_, covered)| takes_any(covered));
+    let mut names: Vec<_> = shared.map(|(name, _)| name.clone()).collect();
+    names.extend(left.into_iter().map(|part| piece.parts[part].name.clone()));
+    names
 }
 
 /// Writes the guesses into the preset, as far as it has room for looks.
 pub fn adopt_guesses(jewel: &mut Jewel, piece: &Jewellery) {
     let dressing = Dressing::of(jewel, piece);
     for index in jewel.looks.len()..dressing.looks.len().min(limits::JEWEL_LOOKS) {
+        let parts = dressing.parts_of(index);
+        let variants = parts
+            .first()
+            .map_or(&[][..], |part| &piece.parts[*part].guess.variants);
+        let has_room =
+            jewel.variant_count().max(1).saturating_mul(variants.len()) <= limits::VARIANTS;
         jewel.looks.push(PartLook {
-            parts: names_for(piece, &dressing.parts_of(index)),
+            parts: names_for(piece, &parts),
             look: dressing.looks[index].clone(),
+            variants: if has_room {
+                variants.to_vec()
+            } else {
+                Vec::new()
+            },
             ..PartLook::default()
         });
     }
+}
+
+/// Fits the looks to another model. One that names nothing in it moves to the largest parts of its own kind, so that
+/// a preset keeps its golds. What is still left with no parts goes, and so do the names that the model lacks.
+pub fn refit(jewel: &mut Jewel, piece: &Jewellery) {
+    jewel.hidden.retain(|name| piece.names.has(name));
+    for look in &mut jewel.looks {
+        look.parts.retain(|name| piece.names.has(name));
+    }
+    let dressing = Dressing::of(jewel, piece);
+    let size = |index: &usize| {
+        dressing
+            .parts_of(*index)
+            .iter()
+            .map(|part| piece.parts[*part].radius.powi(2))
+            .sum::<f32>()
+    };
+    let mut unclaimed: Vec<_> = (jewel.looks.len()..dressing.looks.len()).collect();
+    unclaimed.sort_by(|a, b| size(b).total_cmp(&size(a)));
+    for look in jewel.looks.iter_mut().filter(|look| look.parts.is_empty()) {
+        // A coloured stone or a textured metal is the file's own word, and is not overruled.
+        let suits = |index: &usize| match (&look.look, &dressing.looks[*index]) {
+            (Look::Metal(_), Look::Metal(guessed)) => !guessed.textured,
+            (Look::Gem(_), Look::Gem(guessed)) => guessed.absorption == glam::Vec3::ZERO,
+            _ => false,
+        };
+        if let Some(place) = unclaimed.iter().position(suits) {
+            look.parts = names_for(piece, &dressing.parts_of(unclaimed.remove(place)));
+        }
+    }
+    jewel.looks.retain(|look| !look.parts.is_empty());
+    adopt_guesses(jewel, piece);
 }
 
 /// Lets `edit` treat the guesses as looks of the preset. They become so only if it changes anything.
@@ -134,10 +197,12 @@ pub fn dress(jewel: &mut Jewel, piece: &Jewellery, parts: &Parts, look: usize) -
     let mut members = Dressing::of(jewel, piece).parts_of(look);
     members.extend(parts);
     let is_taken = |name: &String| {
-        piece
-            .names
-            .get(name)
-            .is_some_and(|covered| covered.iter().all(|part| members.contains(part)))
+        piece.names.has(name)
+            && piece
+                .names
+                .parts(name)
+                .iter()
+                .all(|part| members.contains(part))
     };
     let had_names: Vec<_> = jewel
         .looks
@@ -165,7 +230,7 @@ pub fn dress(jewel: &mut Jewel, piece: &Jewellery, parts: &Parts, look: usize) -
 
 /// Names that the model lacks are kept.
 pub fn set_hidden(jewel: &mut Jewel, piece: &Jewellery, hidden: &Parts) {
-    jewel.hidden.retain(|name| !piece.names.contains_key(name));
+    jewel.hidden.retain(|name| !piece.names.has(name));
     jewel.hidden.extend(names_for(piece, hidden));
 }
 
@@ -189,6 +254,7 @@ pub fn alike(piece: &Jewellery, part: usize) -> Parts {
 pub fn remarks(jewel: &Jewel, piece: &Jewellery) -> Vec<String> {
     const MOST_LISTED: usize = 6;
     let mut remarks = piece.notes.clone();
+    remarks.extend(super::size::unusable(jewel, piece));
     if !Dressing::of(jewel, piece).looks.iter().any(Look::is_gem) {
         remarks.push("no stone was found; assign a gem material to a part to make it one".into());
     }
@@ -198,7 +264,7 @@ pub fn remarks(jewel: &Jewel, piece: &Jewellery) -> Vec<String> {
         .flat_map(|look| &look.parts)
         .chain(&jewel.hidden);
     let lacking: Vec<_> = names
-        .filter(|name| !piece.names.contains_key(*name))
+        .filter(|name| !piece.names.has(name))
         .map(|name| format!("`{name}`"))
         .collect();
     if !lacking.is_empty() {

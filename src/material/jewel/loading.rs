@@ -7,7 +7,7 @@ use anyhow::Result;
 use crate::{
     geometry::jewellery::Jewellery,
     job::Progress,
-    preset::{FilePath, JewelPose, PieceSource},
+    preset::{FilePath, Jewel, JewelPose, PieceSource},
     scene::{Asset, Bitmap, Reads, Recipe, Request, Resource, Store, Texels},
 };
 
@@ -48,17 +48,66 @@ impl Recipe for PieceSource {
     }
 }
 
+/// A piece without its hidden parts.
+#[derive(Clone, Debug, PartialEq)]
+pub struct PieceRecipe {
+    source: PieceSource,
+    hidden: Vec<String>,
+    keeps_frame: bool,
+}
+
+impl PieceRecipe {
+    pub fn of(jewel: &Jewel) -> Self {
+        Self {
+            source: jewel.source(),
+            hidden: jewel.hidden.clone(),
+            keeps_frame: jewel.keep_frame,
+        }
+    }
+
+    pub fn request(&self) -> Request {
+        if self.hidden.is_empty() {
+            Request::of(self.source.clone())
+        } else {
+            Request::of(self.clone())
+        }
+    }
+
+    pub fn load(
+        &self,
+        store: &Store,
+        reads: &mut Reads,
+        progress: &Progress,
+    ) -> Result<Arc<Jewellery>> {
+        store.get(&self.request(), reads, progress)
+    }
+}
+
+impl Recipe for PieceRecipe {
+    fn make(&self, store: &Store, reads: &mut Reads, progress: &Progress) -> Result<Asset> {
+        let whole = self.source.load(store, reads, progress)?;
+        Ok(Asset::new(whole.without(&self.hidden, self.keeps_frame)))
+    }
+
+    fn is_quick(&self) -> bool {
+        self.source.is_quick()
+    }
+
+    fn file(&self) -> Option<&FilePath> {
+        self.source.file()
+    }
+}
+
 #[derive(Debug, PartialEq)]
 pub struct ShadowRecipe {
-    pub piece: PieceSource,
+    pub piece: PieceRecipe,
     pub pose: JewelPose,
-    pub hidden: Vec<String>,
 }
 
 impl Recipe for ShadowRecipe {
     fn make(&self, store: &Store, reads: &mut Reads, progress: &Progress) -> Result<Asset> {
         let piece = self.piece.load(store, reads, progress)?;
-        let shadow = piece.shadow(&self.pose, &self.hidden);
+        let shadow = piece.shadow(&self.pose);
         Ok(Asset::new(Bitmap::new(&shadow, Texels::Half)))
     }
 

@@ -2,15 +2,20 @@
 
 pub mod dressing;
 mod engine;
-mod loading;
+pub mod loading;
+mod paints;
 pub mod report;
+pub mod size;
 mod tables;
 #[cfg(test)]
 mod tests;
 
 use glam::{Mat4, Quat, Vec2, Vec3, Vec4};
 
-use self::{dressing::Dressing, loading::ShadowRecipe};
+use self::{
+    dressing::Dressing,
+    loading::{PieceRecipe, ShadowRecipe},
+};
 use super::AnyMaterial;
 use crate::{
     geometry::{
@@ -44,7 +49,7 @@ static TECHNIQUE: Technique = Technique {
             TermKind::Part,
             "metal",
             "Metal",
-            "The metal, pearls and enamel, with all that they mirror.",
+            "All but the stones, with all that they mirror.",
         ),
         term(
             TermKind::Part,
@@ -69,15 +74,24 @@ struct Surroundings {
     mean: Vec3,
 }
 
-fn tracer() -> Variant {
+fn tracer(is_painted: bool) -> Variant {
+    let paint = if is_painted {
+        shader!("jewel/painted")
+    } else {
+        shader!("jewel/unpainted")
+    };
     Variant {
-        files: [&PIECE_TRACER[..], &[HIERARCHY, shader!("jewel/piece")]].concat(),
+        files: [
+            &PIECE_TRACER[..],
+            &[HIERARCHY, shader!("jewel/piece"), paint],
+        ]
+        .concat(),
         constants: Vec::new(),
     }
 }
 
-pub(super) fn caster() -> Variant {
-    let mut variant = tracer();
+pub(super) fn caster(is_painted: bool) -> Variant {
+    let mut variant = tracer(is_painted);
     variant.files.push(shader!("jewel/caster"));
     variant
 }
@@ -115,11 +129,10 @@ impl Subject for Jewel {
 
     fn model_request(&self, part: Part) -> Option<Request> {
         match part {
-            Part::Model => Some(Request::of(self.source())),
+            Part::Model => Some(PieceRecipe::of(self).request()),
             Part::ContactShadow => Some(Request::of(ShadowRecipe {
-                piece: self.source(),
+                piece: PieceRecipe::of(self),
                 pose: self.pose.clone(),
-                hidden: self.hidden.clone(),
             })),
             _ => None,
         }
@@ -180,7 +193,12 @@ impl Shaded for Jewel {
             .expect("a jewel's scene has a piece");
         let turn = world_from_piece(scene);
         staging.place(Mat4::from_quat(turn.inverse()), Vec4::W * BOUNDING_RADIUS);
-        staging.set_variant(tracer());
+        let is_painted = paints::has_any(piece);
+        staging.set_variant(tracer(is_painted));
+        if is_painted {
+            staging.asset_buffer("paints", piece, || paints::vectors(piece));
+            staging.asset_image("texture_sheet", &piece.textures, || paints::sheet(piece));
+        }
         staging.asset_buffer("nodes", piece, || piece.bvh.nodes.as_slice());
         staging.asset_buffer("corners", piece, || piece.bvh.corners.as_slice());
         staging.asset_buffer("solids", piece, || tables::solids(piece));
@@ -192,7 +210,7 @@ impl Shaded for Jewel {
             .iter()
             .any(|look| matches!(look, Look::Gem(gem) if gem.dispersion > 0.0));
         staging.set_caster(
-            caster(),
+            caster(is_painted),
             &tables::PieceMaterials::new(&dressing, self.max_hits),
             disperses,
         );
@@ -217,8 +235,7 @@ impl Shaded for Jewel {
 impl AnyMaterial for Jewel {
     /// It takes a new version of its own model, which has the names that most of its looks use.
     fn takes_model(&self, model: &Jewellery) -> bool {
-        let is_used =
-            |look: &&PartLook| look.parts.iter().any(|name| model.names.contains_key(name));
+        let is_used = |look: &&PartLook| look.parts.iter().any(|name| model.names.has(name));
         matches!(self.model, JewelModel::File(_))
             && 2 * self.looks.iter().filter(is_used).count() > self.looks.len()
     }
@@ -226,5 +243,5 @@ impl AnyMaterial for Jewel {
 
 #[cfg(test)]
 pub fn techniques() -> Vec<(&'static Technique, Vec<Variant>)> {
-    vec![(&TECHNIQUE, vec![tracer()])]
+    vec![(&TECHNIQUE, vec![tracer(false), tracer(true)])]
 }

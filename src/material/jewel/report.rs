@@ -1,13 +1,11 @@
 //! What a piece measures and weighs.
 
-use std::f32::consts::TAU;
-
 use serde::Serialize;
 
-use super::dressing::Dressing;
+use super::{dressing::Dressing, size::Size};
 use crate::{
-    geometry::jewellery::Jewellery,
-    preset::{Gem, Jewel, JewelModel, Look},
+    geometry::jewellery::{Jewellery, volume::volumes},
+    preset::{Gem, Jewel, Look},
 };
 
 /// Stones share a row where their widths and lengths agree to this share.
@@ -15,6 +13,9 @@ const SAME_SIZE: f32 = 0.02;
 
 #[derive(Serialize)]
 pub struct Report {
+    /// As in "the file's units".
+    pub size_from: &'static str,
+    pub width_mm: f32,
     /// The inner circumference, if it is a ring.
     pub ring_size_mm: Option<f32>,
     pub stones: Vec<StoneRow>,
@@ -37,39 +38,21 @@ pub struct StoneRow {
 pub struct MetalRow {
     pub metal: &'static str,
     pub grams: f32,
-    /// Whether a part has holes, which make the figure too low.
+    /// Whether a part has holes, which make the figure an estimate.
     pub is_open: bool,
-}
-
-/// The piece's radius in millimetres, if anything gives it a size.
-pub fn radius_mm(jewel: &Jewel, piece: &Jewellery, dressing: &Dressing) -> Option<f32> {
-    if let JewelModel::Ring(_) = jewel.model {
-        return Some(piece.source_radius);
-    }
-    let gems = piece
-        .parts
-        .iter()
-        .enumerate()
-        .filter(|(index, _)| dressing.look_of(*index).is_gem());
-    let largest = gems
-        .map(|(_, part)| part)
-        .max_by(|a, b| a.radius.total_cmp(&b.radius));
-    let by_stone = largest
-        .filter(|_| jewel.stone_width_mm > 0.0)
-        .map(|part| jewel.stone_width_mm / piece.stone_size(part).measures.x);
-    let by_finger = || Some(jewel.ring_size / (TAU * piece.finger_radius()?));
-    by_stone
-        .or_else(by_finger)
-        .filter(|radius| radius.is_finite())
+    pub open_parts: Vec<String>,
 }
 
 impl Report {
     /// Of the parts that show. `None` while the piece has no size.
     pub fn of(jewel: &Jewel, piece: &Jewellery) -> Option<Self> {
         let dressing = Dressing::of(jewel, piece);
-        let scale = radius_mm(jewel, piece, &dressing)?;
+        let size = Size::of(jewel, piece)?;
+        let scale = size.radius_mm;
         let mut report = Self {
-            ring_size_mm: piece.finger_radius().map(|radius| TAU * radius * scale),
+            size_from: size.source.description(),
+            width_mm: piece.width * scale,
+            ring_size_mm: size.ring_size_mm(piece),
             stones: Vec::new(),
             metals: Vec::new(),
         };
@@ -94,21 +77,30 @@ impl Report {
             .stones
             .sort_by(|a, b| b.width_mm.total_cmp(&a.width_mm));
 
-        for metal in crate::preset::METALS {
-            let is_of_it = |part: &usize| matches!(dressing.look_of(*part), Look::Metal(look) if look.nearest_metal().name == metal.name);
-            let parts: Vec<_> = shown()
-                .filter(is_of_it)
-                .map(|part| &piece.parts[part])
-                .collect();
-            if !parts.is_empty() {
-                let volume_cm3 =
-                    Jewellery::volume_of(parts.iter().copied()) * (scale / 10.0).powi(3);
-                let is_open = parts.iter().any(|part| !part.is_closed);
-                report.metals.push(MetalRow {
-                    metal: metal.name,
-                    grams: volume_cm3 * metal.density,
-                    is_open,
+        let alloy_of = |part: usize| match dressing.look_of(part) {
+            Look::Metal(metal) => Some((&piece.parts[part], metal.alloy())),
+            _ => None,
+        };
+        let (parts, alloys): (Vec<_>, Vec<_>) = shown().filter_map(alloy_of).unzip();
+        for ((part, alloy), volume) in parts.iter().zip(alloys).zip(volumes(&parts)) {
+            let place = report
+                .metals
+                .iter()
+                .position(|row| row.metal == alloy.name)
+                .unwrap_or_else(|| {
+                    report.metals.push(MetalRow {
+                        metal: alloy.name,
+                        grams: 0.0,
+                        is_open: false,
+                        open_parts: Vec::new(),
+                    });
+                    report.metals.len() - 1
                 });
+            let row = &mut report.metals[place];
+            row.grams += volume * (scale / 10.0).powi(3) * alloy.density;
+            if !part.body.is_closed {
+                row.is_open = true;
+                row.open_parts.push(part.name.clone());
             }
         }
         Some(report)
@@ -148,11 +140,14 @@ impl StoneRow {
 
 impl MetalRow {
     pub fn weight(&self) -> String {
-        let caveat = if self.is_open {
-            ", or more: its mesh has holes"
-        } else {
-            ""
-        };
-        format!("{:.2} g{caveat}", self.grams)
+        let grams = self.grams;
+        match self.open_parts.as_slice() {
+            [] => format!("{grams:.2} g"),
+            [part] => format!("about {grams:.2} g, since `{part}` has holes"),
+            [part, others @ ..] => format!(
+                "about {grams:.2} g, since `{part}` and {} more have holes",
+                others.len()
+            ),
+        }
     }
 }

@@ -13,7 +13,7 @@ use crate::{
         gem::GemUniform,
         opaque::{GlossUniform, MetalUniform},
     },
-    preset::Look,
+    preset::{GlossLook, Look},
 };
 
 const HIDDEN: u8 = MOST_LOOKS as u8;
@@ -21,34 +21,34 @@ const VECTORS_A_PART: usize = 4;
 /// With a word for each triangle, this keeps within the largest buffer that every adapter takes.
 const MOST_EXIT_WORDS: usize = 24 << 20;
 
-/// Only the member that `kind` names is filled in.
+/// A gem has only `gem`. An opaque part is `metal` for the share `metallic` of its light, and `gloss` for the rest.
 #[derive(Clone, Copy, Default, encase::ShaderType)]
 struct PartMaterial {
     gem: GemUniform,
     metal: MetalUniform,
     gloss: GlossUniform,
     kind: u32,
+    metallic: f32,
+    opacity: f32,
+    is_textured: u32,
 }
 
 /// As in `shaders/optics/portable/piece_tracer.wgsl`.
 enum Kind {
-    Metal,
+    Opaque,
     Gem,
     Pearl,
-    Enamel,
 }
 
 impl From<&Look> for PartMaterial {
     fn from(look: &Look) -> Self {
         let of = |kind: Kind| Self {
             kind: kind as u32,
+            opacity: 1.0,
             ..Self::default()
         };
+        let gloss = |color, roughness| (&GlossLook { color, roughness }).into();
         match look {
-            Look::Metal(metal) => Self {
-                metal: metal.into(),
-                ..of(Kind::Metal)
-            },
             Look::Gem(gem) => Self {
                 gem: (*gem).into(),
                 ..of(Kind::Gem)
@@ -59,7 +59,22 @@ impl From<&Look> for PartMaterial {
             },
             Look::Enamel(gloss) => Self {
                 gloss: gloss.into(),
-                ..of(Kind::Enamel)
+                ..of(Kind::Opaque)
+            },
+            Look::Metal(metal) => Self {
+                metal: metal.into(),
+                gloss: gloss(metal.color(), metal.roughness),
+                metallic: 1.0,
+                is_textured: metal.textured.into(),
+                ..of(Kind::Opaque)
+            },
+            Look::Surface(surface) => Self {
+                metal: MetalUniform::plain(surface.color, surface.roughness),
+                gloss: gloss(surface.color, surface.roughness),
+                metallic: surface.metallic,
+                opacity: surface.opacity,
+                is_textured: surface.textured.into(),
+                ..of(Kind::Opaque)
             },
         }
     }

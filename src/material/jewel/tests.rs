@@ -183,7 +183,8 @@ fn dressing_changes_the_chosen_parts_and_no_others() {
     jewel.looks[0].parts.push("Lost".into());
     let groups: Vec<_> = piece
         .names
-        .values()
+        .legible()
+        .map(|(_, parts)| parts)
         .filter(|parts| parts.len() > 1)
         .collect();
     let mut random = fastrand::Rng::with_seed(3);

@@ -13,10 +13,12 @@ use crate::{
     limits,
     material::jewel::dressing::{self, Dressing, Parts, with_guesses},
     preset::{
-        GlossLook, Jewel, Look, LookVariant, METALS, MetalLook, Optics, PartLook,
-        table::{field_names, params},
+        ALLOYS, GlossLook, Jewel, Look, LookVariant, MetalLook, Optics, PartLook, SurfaceLook,
+        table::{Meta, field_names, meta, params},
     },
 };
+
+const ASSIGN_WIDTH: f32 = 56.0;
 
 #[derive(Default)]
 pub struct LookRows {
@@ -109,15 +111,21 @@ impl LookRows {
                     look.look.swatch(),
                     index == self.current,
                 );
-                let label = ui.selectable_label(
-                    index == self.current,
-                    format!("{title} ({})", members.len()),
-                );
+                let can_assign = !selection.parts.is_subset(&members);
+                let room = ui.available_width() - if can_assign { ASSIGN_WIDTH } else { 0.0 };
+                let text = format!("{title} ({})", members.len());
+                let label = egui::Button::selectable(index == self.current, &text).truncate();
+                let label = ui
+                    .scope(|ui| {
+                        ui.set_max_width(room);
+                        ui.add(label).on_hover_text(&text)
+                    })
+                    .inner;
                 if swatch.clicked() || label.clicked() {
                     self.current = index;
                     selection.parts.clear();
                 }
-                if !selection.parts.is_subset(&members) {
+                if can_assign {
                     let assign = ui
                         .small_button("Assign")
                         .accessible_name(format!("Assign {title}"));
@@ -140,7 +148,11 @@ impl LookRows {
         };
         let mut edited = before.clone();
         ui.separator();
-        self.look_rows(ui, &mut edited.look);
+        let parts = Dressing::of(jewel, piece).parts_of(self.current);
+        let has_textures = parts
+            .iter()
+            .any(|part| piece.parts[*part].mesh.is_painted());
+        self.look_rows(ui, &mut edited.look, has_textures);
         widgets::fields(
             ui,
             &mut edited,
@@ -152,7 +164,8 @@ impl LookRows {
         if edited == *before {
             return;
         }
-        if selected.is_empty() || *selected == Dressing::of(jewel, piece).parts_of(self.current) {
+        if selected.is_empty() || *selected == parts {
+            edited.carry_edit(before);
             jewel.looks[self.current] = edited;
         } else if jewel.looks.len() < limits::JEWEL_LOOKS {
             let name = if edited.name == before.name {
@@ -174,7 +187,7 @@ impl LookRows {
         }
     }
 
-    fn look_rows(&mut self, ui: &mut Ui, look: &mut Look) {
+    fn look_rows(&mut self, ui: &mut Ui, look: &mut Look, has_textures: bool) {
         let enamel = GlossLook {
             color: glam::vec3(0.02, 0.06, 0.3),
             roughness: 0.08,
@@ -184,6 +197,7 @@ impl LookRows {
             Look::Gem(Optics::default()),
             Look::Pearl(GlossLook::default()),
             Look::Enamel(enamel),
+            Look::Surface(SurfaceLook::default()),
         ];
         let mut kind = look.kind();
         widgets::tabs(
@@ -201,6 +215,14 @@ impl LookRows {
         match look {
             Look::Metal(metal) => metal_rows(ui, metal),
             Look::Gem(gem) => self.gem_rows(ui, gem),
+            Look::Surface(_) => {
+                _ = widgets::fields(
+                    ui,
+                    look,
+                    &mut usual,
+                    &field_names![SurfaceLook: color, roughness, metallic, opacity],
+                )
+            }
             Look::Pearl(_) | Look::Enamel(_) => {
                 _ = widgets::fields(
                     ui,
@@ -209,6 +231,9 @@ impl LookRows {
                     &field_names![GlossLook: color, roughness],
                 )
             }
+        }
+        if has_textures && matches!(look, Look::Metal(_) | Look::Surface(_)) {
+            widgets::fields(ui, look, &mut usual, &field_names![MetalLook: textured]);
         }
     }
 
@@ -235,57 +260,93 @@ impl LookRows {
 }
 
 fn metal_rows(ui: &mut Ui, look: &mut MetalLook) {
-    let nearest = look.nearest_metal();
-    let mut usual = nearest.look(MetalLook::default().roughness);
-    let shown = if nearest.look(look.roughness) == *look {
-        nearest.name
-    } else {
-        "Custom"
-    };
-    let names: Vec<_> = METALS.iter().map(|metal| metal.name).collect();
-    let help = "Sets the colours, and the density for its weight. The golds are 18k.";
+    const COLOR: Meta = meta("Colour", "What it mirrors head-on. It changes no weight.")
+        .color()
+        .within(0.0, 1.0);
+    const EDGE_COLOR: Meta = meta("Edge colour", "What it mirrors at 82°.")
+        .color()
+        .within(0.0, 1.0);
+    let names: Vec<_> = ALLOYS.iter().map(|alloy| alloy.name).collect();
+    let help = "Sets the colour, and the density for its weight.";
+    let shown = look.alloy().name;
     if let Some(index) = widgets::labelled(ui, "Alloy", help, |ui, width| {
         widgets::combo(ui, "Alloy", shown, &names, width)
     }) {
-        *look = METALS[index].look(look.roughness);
+        // With the file's maps gone, the roughness that they multiplied would be far too high.
+        let roughness = if look.textured {
+            MetalLook::default().roughness
+        } else {
+            look.roughness
+        };
+        *look = MetalLook {
+            roughness,
+            ..MetalLook::of(&ALLOYS[index])
+        };
     }
     widgets::fields(
         ui,
         look,
-        &mut usual,
-        &field_names![MetalLook: roughness, f0, f82],
+        &mut MetalLook::default(),
+        &field_names![MetalLook: roughness],
     );
+    // In the preset a zero stands for the alloy's colour, so black is kept just above it.
+    let stored = |color: glam::Vec3, default| {
+        if color == default {
+            glam::Vec3::ZERO
+        } else {
+            color.max(glam::Vec3::splat(1e-4))
+        }
+    };
+    if let Some(color) = widgets::edited(ui, &COLOR, look.color(), look.alloy().f0) {
+        look.f0 = stored(color, look.alloy().f0);
+    }
+    let following = MetalLook {
+        f82: glam::Vec3::ZERO,
+        ..look.clone()
+    }
+    .edge_color();
+    if let Some(color) = widgets::edited(ui, &EDGE_COLOR, look.edge_color(), following) {
+        look.f82 = stored(color, following);
+    }
 }
 
 fn variants(ui: &mut Ui, look: &mut PartLook) {
-    let is_new = look
-        .variants
-        .iter()
-        .all(|variant| variant.look != look.look);
     let help = "What these parts are offered in: a picture each in a batch, and a button each on a web page.";
     let add = |ui: &mut Ui, _| {
-        let button = ui.add_enabled(is_new, egui::Button::new("Add this as a variant"));
+        let button = ui.button("Add variant");
         button
-            .on_disabled_hover_text("It is one already. Choose another metal or gem first.")
+            .on_hover_text("Adds a copy of what is shown. Your next edits change that copy.")
             .clicked()
     };
     if widgets::labelled(ui, "Variants", help, add) {
-        let title = look.look.title();
-        let names = (1..).map(|number| {
-            if number == 1 {
-                title.clone()
-            } else {
-                format!("{title} {number}")
-            }
-        });
-        let name = names
-            .into_iter()
-            .find(|name| look.variants.iter().all(|variant| variant.name != *name));
-        look.variants.push(LookVariant {
-            name: name.unwrap_or_default(),
-            look: look.look.clone(),
-        });
+        // What is shown becomes a variant too, so that the copy's edits do not lose it.
+        for _ in 0..if look.shown_variant().is_some() { 1 } else { 2 } {
+            add_variant(look);
+        }
     }
+    variant_rows(ui, look);
+}
+
+fn add_variant(look: &mut PartLook) {
+    let title = look.look.title();
+    let names = (1..).map(|number| {
+        if number == 1 {
+            title.clone()
+        } else {
+            format!("{title} {number}")
+        }
+    });
+    let name = names
+        .into_iter()
+        .find(|name| look.variants.iter().all(|variant| variant.name != *name));
+    look.variants.push(LookVariant {
+        name: name.unwrap_or_default(),
+        look: look.look.clone(),
+    });
+}
+
+fn variant_rows(ui: &mut Ui, look: &mut PartLook) {
+    let shown = look.shown_variant();
     let mut number = 0;
     look.variants.retain_mut(|variant| {
         number += 1;
@@ -298,7 +359,7 @@ fn variants(ui: &mut Ui, look: &mut PartLook) {
                     ui,
                     &format!("Show {}", variant.name),
                     variant.look.swatch(),
-                    variant.look == look.look,
+                    shown == Some(number - 1),
                 )
                 .clicked()
                 {

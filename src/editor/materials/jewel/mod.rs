@@ -137,7 +137,11 @@ impl MaterialEditor for JewelEditor {
     fn use_model(&self, path: FilePath) -> Option<Edit> {
         Some(Box::new(move |preset| {
             if let Some(jewel) = preset.jewel_mut() {
-                piece::set_model(jewel, JewelModel::File(path.clone()));
+                // The size that was given for one model would be wrong for the next.
+                if !matches!(&jewel.model, JewelModel::File(old) if *old == path) {
+                    (jewel.ring_size, jewel.stone_width_mm, jewel.width_mm) = (0.0, 0.0, 0.0);
+                }
+                jewel.model = JewelModel::File(path.clone());
             }
         }))
     }
@@ -145,7 +149,7 @@ impl MaterialEditor for JewelEditor {
     fn model_guesses(&self) -> Guesses {
         |preset, asset| {
             if let (Some(jewel), Some(piece)) = (preset.jewel_mut(), asset.get()) {
-                dressing::adopt_guesses(jewel, piece);
+                dressing::refit(jewel, piece);
             }
         }
     }

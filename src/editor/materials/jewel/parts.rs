@@ -1,4 +1,4 @@
-//! The Parts tab: every part, under the look that it wears.
+//! The Parts tab: every part, under its material.
 
 use egui::{Ui, collapsing_header::CollapsingState};
 
@@ -10,6 +10,7 @@ use crate::{
     editor::{panel_context::PanelContext, widgets::style},
     geometry::jewellery::Jewellery,
     material::jewel::dressing::{self, Dressing, Parts, with_guesses},
+    preset::table::params,
 };
 
 /// A look with more parts starts folded.
@@ -17,6 +18,7 @@ const MOST_UNFOLDED: usize = 16;
 
 pub fn show(ui: &mut Ui, panel: &mut PanelContext, piece: &Jewellery, selection: &mut Selection) {
     buttons(ui, panel, selection);
+    panel.rows(ui, &params![Jewel: keep_frame]);
     let Some(jewel) = panel.preset.jewel_mut() else {
         return;
     };
@@ -100,11 +102,11 @@ impl List<'_> {
             return;
         }
         let part = &piece.parts[index];
-        let names: Vec<_> = part.label.names().collect();
+        let names: Vec<_> = part.label.legible_names().collect();
         let help = format!(
             "Recognised as {}: {}.\nIn the file: {}",
             part.guess.look.title().to_lowercase(),
-            part.guess.evidence.reason(),
+            part.guess.reason,
             names.join(", ")
         );
         ui.horizontal(|ui| {

@@ -13,15 +13,6 @@ use crate::{
     scene::Part,
 };
 
-/// Looks are kept from one file to the next, but a made ring has other parts altogether.
-pub fn set_model(jewel: &mut Jewel, model: JewelModel) {
-    if std::mem::discriminant(&jewel.model) != std::mem::discriminant(&model) {
-        jewel.looks.clear();
-        jewel.hidden.clear();
-    }
-    jewel.model = model;
-}
-
 pub fn show(ui: &mut Ui, panel: &mut PanelContext, piece: Option<&Jewellery>) {
     slots::file_row(ui, panel, Part::Model);
     let Some(jewel) = panel.preset.jewel_mut() else {
@@ -44,7 +35,7 @@ pub fn show(ui: &mut Ui, panel: &mut PanelContext, piece: Option<&Jewellery>) {
         for remark in dressing::remarks(jewel, piece) {
             widgets::warning(ui, format!("The model: {remark}."));
         }
-        let lacks = |name: &String| !piece.names.contains_key(name);
+        let lacks = |name: &String| !piece.names.has(name);
         if jewel
             .looks
             .iter()
@@ -120,5 +111,5 @@ fn design(ui: &mut Ui, panel: &mut PanelContext) {
         &mut opened,
         &table::field_names![RingDesign: stone_width_mm, claws, band_width_mm],
     );
-    panel.rows(ui, &[param!(Jewel.ring_size)]);
+    super::size::made_ring_row(ui, panel);
 }

@@ -8,8 +8,14 @@ use crate::{
     editor::{panel_context::PanelContext, widgets},
     geometry::jewellery::Jewellery,
     job::Job,
-    material::jewel::report::Report,
-    preset::{Jewel, JewelModel, table::params},
+    material::jewel::{
+        report::Report,
+        size::{self, Size, SizeSource},
+    },
+    preset::{
+        Jewel, JewelModel,
+        table::{Meta, meta},
+    },
 };
 
 const HEADINGS: [&str; 4] = ["Count", "Gem", "Size", "Total ct"];
@@ -27,19 +33,9 @@ impl SizeTable {
         let Some(jewel) = panel.preset.jewel().cloned() else {
             return;
         };
-        if let JewelModel::File(_) = jewel.model {
-            if piece.finger_radius().is_some() {
-                ui.add_enabled_ui(jewel.stone_width_mm == 0.0, |ui| {
-                    panel.rows(ui, &params![Jewel: ring_size])
-                });
-            }
-            panel.rows(ui, &params![Jewel: stone_width_mm]);
-            widgets::hint(
-                ui,
-                "A file seldom has real units, so type its ring size or its largest stone's width. A width of 0 goes by the ring size.",
-            );
-        } else {
-            panel.rows(ui, &params![Jewel: ring_size]);
+        match jewel.model {
+            JewelModel::File(_) => size_rows(ui, panel, piece),
+            JewelModel::Ring(_) => made_ring_row(ui, panel),
         }
         ui.separator();
         self.follow(jewel, piece, panel);
@@ -48,7 +44,7 @@ impl SizeTable {
             None if self.job.is_some() => widgets::hint(ui, "Measuring…"),
             None => widgets::hint(
                 ui,
-                "This is no ring, so give its largest stone's width to measure it.",
+                "The file's units do not give a likely size, so there are no weights yet. Choose a measure above, and type its real value.",
             ),
         }
     }
@@ -72,7 +68,98 @@ impl SizeTable {
     }
 }
 
+const RING_SIZE: Meta = meta(
+    "Ring size",
+    "The inner circumference, which is the ISO size.",
+)
+.slider(40.0, 76.0, "mm")
+.within(20.0, 400.0);
+const STONE_WIDTH: Meta = meta("Stone width", "The largest stone's real width.")
+    .slider(1.0, 20.0, "mm")
+    .within(0.1, 1000.0);
+const WIDTH: Meta = meta("Overall width", "The longest side of the piece.")
+    .slider(3.0, 100.0, "mm")
+    .within(0.1, 10000.0);
+
+pub fn made_ring_row(ui: &mut Ui, panel: &mut PanelContext) {
+    if let Some(jewel) = panel.preset.jewel_mut()
+        && let Some(size) = widgets::edited(
+            ui,
+            &RING_SIZE,
+            jewel.made_ring_size(),
+            Jewel::default().made_ring_size(),
+        )
+    {
+        jewel.ring_size = size;
+    }
+}
+
+/// One measure at a time gives a file its size, so the others are set to 0.
+fn size_rows(ui: &mut Ui, panel: &mut PanelContext, piece: &Jewellery) {
+    /// What a piece of unknown size starts from.
+    const LIKELY_RADIUS_MM: f32 = 12.0;
+    let Some(jewel) = panel.preset.jewel_mut() else {
+        return;
+    };
+    let size = Size::of(jewel, piece);
+    let mut measures = vec![(SizeSource::Width, &WIDTH, piece.width)];
+    measures.extend(piece.finger_radius().map(|radius| {
+        (
+            SizeSource::RingSize,
+            &RING_SIZE,
+            std::f32::consts::TAU * radius,
+        )
+    }));
+    measures.extend(
+        size::largest_stone_width(jewel, piece)
+            .map(|width| (SizeSource::StoneWidth, &STONE_WIDTH, width)),
+    );
+    let current = measures
+        .iter()
+        .find(|(source, ..)| size.is_some_and(|size| size.source == *source));
+    let mut options = vec!["The file"];
+    options.extend(measures.iter().map(|(_, meta, _)| meta.label));
+    let shown = current.map_or(options[0], |(_, meta, _)| meta.label);
+    let chosen = widgets::labelled(
+        ui,
+        "Size from",
+        "What gives the piece its real size.",
+        |ui, width| widgets::combo(ui, "Size from", shown, &options, width),
+    );
+    let radius_mm = size.map_or(LIKELY_RADIUS_MM, |size| size.radius_mm);
+    let mut given = chosen.map(|index| {
+        let (source, meta, length) = measures[index.checked_sub(1)?];
+        Some((
+            source,
+            ((length * radius_mm * 10.0).round() / 10.0).clamp(meta.hard.0, meta.hard.1),
+        ))
+    });
+    if let Some(&(source, meta, _)) = current {
+        let value = match source {
+            SizeSource::RingSize => jewel.ring_size,
+            SizeSource::StoneWidth => jewel.stone_width_mm,
+            _ => jewel.width_mm,
+        };
+        given =
+            given.or(widgets::edited(ui, meta, value, value).map(|value| Some((source, value))));
+    }
+    if let Some(given) = given {
+        let of = |wanted| {
+            given
+                .filter(|(source, _)| *source == wanted)
+                .map_or(0.0, |(_, value)| value)
+        };
+        jewel.ring_size = of(SizeSource::RingSize);
+        jewel.stone_width_mm = of(SizeSource::StoneWidth);
+        jewel.width_mm = of(SizeSource::Width);
+    }
+}
+
 fn table(ui: &mut Ui, report: &Report) {
+    widgets::hint(
+        ui,
+        format!("{:.1} mm across, by {}.", report.width_mm, report.size_from),
+    );
     if let Some(size) = report.ring_size_mm {
         let diameter = size / std::f32::consts::PI;
         let us_size = (diameter - 11.63) / 0.8128;

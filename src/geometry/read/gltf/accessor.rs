@@ -86,6 +86,7 @@ impl<'a, const N: usize> Accessor<'a, N> {
         let accessor = item(&buffers.document.accessors, index, "accessor")?;
         let shape = match N {
             1 => "SCALAR",
+            2 => "VEC2",
             3 => "VEC3",
             4 => "VEC4",
             _ => "MAT4",
@@ -193,4 +194,17 @@ fn scalar_of(Whole(code): Whole) -> Result<Scalar> {
         5130 => Scalar::F64,
         _ => bail!("an accessor has the unknown component type {code}"),
     })
+}
+
+/// A colour is stored with three numbers or with four, so one of the two accessors is there.
+pub fn color_at(
+    rgb: Option<&Accessor<3>>,
+    rgba: Option<&Accessor<4>>,
+    index: usize,
+) -> Option<glam::Vec3> {
+    let color = match rgb {
+        Some(rgb) => glam::DVec3::from(rgb.get(index).ok()?),
+        None => glam::DVec4::from(rgba?.get(index).ok()?).truncate(),
+    };
+    Some(color.as_vec3())
 }

@@ -20,7 +20,7 @@ const MESHOPT_GROWTH: usize = 1024;
 pub struct Buffers<'a> {
     pub document: &'a Document,
     binary_chunk: Option<&'a [u8]>,
-    folder: &'a Path,
+    pub folder: &'a Path,
     fetched: Vec<OnceCell<Vec<u8>>>,
     unpacked_views: Vec<OnceCell<Vec<u8>>>,
     bytes_held: Cell<u64>,
@@ -73,7 +73,7 @@ impl<'a> Buffers<'a> {
             .with_context(|| format!("buffer {} is cut short", index.0))
     }
 
-    fn fetch(&self, uri: &str) -> Result<Vec<u8>> {
+    pub fn fetch(&self, uri: &str) -> Result<Vec<u8>> {
         if let Some(path) = file_at(uri, self.folder) {
             ensure!(
                 path.is_file(),

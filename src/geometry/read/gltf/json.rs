@@ -38,6 +38,15 @@ impl Unparsed {
     pub fn parsed<T: DeserializeOwned>(&self) -> Option<T> {
         serde_json::from_str(self.0.as_ref()?.get()).ok()
     }
+
+    /// Each entry is parsed alone, so that a damaged one spoils no other.
+    pub fn entries(&self) -> Vec<Value> {
+        let listed: Vec<Unparsed> = self.parsed().unwrap_or_default();
+        listed
+            .iter()
+            .map(|one| one.parsed().unwrap_or_default())
+            .collect()
+    }
 }
 
 /// Declares objects of the document, in which any field may be missing.
@@ -68,6 +77,10 @@ objects! {
         nodes: Vec<Node>,
         meshes: Vec<Mesh>,
         materials: Unparsed,
+        textures: Unparsed,
+        samplers: Unparsed,
+        images: Unparsed,
+        extensions: Unparsed,
         skins: Vec<Skin>,
         accessors: Vec<Accessor>,
         buffer_views: Vec<View>,
@@ -117,6 +130,8 @@ objects! {
     PrimitiveExtensions {
         #[serde(rename = "KHR_draco_mesh_compression")]
         draco: Option<Draco>,
+        #[serde(rename = "KHR_materials_variants")]
+        variants: Unparsed,
     }
     Draco {
         buffer_view: Whole,

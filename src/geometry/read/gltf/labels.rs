@@ -1,63 +1,19 @@
-//! What a glTF says of its meshes' names and materials.
+//! What a glTF says of its meshes' names, and which materials they have.
 
-use glam::Vec3;
 use serde_json::Value;
 
 use super::{
     json::{Document, Mesh, Node, Primitive, Unparsed},
+    materials::Material,
     nodes::Placed,
 };
 use crate::{
     geometry::{
-        FileMaterial, Label,
+        Label,
         label::{MOST_GROUPS, tidy_name},
     },
-    picture::color::from_srgb_bytes,
+    limits,
 };
-
-/// With less, a material is only meant to look waxy.
-const LEAST_TRANSMISSION: f32 = 0.2;
-
-pub fn materials(document: &Document) -> Vec<FileMaterial> {
-    let listed: Vec<Unparsed> = document.materials.parsed().unwrap_or_default();
-    let values = listed.iter().map(|one| one.parsed().unwrap_or_default());
-    values.map(|value| material(&value)).collect()
-}
-
-fn material(value: &Value) -> FileMaterial {
-    let text = |path| {
-        value
-            .pointer(path)
-            .and_then(Value::as_str)
-            .unwrap_or_default()
-    };
-    let number = |path| Some(value.pointer(path)?.as_f64()? as f32);
-    let color = |path| {
-        let channel = |index: usize| Some(value.pointer(path)?.get(index)?.as_f64()? as f32);
-        Some(Vec3::new(channel(0)?, channel(1)?, channel(2)?))
-    };
-    let gem = value.pointer("/extensions/WEBGI_materials_diamond");
-    let gem_color = gem.and_then(|gem| gem["color"].as_u64()).map(|packed| {
-        let [.., red, green, blue] = packed.to_be_bytes();
-        from_srgb_bytes([red, green, blue])
-    });
-    let transmission = number("/extensions/KHR_materials_transmission/transmissionFactor");
-    FileMaterial {
-        name: tidy_name(text("/name")),
-        origin: tidy_name(
-            text("/extras/rootPath")
-                .rsplit('/')
-                .next()
-                .unwrap_or_default(),
-        ),
-        color: gem_color
-            .or(color("/extensions/KHR_materials_volume/attenuationColor"))
-            .or(color("/pbrMetallicRoughness/baseColorFactor")),
-        roughness: number("/pbrMetallicRoughness/roughnessFactor"),
-        ior: number("/extensions/KHR_materials_ior/ior"),
-        is_clear: gem.is_some() || transmission.is_some_and(|share| share >= LEAST_TRANSMISSION),
-    }
-}
 
 fn name_of(name: &Unparsed) -> Option<String> {
     name.parsed::<String>().as_deref().map(tidy_name)
@@ -82,17 +38,61 @@ pub fn of_node(document: &Document, shown: &[Placed], place: usize, mesh: &Mesh)
             .filter_map(name_of)
             .collect(),
         layer: tidy_name(extras["rhinoLayer"]["name"].as_str().unwrap_or_default()),
-        material: FileMaterial::default(),
+        ..Label::default()
     }
 }
 
-pub fn with_material(label: &Label, primitive: &Primitive, materials: &[FileMaterial]) -> Label {
-    let material = primitive
-        .material
-        .parsed()
-        .and_then(|index: usize| materials.get(index));
+pub fn material_of<'a>(primitive: &Primitive, materials: &'a [Material]) -> Option<&'a Material> {
+    materials.get(primitive.material.parsed::<usize>()?)
+}
+
+/// The names of the file's `KHR_materials_variants`.
+pub fn variant_names(document: &Document) -> Vec<String> {
+    let extensions: Value = document.extensions.parsed().unwrap_or_default();
+    let variants = extensions["KHR_materials_variants"]["variants"]
+        .as_array()
+        .into_iter()
+        .flatten();
+    let name = |variant: &Value| tidy_name(variant["name"].as_str().unwrap_or_default());
+    variants.take(limits::VARIANTS).map(name).collect()
+}
+
+pub fn with_material(
+    label: &Label,
+    primitive: &Primitive,
+    materials: &[Material],
+    variant_names: &[String],
+) -> Label {
+    let own = material_of(primitive, materials)
+        .map(|material| material.file.clone())
+        .unwrap_or_default();
+    let offered: Value = primitive.extensions.variants.parsed().unwrap_or_default();
+    let mappings = offered["mappings"]
+        .as_array()
+        .map_or(&[][..], Vec::as_slice);
+    // A variant that no mapping names keeps the primitive's own material.
+    let in_variant = |(name, number): (&String, u64)| {
+        let has_it = |mapping: &&Value| {
+            mapping["variants"]
+                .as_array()
+                .is_some_and(|all| all.contains(&number.into()))
+        };
+        let mapped = mappings
+            .iter()
+            .find(has_it)
+            .and_then(|mapping| materials.get(mapping["material"].as_u64()? as usize));
+        (
+            name.clone(),
+            mapped.map_or(&own, |material| &material.file).clone(),
+        )
+    };
+    let variants = variant_names
+        .iter()
+        .zip(0..)
+        .filter(|_| !mappings.is_empty());
     Label {
-        material: material.cloned().unwrap_or_default(),
+        variants: variants.map(in_variant).collect(),
+        material: own,
         ..label.clone()
     }
 }

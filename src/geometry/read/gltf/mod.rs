@@ -7,6 +7,7 @@ mod accessor;
 mod buffers;
 mod json;
 mod labels;
+mod materials;
 mod nodes;
 mod primitive;
 
@@ -16,7 +17,7 @@ use std::{
 };
 
 use anyhow::{Context, Result, bail, ensure};
-use glam::DAffine3;
+use glam::{DAffine3, Vec3};
 
 use self::{
     accessor::Accessor,
@@ -28,7 +29,7 @@ use crate::{
     files,
     geometry::{
         Label,
-        soup::{Allowance, Soup},
+        soup::{Allowance, Soup, Units},
     },
 };
 
@@ -71,7 +72,7 @@ pub fn read(bytes: &[u8], folder: &Path, allowance: Allowance) -> Result<Soup> {
 }
 
 /// Empty for a file that cannot be read.
-pub fn buffer_files(bytes: &[u8], folder: &Path) -> Vec<PathBuf> {
+pub fn companion_files(bytes: &[u8], folder: &Path) -> Vec<PathBuf> {
     let Ok((document, _)) = parse(bytes) else {
         return Vec::new();
     };
@@ -80,6 +81,7 @@ pub fn buffer_files(bytes: &[u8], folder: &Path) -> Vec<PathBuf> {
         .iter()
         .filter_map(|buffer| buffer.uri.as_ref());
     uris.filter_map(|uri| buffers::file_at(uri, folder))
+        .chain(materials::image_files(&document, folder))
         .collect()
 }
 
@@ -124,7 +126,8 @@ struct Part<'a> {
     mesh: &'a json::Mesh,
     primitive: &'a Primitive,
     transform: DAffine3,
-    label: Arc<Label>,
+    /// Without its material.
+    label: Label,
 }
 
 /// Holds the scene to the limit by the counts that the document states, before any buffer is opened.
@@ -132,7 +135,6 @@ fn parts(document: &Document, allowance: Allowance) -> Result<Vec<Part<'_>>> {
     let mut surfaces_by_mesh = vec![None; document.meshes.len()];
     let mut parts = Vec::new();
     let mut triangle_count = 0usize;
-    let materials = labels::materials(document);
     let shown = nodes::shown(document)?;
     for (place, placed) in shown
         .iter()
@@ -159,7 +161,7 @@ fn parts(document: &Document, allowance: Allowance) -> Result<Vec<Part<'_>>> {
                 mesh,
                 primitive,
                 transform: placed.transform,
-                label: labels::with_material(&label, primitive, &materials).into(),
+                label: label.clone(),
             });
         }
     }
@@ -203,8 +205,19 @@ fn triangles(buffers: &Buffers, parts: &[Part], allowance: Allowance) -> Result<
     };
 
     let mut soup = Soup::within(allowance);
+    soup.units = Units::METRES;
+    let materials = materials::read(buffers, &mut soup);
+    let variant_names = labels::variant_names(document);
     for part in parts {
         let Part { node, mesh, .. } = part;
+        let label = Arc::new(labels::with_material(
+            &part.label,
+            part.primitive,
+            &materials,
+            &variant_names,
+        ));
+        let textured = labels::material_of(part.primitive, &materials)
+            .filter(|material| material.file.maps.has_any());
         let weights = node.weights.as_ref().unwrap_or(&mesh.weights);
         let skeleton = skin_of(part).map(skeleton).transpose()?;
         let Some(shape) = primitive::shape(
@@ -212,6 +225,7 @@ fn triangles(buffers: &Buffers, parts: &[Part], allowance: Allowance) -> Result<
             part.primitive,
             weights,
             skeleton.as_ref(),
+            textured.map(|material| material.uv_set),
             allowance,
         )?
         else {
@@ -224,11 +238,17 @@ fn triangles(buffers: &Buffers, parts: &[Part], allowance: Allowance) -> Result<
         } else {
             part.transform
         };
-        for instance in nodes::instances(buffers, node)? {
+        let colors = nodes::instance_colors(buffers, node);
+        for (copy, instance) in nodes::instances(buffers, node)?.into_iter().enumerate() {
+            let mut label = label.clone();
+            if let Some(color) = colors.get(copy) {
+                let material = &mut Arc::make_mut(&mut label).material;
+                material.color = Some(material.color.unwrap_or(Vec3::ONE) * color);
+            }
             let positions = shape.positions.iter().copied();
-            let mut object = soup.object(part.label.clone(), positions, transform * instance)?;
+            let mut object = soup.object(label, positions, transform * instance)?;
             for triangle in &shape.triangles {
-                object.indexed_polygon(triangle, &shape.normals)?;
+                object.indexed_polygon(triangle, &shape.normals, &shape.paints)?;
             }
         }
     }

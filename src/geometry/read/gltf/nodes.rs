@@ -3,10 +3,10 @@
 use std::collections::VecDeque;
 
 use anyhow::{Result, ensure};
-use glam::{DAffine3, DMat4, DQuat, DVec3, DVec4};
+use glam::{DAffine3, DMat4, DQuat, DVec3, DVec4, Vec3};
 
 use super::{
-    accessor::Accessor,
+    accessor::{Accessor, color_at},
     buffers::Buffers,
     json::{Document, Instancing, Node, Whole, attribute, item},
 };
@@ -144,4 +144,21 @@ pub fn instances(buffers: &Buffers, node: &Node) -> Result<Vec<DAffine3>> {
     (0..instance_count(buffers.document, node)?)
         .map(|copy| Ok(compose(translation(copy)?, rotation(copy)?, scale(copy)?)))
         .collect()
+}
+
+/// What each copy's colour is multiplied by. It is empty where the file gives none that can be read.
+pub fn instance_colors(buffers: &Buffers, node: &Node) -> Vec<Vec3> {
+    let read = || {
+        let index =
+            attribute(&node.extensions.instancing.as_ref()?.attributes, "_COLOR_0").ok()??;
+        let count = instance_count(buffers.document, node).ok()?;
+        let (rgb, rgba) = (
+            Accessor::<3>::new(buffers, index),
+            Accessor::<4>::new(buffers, index),
+        );
+        (0..count)
+            .map(|copy| color_at(rgb.as_ref().ok(), rgba.as_ref().ok(), copy))
+            .collect::<Option<Vec<_>>>()
+    };
+    read().unwrap_or_default()
 }

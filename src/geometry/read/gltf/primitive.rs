@@ -2,15 +2,15 @@
 
 use anyhow::{Context, Result, anyhow, ensure};
 use draco_core::{DecodeLimits, DecoderBuffer, ErrorKind, MeshDecoder};
-use glam::{DAffine3, DMat4, DVec3};
+use glam::{DAffine3, DMat4, DVec2, DVec3};
 
 use super::{
-    accessor::Accessor,
+    accessor::{Accessor, color_at},
     buffers::Buffers,
     json::{self, Document, Primitive, Whole, attribute, item},
 };
 use crate::{
-    geometry::soup::{Allowance, normal_matrix},
+    geometry::soup::{Allowance, Paint, normal_matrix},
     limits,
 };
 
@@ -41,6 +41,7 @@ pub struct PrimitiveMesh {
     pub positions: Vec<DVec3>,
     /// Empty where the file has none that can be read.
     pub normals: Vec<DVec3>,
+    pub paints: Vec<Paint>,
     pub triangles: Vec<[u32; 3]>,
 }
 
@@ -66,12 +67,13 @@ pub fn is_skinned(primitive: &Primitive) -> bool {
     primitive.attributes.contains_key("JOINTS_0")
 }
 
-/// `None` if the file has no data for its positions.
+/// `None` if the file has no data for its positions. `uv_set` is there if its material has maps.
 pub fn shape(
     buffers: &Buffers,
     primitive: &Primitive,
     morph_weights: &[f64],
     skeleton: Option<&Skeleton>,
+    uv_set: Option<usize>,
     allowance: Allowance,
 ) -> Result<Option<PrimitiveMesh>> {
     let decode = |draco: &json::Draco| decode_draco(buffers.view(draco.buffer_view)?, allowance);
@@ -106,6 +108,7 @@ pub fn shape(
         normals: normals
             .and_then(|normals| reader.morphed(&normals, "NORMAL", morph_weights).ok())
             .unwrap_or_default(),
+        paints: reader.paints(uv_set),
         triangles,
     };
     if let Some(skeleton) = skeleton {
@@ -174,7 +177,7 @@ impl<'a> Reader<'a> {
         Accessor::new(self.buffers, index).map(Some)
     }
 
-    /// The winding of a strip's triangles is left alternating, since every stone is wound afresh.
+    /// The winding of a strip's triangles is left alternating, since every solid is wound afresh.
     fn triangles(&self, vertex_count: usize) -> Result<Vec<[u32; 3]>> {
         if let Some(mesh) = &self.draco_mesh {
             return Ok(mesh
@@ -230,6 +233,24 @@ impl<'a> Reader<'a> {
             }
         }
         Ok(vectors)
+    }
+
+    /// Empty where it has neither texture coordinates nor colours that can be read.
+    fn paints(&self, uv_set: Option<usize>) -> Vec<Paint> {
+        let uvs = uv_set.and_then(|set| self.accessor::<2>(&format!("TEXCOORD_{set}")).ok()?);
+        let rgb = self.accessor::<3>("COLOR_0").ok().flatten();
+        let rgba = self.accessor::<4>("COLOR_0").ok().flatten();
+        if uvs.is_none() && rgb.is_none() && rgba.is_none() {
+            return Vec::new();
+        }
+        let paint = |&vertex: &u32| {
+            let uv = uvs.as_ref().and_then(|uvs| uvs.get(vertex as usize).ok());
+            Paint::new(
+                uv.map(|uv| DVec2::from(uv).as_vec2()),
+                color_at(rgb.as_ref(), rgba.as_ref(), vertex as usize),
+            )
+        };
+        self.used.iter().map(paint).collect()
     }
 
     /// Linear blend skinning, as in section 3.7.3 of the glTF 2.0 specification.

@@ -29,6 +29,8 @@ const MATERIAL_TABLE: u32 = 0x1000_0010;
 const LAYER_TABLE: u32 = 0x1000_0011;
 const OBJECT_TABLE: u32 = 0x1000_0013;
 const BLOCK_TABLE: u32 = 0x1000_0021;
+const SETTINGS_TABLE: u32 = 0x1000_0015;
+const UNITS: u32 = 0x2000_8031;
 const OBJECT_KIND: u32 = 0x8200_0071;
 const OBJECT_ATTRIBUTES: u32 = 0x0200_8072;
 
@@ -55,6 +57,7 @@ struct Model<'a> {
     blocks: HashMap<Id, Block<'a>>,
     objects: Vec<Object<'a>>,
     places: HashMap<Id, usize>,
+    unit_mm: Option<f64>,
 }
 
 /// What a copy of a block hands down to its members.
@@ -89,7 +92,8 @@ pub fn read(bytes: &[u8], allowance: Allowance) -> Result<Soup> {
     {
         placer.place(object, &world)?;
     }
-    let Placer { soup, .. } = placer;
+    let Placer { mut soup, .. } = placer;
+    soup.units.stated_mm = model.unit_mm;
     match soup.unmeshed {
         _ if !soup.triangles.is_empty() => Ok(soup),
         0 => bail!("the file has no visible surface or mesh"),
@@ -135,7 +139,11 @@ impl<'a> Model<'a> {
             })
         };
         let objects: Vec<_> = records(OBJECT_TABLE).map(object).collect::<Result<_>>()?;
+        let units = file
+            .find(SETTINGS_TABLE)
+            .and_then(|table| table.body.find(UNITS));
         Ok(Self {
+            unit_mm: units.and_then(|units| records::unit_mm(units.body)),
             layers: records(LAYER_TABLE)
                 .map(|record| records::layer(record.class_data()?))
                 .collect::<Result<_>>()?,
@@ -211,9 +219,9 @@ impl Placer<'_> {
                 self.soup
                     .object(label.clone(), positions.into_iter(), holder.transform)?;
             for [a, b, c, d] in faces {
-                object.indexed_polygon(&[a, b, c], &normals)?;
+                object.indexed_polygon(&[a, b, c], &normals, &[])?;
                 if c != d {
-                    object.indexed_polygon(&[a, c, d], &normals)?;
+                    object.indexed_polygon(&[a, c, d], &normals, &[])?;
                 }
             }
         }

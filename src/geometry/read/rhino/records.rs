@@ -3,7 +3,7 @@
 use anyhow::Result;
 
 use super::chunks::{Cursor, Id};
-use crate::geometry::FileMaterial;
+use crate::geometry::{FileMaterial, read::LEAST_TRANSMISSION};
 
 /// From this version of the file on, materials and blocks start with a common header.
 const RHINO_6: u32 = 60;
@@ -50,8 +50,29 @@ struct Header {
 }
 
 fn header(data: &mut Cursor) -> Result<Header> {
+    /// Blocks have a header of this kind. Materials have a plain chunk, which starts with a mask of its fields.
+    const FLAGGED: u32 = 0x4000_8002;
+    let is_flagged = { *data }.chunk()?.kind == FLAGGED;
     let mut fields = data.versioned_chunk()?;
     let mut header = Header::default();
+    if !is_flagged {
+        let mask = fields.int()?;
+        let [has_id, has_parent, has_index, has_name] =
+            [0, 1, 2, 3].map(|bit| mask >> bit & 1 == 1);
+        if has_id {
+            header.id = fields.array()?;
+        }
+        if has_parent {
+            fields.take(size_of::<Id>())?;
+        }
+        if has_index {
+            header.index = fields.int()?;
+        }
+        if has_name {
+            header.name = fields.text()?;
+        }
+        return Ok(header);
+    }
     // Each field follows a byte that is 1 if it is there. The first is serial numbers, and the third a kind.
     if fields.byte()? == 1 {
         fields.take(12)?;
@@ -73,7 +94,6 @@ fn header(data: &mut Cursor) -> Result<Header> {
 
 /// With its index.
 pub fn material(mut data: Cursor) -> Result<(i32, FileMaterial)> {
-    const LEAST_TRANSPARENCY: f64 = 0.2;
     if data.version < RHINO_6 {
         data.small_version()?;
     }
@@ -87,17 +107,36 @@ pub fn material(mut data: Cursor) -> Result<(i32, FileMaterial)> {
     } else {
         header(&mut data)?
     };
-    // A plug-in and the ambient colour; then four more colours, the index, the reflectivity and the shine.
+    // A plug-in and the ambient colour; after the colour four more, and after the index the reflectivity and the shine.
     data.take(20)?;
     let color = data.color()?;
-    data.take(40)?;
+    data.take(16)?;
+    let ior = data.real()? as f32;
+    data.take(16)?;
     let material = FileMaterial {
         name,
         color: Some(color),
-        is_clear: data.real()? >= LEAST_TRANSPARENCY,
+        ior: Some(ior),
+        is_clear: data.real()? as f32 >= LEAST_TRANSMISSION,
         ..FileMaterial::default()
     };
     Ok((index, material))
+}
+
+/// The length of the file's unit in millimetres, from the record of its units and tolerances.
+pub fn unit_mm(mut data: Cursor) -> Option<f64> {
+    let [_version, unit] = [data.int().ok()?, data.int().ok()?];
+    Some(match unit {
+        1 => 0.001,
+        2 => 1.0,
+        3 => 10.0,
+        4 => 1000.0,
+        7 => 0.0254,
+        8 => 25.4,
+        9 => 304.8,
+        15 => 100.0,
+        _ => return None,
+    })
 }
 
 pub struct Block<'a> {

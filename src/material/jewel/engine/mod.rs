@@ -1,5 +1,6 @@
 //! A piece for the web: a GLB of standard materials, whose stones a page draws with the Quick shader.
 
+mod materials;
 mod model;
 
 use std::io::Write;
@@ -54,7 +55,7 @@ impl ForEngines for Jewel {
         let piece = piece_of(scene)?;
         let model = Model::new(self, piece, &scene.preset.name)?;
         let (shapes, tables) = facet_tables(piece)?;
-        let shadow = write::to_bytes(&piece.shadow(&self.pose, &self.hidden), Format::Png, true)?;
+        let shadow = write::to_bytes(&piece.shadow(&self.pose), Format::Png, true)?;
         let has_shadow = scene.preset.shadow.enabled || scene.preset.has_lit_ground();
         let own = json!({
             "shapes": shapes,
@@ -123,6 +124,12 @@ impl ForEngines for Jewel {
         if !scene.preset.engine.variants.is_empty() {
             omissions.push("engine.variants, since a jewel's variants belong to its looks");
         }
+        if scene
+            .asset()
+            .is_some_and(|piece| super::size::Size::of(self, piece).is_none())
+        {
+            omissions.push("its real size, which is unknown, so it is made 30 mm across");
+        }
         omissions
     }
 }
@@ -145,7 +152,7 @@ const SNIPPETS: &[engine::Template] = &[
 fn facet_tables(piece: &Jewellery) -> Result<(Vec<Value>, Vec<u8>)> {
     let mut texels = ZlibEncoder::new(Vec::new(), Compression::default());
     let mut shapes = Vec::new();
-    for shape in &piece.shapes {
+    for shape in piece.shapes.iter() {
         let table = FacetTable::new(&shape.stone);
         let image = table.to_image();
         shapes.push(json!({
@@ -172,5 +179,5 @@ fn look_for_page(look: &model::ModelLook) -> Value {
         };
         json!({ "name": option.name, "material": option.material, "color": numbers(option.look.swatch().to_array()), "gem": gem })
     };
-    json!({ "name": look.name, "assigned": option(&look.assigned), "variants": look.variants.iter().map(option).collect::<Vec<_>>() })
+    json!({ "name": look.name, "number": look.number, "assigned": option(&look.assigned), "variants": look.variants.iter().map(option).collect::<Vec<_>>() })
 }

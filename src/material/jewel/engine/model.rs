@@ -4,30 +4,26 @@ use std::collections::BTreeMap;
 
 use anyhow::{Result, ensure};
 use glam::{Affine3A, Vec3};
-use gltf::json::{
-    Index, Material, Node,
-    material::{PbrBaseColorFactor, StrengthFactor},
-    mesh::Primitive,
-    scene::UnitQuaternion,
-};
+use gltf::json::{Index, Node, mesh::Primitive, scene::UnitQuaternion};
 use rayon::prelude::*;
 use serde_json::{json, value::to_raw_value};
 
+use super::materials::{MaterialWriter, Painting};
 use crate::{
     geometry::{
         jewellery::{JewelPart, Jewellery},
         write::{
             Mesh,
-            glb::{Glb, dielectric, named_node, offer_variants},
+            glb::{Glb, named_node, offer_variants},
         },
     },
-    material::jewel::{dressing::Dressing, report},
-    optics::glass::{GLASS_EXTENSIONS, glass},
+    material::jewel::{dressing::Dressing, size::Size},
+    optics::glass::GLASS_EXTENSIONS,
     preset::{Jewel, JewelVariant, Look, distinct_names},
 };
 
-/// Of a piece that nothing gives a size.
-const USUAL_RADIUS_MM: f32 = 15.0;
+/// The width of a piece that nothing gives a size.
+const UNKNOWN_WIDTH_MM: f32 = 30.0;
 /// Metal is simplified toward this many triangles, as far as that moves it by less than this share of the piece's radius.
 const METAL_TRIANGLES: usize = 60_000;
 const METAL_ERROR: f32 = 1.5e-3;
@@ -41,6 +37,8 @@ pub struct Model {
 
 pub struct ModelLook {
     pub name: String,
+    /// Its place among the preset's looks. Parts with different maps make several entries for one.
+    pub number: usize,
     pub assigned: Choice,
     pub variants: Vec<Choice>,
 }
@@ -55,9 +53,10 @@ pub struct Choice {
 impl Model {
     pub fn new(jewel: &Jewel, piece: &Jewellery, name: &str) -> Result<Self> {
         let dressing = Dressing::of(jewel, piece);
-        let radius_m =
-            report::radius_mm(jewel, piece, &dressing).unwrap_or(USUAL_RADIUS_MM) / 1000.0;
-        let metal = piece.parts.iter().filter(|part| part.placement.is_none());
+        let radius_m = Size::of(jewel, piece)
+            .map_or(UNKNOWN_WIDTH_MM / piece.width, |size| size.radius_mm)
+            / 1000.0;
+        let metal = piece.shown().filter(|part| part.placement.is_none());
         let mut builder = Builder {
             jewel,
             piece,
@@ -69,6 +68,7 @@ impl Model {
                     .sum::<usize>()
                     .max(1) as f32,
             glb: Glb::default(),
+            materials: MaterialWriter::new(piece),
             shapes: BTreeMap::new(),
             looks: Vec::new(),
             nodes: Vec::new(),
@@ -79,8 +79,17 @@ impl Model {
                 .into_iter()
                 .map(|part| &piece.parts[part])
                 .collect();
-            if !parts.is_empty() {
-                builder.add_look(index, look, &parts)?;
+            // Parts with other maps need materials of their own.
+            let mut groups = Vec::<(Painting, Vec<_>)>::new();
+            for part in parts {
+                let painting = Painting::of(piece, part);
+                match groups.iter_mut().find(|(other, _)| *other == painting) {
+                    Some((_, members)) => members.push(part),
+                    None => groups.push((painting, vec![part])),
+                }
+            }
+            for (painting, parts) in groups {
+                builder.add_look(index, look, &painting, &parts)?;
             }
         }
         let Builder {
@@ -97,7 +106,9 @@ impl Model {
                 .flat_map(|look| look.variants.iter().chain([&look.assigned]))
         };
         if choices().any(|choice| choice.look.is_gem()) {
-            glb.root.extensions_used = GLASS_EXTENSIONS.map(String::from).into();
+            glb.root
+                .extensions_used
+                .extend(GLASS_EXTENSIONS.map(String::from));
         }
         if !variants.is_empty() {
             glb.name_variants(variants.into_iter().map(|variant| variant.name));
@@ -124,6 +135,7 @@ struct Builder<'a> {
     variants: Vec<JewelVariant>,
     metal_share: f32,
     glb: Glb,
+    materials: MaterialWriter<'a>,
     shapes: BTreeMap<usize, Primitive>,
     looks: Vec<ModelLook>,
     nodes: Vec<Index<Node>>,
@@ -131,16 +143,20 @@ struct Builder<'a> {
 
 impl Builder<'_> {
     /// `index` counts the preset's looks, and then the guessed ones.
-    fn add_look(&mut self, index: usize, look: &Look, parts: &[&JewelPart]) -> Result<()> {
+    fn add_look(
+        &mut self,
+        index: usize,
+        look: &Look,
+        painting: &Painting,
+        parts: &[&JewelPart],
+    ) -> Result<()> {
         let own = self.jewel.looks.get(index);
         let mean_radius =
             parts.iter().map(|part| part.radius).sum::<f32>() / parts.len() as f32 * self.radius_m;
         let mut choice = |name: String, look: &Look| -> Result<_> {
             let material = self
-                .glb
-                .root
-                .push(material(&name, look, mean_radius)?)
-                .value() as u32;
+                .materials
+                .add(&mut self.glb, &name, look, painting, mean_radius)?;
             Ok(Choice {
                 name,
                 look: look.clone(),
@@ -214,10 +230,21 @@ impl Builder<'_> {
         let others = parts.par_iter().filter(|part| part.placement.is_none());
         let mut joined = Mesh::default();
         for mesh in others
-            .map(|part| part.mesh.simplified(self.metal_share, METAL_ERROR))
+            // Simplifying would make a texture swim.
+            .map(|part| {
+                if part.mesh.is_painted() {
+                    part.mesh.clone()
+                } else {
+                    part.mesh.simplified(self.metal_share, METAL_ERROR)
+                }
+            })
             .collect::<Vec<_>>()
         {
             joined.append(&mesh);
+        }
+        // Vertex colours would tint any material, so they go only with one that takes them.
+        if !look.is_textured() {
+            joined.colors.clear();
         }
         if !joined.triangles.is_empty() {
             let primitive = self
@@ -232,28 +259,11 @@ impl Builder<'_> {
             }));
         }
         self.looks.push(ModelLook {
+            number: index,
             name,
             assigned,
             variants,
         });
         Ok(())
     }
-}
-
-fn material(name: &str, look: &Look, radius_m: f32) -> Result<Material> {
-    /// glTF has no nacre, and this much metal comes nearest to its lustre.
-    const PEARL_METAL: f32 = 0.45;
-    let (color, metallic, roughness) = match look {
-        Look::Gem(gem) => {
-            return glass(name, *gem, (-gem.absorption).exp(), [1.0, radius_m]);
-        }
-        Look::Metal(metal) => (metal.f0, 1.0, metal.roughness),
-        Look::Pearl(gloss) => (gloss.color, PEARL_METAL, (gloss.roughness + 0.1).min(1.0)),
-        Look::Enamel(gloss) => (gloss.color, 0.0, gloss.roughness),
-    };
-    let mut material = dielectric(name, roughness, None);
-    material.pbr_metallic_roughness.base_color_factor =
-        PbrBaseColorFactor(color.extend(1.0).to_array());
-    material.pbr_metallic_roughness.metallic_factor = StrengthFactor(metallic);
-    Ok(material)
 }

@@ -1,0 +1,165 @@
+//! A piece's looks as glTF materials, with the textures of its file.
+
+use std::collections::HashMap;
+
+use anyhow::{Context, Result};
+use glam::Affine2;
+use gltf::json::{
+    Image, Index,
+    extensions::{self, texture as khr},
+    material::{AlphaMode, NormalTexture, PbrBaseColorFactor, StrengthFactor},
+    texture::Info,
+    validation::Checked::Valid,
+};
+use serde_json::{json, value::to_raw_value};
+
+use crate::{
+    geometry::{
+        file_material::TextureMap,
+        jewellery::{JewelPart, Jewellery},
+        write::glb::{Glb, dielectric},
+    },
+    material::jewel::paints,
+    optics::glass::glass,
+    preset::Look,
+};
+
+const TRANSFORM: &str = "KHR_texture_transform";
+
+/// What a part brings to its material from the file.
+#[derive(PartialEq)]
+pub struct Painting {
+    maps: [Option<TextureMap>; 3],
+    normal_strength: f32,
+    has_alpha: bool,
+    /// Whether its back can be seen.
+    is_open: bool,
+}
+
+impl Painting {
+    pub fn of(piece: &Jewellery, part: &JewelPart) -> Self {
+        let maps = paints::maps_of(piece, part);
+        let material = &part.label.material;
+        Self {
+            maps,
+            normal_strength: maps[2].map_or(0.0, |_| material.maps.normal_strength),
+            has_alpha: maps[0].is_some() && material.opacity.is_some(),
+            is_open: !part.body.is_closed,
+        }
+    }
+}
+
+pub struct MaterialWriter<'a> {
+    piece: &'a Jewellery,
+    /// Each of the file's images is written once.
+    images: HashMap<usize, Index<Image>>,
+}
+
+impl<'a> MaterialWriter<'a> {
+    pub fn new(piece: &'a Jewellery) -> Self {
+        Self {
+            piece,
+            images: HashMap::new(),
+        }
+    }
+
+    /// Returns its place among the GLB's materials. `radius_m` is that of the stones that have it.
+    pub fn add(
+        &mut self,
+        glb: &mut Glb,
+        name: &str,
+        look: &Look,
+        painting: &Painting,
+        radius_m: f32,
+    ) -> Result<u32> {
+        /// glTF has no nacre, and this much metal comes nearest to its lustre.
+        const PEARL_METAL: f32 = 0.45;
+        let (color, metallic, roughness, opacity) = match look {
+            Look::Gem(gem) => {
+                let material = glass(name, *gem, (-gem.absorption).exp(), [1.0, radius_m])?;
+                return Ok(glb.root.push(material).value() as u32);
+            }
+            Look::Metal(metal) => (metal.color(), 1.0, metal.roughness, 1.0),
+            Look::Pearl(gloss) => (
+                gloss.color,
+                PEARL_METAL,
+                (gloss.roughness + 0.1).min(1.0),
+                1.0,
+            ),
+            Look::Enamel(gloss) => (gloss.color, 0.0, gloss.roughness, 1.0),
+            Look::Surface(surface) => (
+                surface.color,
+                surface.metallic,
+                surface.roughness,
+                surface.opacity,
+            ),
+        };
+        let mut material = dielectric(name, roughness, None);
+        material.double_sided = painting.is_open;
+        if let Look::Metal(metal) = look {
+            // So that the file weighs the same when it is opened again.
+            material.extras = Some(to_raw_value(&json!({ "alloy": metal.alloy().name }))?);
+        }
+        if opacity < 1.0 || (look.is_textured() && painting.has_alpha) {
+            material.alpha_mode = Valid(AlphaMode::Blend);
+        }
+        let [color_map, finish_map, normal_map] = painting.maps;
+        let mut texture =
+            |map: Option<TextureMap>| map.map(|map| self.texture(glb, &map)).transpose();
+        let pbr = &mut material.pbr_metallic_roughness;
+        pbr.base_color_factor = PbrBaseColorFactor(color.extend(opacity).to_array());
+        pbr.metallic_factor = StrengthFactor(metallic);
+        pbr.base_color_texture = texture(color_map.filter(|_| look.is_textured()))?;
+        pbr.metallic_roughness_texture = texture(finish_map.filter(|_| look.is_textured()))?;
+        if let Some(info) = texture(normal_map)? {
+            material.normal_texture = Some(NormalTexture {
+                index: info.index,
+                scale: painting.normal_strength,
+                tex_coord: 0,
+                extensions: info
+                    .extensions
+                    .map(|own| serde_json::from_value(json!(own)))
+                    .transpose()?,
+                extras: None,
+            });
+        }
+        Ok(glb.root.push(material).value() as u32)
+    }
+
+    fn texture(&mut self, glb: &mut Glb, map: &TextureMap) -> Result<Info> {
+        let image = match self.images.get(&map.image) {
+            Some(image) => *image,
+            None => glb.image(
+                &self
+                    .piece
+                    .textures
+                    .file(map)
+                    .context("a texture could not be written")?,
+            ),
+        };
+        self.images.insert(map.image, image);
+        let mut info = glb.wrapped_texture(image, map.wrap);
+        if map.transform != Affine2::IDENTITY {
+            let (scale, angle, offset) = map.transform.to_scale_angle_translation();
+            let transform = khr::TextureTransform {
+                offset: khr::TextureTransformOffset(offset.to_array()),
+                rotation: khr::TextureTransformRotation(-angle),
+                scale: khr::TextureTransformScale(scale.to_array()),
+                ..Default::default()
+            };
+            info.extensions = Some(extensions::texture::Info {
+                texture_transform: Some(transform),
+                ..Default::default()
+            });
+            if !glb
+                .root
+                .extensions_used
+                .iter()
+                .any(|name| name == TRANSFORM)
+            {
+                glb.root.extensions_used.push(TRANSFORM.into());
+            }
+        }
+        Ok(info)
+    }
+}
