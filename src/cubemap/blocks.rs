@@ -96,6 +96,8 @@ fn keeping_power(texels: &Texels, first: Block, codec: &mut impl BlockCodec) -> 
     const LAMP: f32 = 4.0;
     /// An error of 1% in the power counts as much as one of about 8 in 255 in one texel.
     const POWER_WEIGHT: f32 = 10.0;
+    /// Past twice the tolerance, the power counts before all else.
+    const EXCESS_WEIGHT: f32 = 1e3;
     const TOLERANCE: f32 = 0.01;
     const ATTEMPTS: usize = 24;
     if texels
@@ -127,16 +129,28 @@ fn keeping_power(texels: &Texels, first: Block, codec: &mut impl BlockCodec) -> 
     }
     // What a display shows of the texels counts too, so that the sky beside the sun stays as it is.
     let shown = |texel: &Vec4| texel.truncate().min(Vec3::ONE).map(color::encode);
-    Ok(bc6h::refined(best, |block| {
+    let mut misfit = |block: &Block, sky_weight: f32| {
         codec.decode(block).map_or(f32::INFINITY, |found| {
             let pairs = found.iter().zip(texels);
             let visible: f32 = pairs
                 .map(|(a, b)| shown(a).distance_squared(shown(b)))
                 .sum();
-            visible
-                + POWER_WEIGHT * power(&found).distance_squared(wanted) / wanted.length_squared()
+            let error = ((power(&found) - wanted) / wanted.max_element()).abs();
+            let excess = error - 2.0 * TOLERANCE * wanted / wanted.max_element();
+            sky_weight * visible
+                + POWER_WEIGHT * error.length_squared()
+                + EXCESS_WEIGHT * excess.max(Vec3::ZERO).element_sum()
         })
-    }))
+    };
+    // The way to the right power may lead through a wrong sky, so one climb heeds the sky only at its end.
+    let by_power = bc6h::refined(best, |block| misfit(block, 0.0));
+    let [direct, roundabout] =
+        [best, by_power].map(|start| bc6h::refined(start, |block| misfit(block, 1.0)));
+    Ok(if misfit(&roundabout, 1.0) < misfit(&direct, 1.0) {
+        roundabout
+    } else {
+        direct
+    })
 }
 
 /// Blocks of any size and of either range.

@@ -37,7 +37,7 @@ pub const ALLOYS: &[Alloy] = &[
     alloy("10k rose gold", 11.59, [0.935, 0.63, 0.525], [0.95, 0.765, 0.705]),
     alloy("10k white gold", 11.07, RHODIUM[0], RHODIUM[1]),
     alloy("9k yellow gold", 11.1, [0.935, 0.77, 0.505], [0.958, 0.87, 0.72]),
-    alloy("9k rose gold", 11.34, [0.934, 0.63, 0.53], [0.95, 0.765, 0.707]),
+    alloy("9k rose gold", 11.42, [0.934, 0.63, 0.53], [0.95, 0.765, 0.707]),
     alloy("9k white gold", 10.7, RHODIUM[0], RHODIUM[1]),
     alloy("22k yellow gold", 17.75, [0.995, 0.72, 0.3], [0.988, 0.85, 0.61]),
     alloy("24k gold", 19.32, [1.0, 0.728, 0.365], [0.991, 0.857, 0.646]),

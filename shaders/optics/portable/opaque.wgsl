@@ -61,17 +61,22 @@ fn orient(cos_in: f32) -> vec3f {
     return 0.95 + 0.05 * cos(2.0 * PI * (1.3 * cos_in + vec3f(0.15, 0.62, 0.35)));
 }
 
-// Picks the coat's reflection, a pearl's lustre or the body, each as often as it carries the light.
+// Picks the coat's reflection, a pearl's lustre or the body, each as often as it carries the light. So a black body
+// is hardly ever picked, and its gloss is clean from the first sample.
 fn choose_lobe(gloss: Gloss, is_pearl: bool, cos_in: f32) -> Lobe {
     const LUSTRE_SHARE = 0.55;
     const LUSTRE_ROUGHNESS = 0.25;
-    if random() <= fresnel_reflectance(cos_in, 1.0 / COAT_IOR) {
-        return Lobe(vec3f(1.0), gloss.roughness, false);
+    let coat = fresnel_reflectance(cos_in, 1.0 / COAT_IOR);
+    let body = select(gloss.color, sqrt(gloss.color), is_pearl);
+    let total = coat + (1.0 - coat) * strongest_channel(body);
+    if random() * total <= coat {
+        return Lobe(vec3f(total), gloss.roughness, false);
     }
+    let gain = total / strongest_channel(body);
     if !is_pearl || random() > LUSTRE_SHARE {
-        return Lobe(gloss.color, 1.0, true);
+        return Lobe(gain * gloss.color, 1.0, true);
     }
-    return Lobe(sqrt(gloss.color) * orient(cos_in), gloss.roughness + LUSTRE_ROUGHNESS, false);
+    return Lobe(gain * body * orient(cos_in), gloss.roughness + LUSTRE_ROUGHNESS, false);
 }
 
 // A direction in the surface's own frame, where the normal is +Z.

@@ -60,22 +60,23 @@ fn a_dropped_piece_is_dressed_measured_and_keeps_its_looks_in_a_new_model() {
         .preset
         .assign(&DISTANT.map(String::from), &path)
         .unwrap();
-    assert_eq!(titles(&user), ["Yellow gold", "Diamond"]);
-    user.wait_until(|user| user.shows("Yellow gold (1)"));
-    user.choose("Alloy", "Rose gold");
+    assert_eq!(titles(&user), ["18k yellow gold", "Diamond"]);
+    user.wait_until(|user| user.shows("18k yellow gold (1)"));
+    user.choose("Alloy", "18k rose gold");
     user.click("Parts").click("Solid #2").choose("Gem", "Ruby");
-    assert_eq!(titles(&user), ["Rose gold", "Diamond", "Ruby"]);
+    assert_eq!(titles(&user), ["18k rose gold", "Diamond", "Ruby"]);
     user.click("Select similar").click("Assign Ruby");
-    assert_eq!(titles(&user), ["Rose gold", "Ruby"]);
+    assert_eq!(titles(&user), ["18k rose gold", "Ruby"]);
 
     user.click("Size")
-        .wait_until(|user| user.shows("give its largest stone's width"));
-    user.enter("Stone width", "4")
-        .wait_until(|user| user.shows("4.00 mm") && user.shows("Rose gold: "));
+        .wait_until(|user| user.shows("read as millimetres"));
+    user.choose("Size from", "Stone width")
+        .enter("Stone width", "4")
+        .wait_until(|user| user.shows("4.00 mm") && user.shows("18k rose gold: "));
 
     user.drop_file(stud(&user, 3))
         .wait_until(|user| user.shows("Ruby (3)"));
-    assert_eq!(titles(&user), ["Rose gold", "Ruby"]);
+    assert_eq!(titles(&user), ["18k rose gold", "Ruby"]);
     assert!(matches!(
         user.preset().jewel().unwrap().model,
         JewelModel::File(_)
@@ -117,6 +118,8 @@ fn a_part_is_clicked_hidden_and_shown_and_every_variant_is_written() {
     user.click("Every variant").click("Start export");
     assert!(
         user.path("ring_yellow-gold-diamond.png").exists()
-            && user.path("ring_white-gold-sapphire.png").exists()
+            && user.path("ring_white-gold-diamond.png").exists()
     );
+    // With the stone hidden, it would be the same picture under another name.
+    assert!(!user.path("ring_white-gold-sapphire.png").exists());
 }

@@ -196,7 +196,17 @@ fn telling_name(it: &Evidence) -> Option<(Look, String)> {
             Named::Gem if it.is_compact() && !is_shared_name => looks::gem(it),
             _ => return None,
         };
-        Some((look, format!("the file calls it `{name}`")))
+        let reason = match &look {
+            Look::Metal(metal) if it.appearance.color.is_some() && !words.says_gold() => {
+                match words.alloy() {
+                    Some(named) if named.name == metal.alloy => "",
+                    Some(_) => ", but gives it this metal's colour",
+                    None => ", and its colour is nearest to this metal's",
+                }
+            }
+            _ => "",
+        };
+        Some((look, format!("the file calls it `{name}`{reason}")))
     })
 }
 

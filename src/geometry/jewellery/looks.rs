@@ -91,16 +91,25 @@ pub fn metal(it: &Evidence) -> Look {
         if it.material.maps.metal_rough.is_some() {
             look.roughness = rounded(it.material.roughness.unwrap_or(1.0));
         }
-    } else if hue == Some(Hue::Other)
-        && it
-            .appearance
-            .metallic
-            .is_some_and(|metallic| metallic >= 0.5)
-    {
-        // Blackened or anodised metal.
+    } else if keeps_own_color(it) {
         look.f0 = base_color(it);
     }
     Look::Metal(look)
+}
+
+/// Blackened, aged and anodised metals have a colour that no alloy has, and it is kept.
+fn keeps_own_color(it: &Evidence) -> bool {
+    const DULLEST_ALLOY: f32 = 0.5;
+    let (Some(color), Some(metallic)) = (it.appearance.color, it.appearance.metallic) else {
+        return false;
+    };
+    let is_odd = Hue::of(color) == Hue::Other;
+    let mut words = it.names.iter().map(|(_, words)| words);
+    if words.any(|words| words.says_gold() || words.alloy().is_some()) {
+        is_odd && metallic >= 0.5
+    } else {
+        is_odd || (metallic >= 0.5 && color.max_element() < DULLEST_ALLOY)
+    }
 }
 
 fn alloy(it: &Evidence, hue: Option<Hue>) -> &'static Alloy {

@@ -1,7 +1,7 @@
 //! From solids to parts: what is left out, what each is taken for, and which stones share a shape.
 
 use anyhow::{Result, ensure};
-use glam::Vec3;
+use glam::{DVec3, Vec3};
 use rayon::prelude::*;
 
 use super::{
@@ -44,7 +44,12 @@ pub fn remove_twins(solids: &mut Vec<Solid>) {
     let mut seen = rustc_hash::FxHashSet::default();
     solids.retain(|solid| {
         let (min, max) = solid.mesh.bounds();
-        let mean = solid.points.iter().sum::<Vec3>() / solid.points.len() as f32;
+        let corners = solid
+            .mesh
+            .corners()
+            .flatten()
+            .map(|corner| corner.as_dvec3());
+        let mean = (corners.sum::<DVec3>() / (3 * solid.mesh.triangles.len()) as f64).as_vec3();
         seen.insert((
             solid.points.len(),
             [min, max, mean].map(|point| (point * 1e5).round().as_ivec3()),

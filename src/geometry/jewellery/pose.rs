@@ -47,7 +47,8 @@ impl Jewellery {
             let table = |(_, stone): (_, Placement)| {
                 stone.piece_from_shape.transform_vector3(Vec3::Y) * stone.radius().powi(2)
             };
-            return resultant(stones().map(table), 0.3).map_or(Quat::IDENTITY, |facing| {
+            // Beads on a string face every way, and then the file's own pose is kept.
+            return resultant(stones().map(table), 0.8).map_or(Quat::IDENTITY, |facing| {
                 Quat::from_rotation_arc(snapped(facing), Vec3::Z)
             });
         };

@@ -106,10 +106,25 @@ fn shares_of(
     objects: &[ObjectRange],
     labels: &[&Arc<Label>],
 ) -> Vec<Share> {
-    let object_of = |triangle: &Triangle| {
+    let listed_under = |triangle: &Triangle| {
         objects.partition_point(|object| object.triangles.end <= triangle.source as usize)
     };
     shell.triangles.sort_by_key(|triangle| triangle.source);
+    // A file can come back to a material many times, and all those triangles are one share.
+    let mut firsts = Vec::<usize>::new();
+    let mut first_alike = FxHashMap::default();
+    for object in shell.triangles.iter().map(listed_under) {
+        first_alike.entry(object).or_insert_with(|| {
+            let is_alike = |other: &&usize| labels[**other] == labels[object];
+            let alike = firsts.iter().find(is_alike).copied();
+            alike.unwrap_or_else(|| {
+                firsts.push(object);
+                object
+            })
+        });
+    }
+    let object_of = |triangle: &Triangle| first_alike[&listed_under(triangle)];
+    shell.triangles.sort_by_key(object_of);
     let runs = || {
         shell
             .triangles

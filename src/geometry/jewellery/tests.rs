@@ -208,3 +208,35 @@ fn too_many_stones_and_no_faces_are_refused_by_name() {
         "{empty}"
     );
 }
+
+#[test]
+fn textures_past_the_limit_are_scaled_down_with_a_note() {
+    use crate::geometry::file_material::{Encoded, FileImage, FileImages, TextureMap};
+    let mut png = std::io::Cursor::new(Vec::new());
+    let green = image::RgbImage::from_pixel(64, 64, image::Rgb([0, 255, 0]));
+    green.write_to(&mut png, image::ImageFormat::Png).unwrap();
+    let image = FileImage::Plain(Encoded {
+        name: "green.png".into(),
+        bytes: png.into_inner().into(),
+    });
+    let listed = FileImages(
+        ["a", "b", "c"]
+            .map(|key| (key.into(), image.clone()))
+            .into(),
+    );
+    let mut notes = Vec::new();
+    let textures = Textures::within(&listed, glam::uvec2(128, 64), &mut notes);
+    assert!(textures.sheet.width() <= 128 && textures.sheet.height() <= 64);
+    assert!(
+        notes.concat().contains("scaled down to at most 32"),
+        "{notes:?}"
+    );
+    let last = TextureMap::repeating(2, glam::Affine2::IDENTITY);
+    assert_eq!(
+        textures
+            .texel(&last, glam::Vec2::splat(0.5))
+            .unwrap()
+            .truncate(),
+        Vec3::Y
+    );
+}

@@ -23,7 +23,7 @@ use crate::{
     preset::UpAxis,
 };
 
-const DAMAGED: &str = "the 3MF file is damaged or cut short";
+const DAMAGED: &str = "the 3MF file is damaged or cut short; export it again";
 const MAIN_MODEL: &str = "3d/3dmodel.model";
 const DEEPEST_COMPONENT: usize = 32;
 /// Components of components can multiply without ever adding a triangle.

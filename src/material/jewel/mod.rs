@@ -2,6 +2,8 @@
 
 pub mod dressing;
 mod engine;
+#[cfg(test)]
+mod file_tests;
 pub mod loading;
 mod paints;
 pub mod report;

@@ -72,7 +72,8 @@ impl Size {
             (SizeSource::FileUnits, plausible(stated)),
             (
                 SizeSource::Millimetres,
-                plausible(Some(piece.radius.in_file as f32)),
+                plausible(Some(piece.radius.in_file as f32))
+                    .filter(|radius| could_be_worn(jewel, piece, *radius)),
             ),
         ];
         candidates.into_iter().find_map(|(source, radius)| {
@@ -92,6 +93,16 @@ impl Size {
         );
         (is_said_to_be_one || RING_SIZES.contains(&size)).then_some(size)
     }
+}
+
+/// Millimetres are only a guess, which is not believed where it makes the stones specks or boulders, or a ring too
+/// small for an ear.
+fn could_be_worn(jewel: &Jewel, piece: &Jewellery, radius_mm: f32) -> bool {
+    const STONE_WIDTHS: RangeInclusive<f32> = 0.7..=80.0;
+    const SMALLEST_HOOP: f32 = 20.0;
+    let stone = largest_stone_width(jewel, piece);
+    stone.is_none_or(|width| STONE_WIDTHS.contains(&(width * radius_mm)))
+        && (piece.finger_radius()).is_none_or(|radius| TAU * radius * radius_mm >= SMALLEST_HOOP)
 }
 
 pub fn largest_stone_width(jewel: &Jewel, piece: &Jewellery) -> Option<f32> {
