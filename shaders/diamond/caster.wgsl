@@ -1,12 +1,5 @@
 // The stone, to the light that falls on the ground. Whatever its mode, photons pass through it as they do when it is traced.
 
-struct StoneCaster {
-    gem: Gem,
-    max_bounces: i32,
-}
-
-@group(0) @binding(7) var<uniform> caster: StoneCaster;
-
 // What the path that is being followed started with.
 var<private> carried: vec3f;
 

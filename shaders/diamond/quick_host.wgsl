@@ -4,6 +4,10 @@ struct TableFacts {
     center: vec3f,
     half_size: vec3f,
     heights: vec2f,
+    // As in `KeyLight`, for a stone with effects.
+    to_key: vec3f,
+    key_power: vec3f,
+    even_light: vec3f,
 }
 
 @group(0) @binding(7) var<uniform> params: QuickParams;
@@ -65,11 +69,19 @@ fn shade(world_ray: Ray) -> vec4f {
         let across = on_facet(pixel_middle + vec2f(1.0, 0.0), sampled, normal).origin - entry.origin;
         pixel_width = length(cross(across, entry.direction));
     }
+    if USES_SMOOTH {
+        // A smooth stone has no facet that reaches to the middle of the pixel.
+        entry = Ray(sampled, ray.direction);
+    }
     var p = params;
     var t: Terms;
     // Fire takes a second trace, without dispersion.
     for (var trace = 0; ; trace++) {
         t.fire = t.light.transmission;
+        if USES_SUBSTANCE {
+            clear_shares();
+            entry_point = sampled;
+        }
         t.light = quick_terms(p, entry.origin - table.center, entry.direction, normal, pixel_width, stone.to_light, sampling.light_color);
         p.traced_dispersion = 0.0;
         if trace == i32(INSPECTS && sampling.term == FIRE_TERM) {
@@ -82,5 +94,9 @@ fn shade(world_ray: Ray) -> vec4f {
 }
 
 fn term_final(t: Terms) -> vec3f {
-    return quick_sum(t.light);
+    var sum = quick_sum(t.light);
+    if USES_SUBSTANCE {
+        sum += sum_of_shares();
+    }
+    return sum;
 }

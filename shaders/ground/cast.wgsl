@@ -1,5 +1,6 @@
 // One round of the ground's light (Arvo 1986): photons are scattered for the caustic, and the shadow is gathered.
-// The material supplies is_in_the_way(ray) and follow_photon(ray, power, band), and calls `land`.
+// The material supplies is_in_the_way(ray) and follow_photon(ray, power, band), and calls `land`. One that glows also
+// supplies glow_toward(ray).
 // A photon takes its band's colour only once it has entered a stone, which spares the rest any colour noise.
 
 // As in `src/cubemap/skylight.rs`.
@@ -75,6 +76,24 @@ fn scatter_photons(@builtin(global_invocation_id) invocation: vec3u, @builtin(nu
     follow_photon(ray, source.weight, band);
 }
 
+struct WeightedRay {
+    ray: Ray,
+    // What a white, matt ground shines with for each unit of radiance along the ray.
+    weight: f32,
+}
+
+// A ray from the ground, drawn evenly from the cone that the subject's bounding sphere fills.
+fn toward_glow(origin: vec3f, random_pair: vec2f) -> WeightedRay {
+    let offset = to_world(sampling.bounds.xyz) - origin;
+    let sine_squared = sampling.bounds.w * sampling.bounds.w / dot(offset, offset);
+    let is_within = sine_squared >= 1.0;
+    // This is 1 - cos, in a form that stays exact far away.
+    let depth = select(sine_squared / (1.0 + sqrt(max(1.0 - sine_squared, 0.0))), 1.0, is_within);
+    let axis = select(normalize(offset), vec3f(0.0, 1.0, 0.0), is_within);
+    let direction = tangent_frame(axis) * on_sphere(1.0 - depth * random_pair.x, random_pair.y).xzy;
+    return WeightedRay(Ray(origin, direction), 2.0 * depth * max(direction.y, 0.0));
+}
+
 @compute @workgroup_size(GROUP_SIDE, GROUP_SIDE)
 fn gather_shadow(@builtin(global_invocation_id) invocation: vec3u, @builtin(num_workgroups) groups: vec3u) {
     let id = place_in_sweep(invocation.xy, groups.xy);
@@ -93,6 +112,14 @@ fn gather_shadow(@builtin(global_invocation_id) invocation: vec3u, @builtin(num_
         if i + 1u >= this_round.shadow_rays {
             break;
         }
+    }
+    if USES_EMISSION {
+        random_state = pcg_hash(pixel_offset(id.xy) + pcg_hash(this_round.index));
+        let place = map_place((vec2f(id.xy) + vec2f(random(), random())) / side);
+        let numbers = unit_floats(this_round.index * PLANE_STEPS + vec2u(pixel_offset(id.xy), pcg_hash(pixel_offset(id.xy))));
+        let toward = toward_glow(vec3f(place.x, frame.ground.height - 1e-4, place.y), numbers);
+        let radiance = this_round.albedo * toward.weight * glow_toward(toward.ray);
+        sums[texel_index(id)].caustic += radiance / max(frame.ground.open_light, vec3f(1e-20));
     }
     sums[texel_index(id)].blocked += blocked / f32(this_round.shadow_rays);
 }

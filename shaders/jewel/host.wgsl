@@ -3,16 +3,7 @@
 // Square roots, which keep the metal's samples apart from those of the aperture and the ground.
 const BOUNCE_STEPS = vec2u(1013904242u, 2773480762u);
 
-// What a matt surface sees is held to this many times the mean of the sky, or small lamps would speckle it.
-const DIFFUSE_CEILING = 24.0;
-
-struct Surroundings {
-    // What light that is still in the piece when tracing stops is taken to meet.
-    mean: vec3f,
-}
-
 @group(0) @binding(10) var environment_texture: texture_2d<f32>;
-@group(0) @binding(14) var<uniform> surroundings: Surroundings;
 
 struct Terms {
     metal: vec3f,
@@ -21,12 +12,13 @@ struct Terms {
     material: u32,
 }
 
-fn light_along(ray: Ray, weight: vec3f, history: History) -> vec3f {
-    if faces_ground(ray.direction) {
-        return weight * ground_light_along(ray.origin, ray.direction);
-    }
-    let sky = look_up(environment_texture, sampling.maps[0], ray.direction);
-    return weight * select(sky, min(sky, DIFFUSE_CEILING * surroundings.mean), history.is_diffused);
+fn light_along(path: Path, has_dispersed: bool) -> vec3f {
+    return path.weight * sky_along(path);
+}
+
+// A piece has no terms for its stones' effects.
+fn tallied(cause: u32, light: vec3f) -> vec3f {
+    return light;
 }
 
 fn environment_mean() -> vec3f {
@@ -40,8 +32,8 @@ fn light_from(ray: Ray, hit: MeshHit) -> vec3f {
     var total = vec3f();
     for (var i = 0; i < sampling.band_count; i++) {
         random_state = seed;
-        let traced = trace_piece(ray, hit, sampling.bands[i].w, random_pair);
-        if !traced.history.has_dispersed {
+        let traced = trace_piece(ray, OUTSIDE, hit, sampling.bands[i].w, random_pair);
+        if !traced.has_dispersed {
             return traced.light;
         }
         total += sampling.bands[i].rgb * traced.light;
@@ -63,7 +55,7 @@ fn shade(world_ray: Ray) -> vec4f {
         t.stones = select(vec3f(), light, is_gem);
         t.metal = select(light, vec3f(), is_gem);
     }
-    t.normal = to_world(select(smooth_normal(hit), face_normal(hit.triangle), is_gem));
+    t.normal = to_world(select(smooth_normal(hit), face_normal(hit.triangle), is_gem && !solid_of(part_of(u32(hit.triangle))).is_smooth));
     return vec4f(pick_term(t), 1.0);
 }
 

@@ -14,12 +14,15 @@ struct PartMaterial {
     metallic: f32,
     opacity: f32,
     is_textured: u32,
+    // Its place in `effects`.
+    effects: u32,
 }
 
 struct PieceMaterials {
     materials: array<PartMaterial, 256>,
     // The material number of each part, a byte each.
     assigned: array<vec4u, 1024>,
+    effects: array<Effects, 84>,
     max_bounces: u32,
 }
 
@@ -45,13 +48,17 @@ fn gem_of(part: u32) -> Gem {
     return caster.materials[material_number(part)].gem;
 }
 
+fn effects_of(part: u32) -> Effects {
+    return caster.effects[caster.materials[material_number(part)].effects];
+}
+
 fn color_of(part: u32) -> vec3f {
     return caster.materials[material_number(part)].gloss.color;
 }
 
 fn unpainted(part: u32, hit: MeshHit) -> Opaque {
     let material = caster.materials[material_number(part)];
-    return Opaque(material.metal, material.gloss, material.metallic, material.opacity, material.kind == PEARL, smooth_normal(hit));
+    return Opaque(material.metal, material.gloss, material.metallic, material.opacity, smooth_normal(hit));
 }
 
 fn max_bounces() -> u32 {
@@ -62,7 +69,7 @@ fn solid_of(part: u32) -> Solid {
     let at = 4u * part;
     let rows = mat3x4f(bitcast<vec4f>(solids[at]), bitcast<vec4f>(solids[at + 1u]), bitcast<vec4f>(solids[at + 2u]));
     let rest = solids[at + 3u];
-    return Solid(rows, bitcast<f32>(rest.x), ExitTable(rest.y, rest.z, rest.w));
+    return Solid(rows, bitcast<f32>(rest.x), ExitTable(rest.y, rest.z, rest.w & 255u), rest.w > 255u);
 }
 
 // The stone that the ray is in. That stone wins over any metal that enters it.
@@ -76,16 +83,6 @@ fn is_sought(stone: Sought, triangle: u32, is_front: bool, travel: f32) -> bool 
     }
     let number = material_number(part);
     return number != HIDDEN && (is_front || (travel > 2e-4 && caster.materials[number].kind != GEM));
-}
-
-// Starts the ray at the bounding sphere, which keeps a distant camera exact.
-fn meet_piece(ray: ptr<function, Ray>) -> MeshHit {
-    let span = sphere_span(*ray, sampling.bounds);
-    if span.y <= 0.0 {
-        return MeshHit(-1, 0.0, vec2f());
-    }
-    (*ray).origin += max(span.x, 0.0) * (*ray).direction;
-    return cast_ray(*ray, OUTSIDE);
 }
 
 fn exit_word(index: u32) -> u32 {

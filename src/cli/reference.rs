@@ -8,7 +8,7 @@ use crate::{
     editor::{GESTURES, all_commands},
     preset::{
         BrightAreas, Dome, GEMS, GlossLook, Jewel, Optics, Preset,
-        table::{self, Field, LARGE, Node, Param},
+        table::{self, Field, LARGE, Node, Param, RonText},
     },
     testing::preset,
 };
@@ -117,7 +117,7 @@ fn gems(page: &mut String) -> std::fmt::Result {
     )?;
     writeln!(
         page,
-        "| Gem | Index | B-G dispersion | g/cm³ | Colours |\n|---|---|---|---|---|"
+        "| Gem | Index | B-G dispersion | g/cm³ | Colours | Effects | Usual shape |\n|---|---|---|---|---|---|---|"
     )?;
     for gem in GEMS {
         let colors: Vec<_> = gem
@@ -127,12 +127,21 @@ fn gems(page: &mut String) -> std::fmt::Result {
             .collect();
         writeln!(
             page,
-            "| {} | {:.3} | {:.3} | {:.2} | {} |",
+            "| {} | {:.3} | {:.3} | {:.2} | {} | {} | {} |",
             gem.name,
             gem.ior,
             gem.dispersion,
             gem.density,
-            colors.join(", ")
+            colors.join(", "),
+            gem.default_optics()
+                .effects
+                .in_use()
+                .iter()
+                .map(|effect| effect.label().to_lowercase())
+                .collect::<Vec<_>>()
+                .join(", "),
+            gem.usual_shape
+                .map_or(String::new(), |shape| format!("`{}`", shape().to_ron())),
         )?;
     }
     Ok(())
@@ -150,6 +159,17 @@ fn page() -> Result<String, std::fmt::Error> {
         &mut diamond.material,
         listed,
     );
+    for mut shape in
+        crate::preset::StoneSource::standard_shapes().skip(crate::preset::CutShape::ALL.len())
+    {
+        parameters(
+            &mut page,
+            &format!("`material.stone: {}((...))`", shape.label()),
+            "",
+            &mut shape,
+            listed,
+        );
+    }
     parameters(
         &mut page,
         "A slot's `source: BrightAreas((...))`",

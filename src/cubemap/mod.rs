@@ -9,13 +9,14 @@ pub mod encoding;
 pub mod filter;
 pub mod generate;
 pub mod grade;
+pub mod key_light;
 mod ktx1_file;
 mod ktx2_file;
 pub mod lamps;
 pub mod layout;
 #[cfg(test)]
 mod look_tests;
-mod noise;
+pub mod noise;
 mod order;
 pub mod output;
 mod partial_panorama;

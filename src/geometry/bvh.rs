@@ -23,7 +23,7 @@ impl Bvh {
     pub fn of_stone(stone: &Stone) -> Self {
         let corners =
             |index: usize| stone.triangles[index].map(|corner| stone.positions[corner as usize]);
-        let normals = |index: usize| Some(stone.file_normals.as_ref()?[index]);
+        let normals = |index: usize| Some(stone.shading_normals(true)?[index]);
         Self::new(stone.triangles.len(), corners, normals).0
     }
 

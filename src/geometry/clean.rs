@@ -17,7 +17,7 @@ use super::{
     touching::{self, Role},
     up_axis::upright,
 };
-use crate::preset::Import;
+use crate::preset::{Import, Shading};
 
 /// A triangle that is lower than this share of its length has no area.
 const THINNEST: f64 = 1e-9;
@@ -63,6 +63,8 @@ pub fn stone_from(soup: Soup, import: &Import) -> Result<Stone> {
         is_open: is_open(&triangles, &positions, &edges),
         positions,
         file_normals,
+        smooth_normals: None,
+        cluster: None,
         source_from_stone,
         normal_deviation_deg: 0.0,
         facet_count: 0,
@@ -81,7 +83,15 @@ pub fn stone_from(soup: Soup, import: &Import) -> Result<Stone> {
     };
     stone.normal_deviation_deg = normal_deviation_deg(&stone);
     let has_dent = find_facets(&mut stone, &triangles, &edges);
-    if !has_dent && !stone.is_open && (import.piece > 0 || stone.pieces.len() == 1) {
+    let may_be_convex =
+        !has_dent && !stone.is_open && (import.piece > 0 || stone.pieces.len() == 1);
+    if import.shading == Shading::Smooth
+        || (import.shading == Shading::Auto && stone.seems_rounded(&edges))
+    {
+        // It is traced by its triangles, and so needs no planes.
+        stone.make_smooth();
+        stone.is_convex = may_be_convex;
+    } else if may_be_convex {
         let convex = Convex::new(&stone);
         stone.is_convex = !matches!(convex, Err(Unfit::TooRecessed));
         stone.convex = convex.ok();

@@ -3,13 +3,14 @@
 //!
 //! The upper and the lower half of all directions are each a square of cells. A cell holds the wall that fills most of
 //! it, and the numbers of the next two. The numbered walls follow the cells. `facet_table.wgsl` is the reader.
+//! A smooth stone and a cluster have tables of their own kinds, for `smooth_table.wgsl` and `crystal_table.wgsl`.
 
 use std::collections::HashSet;
 
-use glam::{Vec2, Vec3, Vec4, vec2, vec3};
+use glam::{Affine3A, Mat4, Vec2, Vec3, Vec4, vec2, vec3};
 use rayon::prelude::*;
 
-use super::{Stone, flat_normal};
+use super::{Stone, bvh::Bvh, flat_normal, shapes::Crystals};
 use crate::picture::Image;
 
 /// Cells along the edge of each half, and the width of the texture.
@@ -40,27 +41,43 @@ pub struct FacetTable {
 
 impl FacetTable {
     pub fn new(stone: &Stone) -> Self {
+        if let Some(crystals) = &stone.cluster {
+            return Self::of_cluster(crystals);
+        }
         let points = &stone.positions;
         let center = points.iter().sum::<Vec3>() / points.len() as f32;
         let offsets = || points.iter().map(|point| point - center);
         let low = offsets().fold(Vec3::splat(-LEAST_SIZE), Vec3::min);
         let high = offsets().fold(Vec3::splat(LEAST_SIZE), Vec3::max);
         let half_size = high.max(-low);
-        let mut walls = walls_around(stone, center);
-        walls.iter_mut().for_each(|wall| *wall *= half_size);
-        let mut texels = vec![Vec4::ZERO; 2 * SIDE * SIDE];
-        let numbers: Vec<_> = (0..walls.len()).collect();
-        for (cells, up) in texels.chunks_mut(SIDE * SIDE).zip([1.0, -1.0]) {
-            let half = Half { walls: &walls, up };
-            half.fill(cells, 0, 0, SIDE, &numbers);
-        }
-        texels.extend(walls.iter().map(|wall| wall.extend(0.0)));
-        texels.resize(texels.len().next_multiple_of(SIDE), Vec4::ZERO);
+        let texels = match &stone.smooth_normals {
+            Some(normals) => smooth_texels(stone, normals, center, half_size),
+            None => faceted_texels(stone, center, half_size),
+        };
         Self {
             center,
             half_size,
             heights: vec2(low.y, high.y) / half_size.y,
             texels,
+        }
+    }
+
+    /// The table of the crystals' one shape, and then a row of the transforms from the cluster's space into that.
+    fn of_cluster(crystals: &Crystals) -> Self {
+        let mut table = Self::new(&crystals.shape);
+        let table_from_shape = Affine3A::from_scale(table.half_size.recip())
+            * Affine3A::from_translation(-table.center);
+        let mut row = vec![Vec4::ZERO; SIDE];
+        for (texels, placement) in row.chunks_mut(3).zip(&crystals.cluster_from_shape) {
+            let rows = Mat4::from(table_from_shape * placement.inverse());
+            texels.copy_from_slice(&[0, 1, 2].map(|index| rows.row(index)));
+        }
+        row[SIDE - 1].x = crystals.cluster_from_shape.len() as f32;
+        table.texels.extend(row);
+        Self {
+            center: Vec3::ZERO,
+            half_size: Vec3::ONE,
+            ..table
         }
     }
 
@@ -72,6 +89,55 @@ impl FacetTable {
         let rows = self.texels.len() / SIDE;
         Image::from_fn(SIDE, rows, |x, y| self.texels[y * SIDE + x])
     }
+}
+
+fn faceted_texels(stone: &Stone, center: Vec3, half_size: Vec3) -> Vec<Vec4> {
+    let mut walls = walls_around(stone, center);
+    walls.iter_mut().for_each(|wall| *wall *= half_size);
+    let mut texels = vec![Vec4::ZERO; 2 * SIDE * SIDE];
+    let numbers: Vec<_> = (0..walls.len()).collect();
+    for (cells, up) in texels.chunks_mut(SIDE * SIDE).zip([1.0, -1.0]) {
+        let half = Half { walls: &walls, up };
+        half.fill(cells, 0, 0, SIDE, &numbers);
+    }
+    texels.extend(walls.iter().map(|wall| wall.extend(0.0)));
+    texels.resize(texels.len().next_multiple_of(SIDE), Vec4::ZERO);
+    texels
+}
+
+/// The wall that touches the stone at each node of a grid whose outer nodes lie on the two halves' common edge. The
+/// -1 in `w` tells a shader that the table is of this kind.
+fn smooth_texels(stone: &Stone, normals: &[[Vec3; 3]], center: Vec3, half_size: Vec3) -> Vec<Vec4> {
+    /// Keeps a wall in a deep fold from cutting through the middle.
+    const LEAST_REACH: f32 = 0.3;
+    let corners: Vec<_> = stone.corners().collect();
+    let (bvh, order) = Bvh::new(corners.len(), |index| corners[index], |_| None);
+    let node = |index: usize| {
+        let flat = vec2((index % SIDE) as f32, (index / SIDE % SIDE) as f32) * 2.0
+            / (SIDE - 1) as f32
+            - 1.0;
+        let up = if index < SIDE * SIDE { 1.0 } else { -1.0 };
+        // The nudge keeps the ray off the edges of a mesh that is laid out on the same axes.
+        let toward = (vec3(flat.x, up * (1.0 - flat.abs().max_element()), flat.y) * half_size
+            + vec3(1e-4, 2e-4, 3e-4))
+        .normalize();
+        let origin = center + 3.0 * toward;
+        let (reach, normal) =
+            bvh.cast(origin, -toward, |_| true)
+                .map_or((1.0, toward), |(place, travel)| {
+                    let triangle = order[place] as usize;
+                    let [a, b, c] =
+                        corners[triangle].map(|corner| corner - (origin - travel * toward));
+                    let weights = [b.cross(c), c.cross(a), a.cross(b)].map(Vec3::length);
+                    let normal: Vec3 = (0..3)
+                        .map(|corner| weights[corner] * normals[triangle][corner])
+                        .sum();
+                    ((3.0 - travel).max(LEAST_SIZE), normal.normalize_or(toward))
+                });
+        let thinnest = half_size.min_element() * LEAST_REACH;
+        (normal / (reach * normal.dot(toward)).max(thinnest) * half_size).extend(-1.0)
+    };
+    (0..2 * SIDE * SIDE).into_par_iter().map(node).collect()
 }
 
 /// Each facet's normal over its distance from `center`. A facet in a dent is pushed out until it only touches the
@@ -186,7 +252,7 @@ impl Half<'_> {
 mod tests {
     use super::*;
     use crate::{
-        preset::{CutShape, Import},
+        preset::{CutShape, Import, Shading},
         testing::{faceted_ball, random_direction},
     };
 
@@ -194,7 +260,11 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join(name);
         std::fs::write(&path, text).unwrap();
-        Stone::read(&path, &Import::default(), &mut |_| ()).unwrap()
+        let import = Import {
+            shading: Shading::Flat,
+            ..Import::default()
+        };
+        Stone::read(&path, &import, &mut |_| ()).unwrap()
     }
 
     /// How far the surface lies from the centre, by the three walls of the cell in that direction.

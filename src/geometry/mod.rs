@@ -17,6 +17,8 @@ mod outlines;
 pub mod planes;
 mod pose;
 mod read;
+mod shapes;
+mod smoothness;
 mod soup;
 #[cfg(test)]
 mod tests;
@@ -35,6 +37,7 @@ use self::{
     bvh::Bvh,
     hull::Hull,
     planes::{Convex, Recessed},
+    shapes::Crystals,
     soup::{Allowance, Soup},
 };
 pub use self::{
@@ -44,7 +47,7 @@ pub use self::{
 };
 use crate::{
     job,
-    preset::{Cut, Import, Optics, UpAxis},
+    preset::{Cut, Import, Optics, Shading, UpAxis},
 };
 
 /// Make convex is suggested where it changes less than this share of the volume.
@@ -56,7 +59,11 @@ pub struct Stone {
     pub triangles: Vec<[u32; 3]>,
     /// The file's normals at each triangle's corners, where it has any.
     pub file_normals: Option<Vec<[Vec3; 3]>>,
-    /// The largest angle between those normals and the faces.
+    /// At each triangle's corners, for a stone that is rounded and not faceted.
+    pub smooth_normals: Option<Vec<[Vec3; 3]>>,
+    /// What a cluster was grown from.
+    pub cluster: Option<Crystals>,
+    /// The largest angle between the file's normals and the faces.
     pub normal_deviation_deg: f32,
     /// Back to the scale and pivot that the artist modelled, with Y up.
     pub source_from_stone: DAffine3,
@@ -117,7 +124,17 @@ impl StatedOptics {
 
 impl Stone {
     pub fn from_cut(cut: &Cut) -> Result<Self> {
-        Ok(clean::stone_from(cuts::soup(cut)?, &Import::default())?.with_tracer(false))
+        Ok(Self::of_soup(cuts::soup(cut)?, Shading::Flat)?.with_tracer(false))
+    }
+
+    fn of_soup(soup: Soup, shading: Shading) -> Result<Self> {
+        clean::stone_from(
+            soup,
+            &Import {
+                shading,
+                ..Import::default()
+            },
+        )
     }
 
     /// `watch` is told of each file before it is read.
@@ -130,6 +147,7 @@ impl Stone {
         if is_design(path) {
             import.up_axis = UpAxis::Y;
             import.piece = 0;
+            import.shading = Shading::Flat;
         }
         let is_automatic = import.up_axis == UpAxis::Auto;
         let load = || {
@@ -164,6 +182,7 @@ impl Stone {
     /// Whether the stone is so nearly convex that Make convex is worth suggesting.
     pub fn is_nearly_convex(&self) -> bool {
         !self.is_convex
+            && !self.is_smooth()
             && self
                 .convex_change
                 .is_some_and(|change| change < SLIGHT_CHANGE)
@@ -187,7 +206,12 @@ impl Stone {
         if !make_convex {
             return Ok(self);
         }
-        let convex = clean::stone_from(Soup::of_faces(&hull.facets())?, &Import::default())?;
+        let shading = if self.is_smooth() {
+            Shading::Smooth
+        } else {
+            Shading::Flat
+        };
+        let convex = Self::of_soup(Soup::of_faces(&hull.facets())?, shading)?;
         Ok(Self {
             source_from_stone: self.source_from_stone * convex.source_from_stone,
             is_convex: true,
@@ -203,7 +227,7 @@ impl Stone {
         if self.convex.is_none() || (keep_normals && self.file_normals.is_some()) {
             self.bvh = Some(Bvh::of_stone(&self));
         }
-        if !self.is_convex && !self.is_open {
+        if !self.is_convex && !self.is_open && !self.is_smooth() && self.cluster.is_none() {
             self.recessed = Recessed::new(&self);
         }
         self

@@ -147,7 +147,7 @@ impl Edges {
         self.0.chunk_by(|a, b| (a.low, a.high) == (b.low, b.high))
     }
 
-    fn pairs(&self) -> impl Iterator<Item = [EdgeUse; 2]> {
+    pub fn pairs(&self) -> impl Iterator<Item = [EdgeUse; 2]> {
         self.iter().filter_map(|uses| uses.try_into().ok())
     }
 }

@@ -38,7 +38,7 @@ impl Stone {
             let up = (upright(self.up_axis) * direction(axis)).as_vec3();
             let top = self.flat_share(up);
             let bottom = self.flat_share(-up);
-            if top.max(bottom) > LEAST_BASE {
+            if top.max(bottom) > LEAST_BASE || self.is_smooth() {
                 bottom - top
             } else {
                 top - bottom
@@ -48,6 +48,14 @@ impl Stone {
         let scored = axes.map(|&axis| (score(axis), axis));
         let (score, axis) = scored.max_by(|a, b| a.0.total_cmp(&b.0))?;
         (score > LEAST_TABLE).then_some(axis)
+    }
+
+    /// Whether it has a flat top that is not a base.
+    pub(super) fn has_table(&self) -> bool {
+        let directions = Vec3::AXES.into_iter().flat_map(|axis| [axis, -axis]);
+        directions
+            .map(|up| self.flat_share(up))
+            .any(|share| (2.0 * LEAST_TABLE..LEAST_BASE).contains(&share))
     }
 
     /// How much of the stone, seen from a direction, is a level face at its very top.

@@ -86,6 +86,11 @@ pub trait ForEngines {
     /// What the editor shows of it and this engine will not.
     fn omissions(&self, scene: &Scene, engine: Abilities) -> Vec<&'static str>;
 
+    /// The material in a cheaper technique, where engines can run that and not its own.
+    fn stand_in(&self, _scene: &Scene) -> Option<Material> {
+        None
+    }
+
     /// Whether engines cannot run its technique on this scene, so that it is matched first.
     fn needs_matching(&self, _scene: &Scene) -> bool {
         false
@@ -136,13 +141,25 @@ pub struct EngineShader {
     /// Any file in an engine's `mesh` folder can be replaced by one of the same name.
     pub snippets: &'static [Template],
     /// The WGSL signatures of functions that the snippets supply.
-    pub snippet_functions: &'static [&'static str],
+    pub snippet_functions: Vec<&'static str>,
     pub drawing: Drawing,
     /// Parameters that could not work if a game changed them. They are compiled in.
     pub fixed: Vec<&'static ShaderParam>,
+    /// Parameters that this subject has besides its technique's.
+    pub more_params: Vec<&'static ShaderParam>,
+    /// The [`switches`](crate::render::switches) that are on.
+    pub switches: Vec<&'static str>,
     pub images: Vec<ImageNeed>,
     pub grids: Vec<Grid>,
     pub tables: Vec<Table>,
+}
+
+impl EngineShader {
+    /// All that its struct of parameters has.
+    pub fn params(&self, preset: &Preset) -> Vec<&'static ShaderParam> {
+        let own = preset.material.technique().params.iter();
+        own.chain(self.more_params.iter().copied()).collect()
+    }
 }
 
 /// A file's name and text.
@@ -168,6 +185,8 @@ pub struct Drawing {
     /// The fragment shader writes a depth of its own.
     pub writes_depth: bool,
     pub suits_any_mesh: bool,
+    /// Normals are blended across a triangle.
+    pub is_smooth: bool,
 }
 
 /// A slot, which WGSL reads as `NAME(d)`, where NAME ends the slot's path.

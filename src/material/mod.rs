@@ -6,6 +6,7 @@ pub mod diamond;
 pub mod engine;
 pub mod jewel;
 pub mod opening;
+mod quick_engine;
 mod sky;
 
 use std::ops::Deref;
@@ -76,9 +77,5 @@ pub fn techniques() -> Vec<(
 /// Every variant of what casts light on the ground.
 #[cfg(test)]
 pub fn casters() -> Vec<crate::render::program::Variant> {
-    [
-        diamond::casters(),
-        [false, true].map(jewel::caster).to_vec(),
-    ]
-    .concat()
+    [diamond::casters(), jewel::casters()].concat()
 }

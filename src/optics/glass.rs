@@ -1,42 +1,73 @@
-//! A gem as glTF's transmissive glass.
+//! A gem as the nearest of glTF's standard materials, which for a clear one is transmissive glass.
 
 use anyhow::Result;
 use glam::Vec3;
-use gltf::json::{Material, extensions::material as khr};
-use serde::Serialize;
+use gltf::json::{
+    extensions::material as khr,
+    material::{EmissiveFactor, PbrBaseColorFactor, StrengthFactor},
+};
+use serde_json::json;
 
 use super::gem::cauchy_offset;
-use crate::{geometry::write::glb::dielectric, preset::Optics};
+use crate::{
+    geometry::write::glb::{Glb, dielectric},
+    preset::Optics,
+};
 
-/// `KHR_materials_dispersion`, for which the crate has no type.
-#[derive(Serialize)]
-struct Dispersion {
-    dispersion: f32,
-}
+/// glTF has no nacre, and this much metal comes nearest to its lustre.
+const PEARL_METAL: f32 = 0.45;
+/// About how far light travels in a stone before it leaves, in radii.
+const GLOW_DEPTH: f32 = 1.5;
 
-/// What [`glass`] uses.
-pub const GLASS_EXTENSIONS: [&str; 4] = [
-    "KHR_materials_transmission",
-    "KHR_materials_ior",
-    "KHR_materials_volume",
-    "KHR_materials_dispersion",
-];
-
+/// Adds the material, and returns its place.
 /// The stone's radius is given in its mesh's units and in the scene's. `color` is that of light which has gone so far.
-pub fn glass(
+pub fn add_glass(
+    glb: &mut Glb,
     name: &str,
     optics: Optics,
     color: Vec3,
     [on_mesh, in_scene]: [f32; 2],
-) -> Result<Material> {
+) -> Result<u32> {
     // glTF's figure is 20 over the Abbe number, which spans the F and C lines.
     let spread = optics.dispersion * (cauchy_offset(486.1) - cauchy_offset(656.3));
-    let dispersion = serde_json::to_value(Dispersion {
-        dispersion: 20.0 * spread / (optics.ior - 1.0).max(1e-3),
-    })?;
+    let dispersion = 20.0 * spread / (optics.ior - 1.0).max(1e-3);
+    let mut others = serde_json::Map::new();
+    others.insert(
+        "KHR_materials_dispersion".into(),
+        json!({ "dispersion": dispersion }),
+    );
+
+    let effects = optics.effects;
+    let milkiness = 0.85 * (1.0 - (-0.6 * effects.haze).exp());
+    let clearness = (1.0 - effects.opaque) * (1.0 - effects.pearl) * (1.0 - milkiness);
+    let body = (color * color).lerp(effects.zone_color, 0.5 * effects.zoning);
+    let shimmer = effects
+        .play_of_color
+        .max(effects.sheen * effects.sheen_patches)
+        .max(0.5 * effects.pearl * effects.overtone);
+    if shimmer > 0.0 {
+        let film = json!({ "iridescenceFactor": shimmer, "iridescenceIor": 1.8, "iridescenceThicknessMaximum": 380 });
+        others.insert("KHR_materials_iridescence".into(), film);
+    }
+    let sheen = (effects.sheen * effects.sheen_color).max(0.4 * effects.star * effects.star_color);
+    if sheen != Vec3::ZERO {
+        others.insert(
+            "KHR_materials_sheen".into(),
+            json!({ "sheenColorFactor": sheen, "sheenRoughnessFactor": 0.6 }),
+        );
+    }
+    let filled = if effects.glow_radius > 0.0 {
+        (2.0 * effects.glow_radius * effects.glow_radius).min(1.0)
+    } else {
+        1.0
+    };
+    let emitted =
+        color * (GLOW_DEPTH * filled * effects.glow + 0.15 * effects.cracks * effects.crack_glow);
+    let strength = emitted.max_element().max(1.0);
+
     let extensions = khr::Material {
         transmission: Some(khr::Transmission {
-            transmission_factor: khr::TransmissionFactor(1.0),
+            transmission_factor: khr::TransmissionFactor(clearness),
             ..khr::Transmission::default()
         }),
         ior: Some(khr::Ior {
@@ -49,13 +80,27 @@ pub fn glass(
             attenuation_color: khr::AttenuationColor(color.to_array()),
             ..khr::Volume::default()
         }),
-        others: [("KHR_materials_dispersion".into(), dispersion)]
-            .into_iter()
-            .collect(),
+        emissive_strength: (strength > 1.0).then_some(khr::EmissiveStrength {
+            emissive_strength: khr::EmissiveStrengthFactor(strength),
+        }),
+        others,
         ..khr::Material::default()
     };
-    Ok(Material {
-        extensions: Some(extensions),
-        ..dielectric(name, 0.0, None)
-    })
+    for name in serde_json::to_value(&extensions)?
+        .as_object()
+        .into_iter()
+        .flat_map(|object| object.keys())
+    {
+        if !glb.root.extensions_used.contains(name) {
+            glb.root.extensions_used.push(name.clone());
+        }
+    }
+    let mut material = dielectric(name, effects.frost.max(0.2 * effects.pearl), None);
+    material.extensions = Some(extensions);
+    material.emissive_factor = EmissiveFactor((emitted / strength).to_array());
+    let pbr = &mut material.pbr_metallic_roughness;
+    pbr.base_color_factor =
+        PbrBaseColorFactor(body.lerp(Vec3::ONE, clearness).extend(1.0).to_array());
+    pbr.metallic_factor = StrengthFactor(PEARL_METAL * effects.pearl);
+    Ok(glb.root.push(material).value() as u32)
 }

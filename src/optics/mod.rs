@@ -8,3 +8,5 @@ pub mod glass;
 pub mod opaque;
 pub mod shaders;
 pub mod stone_search;
+pub mod substance;
+pub mod surroundings;

@@ -9,16 +9,8 @@ pub const CONVEX_PATH: ShaderFile = shader!("optics/portable/convex_path");
 pub const GATHER_CONVEX: ShaderFile = shader!("optics/portable/gather_convex");
 pub const EXIT_TABLE: ShaderFile = shader!("optics/portable/exit_table");
 pub const FACET_TABLE: ShaderFile = shader!("optics/portable/facet_table");
+pub const FIRE: ShaderFile = shader!("optics/portable/fire");
 pub const QUICK: ShaderFile = shader!("optics/portable/quick");
-
-/// The path tracer of a whole piece. It also needs the renderer's portable files for rays and sequences.
-pub const PIECE_TRACER: [ShaderFile; 5] = [
-    REFLECTANCE,
-    GEM,
-    EXIT_TABLE,
-    shader!("optics/portable/opaque"),
-    shader!("optics/portable/piece_tracer"),
-];
 
 /// Lets [`FACET_TABLE`] follow a mesh that an engine has moved or stretched.
 pub const ENGINE_SPACE: ShaderFile = shader!("optics/engines/space");

@@ -8,6 +8,7 @@ use super::shaders::{CONVEX_PATH, EXIT_TABLE, GATHER_CONVEX};
 use crate::{
     geometry::{
         Stone,
+        bvh::Bvh,
         planes::{Convex, MOST_RECESSED},
     },
     render::{
@@ -70,7 +71,7 @@ impl StoneSearch {
 
     pub fn of(stone: &Stone, wants_file_normals: bool) -> Self {
         let keeps_normals =
-            wants_file_normals && stone.file_normals.is_some() && stone.bvh.is_some();
+            stone.shading_normals(wants_file_normals).is_some() && stone.bvh.is_some();
         if let Some(convex) = stone.convex.as_ref().filter(|_| !keeps_normals) {
             return Self::Planes {
                 candidate_bits: convex.candidate_bits(),
@@ -131,11 +132,12 @@ impl StoneSearch {
         let mut variant = match self {
             Self::Planes { .. } => Variant {
                 files: vec![CROSSING, shader!("optics/stone/stone_planes")],
-                constants: Vec::new(),
+                ..Variant::default()
             },
             Self::Mesh { keeps_normals, .. } => Variant {
                 files: vec![CROSSING, HIERARCHY, shader!("optics/stone/stone_mesh")],
                 constants: vec![("KEEPS_NORMALS", Constant::Flag(keeps_normals))],
+                ..Variant::default()
             },
         };
         if let Some(bits) = self.candidate_bits() {
@@ -147,6 +149,27 @@ impl StoneSearch {
             variant.files.extend(self.gather(lookups));
         }
         variant
+    }
+
+    /// The stone as the one part of a piece, for [`Substance::traced`](super::substance::Substance::traced).
+    pub fn as_piece(self) -> Variant {
+        let mut variant =
+            Variant::default().with_files([HIERARCHY, shader!("optics/piece/lone_stone")]);
+        let Self::Planes { candidate_bits } = self else {
+            return variant.with_files([shader!("optics/piece/no_planes")]);
+        };
+        variant
+            .constants
+            .push(("CANDIDATE_BITS", Constant::Count(candidate_bits as u32)));
+        variant.with_files([PLANES])
+    }
+
+    /// A piece's tracer meets even a convex stone by its triangles. Call it besides [`Self::bind`].
+    pub fn bind_as_piece(self, stone: &Arc<Stone>, staging: &mut Staging<'_>) {
+        if let Self::Planes { .. } = self {
+            staging.asset_buffer("nodes", stone, || Bvh::of_stone(stone).nodes);
+            staging.asset_buffer("corners", stone, || Bvh::of_stone(stone).corners);
+        }
     }
 
     fn gather(self, lookups: Lookups) -> Vec<ShaderFile> {

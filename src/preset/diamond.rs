@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use super::{
-    Cut, Import, MapRole, MapSource, Optics, Slot, StonePose, StoneSource, color_of,
+    Cut, Effects, Import, MapRole, MapSource, Optics, Slot, StonePose, StoneSource, color_of,
     table::{choice, meta, section},
 };
 use crate::limits;
@@ -11,7 +11,7 @@ use crate::limits;
 section! {
     Diamond {
         stone: StoneSource = StoneSource::Cut(Cut::default()),
-            meta("Stone", "`Cut((...))`, or `File(\"path\")` for a mesh or a faceting design.");
+            meta("Stone", "`Cut((...))`, `Cabochon((...))`, `Bead((...))`, `Crystal((...))`, `Cluster((...))`, `Rough((...))`, or `File(\"path\")` for a mesh or a faceting design.");
         import: Import = Import::default(), meta("Import", "How a stone file is read.");
         pose: StonePose = StonePose::default(), meta("Pose", "Turns the stone apart from the camera.");
         width_mm: f32 = 6.5,
@@ -52,6 +52,7 @@ section! {
         dispersion_map: Slot = MapRole::Dispersion.default_slot(),
             meta("Dispersion map", "Rainbow patches, which colour envColor.").unity("_DispersionTex");
         traced: Traced = Traced::default(), meta("Traced optics", "Used by the Quick and Traced modes, and by the bake.");
+        effects: Effects = Effects::default(), meta("Effects", "All that the gem has besides clear glass. Cubemap mode shows them through a baked interior map.");
         quick: Quick = Quick::default(), meta("Quick shader", "Used by Quick mode.");
         bake: Bake = Bake::default(), meta("Bake", "How a `Baked` interior map is made.");
     }
@@ -100,6 +101,7 @@ impl Diamond {
             ior: self.ior,
             dispersion: self.traced.dispersion,
             absorption: self.traced.absorption,
+            effects: self.effects,
         }
     }
 

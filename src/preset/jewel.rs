@@ -6,7 +6,7 @@ use glam::{Vec3, vec3};
 use serde::{Deserialize, Serialize};
 
 use super::{
-    ALLOYS, Cut, FilePath, Optics, color_of,
+    ALLOYS, Cut, Effects, FilePath, Optics, absorption_of, color_of,
     table::{Meta, Node, Param, choice, meta, section},
 };
 use crate::limits;
@@ -162,6 +162,25 @@ section! {
 impl Look {
     pub fn is_gem(&self) -> bool {
         matches!(self, Self::Gem(_))
+    }
+
+    /// What it is traced as, if that is a gem. A pearl is one that is covered in nacre.
+    pub fn optics(&self) -> Option<Optics> {
+        const NACRE_IOR: f32 = 1.53;
+        match self {
+            Self::Gem(gem) => Some(*gem),
+            Self::Pearl(gloss) => Some(Optics {
+                ior: NACRE_IOR,
+                dispersion: 0.0,
+                absorption: absorption_of(gloss.color),
+                effects: Effects {
+                    pearl: 1.0,
+                    frost: gloss.roughness,
+                    ..Effects::default()
+                },
+            }),
+            Self::Metal(_) | Self::Enamel(_) | Self::Surface(_) => None,
+        }
     }
 
     /// Whether the maps and vertex colours of the model's file multiply it.

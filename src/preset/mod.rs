@@ -3,17 +3,20 @@
 mod animation;
 mod character;
 mod diamond;
+mod effects;
 mod face;
 mod file;
 mod format_1;
 #[cfg(test)]
 mod format_tests;
+mod gem_list;
 mod gems;
 mod jewel;
 mod lamp;
 mod material;
 mod metals;
 mod path;
+mod shapes;
 pub mod shipped;
 mod sky;
 mod slot;
@@ -28,13 +31,16 @@ pub use self::{
     animation::*,
     character::*,
     diamond::*,
+    effects::*,
     face::*,
+    gem_list::*,
     gems::*,
     jewel::*,
     lamp::*,
     material::Material,
     metals::{ALLOYS, Alloy},
     path::FilePath,
+    shapes::*,
     sky::*,
     slot::*,
     stage::*,

@@ -3,13 +3,18 @@
 use serde::{Deserialize, Serialize};
 
 use super::{
-    FilePath,
+    Bead, Cabochon, Cluster, Crystal, FilePath, Rough,
     table::{Node, Param, choice, meta, section},
 };
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum StoneSource {
     Cut(Cut),
+    Cabochon(Cabochon),
+    Bead(Bead),
+    Crystal(Crystal),
+    Cluster(Cluster),
+    Rough(Rough),
     File(FilePath),
 }
 
@@ -17,7 +22,40 @@ impl Param for StoneSource {
     fn node(&mut self) -> Node<'_> {
         match self {
             Self::Cut(cut) => cut.node(),
+            Self::Cabochon(cabochon) => cabochon.node(),
+            Self::Bead(bead) => bead.node(),
+            Self::Crystal(crystal) => crystal.node(),
+            Self::Cluster(cluster) => cluster.node(),
+            Self::Rough(rough) => rough.node(),
             Self::File(path) => path.node(),
+        }
+    }
+}
+
+impl StoneSource {
+    /// Every cut in its usual proportions, and then every other shape that is built from sliders.
+    pub fn standard_shapes() -> impl Iterator<Item = Self> {
+        let cuts = CutShape::ALL
+            .iter()
+            .map(|shape| Self::Cut(shape.standard_cut()));
+        cuts.chain([
+            Self::Cabochon(Cabochon::default()),
+            Self::Bead(Bead::default()),
+            Self::Crystal(Crystal::default()),
+            Self::Cluster(Cluster::default()),
+            Self::Rough(Rough::default()),
+        ])
+    }
+
+    pub fn label(&self) -> &'static str {
+        match self {
+            Self::Cut(cut) => cut.shape.label(),
+            Self::Cabochon(_) => "Cabochon",
+            Self::Bead(_) => "Bead",
+            Self::Crystal(_) => "Crystal",
+            Self::Cluster(_) => "Cluster",
+            Self::Rough(_) => "Rough",
+            Self::File(_) => "File",
         }
     }
 }
@@ -83,10 +121,20 @@ section! {
             meta("Up axis", "The axis of a mesh that points through the table. `Auto` finds the table, and takes Y if there is none.");
         piece: u32 = 0,
             meta("Piece", "Which connected piece of the file to take, from 1; 0 takes all.").slider(0.0, 20.0, "no.");
+        shading: Shading = Shading::Auto,
+            meta("Shading", "`Auto` shades a rounded mesh, such as a cabochon, smoothly, and a faceted one flat, whatever normals the file has.");
         keep_normals: bool = false,
             meta("Keep normals", "In Cubemap mode, shade with the file's normals, as an engine would.");
         make_convex: bool = false,
             meta("Make convex", "Fills the mesh's dents, so that it traces faster and can be exported as a traced stone.");
+    }
+}
+
+choice! {
+    Shading {
+        Auto = "By its shape",
+        Smooth = "Smooth",
+        Flat = "Flat facets",
     }
 }
 

@@ -359,12 +359,12 @@ pub trait Keyword: Copy + std::fmt::Debug + 'static {
 
 /// Declares a struct of parameters as `name: Type = default, meta;`.
 macro_rules! section {
-    ($(#[$attribute:meta])* $name:ident { $($field:ident: $type:ty = $default:expr, $meta:expr;)* }) => {
+    ($(#[$attribute:meta])* $name:ident { $($(#[$field_attribute:meta])* $field:ident: $type:ty = $default:expr, $meta:expr;)* }) => {
         $(#[$attribute])*
         #[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
         #[serde(default, deny_unknown_fields)]
         pub struct $name {
-            $(pub $field: $type,)*
+            $($(#[$field_attribute])* pub $field: $type,)*
         }
 
         impl Default for $name {

@@ -46,6 +46,8 @@ pub struct LightInputs {
     pub world_from_sky: Quat,
     pub ground_y: f32,
     pub albedo: Vec3,
+    /// The light of open ground, where the subject glows. A glow is a smaller share of a brighter sky.
+    pub beside_glow: Option<Vec3>,
 }
 
 /// How far the light has got. Only the thread that holds it may submit, so that slices reach the device in order.

@@ -26,6 +26,7 @@ mod still;
 mod submission;
 pub mod surround;
 mod sweep;
+pub mod switches;
 mod technique;
 pub mod terms;
 #[cfg(test)]

@@ -81,29 +81,32 @@ impl Uniform {
 }
 
 /// Takes `&mut` only because the table does.
-pub fn uniforms(params: &[ShaderParam], preset: &mut Preset) -> Vec<Uniform> {
+pub fn uniforms<'a>(
+    params: impl IntoIterator<Item = &'a ShaderParam>,
+    preset: &mut Preset,
+) -> Vec<Uniform> {
     let uniform = |param: &ShaderParam| {
         let field = param.handle.field(preset);
         let field = field.expect("a technique is given only its own material");
         Uniform::of(param.name(), field)
     };
-    params.iter().map(uniform).collect()
+    params.into_iter().map(uniform).collect()
 }
 
-pub(super) fn declaration(name: &str, params: &[ShaderParam]) -> String {
+pub(super) fn declaration<'a>(name: &str, params: impl Iterator<Item = &'a ShaderParam>) -> String {
     let member = |param: &ShaderParam| {
         let kind = ["f32", "vec2f", "vec3f"][param.width - 1];
         format!("    {}: {kind},\n", param.name())
     };
-    let members: String = params.iter().map(member).collect();
+    let members: String = params.map(member).collect();
     format!("struct {name} {{\n{members}}}\n\n")
 }
 
 /// As WGSL lays the struct out: a vector starts at a multiple of its width rounded up to a power of
 /// two.
-pub(super) fn packed(uniforms: &[Uniform]) -> Vec<f32> {
+pub fn packed<'a>(members: impl Iterator<Item = &'a Vec<f32>>) -> Vec<f32> {
     let mut words = Vec::<f32>::new();
-    for Uniform { values, .. } in uniforms {
+    for values in members {
         let alignment = values.len().next_power_of_two();
         words.resize(words.len().next_multiple_of(alignment), 0.0);
         words.extend(values);

@@ -5,6 +5,7 @@ use anyhow::{Result, anyhow};
 
 use super::{
     shader_file::{ShaderFile, joined, shader},
+    switches,
     technique::Technique,
     tuning::Tuning,
 };
@@ -38,6 +39,8 @@ pub struct Features {
     pub inspects: bool,
     pub has_aperture: bool,
     pub has_lit_ground: bool,
+    /// A bit for each of the technique's terms that this subject does not have.
+    pub absent_terms: u32,
 }
 
 /// The value of a WGSL `const`.
@@ -52,12 +55,28 @@ pub enum Constant {
 pub struct Variant {
     pub files: Vec<ShaderFile>,
     pub constants: Vec<(&'static str, Constant)>,
+    /// The [`switches`] that are on.
+    pub switches: Vec<&'static str>,
+}
+
+impl Variant {
+    pub fn with_files(mut self, files: impl IntoIterator<Item = ShaderFile>) -> Self {
+        self.files.extend(files);
+        self
+    }
+
+    pub fn and(mut self, other: Self) -> Self {
+        self.constants.extend(other.constants);
+        self.switches.extend(other.switches);
+        self.with_files(other.files)
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Program {
     pub entry: &'static str,
     technique: Option<&'static Technique>,
+    absent_terms: u32,
     variant: Variant,
 }
 
@@ -81,6 +100,7 @@ impl Program {
         Self {
             entry: "add_sample",
             technique: Some(technique),
+            absent_terms: features.absent_terms,
             variant,
         }
     }
@@ -102,6 +122,7 @@ impl Program {
         ["scatter_photons", "gather_shadow", "collect_photons"].map(|entry| Self {
             entry,
             technique: None,
+            absent_terms: 0,
             variant: caster.clone(),
         })
     }
@@ -157,10 +178,8 @@ impl Program {
         Self {
             entry,
             technique: None,
-            variant: Variant {
-                files: files.to_vec(),
-                constants: Vec::new(),
-            },
+            absent_terms: 0,
+            variant: Variant::default().with_files(files.iter().copied()),
         }
     }
 
@@ -179,8 +198,12 @@ impl Program {
         }
         source += RAY.text;
         source += &joined(&self.variant.files);
-        source.extend(self.technique.map(Technique::renderer_source));
-        source.replace("TABLE_SPACE", tuning.table_space)
+        source.extend(
+            self.technique
+                .map(|technique| technique.renderer_source(self.absent_terms)),
+        );
+        switches::applied(&source, &self.variant.switches)
+            .replace("TABLE_SPACE", tuning.table_space)
     }
 }
 

@@ -77,6 +77,7 @@ impl Staged {
             inspects,
             has_aperture: self.preset.camera.aperture > 0.0,
             has_lit_ground: self.ground_light.is_some(),
+            absent_terms: self.preset.material.absent_terms(),
         };
         Program::sample(self.technique, self.variant.clone(), features)
     }

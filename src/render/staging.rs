@@ -38,6 +38,11 @@ pub trait Shaded: Subject {
         0
     }
 
+    /// A bit for each of its technique's terms that it does not have.
+    fn absent_terms(&self) -> u32 {
+        0
+    }
+
     /// Places the subject, and binds what the technique's host files declare, but for `params`.
     fn stage(&self, scene: &Scene, staging: &mut Staging<'_>);
 }
@@ -91,7 +96,12 @@ pub(super) fn stage(gpu: &Gpu, uploads: &mut Uploads, scene: &Scene) -> Staged {
     staging.map("backdrop_texture", BACKDROP_MAP, backdrop, Quat::IDENTITY);
     staging.image("shadow_texture", scene.shadow_image());
     let uniforms = params::uniforms(staging.staged.technique.params, staging.preset_mut());
-    staging.buffer("params", bytemuck::cast_slice(&params::packed(&uniforms)));
+    staging.buffer(
+        "params",
+        bytemuck::cast_slice(&params::packed(
+            uniforms.iter().map(|uniform| &uniform.values),
+        )),
+    );
     staging.staged
 }
 
@@ -135,6 +145,8 @@ impl Staging<'_> {
             world_from_sky: scene.world_from_sky(),
             ground_y: self.staged.ground.height,
             albedo: scene.ground_albedo(),
+            beside_glow: (scene.preset.material.emission() > 0.0)
+                .then_some(self.staged.ground.open_light),
         };
         self.staged.ground_light = Some(self.uploads.ground_light(self.gpu, inputs));
     }

@@ -26,12 +26,25 @@ pub struct Technique {
 }
 
 impl Technique {
-    pub fn portable_source(&self) -> String {
-        params::declaration(self.params_struct, self.params) + &joined(self.portable)
+    /// `more_params` follow its own in its struct.
+    pub fn portable_source(&self, more_params: &[&ShaderParam]) -> String {
+        let all = self.params.iter().chain(more_params.iter().copied());
+        params::declaration(self.params_struct, all) + &joined(self.portable)
     }
 
-    pub(super) fn renderer_source(&self) -> String {
-        self.portable_source() + &joined(self.host) + &terms::picker_source(self.terms)
+    /// Its terms, without those whose bits are set.
+    pub fn terms_without(&self, absent: u32) -> Vec<Term> {
+        let numbered = self.terms.iter().zip(0..);
+        numbered
+            .filter(|(_, bit)| absent >> bit & 1 == 0)
+            .map(|(term, _)| *term)
+            .collect()
+    }
+
+    pub(super) fn renderer_source(&self, absent_terms: u32) -> String {
+        self.portable_source(&[])
+            + &joined(self.host)
+            + &terms::picker_source(&self.terms_without(absent_terms))
     }
 }
 

@@ -92,19 +92,16 @@ pub fn of(preset: &Preset) -> Vec<Term> {
         };
         (1..=limits::JEWEL_LOOKS).map(numbered).collect()
     });
-    let own = |term: &'static Term| match term.kind {
-        TermKind::Ground if !preset.has_lit_ground() => &[],
-        TermKind::Mask => &MASKS[..preset.material.mask_count()],
-        _ => std::slice::from_ref(term),
+    let own = |term: Term| match term.kind {
+        TermKind::Ground if !preset.has_lit_ground() => Vec::new(),
+        TermKind::Mask => MASKS[..preset.material.mask_count()].to_vec(),
+        _ => vec![term],
     };
-    preset
+    let terms = preset
         .material
         .technique()
-        .terms
-        .iter()
-        .flat_map(own)
-        .copied()
-        .collect()
+        .terms_without(preset.material.absent_terms());
+    terms.into_iter().flat_map(own).collect()
 }
 
 /// Among those of [`of`], for a name that the user gave.

@@ -1,11 +1,14 @@
 //! Loaded resources.
 
-use std::{any::Any, sync::Arc};
+use std::{
+    any::Any,
+    sync::{Arc, OnceLock},
+};
 
 use glam::{UVec2, Vec3, Vec4, uvec2};
 
 use crate::{
-    cubemap::{Map, grade, read::Origin, skylight::Skylight},
+    cubemap::{Map, grade, key_light::CoarseSky, read::Origin, skylight::Skylight},
     picture::{Image, color},
     preset::Slot,
 };
@@ -68,6 +71,7 @@ pub struct LoadedMap {
     pub least: f32,
     pub peak: f32,
     survey: Vec<Vec3>,
+    coarse: OnceLock<CoarseSky>,
 }
 
 impl LoadedMap {
@@ -76,10 +80,15 @@ impl LoadedMap {
         Self {
             least,
             peak,
+            coarse: OnceLock::new(),
             survey: map.survey(1024).collect(),
             map,
             origin,
         }
+    }
+
+    pub fn coarse(&self) -> &CoarseSky {
+        self.coarse.get_or_init(|| CoarseSky::of(&self.map))
     }
 
     /// The mean radiance with lamps and suns held down, which would otherwise light every pixel alike.

@@ -22,13 +22,15 @@ pub use self::{
     subject::{Stance, Subject, Surface},
 };
 use crate::{
-    cubemap::skylight::Skylight,
+    cubemap::{key_light::KeyLight, skylight::Skylight},
     preset::{ImageRole, MapRole, MapSource, Preset, Slot, Turned},
 };
 
 /// How fast a shadow shrinks and fades with each unit that the subject rises.
 const SHADOW_SHRINK: f32 = 0.6;
 const SHADOW_FADE: f32 = 1.2;
+/// Open ground has at least this share of a glowing subject's light.
+const LEAST_BESIDE_GLOW: f32 = 5e-4;
 
 /// A preset with its resources, at one moment.
 #[derive(Clone)]
@@ -130,7 +132,23 @@ impl Scene {
     pub fn open_ground_light(&self) -> Option<Vec3> {
         let slot = &self.preset.environment;
         let irradiance = self.skylight.as_ref()?.irradiance * slot.tint * slot.intensity;
-        Some((self.ground_albedo() * irradiance * FRAC_1_PI).min(Vec3::splat(1e11)))
+        // The ground's light is kept as shares of this, so a glow needs a little of it even under a black sky.
+        let least = Vec3::splat(LEAST_BESIDE_GLOW * self.preset.material.emission());
+        Some((self.ground_albedo() * (irradiance * FRAC_1_PI).max(least)).min(Vec3::splat(1e11)))
+    }
+
+    /// The environment as one lamp and an even light, in world space. It has a lit ground's light too, if `with_ground`.
+    pub fn key_light(&self, with_ground: bool) -> KeyLight {
+        let Some((slot, map)) = self.map(MapRole::Environment) else {
+            return KeyLight::default();
+        };
+        let key = map
+            .coarse()
+            .key_light(&slot, self.open_ground_light().filter(|_| with_ground));
+        KeyLight {
+            toward: self.world_from_sky() * key.toward,
+            ..key
+        }
     }
 
     /// What a ray from the eye meets first: the subject, or else the ground if that shows.

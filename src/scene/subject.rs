@@ -33,6 +33,11 @@ pub trait Subject {
         false
     }
 
+    /// The strongest light that it makes itself, which falls on a lit ground.
+    fn emission(&self) -> f32 {
+        0.0
+    }
+
     /// What the user should know of how its files were read.
     fn remarks(&self, _scene: &Scene) -> Vec<String> {
         Vec::new()

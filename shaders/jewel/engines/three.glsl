@@ -20,6 +20,10 @@ vec3 table_half_size() {
     return shape_half_size;
 }
 
+vec3 table_center() {
+    return shape_center;
+}
+
 vec3 center_on_mesh() {
     return shape_center;
 }

@@ -2,7 +2,7 @@
 
 {% block declarations %}
 varying vec3 v_on_mesh;
-varying flat vec3 v_normal;
+varying {{ "" if drawing.is_smooth else "flat " }}vec3 v_normal;
 varying flat mat3 v_world_from_mesh;
 varying flat mat3 v_mesh_from_world;
 
@@ -19,6 +19,10 @@ vec3 mesh_from_world(vec3 in_world) {
     return v_mesh_from_world * in_world;
 }
 
+vec3 world_from_editor(vec3 in_editor) {
+    return in_editor;
+}
+
 vec3 wall_in_world(vec3 in_mesh) {
     return in_mesh * v_mesh_from_world;
 }
@@ -29,6 +33,6 @@ void fragment() {
     vec3 along = from_eye(VERTEX - EYE_OFFSET, PROJECTION_MATRIX, INV_VIEW_MATRIX);
     vec3 entry = v_world_from_mesh * from_center(v_on_mesh);
     float pixel_span = length(cross(dFdx(entry), along));
-    ALBEDO = output_color(stone_color(material_params(), entry, along, v_normal, pixel_span, normalize(to_light), linear_color(light_color)));
+    ALBEDO = output_color(stone_color(material_params(), entry, along, {{ "normalize(v_normal)" if drawing.is_smooth else "v_normal" }}, pixel_span, normalize(to_light), linear_color(light_color)));
 }
 {% endblock %}

@@ -3,11 +3,15 @@
 {% block declarations %}
 varying vec3 v_place;
 varying vec3 v_incident;
-flat varying vec3 v_normal;
+{{ "" if drawing.is_smooth else "flat " }}varying vec3 v_normal;
 flat varying mat3 v_mesh_from_world;
 
 vec3 mesh_from_world(vec3 vector) {
     return v_mesh_from_world * vector;
+}
+
+vec3 world_from_editor(vec3 in_editor) {
+    return in_editor;
 }
 
 vec3 wall_in_world(vec3 wall) {
@@ -29,5 +33,5 @@ vec3 wall_in_world(vec3 wall) {
 {% block fragment %}
     vec3 along = normalize(v_incident);
     float pixel_span = length(cross(dFdx(v_place), along));
-    gl_FragColor = vec4(stone_color(material_params(), v_place, along, v_normal, pixel_span, normalize(to_light), light_color), 1.0);
+    gl_FragColor = vec4(stone_color(material_params(), v_place, along, {{ "normalize(v_normal)" if drawing.is_smooth else "v_normal" }}, pixel_span, normalize(to_light), light_color), 1.0);
 {% endblock %}

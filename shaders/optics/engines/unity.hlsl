@@ -8,6 +8,10 @@ float3 mesh_from_world(float3 v) {
     return mesh_scale * model_from_world(v, 0);
 }
 
+float3 world_from_editor(float3 v) {
+    return float3(v.xy, -v.z);
+}
+
 float3 wall_in_world(float3 wall) {
     return mesh_scale * mul(wall * MODEL_FROM_OBJECT, (float3x3)GLISTEN_OBJECT_FROM_WORLD);
 }

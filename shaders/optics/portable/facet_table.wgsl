@@ -41,11 +41,18 @@ fn guessed_closeness(start: vec3f, heading: vec3f) -> f32 {
     return max(to_ball, abs(heading.y) / max(gap, 1e-5));
 }
 
+// The wall that a ray leaves by, in the table's space.
+struct WallAhead {
+    wall: vec3f,
+    closeness: f32,
+    // The wall that shares the nearest edge, if there is one in the cell.
+    neighbour: vec3f,
+    has_neighbour: bool,
+}
+
 // Newton's method: the wall that lies toward a guess at the exit gives a better guess. Every wall bounds the stone,
 // so the closest of those tried is the best, and none can do harm.
-fn meet_wall(inside: vec3f, direction: vec3f) -> Meeting {
-    let start = into_table(inside);
-    let heading = into_table(direction);
+fn wall_ahead(start: vec3f, heading: vec3f) -> WallAhead {
     var guess = guessed_closeness(start, heading);
     var wall = heading;
     var closest = 0.1;
@@ -72,12 +79,19 @@ fn meet_wall(inside: vec3f, direction: vec3f) -> Meeting {
     wall = select(wall, second, scores.y == closest);
     wall = select(wall, third, scores.z == closest);
 
-    // The runner-up shares the nearest edge. `parting` is how fast the two walls' distances part across the ray.
     let others = select(scores, vec3f(-1e9), scores >= vec3f(0.999999 * closest));
     let runner_up = max(others.x, max(others.y, others.z));
     let neighbour = select(select(third, second, others.y == runner_up), cell.xyz, others.x == runner_up);
-    let parting = wall_from_table(neighbour - wall * (dot(neighbour, heading) / dot(wall, heading)));
-    let slack = 1.0 - dot(neighbour, start + heading / closest);
-    let clearance = select(1e3, max(slack, 0.0) * inverseSqrt(dot(parting, parting) + 1e-12), runner_up > -1e9);
-    return Meeting(normalize(wall_from_table(wall)), 1.0 / closest, clearance);
+    return WallAhead(wall, closest, neighbour, runner_up > -1e9);
+}
+
+fn meet_wall(inside: vec3f, direction: vec3f) -> Meeting {
+    let start = into_table(inside);
+    let heading = into_table(direction);
+    let ahead = wall_ahead(start, heading);
+    // This is how fast the two walls' distances part across the ray.
+    let parting = wall_from_table(ahead.neighbour - ahead.wall * (dot(ahead.neighbour, heading) / dot(ahead.wall, heading)));
+    let slack = 1.0 - dot(ahead.neighbour, start + heading / ahead.closeness);
+    let clearance = select(1e3, max(slack, 0.0) * inverseSqrt(dot(parting, parting) + 1e-12), ahead.has_neighbour);
+    return Meeting(normalize(wall_from_table(ahead.wall)), 1.0 / ahead.closeness, clearance);
 }

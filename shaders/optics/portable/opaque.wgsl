@@ -1,4 +1,4 @@
-// How opaque parts scatter light: metal, and a coloured body under a clear coat, which makes pearl and enamel.
+// How opaque parts scatter light: metal, and a coloured body under a clear coat, which makes enamel and plain surfaces.
 // The host supplies random(). `src/optics/opaque.rs` mirrors `Metal` and `Gloss`.
 
 const COAT_IOR = 1.53;
@@ -22,7 +22,6 @@ struct Opaque {
     // The share of the light that meets `metal`. The rest meets `gloss`.
     metallic: f32,
     opacity: f32,
-    is_pearl: bool,
     // The shading normal.
     normal: vec3f,
 }
@@ -56,27 +55,15 @@ fn smith_g1(cos_out: f32, alpha: f32) -> f32 {
     return 2.0 * rise / (rise + sqrt(mix(rise * rise, 1.0, alpha * alpha)) + 1e-12);
 }
 
-// Nacre's layers tinge its lustre, from green head-on to pink toward the edge.
-fn orient(cos_in: f32) -> vec3f {
-    return 0.95 + 0.05 * cos(2.0 * PI * (1.3 * cos_in + vec3f(0.15, 0.62, 0.35)));
-}
-
-// Picks the coat's reflection, a pearl's lustre or the body, each as often as it carries the light. So a black body
-// is hardly ever picked, and its gloss is clean from the first sample.
-fn choose_lobe(gloss: Gloss, is_pearl: bool, cos_in: f32) -> Lobe {
-    const LUSTRE_SHARE = 0.55;
-    const LUSTRE_ROUGHNESS = 0.25;
+// Picks the coat's reflection or the body, each as often as it carries the light. So a black body is hardly ever
+// picked, and its gloss is clean from the first sample.
+fn choose_lobe(gloss: Gloss, cos_in: f32) -> Lobe {
     let coat = fresnel_reflectance(cos_in, 1.0 / COAT_IOR);
-    let body = select(gloss.color, sqrt(gloss.color), is_pearl);
-    let total = coat + (1.0 - coat) * strongest_channel(body);
+    let total = coat + (1.0 - coat) * strongest_channel(gloss.color);
     if random() * total <= coat {
         return Lobe(vec3f(total), gloss.roughness, false);
     }
-    let gain = total / strongest_channel(body);
-    if !is_pearl || random() > LUSTRE_SHARE {
-        return Lobe(gain * gloss.color, 1.0, true);
-    }
-    return Lobe(gain * body * orient(cos_in), gloss.roughness + LUSTRE_ROUGHNESS, false);
+    return Lobe(gloss.color * total / strongest_channel(gloss.color), 1.0, true);
 }
 
 // A direction in the surface's own frame, where the normal is +Z.
@@ -120,7 +107,7 @@ fn bounce_off(opaque: Opaque, incident: vec3f, facing: vec3f, random_pair: vec2f
     let is_metal = happens(opaque.metallic);
     var lobe = Lobe(vec3f(1.0), opaque.metal.roughness, false);
     if !is_metal {
-        lobe = choose_lobe(opaque.gloss, opaque.is_pearl, to_eye.z);
+        lobe = choose_lobe(opaque.gloss, to_eye.z);
     }
     let scattered = sample_lobe(lobe, to_eye, random_pair);
     let weight = scattered.weight * select(vec3f(1.0), metal_reflectance(opaque.metal, scattered.cos_facet), is_metal);

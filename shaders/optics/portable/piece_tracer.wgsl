@@ -5,124 +5,17 @@
 // plane, and everywhere else it casts rays at the piece's triangles.
 //
 // The host supplies:
-//   the light    light_along(ray, weight, history), environment_mean(), random()
-//   triangles    cast_ray(ray, stone), face_normal(triangle), part_of(triangle)
+//   the light    light_along(path, has_dispersed), environment_mean(), random()
+//   triangles    cast_ray(ray, stone), face_normal(triangle), smooth_normal(hit), part_of(triangle)
 //   parts        kind_of(part), gem_of(part), color_of(part), opaque_at(part, hit), solid_of(part)
+//   effects      what `traced_substance.wgsl` asks for, if any stone has them
 //   limits       max_bounces(), and the constant MOST_RAYS
-
-// The kinds of part. `src/material/jewel/tables.rs` has the same numbers.
-const OPAQUE = 0u;
-const GEM = 1u;
-const PEARL = 2u;
-// The stone of a path that is in none.
-const OUTSIDE = -1;
 
 // A step is a ray outside the stones.
 const MOST_STEPS = 20;
 // Russian roulette starts below this weight times the square of the steps, because the few paths that are caught
 // between metals would keep their neighbours waiting.
 const ROULETTE_WEIGHT = 0.008;
-const WORTH_SPLITTING = 0.12;
-
-// Where a stone sits in the piece. Stones of one shape share their planes.
-struct Solid {
-    // The rows of the matrix from piece space to shape space.
-    shape_from_piece: mat3x4f,
-    radius: f32,
-    // Its `candidate_bits` are 0 for a part that has no planes.
-    exits: ExitTable,
-}
-
-struct Path {
-    ray: Ray,
-    weight: vec3f,
-    // The part that it is in, and its bounces there so far.
-    stone: i32,
-    bounces: u32,
-}
-
-// What has happened to any of a trace's paths.
-struct History {
-    // Until then, every wavelength would have gone the same way.
-    has_dispersed: bool,
-    is_diffused: bool,
-}
-
-struct Trace {
-    wavelength: f32,
-    path: Path,
-    // The inner share of a split. It has no weight while there is none.
-    deferred: Path,
-    // While the path comes straight out of a stone, this is the reflection that stayed inside.
-    way_back: Path,
-    light: vec3f,
-    history: History,
-}
-
-// Goes on with one of the two shares of a split, and returns whether it is the outer. `inner` has the weight of both.
-fn split(trace: ptr<function, Trace>, outer_ray: Ray, outer_share: f32, inner: Path) -> bool {
-    let inner_weight = inner.weight * (1.0 - outer_share);
-    var outer_weight = inner.weight;
-    if strongest_channel(inner_weight) > WORTH_SPLITTING && strongest_channel(trace.deferred.weight) == 0.0 {
-        trace.deferred = Path(inner.ray, inner_weight, inner.stone, inner.bounces);
-        outer_weight *= outer_share;
-    } else if random() >= outer_share {
-        trace.path = inner;
-        return false;
-    }
-    trace.path = Path(outer_ray, outer_weight, OUTSIDE, 0u);
-    return true;
-}
-
-fn enter_gem(trace: ptr<function, Trace>, part: u32, point: vec3f, normal: vec3f) {
-    let gem = gem_of(part);
-    let boundary = meet_boundary(gem, trace.wavelength, trace.path.ray.direction, normal, false);
-    let inner = Path(Ray(point, boundary.refracted), trace.path.weight, i32(part), 0u);
-    split(trace, Ray(point, boundary.reflected), boundary.reflectance, inner);
-    trace.history.has_dispersed |= gem.dispersion > 0.0;
-}
-
-// Takes the path through a stone to a facet, `travel` radii on. Returns whether it has left the stone there.
-fn reach_facet(trace: ptr<function, Trace>, gem: Gem, travel: f32, point: vec3f, normal: vec3f) -> bool {
-    let boundary = meet_boundary(gem, trace.wavelength, trace.path.ray.direction, normal, true);
-    trace.path.ray = Ray(point, boundary.reflected);
-    trace.path.weight *= transmittance(gem, travel);
-    trace.path.bounces++;
-    if boundary.reflectance >= 1.0 {
-        return false;
-    }
-    let inner = trace.path;
-    let has_left = split(trace, Ray(point, boundary.refracted), 1.0 - boundary.reflectance, inner);
-    if has_left {
-        trace.way_back = inner;
-    }
-    return has_left;
-}
-
-// Follows the path through a convex stone by its planes, until it has left or has had its bounces.
-fn cross_convex_stone(trace: ptr<function, Trace>, solid: Solid, gem: Gem) {
-    while trace.path.bounces < max_bounces() {
-        let ray = trace.path.ray;
-        let point = vec4f(ray.origin, 1.0) * solid.shape_from_piece;
-        let direction = solid.radius * (vec4f(ray.direction, 0.0) * solid.shape_from_piece);
-        let plane = find_exit(solid.exits, point, direction);
-        let travel = clamp((plane.w - dot(point, plane.xyz)) / max(dot(direction, plane.xyz), 1e-6), 0.0, 2.0);
-        let normal = normalize((solid.shape_from_piece * plane.xyz).xyz);
-        if reach_facet(trace, gem, travel, ray.origin + travel * solid.radius * ray.direction, normal) {
-            return;
-        }
-    }
-}
-
-// The path has left a stone where an opaque part lies against it, and so is mirrored back in. Only light that is
-// nearly head-on gets that far, so the part's head-on colour serves.
-fn turn_back(trace: ptr<function, Trace>, part: u32, way_back: Path) {
-    trace.path = Path(way_back.ray, trace.path.weight * color_of(part), way_back.stone, way_back.bounces);
-    if all(trace.deferred.ray.origin == way_back.ray.origin) {
-        trace.path.weight += trace.deferred.weight;
-        trace.deferred.weight = vec3f();
-    }
-}
 
 fn scatter_off_opaque(trace: ptr<function, Trace>, part: u32, hit: MeshHit, point: vec3f, outward: vec3f, random_pair: vec2f) {
     let incident = trace.path.ray.direction;
@@ -136,7 +29,7 @@ fn scatter_off_opaque(trace: ptr<function, Trace>, part: u32, hit: MeshHit, poin
     let bounce = bounce_off(opaque, incident, facing, random_pair);
     trace.path.ray = Ray(point, bounce.direction);
     trace.path.weight *= bounce.weight;
-    trace.history.is_diffused |= bounce.is_diffuse;
+    trace.path.spread = max(trace.path.spread, select(0.0, DIFFUSE_SPREAD, bounce.is_diffuse));
 }
 
 // Carries the path to what its ray has met, and through whatever happens to it there.
@@ -145,17 +38,15 @@ fn interact(trace: ptr<function, Trace>, hit: MeshHit, random_pair: vec2f) {
     let way_back = trace.way_back;
     trace.way_back.stone = OUTSIDE;
     if hit.triangle < 0 {
-        trace.light += light_along(path.ray, path.weight, trace.history);
+        trace.light += light_along(path, trace.has_dispersed);
         trace.path.weight = vec3f();
         return;
     }
     let part = part_of(u32(hit.triangle));
     let point = path.ray.origin + hit.travel * path.ray.direction;
     let normal = face_normal(hit.triangle);
-    if path.stone != OUTSIDE {
-        reach_facet(trace, gem_of(part), max(hit.travel, 0.0) / solid_of(part).radius, point, normal);
-    } else if kind_of(part) == GEM {
-        enter_gem(trace, part, point, normal);
+    if path.stone != OUTSIDE || kind_of(part) != OPAQUE {
+        meet_stone_surface(trace, part, hit, point, normal);
     } else if way_back.stone != OUTSIDE && dot(normal, path.ray.direction) > 0.0 {
         turn_back(trace, part, way_back);
     } else {
@@ -199,7 +90,7 @@ fn reach_next_ray(trace: ptr<function, Trace>) -> bool {
                 cross_convex_stone(trace, solid, gem_of(part));
             }
         }
-        if trace.path.bounces < max_bounces() {
+        if trace.path.stone == OUTSIDE || trace.path.bounces < max_bounces() {
             return true;
         }
         trace.light += residual_light_of(trace.path);
@@ -210,13 +101,14 @@ fn reach_next_ray(trace: ptr<function, Trace>) -> bool {
 
 struct Traced {
     light: vec3f,
-    history: History,
+    has_dispersed: bool,
 }
 
-// `first_pair` chooses the first bounce, which shows most, and so deserves evenly spread numbers.
-fn trace_piece(ray: Ray, first_hit: MeshHit, wavelength: f32, first_pair: vec2f) -> Traced {
-    let none = Path(ray, vec3f(), OUTSIDE, 0u);
-    var trace = Trace(wavelength, Path(ray, vec3f(1.0), OUTSIDE, 0u), none, none, vec3f(), History(false, false));
+// `first_pair` chooses the first bounce, which shows most, and so deserves evenly spread numbers. `stone` is the part that
+// the ray starts in.
+fn trace_piece(ray: Ray, stone: i32, first_hit: MeshHit, wavelength: f32, first_pair: vec2f) -> Traced {
+    let none = Path(ray, vec3f(), OUTSIDE, 0u, 0.0, 0u);
+    var trace = Trace(wavelength, Path(ray, vec3f(1.0), stone, 0u, 0.0, 0u), none, none, vec3f(), stone != OUTSIDE);
     var hit = first_hit;
     var random_pair = first_pair;
     var steps = 0;
@@ -233,5 +125,5 @@ fn trace_piece(ray: Ray, first_hit: MeshHit, wavelength: f32, first_pair: vec2f)
         hit = cast_ray(trace.path.ray, trace.path.stone);
         random_pair = vec2f(random(), random());
     }
-    return Traced(trace.light + residual_light_of(trace.path) + residual_light_of(trace.deferred), trace.history);
+    return Traced(trace.light + residual_light_of(trace.path) + residual_light_of(trace.deferred), trace.has_dispersed);
 }

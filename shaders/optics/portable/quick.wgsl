@@ -23,20 +23,6 @@ struct QuickPath {
     other_travel: f32,
 }
 
-struct QuickLight {
-    reflection: vec3f,
-    transmission: vec3f,
-}
-
-// The derivative of Snell's law by the index, for light that leaves. `bend` is that derivative of `direction`.
-fn fan_of(direction: vec3f, bend: vec3f, normal: vec3f, refracted: vec3f, ior: f32) -> vec3f {
-    let along = direction - dot(direction, normal) * normal;
-    let along_change = along + ior * (bend - dot(bend, normal) * normal);
-    // The derivative has no bound at the critical angle, where little light leaves.
-    let cos_change = -ior * dot(along, along_change) / max(dot(refracted, normal), 0.15);
-    return along_change + cos_change * normal;
-}
-
 fn stronger(a: Leaving, b: Leaving) -> Leaving {
     let wins = a.weight > b.weight;
     return Leaving(select(b.direction, a.direction, wins), max(a.weight, b.weight), select(b.fan, a.fan, wins), select(b.travel, a.travel, wins));
@@ -94,21 +80,6 @@ fn carried(gem: Gem, leaving: Leaving) -> vec3f {
     return leaving.weight * transmittance(gem, leaving.travel);
 }
 
-// Red, green and blue part as they leave. Each is blurred over the band that it stands for, which joins them into a
-// spectrum.
-fn seen_with_fire(gem: Gem, leaving: Leaving) -> vec3f {
-    // Where 610, 550 and 460 nm lie from 589.3 nm by Cauchy's law, in units of the B-G interval.
-    let cauchy_offsets = vec3f(-0.06, 0.13, 0.57);
-    let band_width = 0.15;
-    let fan = gem.dispersion * leaving.fan;
-    let side = 2.0 / max(band_width * length(fan), 1e-5);
-    return vec3f(
-        environment_coarse(leaving.direction + cauchy_offsets.r * fan, side).r,
-        environment_coarse(leaving.direction + cauchy_offsets.g * fan, side).g,
-        environment_coarse(leaving.direction + cauchy_offsets.b * fan, side).b,
-    );
-}
-
 // The geometric mean of the light on the eye's side and on the far side, which a sun on one of them does not swamp.
 fn blurred_environment(incident: vec3f) -> vec3f {
     return sqrt(environment_coarse(-incident, 1.0) * environment_coarse(incident, 1.0));
@@ -118,8 +89,8 @@ fn gathered_by(gem: Gem, path: QuickPath, incident: vec3f) -> vec3f {
     let blurred = blurred_environment(incident) * transmittance(gem, path.other_travel);
     let unseen = 1.0 - path.first.weight - path.second.weight - path.third.weight - path.strayed;
     var followed = max(unseen, 0.0) * blurred;
-    followed += carried(gem, path.first) * seen_with_fire(gem, path.first);
-    followed += carried(gem, path.second) * seen_with_fire(gem, path.second);
+    followed += carried(gem, path.first) * seen_with_fire(gem, path.first.direction, path.first.fan, 0.0);
+    followed += carried(gem, path.second) * seen_with_fire(gem, path.second.direction, path.second.fan, 0.0);
     followed += carried(gem, path.third) * environment(path.third.direction);
     // Beyond a single edge lies much the same light, and anything far brighter or darker would draw the edge as a line.
     let own = followed / max(1.0 - path.strayed, 1e-3);
@@ -136,8 +107,7 @@ fn quick_light(gem: Gem, max_bounces: i32, place: vec3f, incident: vec3f, normal
 
     let cos_in = max(-dot(incident, normal), 1e-3);
     let cos_inside = max(-dot(direction, normal), 1e-3);
-    let along = direction + cos_inside * normal;
-    let bend = -is_outside * (along + normal * (dot(along, along) / cos_inside)) / gem.ior;
+    let bend = bend_on_entering(gem, direction, normal);
     // Entering widens the beam along one axis.
     let beam_width = max(pixel_width * sqrt(cos_inside / cos_in), 1e-9);
     let path = quick_path(gem, max_bounces, place, direction, bend, beam_width);

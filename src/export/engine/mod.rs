@@ -177,6 +177,10 @@ impl Exporter {
         progress: &Progress,
     ) -> Result<Footprint> {
         let engine = folder.engine();
+        let scene = &mut scene.clone();
+        if let Some(stand_in) = scene.preset.material.stand_in(scene) {
+            scene.preset.material = stand_in;
+        }
         let preset = &scene.preset;
         let stem = files::safe_stem(&preset.name);
         let variants = &properties::color_variants(preset, &stem);

@@ -6,7 +6,7 @@ use super::{dialect::Dialect, properties, textures::Texture, translate::translat
 use crate::{
     material::engine::{EngineShader, literals},
     preset::Preset,
-    render::params,
+    render::{params, switches},
 };
 
 /// What Godot and its wrapper declare outside functions, besides the properties.
@@ -31,8 +31,8 @@ impl Program {
         let mut members = Vec::new();
         let mut arguments = Vec::new();
         // Translation renames and pads a struct's members, so WGSL builds the struct.
-        let uniforms = params::uniforms(technique.params, &mut preset.clone());
-        for (param, uniform) in technique.params.iter().zip(uniforms) {
+        let uniforms = params::uniforms(shader.params(preset), &mut preset.clone());
+        for (param, uniform) in shader.params(preset).into_iter().zip(uniforms) {
             let kind = ["f32", "vec2f", "vec3f"][uniform.values.len() - 1];
             if shader.fixed.contains(&param) {
                 members.push(format!("{kind}({})", literals(uniform.values)));
@@ -45,7 +45,7 @@ impl Program {
         }
         let source = format!(
             "{portable}\n{entry}\nfn make_params({inputs}) -> {name} {{ return {name}({members}); }}",
-            portable = technique.portable_source(),
+            portable = technique.portable_source(&shader.more_params),
             entry = shader.wgsl,
             inputs = inputs.join(", "),
             name = technique.params_struct,
@@ -60,7 +60,12 @@ impl Program {
         let names = uniforms.iter().map(|property| property.name.as_str());
         let reserved: Vec<_> = names.chain(GLOBAL_NAMES).collect();
         Ok(Self {
-            core: translate(&source, &host, &reserved, dialect.language)?,
+            core: translate(
+                &switches::applied(&source, &shader.switches),
+                &host,
+                &reserved,
+                dialect.language,
+            )?,
             arguments,
         })
     }

@@ -54,8 +54,8 @@ impl Property {
 
 /// The parameters that a game can change, and then the light's direction and colour.
 pub fn exposed(preset: &Preset, shader: &EngineShader, dialect: &Dialect) -> Vec<Property> {
-    let all = preset.material.technique().params;
-    let uniforms = params::uniforms(all, &mut preset.clone()).into_iter();
+    let all = shader.params(preset);
+    let uniforms = params::uniforms(all.clone(), &mut preset.clone()).into_iter();
     let of_material = uniforms
         .zip(all)
         .filter(|(_, param)| !shader.fixed.contains(param))

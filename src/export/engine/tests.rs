@@ -97,14 +97,22 @@ fn the_stated_size_is_that_of_the_exported_mesh() {
 fn the_tracer_of_a_piece_translates_for_engines() {
     use super::translate::{Language, translate};
     use crate::{
-        optics::shaders::PIECE_TRACER,
+        optics::{
+            shaders::{GEM, REFLECTANCE},
+            substance::{Substance, WHOLE_EFFECTS},
+        },
         render::{
             program::{RAY, SEQUENCE},
             shader_file::joined,
+            switches,
         },
     };
     let host = [
-        "light_along(ray: Ray, weight: vec3f, history: History) -> vec3f",
+        "light_along(path: Path, has_dispersed: bool) -> vec3f",
+        "tallied(cause: u32, light: vec3f) -> vec3f",
+        "key_light() -> KeyLight",
+        "effects_of(part: u32) -> Effects",
+        "smooth_normal(hit: MeshHit) -> vec3f",
         "environment_mean() -> vec3f",
         "random() -> f32",
         "cast_ray(ray: Ray, stone: i32) -> MeshHit",
@@ -120,7 +128,14 @@ fn the_tracer_of_a_piece_translates_for_engines() {
         "max_bounces() -> u32",
     ];
     let constants = "const MOST_RAYS = 64u; const PACKS_SCORES = false;";
-    let source = joined(&[RAY, SEQUENCE]) + &joined(&PIECE_TRACER) + constants;
+    let tracer = Substance::everything().traced().with_files([
+        RAY,
+        SEQUENCE,
+        REFLECTANCE,
+        GEM,
+        *WHOLE_EFFECTS,
+    ]);
+    let source = switches::applied(&joined(&tracer.files), &tracer.switches) + constants;
     for language in [Language::Glsl, Language::Hlsl] {
         let text = translate(&source, &host.map(String::from), &[], language).unwrap();
         assert!(text.contains("Traced trace_piece("));

@@ -182,6 +182,9 @@ fn telling_name(it: &Evidence) -> Option<(Look, String)> {
         let is_stated_plain =
             it.appearance.metallic.is_some() && !it.is_metallic() && !it.could_be_metal();
         let is_shared_name = it.doubts.has_one_material && *name == it.material.name;
+        let has_effects = words
+            .gem()
+            .is_some_and(|(gem, _)| gem.usual_shape.is_some());
         let look = match words.named()? {
             Named::Pearl => Look::Pearl(gloss(
                 GlossLook::default().color,
@@ -193,7 +196,12 @@ fn telling_name(it: &Evidence) -> Option<(Look, String)> {
             Named::Enamel | Named::Plain if !it.is_metallic() => looks::surface(it),
             Named::Metal => looks::metal(it),
             Named::Mount if !is_stated_plain => looks::metal(it),
-            Named::Gem if it.is_compact() && !is_shared_name => looks::gem(it),
+            // A map that shows an opal or a jade is the file's own word on its look.
+            Named::Gem if has_effects && it.appearance.is_textured => looks::surface(it),
+            // Only a clear stone has to be compact. A bangle can be of jade.
+            Named::Gem if (it.is_compact() || (has_effects && it.is_closed)) && !is_shared_name => {
+                looks::gem(it)
+            }
             _ => return None,
         };
         let reason = match &look {

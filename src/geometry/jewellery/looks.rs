@@ -193,7 +193,7 @@ pub fn gem(it: &Evidence) -> Look {
         });
         if !is_as_named {
             // A viewer needs a darker colour than light really takes, since it traces no path through the stone.
-            let brightened = if is_black(&color) {
+            let brightened = if is_black(&color) || optics.effects.opaque > 0.0 {
                 color
             } else {
                 color / color.max_element().powf(0.75)

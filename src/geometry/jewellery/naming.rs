@@ -56,6 +56,12 @@ const PLAIN_WORDS: &[&str] = &[
 /// Other names of gems, in the trade and in other languages.
 const GEM_ALIASES: &[(&str, &str)] = &[
     ("cz", "Zirconia"),
+    ("opal", "White opal"),
+    ("cats eye", "Cat's eye"),
+    ("catseye", "Cat's eye"),
+    ("star ruby", "Star sapphire"),
+    ("jadeite", "Jade"),
+    ("nephrite", "Jade"),
     ("diamant", "Diamond"),
     ("diamante", "Diamond"),
     ("rubi", "Ruby"),
@@ -143,7 +149,7 @@ impl Words {
             .filter(|gem| (self.has(gem.name) || has_alias(gem)) && !is_shape(gem));
         let gem = named
             .rev()
-            .max_by_key(|gem| (gem.name != "Diamond", gem.name.len()))?;
+            .max_by_key(|gem| (gem.name != "Diamond", gem.name.len(), self.has(gem.name)))?;
         let is_named = |color: &&GemColor| {
             color
                 .name

@@ -127,8 +127,10 @@ impl StoneShape {
         for triangle in &solid.mesh.triangles {
             object.polygon(triangle, &[])?;
         }
-        let mut stone = clean::stone_from(soup, &Import::default())?
-            .with_hull(form.deepest_dent() < AS_GOOD_AS_CONVEX)?;
+        let mut stone = clean::stone_from(soup, &Import::default())?;
+        if !stone.is_smooth() {
+            stone = stone.with_hull(form.deepest_dent() < AS_GOOD_AS_CONVEX)?;
+        }
         stone.convex.take_if(|_| !keeps_table);
         Ok(Self { stone })
     }

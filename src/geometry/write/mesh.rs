@@ -42,9 +42,9 @@ impl Mesh {
         !self.uvs.is_empty() || !self.colors.is_empty()
     }
 
-    /// With flat normals, unless the file's are kept.
+    /// A faceted stone has flat normals, unless the file's are kept.
     pub fn of_stone(stone: &Stone, transform: DAffine3, keep_normals: bool) -> Self {
-        let kept = stone.file_normals.as_ref().filter(|_| keep_normals);
+        let kept = stone.shading_normals(keep_normals);
         let mut mesh = Self::default();
         let mut known = FxHashMap::default();
         for (index, points) in stone.corners().enumerate() {

@@ -140,6 +140,7 @@ fn variant(shape_count: usize, is_elaborate: bool) -> Variant {
         limits::BALLS
     };
     Variant {
+        switches: Vec::new(),
         files: Vec::new(),
         // A word lists four shapes.
         constants: vec![

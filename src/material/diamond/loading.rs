@@ -49,11 +49,10 @@ impl StoneRecipe {
 
 impl Recipe for StoneRecipe {
     fn make(&self, _: &Store, reads: &mut Reads, progress: &Progress) -> Result<Asset> {
-        let path = match &self.source {
-            StoneSource::Cut(cut) => {
-                return Stone::from_cut(cut).context("the cut").map(Asset::new);
-            }
-            StoneSource::File(path) => &path.0,
+        let Some(FilePath(path)) = self.file() else {
+            return Stone::built(&self.source)
+                .context("the cut")
+                .map(Asset::new);
         };
         let stone = Stone::read(path, &self.import, &mut |path| reads.note(path))?;
         if stone.is_open {
@@ -78,8 +77,8 @@ impl Recipe for StoneRecipe {
 
     fn file(&self) -> Option<&FilePath> {
         match &self.source {
-            StoneSource::Cut(_) => None,
             StoneSource::File(path) => Some(path),
+            _ => None,
         }
     }
 }

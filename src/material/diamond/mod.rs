@@ -26,7 +26,11 @@ use super::{
 use crate::{
     geometry::{Stone, contact_shadow, facet_table::FacetTable, jewellery::Jewellery, write::Mesh},
     job::Progress,
-    optics::stone_search::{Lookups, StoneSearch},
+    optics::{
+        stone_search::{Lookups, StoneSearch},
+        substance::Substance,
+        surroundings,
+    },
     preset::{Diamond, DiamondMode, MapRole, Material, Preset, Slot},
     render::{Renderer, Shaded, Staging, Technique, spectrum::Spectrum},
     scene::{
@@ -62,6 +66,15 @@ struct TableFacts {
     center: Vec3,
     half_size: Vec3,
     heights: Vec2,
+    to_key: Vec3,
+    key_power: Vec3,
+    even_light: Vec3,
+}
+
+impl Diamond {
+    pub fn substance(&self, stone: &Stone) -> Substance {
+        Substance::of([self.effects].into_iter(), [stone].into_iter())
+    }
 }
 
 /// The stone's pose, after the turntable.
@@ -96,8 +109,15 @@ impl Subject for Diamond {
     }
 
     fn probe_side(&self, environment: &Slot) -> Option<u32> {
+        if Mode::of(self.mode).traces {
+            return Some(surroundings::BLURRED_SIDE);
+        }
         let need = self.map_needs().first()?;
         Some(need.side(environment, TextureStorage::Plain))
+    }
+
+    fn emission(&self) -> f32 {
+        self.effects.emission()
     }
 
     /// The traced stone alone, with nothing in its preset that the bake does not depend on.
@@ -113,6 +133,7 @@ impl Subject for Diamond {
             import: self.import.clone(),
             pose: self.pose.clone(),
             ior: self.ior,
+            effects: self.effects,
             traced: self.as_baked(),
             mode: DiamondMode::Traced,
             specular_strength: 0.0,
@@ -181,6 +202,10 @@ impl Shaded for Diamond {
         &Mode::of(self.mode).technique
     }
 
+    fn absent_terms(&self) -> u32 {
+        terms::absent(self.technique(), self.effects.in_use())
+    }
+
     fn stage(&self, scene: &Scene, staging: &mut Staging<'_>) {
         let mode = Mode::of(self.mode);
         let stone = &scene
@@ -197,8 +222,15 @@ impl Shaded for Diamond {
         } else {
             Lookups::AtOnce
         };
-        staging.set_variant(search.variant(mode.traces.then_some(lookups)));
-        caster::stage(self, search, staging);
+        let substance = self.substance(stone);
+        staging.set_variant((mode.variant)(search, substance, lookups));
+        caster::stage(self, search, substance, staging);
+        if !substance.is_plain() {
+            search.bind_as_piece(stone, staging);
+        }
+        if !substance.is_plain() && mode.traces {
+            surroundings::bind(scene, substance, world_from_stone, staging);
+        }
         if mode.traces && self.traced.dispersion > 0.0 {
             let splits = staging.gpu.tuning.splits_long_loops && search.has_long_loops(stone);
             staging.set_spectrum(if splits {
@@ -212,13 +244,17 @@ impl Shaded for Diamond {
             let map = scene.map(*role);
             staging.map(MAP_TEXTURES[index], index, map, world_from_stone);
         }
-        if let Some(probe) = &scene.probe {
+        if let Some(probe) = scene.probe.as_ref().filter(|_| !mode.traces) {
             let slot = &scene.preset.environment;
             staging.mipped_cube("probe_texture", 0, slot, probe, world_from_stone);
         }
         if let Some(table) = &scene.shared_asset::<FacetTable>() {
             staging.numbers("facet_texture", table, || table.to_image());
+            let key = surroundings::key_light(scene, substance, world_from_stone);
             let facts = TableFacts {
+                to_key: key.toward,
+                key_power: key.power,
+                even_light: key.even,
                 center: table.center,
                 half_size: table.half_size,
                 heights: table.heights,
@@ -267,15 +303,25 @@ impl AnyMaterial for Diamond {
 pub fn techniques() -> Vec<(&'static Technique, Vec<crate::render::program::Variant>)> {
     let with_variants = |mode: &DiamondMode| {
         let mode = Mode::of(*mode);
-        let variants = [Lookups::AtOnce, Lookups::Queued].map(|lookups| {
-            StoneSearch::ALL.map(|search| search.variant(mode.traces.then_some(lookups)))
+        let plain = [Lookups::AtOnce, Lookups::Queued].map(|lookups| {
+            StoneSearch::ALL.map(|search| (mode.variant)(search, Substance::default(), lookups))
         });
-        (&mode.technique, variants.concat())
+        let others = [0, 2].map(|index| {
+            (mode.variant)(
+                StoneSearch::ALL[index],
+                Substance::everything(),
+                Lookups::AtOnce,
+            )
+        });
+        (&mode.technique, [plain.as_flattened(), &others].concat())
     };
     DiamondMode::ALL.iter().map(with_variants).collect()
 }
 
 #[cfg(test)]
 pub fn casters() -> Vec<crate::render::program::Variant> {
-    StoneSearch::ALL.map(caster::variant).to_vec()
+    let plain = StoneSearch::ALL.map(|search| caster::variant(search, Substance::default()));
+    let others =
+        [0, 2].map(|index| caster::variant(StoneSearch::ALL[index], Substance::everything()));
+    [&plain[..], &others].concat()
 }

@@ -5,11 +5,16 @@ use super::{
     terms,
 };
 use crate::{
-    optics::shaders::{self, FACET_TABLE, GATHERED, GEM, REFLECTANCE},
+    optics::{
+        shaders::{FACET_TABLE, FIRE, GATHERED, GEM, REFLECTANCE},
+        stone_search::{Lookups, StoneSearch},
+        substance::{Substance, WHOLE_EFFECTS},
+    },
     preset::{Diamond, DiamondMode, MapRole, table::Handle},
     render::{
         Technique,
         params::shader_params,
+        program::Variant,
         shader_file::{ShaderFile, shader},
     },
     scene::Part,
@@ -29,6 +34,8 @@ pub struct Mode {
     pub traces: bool,
     /// Whether it can shade with the normals of the stone's file.
     pub takes_file_normals: bool,
+    /// The shader files that depend on the stone.
+    pub variant: fn(StoneSearch, Substance, Lookups) -> Variant,
     pub engine: EngineMode,
 }
 
@@ -75,6 +82,7 @@ static CUBEMAP: Mode = Mode {
     further_parts: &[],
     traces: false,
     takes_file_normals: true,
+    variant: |search, _, _| search.variant(None),
     engine: engine::cubemap::ENGINE,
 };
 
@@ -93,7 +101,7 @@ static QUICK: Mode = Mode {
             REFLECTANCE,
             GEM,
             FACET_TABLE,
-            shaders::QUICK,
+            FIRE,
             shader!("diamond/portable/quick"),
         ],
         host: &[
@@ -109,6 +117,7 @@ static QUICK: Mode = Mode {
     further_parts: &[Part::ModelTable, Part::Probe],
     traces: false,
     takes_file_normals: false,
+    variant: quick_variant,
     engine: engine::tracing::QUICK,
 };
 
@@ -123,19 +132,48 @@ static TRACED: Mode = Mode {
         ],
         terms: terms::OF_TRACED,
         default_samples: 64,
-        portable: &[
-            REFLECTANCE,
-            GEM,
-            GATHERED,
-            shader!("diamond/portable/traced"),
-        ],
-        host: &[STONE, LIGHT_TERMS, shader!("diamond/traced_host")],
+        portable: &[REFLECTANCE, GEM],
+        host: &[STONE, LIGHT_TERMS, shader!("diamond/traced_terms")],
     },
     game_cost: "A path for each of four wavelengths",
     suits: "a hero stone",
     maps: &[MapRole::Environment],
-    further_parts: &[],
+    further_parts: &[Part::Probe],
     traces: true,
     takes_file_normals: false,
+    variant: traced_variant,
     engine: engine::tracing::TRACED,
 };
+
+/// The files that give a shader the stone's gem and its effects.
+pub(super) fn gem_files() -> [ShaderFile; 2] {
+    [*WHOLE_EFFECTS, shader!("diamond/gem")]
+}
+
+const EFFECT_TERMS: ShaderFile = shader!("diamond/effect_terms");
+
+fn quick_variant(search: StoneSearch, substance: Substance, _: Lookups) -> Variant {
+    let variant = search.variant(None).and(substance.quick());
+    if substance.is_plain() {
+        return variant;
+    }
+    variant
+        .with_files(gem_files())
+        .with_files([EFFECT_TERMS, shader!("diamond/quick_substance_host")])
+}
+
+fn traced_variant(search: StoneSearch, substance: Substance, lookups: Lookups) -> Variant {
+    if substance.is_plain() {
+        let own = [
+            GATHERED,
+            shader!("diamond/portable/traced"),
+            shader!("diamond/traced_host"),
+        ];
+        return search.variant(Some(lookups)).with_files(own);
+    }
+    let variant = search
+        .as_piece()
+        .and(substance.traced_picture())
+        .with_files(gem_files());
+    variant.with_files([EFFECT_TERMS, shader!("diamond/traced_substance_host")])
+}

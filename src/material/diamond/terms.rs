@@ -1,5 +1,7 @@
 //! The terms of the diamond's modes. Those that code asks for have constants of their own.
 
+use crate::preset::{Effect, EffectSet};
+use crate::render::Technique;
 use crate::render::terms::{
     CAUSTIC, FINAL, GROUND_SHADOW, NORMAL, SHADOW, Term,
     TermKind::{Factor, Part, Tinge, View},
@@ -32,6 +34,17 @@ pub(super) const OF_QUICK: &[Term] = &[
     REFLECTION,
     TRANSMISSION,
     FIRE,
+    of_effect(Effect::Haze),
+    of_effect(Effect::Frost),
+    of_effect(Effect::Glow),
+    of_effect(Effect::Cracks),
+    of_effect(Effect::Inclusions),
+    of_effect(Effect::Zoning),
+    of_effect(Effect::PlayOfColor),
+    of_effect(Effect::Sheen),
+    of_effect(Effect::Star),
+    of_effect(Effect::Opaque),
+    of_effect(Effect::Pearl),
     SPECULAR,
     NORMAL,
     SHADOW,
@@ -44,6 +57,17 @@ pub(super) const OF_TRACED: &[Term] = &[
     REFLECTION,
     TRANSMISSION,
     FIRE,
+    of_effect(Effect::Haze),
+    of_effect(Effect::Frost),
+    of_effect(Effect::Glow),
+    of_effect(Effect::Cracks),
+    of_effect(Effect::Inclusions),
+    of_effect(Effect::Zoning),
+    of_effect(Effect::PlayOfColor),
+    of_effect(Effect::Sheen),
+    of_effect(Effect::Star),
+    of_effect(Effect::Opaque),
+    of_effect(Effect::Pearl),
     SPECULAR,
     term(
         View,
@@ -108,3 +132,64 @@ pub const ASET: Term = term(
     "ASET",
     "Where light comes from: green to 45° above the girdle, red to 75°, blue above; black is leakage.",
 );
+
+/// A stone has an effect's term only while it has the effect.
+const fn of_effect(effect: Effect) -> Term {
+    match effect {
+        Effect::Haze => term(Part, "haze", "Haze", "Light that the haze has scattered."),
+        Effect::Frost => term(
+            Part,
+            "frost",
+            "Frost",
+            "The soft reflection of a frosted surface.",
+        ),
+        Effect::Glow => term(Part, "glow", "Glow", "The light that the stone makes."),
+        Effect::Cracks => term(
+            Part,
+            "cracks",
+            "Cracks",
+            "Light that the cracks mirror or make.",
+        ),
+        Effect::Inclusions => term(
+            Part,
+            "inclusions",
+            "Inclusions",
+            "Light that needles and specks mirror.",
+        ),
+        Effect::Zoning => term(
+            View,
+            "zoning",
+            "Zoning",
+            "The stone's colour just under its surface.",
+        ),
+        Effect::PlayOfColor => term(Part, "play-of-color", "Play of colour", "Opal's flashes."),
+        Effect::Sheen => term(Part, "sheen", "Sheen", "The floating cloud."),
+        Effect::Star => term(Part, "star", "Star", "The bands of a star or a cat's eye."),
+        Effect::Opaque => term(
+            Part,
+            "opaque",
+            "Opaque body",
+            "Light that the body has scattered back.",
+        ),
+        Effect::Pearl => term(
+            Part,
+            "pearl",
+            "Pearl",
+            "The nacre's lustre and its soft light.",
+        ),
+    }
+}
+
+/// A bit for each of a technique's terms that belongs to none of these effects, but to another.
+pub fn absent(technique: &Technique, effects: EffectSet) -> u32 {
+    let lacking = Effect::ALL.iter().filter(|effect| !effects.has(**effect));
+    let place = |effect: &Effect| {
+        technique
+            .terms
+            .iter()
+            .position(|term| term.name == of_effect(*effect).name)
+    };
+    lacking
+        .filter_map(place)
+        .fold(0, |bits, place| bits | 1 << place)
+}

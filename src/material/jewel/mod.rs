@@ -12,6 +12,8 @@ mod tables;
 #[cfg(test)]
 mod tests;
 
+use std::collections::BTreeSet;
+
 use glam::{Mat4, Quat, Vec2, Vec3, Vec4};
 
 use self::{
@@ -24,8 +26,12 @@ use crate::{
         contact_shadow,
         jewellery::{Jewellery, PartHit},
     },
-    optics::shaders::PIECE_TRACER,
-    preset::{Jewel, JewelModel, Look, MapRole, PartLook},
+    optics::{
+        shaders::{GEM, REFLECTANCE},
+        substance::{Substance, WHOLE_EFFECTS},
+        surroundings,
+    },
+    preset::{Jewel, JewelModel, Look, MapRole, PartLook, Slot},
     render::{
         Shaded, Staging, Technique,
         params::shader_params,
@@ -70,32 +76,38 @@ static TECHNIQUE: Technique = Technique {
     host: &[shader!("jewel/host")],
 };
 
-/// As in `shaders/jewel/host.wgsl`.
-#[derive(encase::ShaderType)]
-struct Surroundings {
-    mean: Vec3,
-}
-
-fn tracer(is_painted: bool) -> Variant {
+/// What tells the tracer of the piece's parts.
+fn parts_for(tracer: Variant, is_painted: bool) -> Variant {
     let paint = if is_painted {
         shader!("jewel/painted")
     } else {
         shader!("jewel/unpainted")
     };
-    Variant {
-        files: [
-            &PIECE_TRACER[..],
-            &[HIERARCHY, shader!("jewel/piece"), paint],
-        ]
-        .concat(),
-        constants: Vec::new(),
-    }
+    tracer.with_files([
+        REFLECTANCE,
+        GEM,
+        *WHOLE_EFFECTS,
+        HIERARCHY,
+        shader!("jewel/piece"),
+        paint,
+    ])
 }
 
-pub(super) fn caster(is_painted: bool) -> Variant {
-    let mut variant = tracer(is_painted);
-    variant.files.push(shader!("jewel/caster"));
-    variant
+/// Of the parts that show.
+fn substance_of(dressing: &Dressing, piece: &Jewellery) -> Substance {
+    let shown = || (0..piece.parts.len()).filter(|part| !dressing.is_hidden[*part]);
+    let stones = || shown().filter(|part| dressing.look_of(*part).optics().is_some());
+    let worn: BTreeSet<_> = stones().map(|part| dressing.assigned[part]).collect();
+    let effects = worn
+        .iter()
+        .filter_map(|look| dressing.looks[*look].optics())
+        .map(|gem| gem.effects);
+    let is_smooth =
+        |part| !dressing.look_of(part).is_gem() || tables::is_smooth(piece, &piece.parts[part]);
+    Substance {
+        has_smooth: stones().any(is_smooth),
+        ..Substance::of(effects, std::iter::empty())
+    }
 }
 
 /// The piece's pose, after the turntable.
@@ -126,7 +138,16 @@ pub fn part_along(scene: &Scene, origin: Vec3, direction: Vec3) -> Option<PartHi
 
 impl Subject for Jewel {
     fn parts(&self) -> Vec<Part> {
-        vec![Part::Model, Part::Map(MapRole::Environment)]
+        vec![Part::Model, Part::Map(MapRole::Environment), Part::Probe]
+    }
+
+    fn probe_side(&self, _: &Slot) -> Option<u32> {
+        Some(surroundings::BLURRED_SIDE)
+    }
+
+    fn emission(&self) -> f32 {
+        let gems = self.looks.iter().filter_map(|look| look.look.optics());
+        gems.map(|gem| gem.effects.emission()).fold(0.0, f32::max)
     }
 
     fn model_request(&self, part: Part) -> Option<Request> {
@@ -196,7 +217,9 @@ impl Shaded for Jewel {
         let turn = world_from_piece(scene);
         staging.place(Mat4::from_quat(turn.inverse()), Vec4::W * BOUNDING_RADIUS);
         let is_painted = paints::has_any(piece);
-        staging.set_variant(tracer(is_painted));
+        let dressing = Dressing::of(self, piece);
+        let substance = substance_of(&dressing, piece);
+        staging.set_variant(parts_for(substance.traced_picture(), is_painted));
         if is_painted {
             staging.asset_buffer("paints", piece, || paints::vectors(piece));
             staging.asset_image("texture_sheet", &piece.textures, || paints::sheet(piece));
@@ -206,13 +229,12 @@ impl Shaded for Jewel {
         staging.asset_buffer("solids", piece, || tables::solids(piece));
         staging.asset_buffer("words", piece, || tables::words(piece));
 
-        let dressing = Dressing::of(self, piece);
         let disperses = dressing
             .looks
             .iter()
             .any(|look| matches!(look, Look::Gem(gem) if gem.dispersion > 0.0));
         staging.set_caster(
-            caster(is_painted),
+            parts_for(substance.traced_photons(), is_painted),
             &tables::PieceMaterials::new(&dressing, self.max_hits),
             disperses,
         );
@@ -220,17 +242,13 @@ impl Shaded for Jewel {
             staging.set_spectrum(Spectrum::Bands);
         }
 
-        let environment = scene.map(MapRole::Environment);
-        let mean = environment
-            .as_ref()
-            .map(|(slot, map)| map.typical_radiance(slot, scene.open_ground_light()));
-        staging.uniform(
-            "surroundings",
-            &Surroundings {
-                mean: mean.unwrap_or_default(),
-            },
+        surroundings::bind(scene, substance, turn, staging);
+        staging.map(
+            "environment_texture",
+            0,
+            scene.map(MapRole::Environment),
+            turn,
         );
-        staging.map("environment_texture", 0, environment, turn);
     }
 }
 
@@ -245,5 +263,17 @@ impl AnyMaterial for Jewel {
 
 #[cfg(test)]
 pub fn techniques() -> Vec<(&'static Technique, Vec<Variant>)> {
-    vec![(&TECHNIQUE, vec![tracer(false), tracer(true)])]
+    let variants = [
+        parts_for(Substance::default().traced_picture(), false),
+        parts_for(Substance::everything().traced_picture(), true),
+    ];
+    vec![(&TECHNIQUE, variants.into())]
+}
+
+#[cfg(test)]
+pub fn casters() -> Vec<Variant> {
+    vec![
+        parts_for(Substance::default().traced_photons(), true),
+        parts_for(Substance::everything().traced_photons(), false),
+    ]
 }

@@ -1,6 +1,6 @@
 //! A piece as `shaders/jewel/piece.wgsl` reads it.
 
-use glam::{Affine3A, Mat4, UVec4, Vec4, uvec4};
+use glam::{Affine3A, Mat4, UVec4, Vec3, Vec4, uvec4};
 
 use super::dressing::{Dressing, MOST_LOOKS};
 use crate::{
@@ -12,11 +12,14 @@ use crate::{
     optics::{
         gem::GemUniform,
         opaque::{GlossUniform, MetalUniform},
+        substance::{EffectsUniform, effects_uniform},
     },
-    preset::{GlossLook, Look},
+    preset::{Effects, GlossLook, Look},
 };
 
 const HIDDEN: u8 = MOST_LOOKS as u8;
+/// No more looks than this can differ in their effects, since guessed ones have only those of the named gems.
+const MOST_EFFECTS: usize = 84;
 const VECTORS_A_PART: usize = 4;
 /// With a word for each triangle, this keeps within the largest buffer that every adapter takes.
 const MOST_EXIT_WORDS: usize = 24 << 20;
@@ -31,6 +34,7 @@ struct PartMaterial {
     metallic: f32,
     opacity: f32,
     is_textured: u32,
+    effects: u32,
 }
 
 /// As in `shaders/optics/portable/piece_tracer.wgsl`.
@@ -54,6 +58,7 @@ impl From<&Look> for PartMaterial {
                 ..of(Kind::Gem)
             },
             Look::Pearl(gloss) => Self {
+                gem: look.optics().unwrap_or_default().into(),
                 gloss: gloss.into(),
                 ..of(Kind::Pearl)
             },
@@ -84,14 +89,25 @@ impl From<&Look> for PartMaterial {
 pub struct PieceMaterials {
     materials: [PartMaterial; MOST_LOOKS + 1],
     assigned: [UVec4; limits::JEWEL_PARTS / 16],
+    effects: [EffectsUniform; MOST_EFFECTS],
     max_bounces: u32,
 }
 
 impl PieceMaterials {
     pub fn new(dressing: &Dressing, max_bounces: u32) -> Self {
         let mut materials = [PartMaterial::default(); _];
+        let mut distinct = vec![Effects::default()];
         for (material, look) in materials.iter_mut().zip(&dressing.looks) {
             *material = look.into();
+            let own = look.optics().unwrap_or_default().effects;
+            if !distinct.contains(&own) && distinct.len() < MOST_EFFECTS {
+                distinct.push(own);
+            }
+            material.effects = distinct.iter().position(|other| *other == own).unwrap_or(0) as u32;
+        }
+        let mut effects = [EffectsUniform::default(); _];
+        for (uniform, own) in effects.iter_mut().zip(distinct) {
+            *uniform = effects_uniform(own);
         }
         let mut assigned = [UVec4::ZERO; _];
         let bytes: &mut [u8] = bytemuck::cast_slice_mut(&mut assigned);
@@ -105,6 +121,7 @@ impl PieceMaterials {
         Self {
             materials,
             assigned,
+            effects,
             max_bounces,
         }
     }
@@ -139,13 +156,24 @@ fn tables(piece: &Jewellery) -> Vec<Option<Table<'_>>> {
     tables.collect()
 }
 
+/// Whether a part would be shaded smoothly as a stone. One that was not taken for a stone goes by its fineness.
+pub fn is_smooth(piece: &Jewellery, part: &JewelPart) -> bool {
+    const FINE: usize = 1000;
+    part.placement
+        .map_or(part.mesh.triangles.len() >= FINE, |placement| {
+            piece.shapes[placement.shape].stone.is_smooth()
+        })
+}
+
 pub fn solids(piece: &Jewellery) -> Vec<UVec4> {
     let tables = tables(piece);
     let bits = bytemuck::cast::<Vec4, UVec4>;
     let solid = |part: &JewelPart| -> [UVec4; VECTORS_A_PART] {
+        let round_it = Affine3A::from_translation(part.center)
+            * Affine3A::from_scale(Vec3::splat(part.radius));
         let placement = part
             .placement
-            .map_or(Affine3A::IDENTITY, |placement| placement.piece_from_shape);
+            .map_or(round_it, |placement| placement.piece_from_shape);
         let rows = Mat4::from(placement.inverse());
         let radius = part
             .placement
@@ -161,7 +189,7 @@ pub fn solids(piece: &Jewellery) -> Vec<UVec4> {
                 table.first_plane as u32,
                 table.convex.candidate_bits() as u32,
             ),
-            None => uvec4(radius, 0, 0, 0),
+            None => uvec4(radius, 0, 0, u32::from(is_smooth(piece, part)) << 8),
         };
         [
             bits(rows.row(0)),

@@ -5,17 +5,27 @@ use naga::back::{hlsl, msl, spv};
 
 use crate::{
     material::{casters, techniques},
-    preset::shipped,
+    preset::{Effect, shipped},
     render::{
+        Technique,
         lavapipe::SOFTWARE,
         lens::Lens,
         params,
-        program::{self, Features, Program},
+        program::{self, Features, Program, Variant},
         terms::CAUSTIC,
         tuning::{GPU, Tuning},
         uniforms,
     },
 };
+
+fn absent_terms(technique: &Technique, variant: &Variant) -> u32 {
+    let effects = if variant.switches.is_empty() {
+        [].iter()
+    } else {
+        Effect::ALL.iter()
+    };
+    crate::material::diamond::terms::absent(technique, effects.copied().collect())
+}
 
 fn programs() -> Vec<Program> {
     let mut programs: Vec<_> = [false, true]
@@ -25,7 +35,8 @@ fn programs() -> Vec<Program> {
     programs.extend(Program::smooth_light());
     programs.extend(casters().into_iter().flat_map(Program::cast_light));
     for (technique, variants) in techniques() {
-        let features = |on: bool| Features {
+        let features = |on: bool, variant: &Variant| Features {
+            absent_terms: absent_terms(technique, variant),
             has_curves: on,
             inspects: on,
             has_aperture: on,
@@ -33,7 +44,8 @@ fn programs() -> Vec<Program> {
         };
         for variant in variants {
             programs.extend(
-                [false, true].map(|on| Program::sample(technique, variant.clone(), features(on))),
+                [false, true]
+                    .map(|on| Program::sample(technique, variant.clone(), features(on, &variant))),
             );
         }
     }
@@ -107,7 +119,7 @@ fn every_program_translates_for_metal_direct3d_and_vulkan() {
 #[test]
 fn portable_shading_has_no_bindings_or_globals() {
     for (technique, _) in techniques() {
-        let source = technique.portable_source();
+        let source = technique.portable_source(&[]);
         for word in ["@group", "@binding", "var<", "sampling.", "frame."] {
             assert!(!source.contains(word), "{technique:?} has {word}");
         }
@@ -125,9 +137,16 @@ fn parameters_lie_where_the_shaders_read_them() {
         for (uniform, number) in uniforms.iter_mut().zip(1u8..) {
             uniform.values.fill(number.into());
         }
-        let words = params::packed(&uniforms);
+        let words = params::packed(uniforms.iter().map(|uniform| &uniform.values));
 
-        let program = Program::sample(technique, variants[0].clone(), Features::default());
+        let program = Program::sample(
+            technique,
+            variants[0].clone(),
+            Features {
+                absent_terms: absent_terms(technique, &variants[0]),
+                ..Features::default()
+            },
+        );
         let (offsets, size) =
             struct_layout(&parsed(&program, &GPU).0, technique.params_struct).unwrap();
         assert!(4 * words.len() >= size);

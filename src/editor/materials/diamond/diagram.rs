@@ -44,6 +44,14 @@ pub const SIDE: Diagram = Diagram {
 };
 
 impl Diagram {
+    /// The same view, as large as the stone allows.
+    pub fn filling(self) -> Self {
+        Self {
+            least_reach: TOP.least_reach,
+            ..self
+        }
+    }
+
     pub fn paint(self, painter: &Painter, rect: Rect, stone: &Stone, visuals: &Visuals) {
         let flat = |point: Vec3| vec2(point.dot(self.right), -point.dot(self.up));
         let reaches = stone.positions.iter().map(|point| flat(*point).abs());

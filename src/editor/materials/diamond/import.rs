@@ -24,7 +24,10 @@ pub fn rows(ui: &mut Ui, panel: &mut PanelContext, stone: &Stone) {
     }
     up_axis_rows(ui, panel, stone);
     convex_rows(ui, panel, stone);
-    normals_rows(ui, panel, stone);
+    panel.rows(ui, &params![Diamond: import.shading]);
+    if !stone.is_smooth() {
+        normals_rows(ui, panel, stone);
+    }
 }
 
 fn piece_row(ui: &mut Ui, import: &mut Import, pieces: &[Piece]) {

@@ -8,7 +8,7 @@ use crate::{
     editor::{panel_context::PanelContext, widgets},
     material::diamond::modes::Mode,
     preset::{
-        Diamond, DiamondMode, MapRole, MapSource,
+        Diamond, DiamondMode, MapRole, MapSource, StoneSource,
         table::{Handle, param, params},
     },
 };
@@ -31,6 +31,7 @@ pub fn show(ui: &mut Ui, panel: &mut PanelContext, gem: &mut GemRows) {
             .diamond()
             .map_or(glam::Vec3::ZERO, |opened| opened.traced.absorption),
     );
+    propose_shape(ui, diamond);
     let mode = Mode::of(diamond.mode);
     let title = format!("{} shader", diamond.mode.label());
     let dispersion = param!(Diamond.traced.dispersion);
@@ -39,6 +40,7 @@ pub fn show(ui: &mut Ui, panel: &mut PanelContext, gem: &mut GemRows) {
     if disperses {
         panel.rows(ui, &[dispersion]);
     }
+    effect_rows(ui, panel, gem);
     ui.horizontal(|ui| {
         panel.command_button(ui, MATCH, "Match to traced");
         panel.command_button(ui, COMPARE_MODES, "Compare modes");
@@ -106,8 +108,49 @@ fn gem_rows(ui: &mut Ui, diamond: &mut Diamond, rows: &mut GemRows, opened: glam
         diamond.optics(),
         opened,
     ) {
-        Some(GemEdit::Optics(optics)) => diamond.set_optics(optics),
+        Some(GemEdit::Optics(optics)) => diamond.set_optics(*optics),
         Some(GemEdit::Absorption(absorption)) => diamond.traced.absorption = absorption,
         None => {}
     }
+}
+
+/// A gem with effects needs a dome or a ball to show them, so a faceted one is offered its usual shape.
+fn propose_shape(ui: &mut Ui, diamond: &mut Diamond) {
+    let usual = diamond
+        .gem()
+        .and_then(|gem| gem.usual_shape)
+        .map(|shape| shape());
+    let is_built = !matches!(diamond.stone, StoneSource::File(_));
+    // In one scope, so that a row that comes or goes does not take the focus from a field below.
+    ui.scope(|ui| {
+        let Some(usual) = usual.filter(|usual| is_built && usual.label() != diamond.stone.label())
+        else {
+            return;
+        };
+        let noun = if matches!(usual, StoneSource::Cut(_)) {
+            " cut"
+        } else {
+            ""
+        };
+        let offer = format!("Use the {}{noun}", usual.label().to_lowercase());
+        let help = "The shape in which this gem shows best. The Stone tab has all shapes.";
+        if widgets::labelled(ui, "Usual shape", help, |ui, _| ui.button(offer).clicked()) {
+            diamond.stone = usual;
+        }
+    });
+}
+
+fn effect_rows(ui: &mut Ui, panel: &mut PanelContext, rows: &mut GemRows) {
+    let opened = panel.defaults.diamond().map(|opened| opened.effects);
+    let Some(diamond) = panel.preset.diamond_mut() else {
+        return;
+    };
+    ui.scope(|ui| {
+        if let Some(effects) = rows.show_effects(ui, diamond.effects, opened.unwrap_or_default()) {
+            diamond.set_effects(effects);
+        }
+        if diamond.mode == DiamondMode::Cubemap && !diamond.effects.in_use().is_empty() {
+            widgets::hint(ui, "Cubemap mode shows effects only through a baked interior map. Quick mode draws them in full.");
+        }
+    });
 }

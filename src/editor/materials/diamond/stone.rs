@@ -25,8 +25,8 @@ use crate::{
     scene::Part,
 };
 
-const CUTS_IN_A_ROW: usize = 4;
-const CUT_HEIGHT: f32 = 64.0;
+const CUTS_IN_A_ROW: usize = 5;
+const CUT_HEIGHT: f32 = 56.0;
 const CUT_LABEL_HEIGHT: f32 = 14.0;
 const DIAGRAM_HEIGHT: f32 = 116.0;
 /// A facet whose normal rises less than this is on the girdle.
@@ -108,20 +108,18 @@ fn size(ui: &mut Ui, panel: &mut PanelContext, stone: &Stone) {
 }
 
 fn cut_picker(ui: &mut Ui, diamond: &mut Diamond) {
-    static SAMPLES: LazyLock<Vec<(CutShape, Stone)>> = LazyLock::new(|| {
-        let sample =
-            |shape: &CutShape| Some((*shape, Stone::from_cut(&shape.standard_cut()).ok()?));
-        CutShape::ALL.iter().filter_map(sample).collect()
+    static SAMPLES: LazyLock<Vec<(StoneSource, Stone)>> = LazyLock::new(|| {
+        let sample = |shape| Stone::built(&shape).ok().map(|stone| (shape, stone));
+        StoneSource::standard_shapes().filter_map(sample).collect()
     });
     let gaps = ui.spacing().item_spacing.x * (CUTS_IN_A_ROW - 1) as f32;
     let width = ((ui.available_width() - gaps) / CUTS_IN_A_ROW as f32).floor();
     for row in SAMPLES.chunks(CUTS_IN_A_ROW) {
         ui.horizontal(|ui| {
             for (shape, sample) in row {
-                let is_current =
-                    matches!(&diamond.stone, StoneSource::Cut(cut) if cut.shape == *shape);
-                if cut_button(ui, *shape, sample, width, is_current).clicked() && !is_current {
-                    diamond.stone = StoneSource::Cut(shape.standard_cut());
+                let is_current = diamond.stone.label() == shape.label();
+                if cut_button(ui, shape, sample, width, is_current).clicked() && !is_current {
+                    diamond.stone = shape.clone();
                 }
             }
         });
@@ -130,7 +128,7 @@ fn cut_picker(ui: &mut Ui, diamond: &mut Diamond) {
 
 fn cut_button(
     ui: &mut Ui,
-    shape: CutShape,
+    shape: &StoneSource,
     sample: &Stone,
     width: f32,
     is_current: bool,
@@ -138,12 +136,16 @@ fn cut_button(
     let visuals = ui.visuals().clone();
     let paint = |painter: &Painter, rect: Rect| {
         let above_label = rect.with_max_y(rect.bottom() - CUT_LABEL_HEIGHT);
-        TOP.paint(painter, above_label.shrink(2.0), sample, &visuals);
+        let view = match shape {
+            StoneSource::Cut(_) => TOP,
+            _ => SIDE.filling(),
+        };
+        view.paint(painter, above_label.shrink(2.0), sample, &visuals);
         painter.text(
             rect.center_bottom() - vec2(0.0, 3.0),
             Align2::CENTER_BOTTOM,
             shape.label(),
-            FontId::proportional(11.0),
+            FontId::proportional(10.5),
             visuals.text_color(),
         );
     };
@@ -164,12 +166,14 @@ fn describe(ui: &mut Ui, stone: &Stone) {
     let on_girdle = planes.filter(|plane| plane.y.abs() < UPRIGHT).count();
     let others = stone.facet_count.saturating_sub(on_girdle);
     ui.label(match on_girdle {
+        _ if stone.is_smooth() => format!("Smooth, with {} triangles", stone.triangles.len()),
+        _ if stone.cluster.is_some() => format!("One solid of {} triangles", stone.triangles.len()),
         0 => format!("{others} facets"),
         _ => format!("{others} facets, and {on_girdle} on the girdle"),
     });
     if stone.is_open {
         widgets::warning(ui, "The mesh is open, so light leaks through its holes.");
-    } else if !stone.is_convex {
+    } else if !stone.is_convex && !stone.is_smooth() && stone.cluster.is_none() {
         widgets::hint(
             ui,
             "Not convex: light can enter again, tracing is slower, and engines get the Quick or the Cubemap shader.",
@@ -195,7 +199,7 @@ fn offer_stated_optics(ui: &mut Ui, stone: &Stone, diamond: &mut Diamond) {
 fn write_button(ui: &mut Ui, panel: &mut PanelContext) {
     let button = ui
         .button("Export stone…")
-        .on_hover_text("As OBJ or GLB, with flat normals.");
+        .on_hover_text("As OBJ or GLB, with the normals that it is shaded by.");
     if button.clicked() {
         panel.actions.push(Action::Ask(Purpose::Write {
             title: "Write the stone as .obj or .glb",
@@ -216,8 +220,21 @@ fn write(path: PathBuf) -> Work {
 
 fn proportions(ui: &mut Ui, panel: &mut PanelContext) {
     let stone = panel.preset.diamond_mut().map(|diamond| &mut diamond.stone);
-    let Some(StoneSource::Cut(cut)) = stone else {
-        return;
+    let cut = match stone {
+        Some(StoneSource::Cut(cut)) => cut,
+        Some(shape) => {
+            let opened = panel
+                .defaults
+                .diamond()
+                .map(|diamond| diamond.stone.clone());
+            let mut usual = opened.into_iter().chain(StoneSource::standard_shapes());
+            if let Some(mut usual) = usual.find(|usual| usual.label() == shape.label()) {
+                let names = widgets::leaf_names(shape, false);
+                widgets::fields(ui, shape, &mut usual, &names);
+            }
+            return;
+        }
+        None => return,
     };
     let hidden: &[&str] = match cut.shape {
         CutShape::Emerald => &field_names![Cut: shape, star, lower_halves, fine_girdle],

@@ -246,7 +246,7 @@ impl LookRows {
             *gem,
             nearest.default_optics().absorption,
         ) {
-            Some(GemEdit::Optics(optics)) => *gem = optics,
+            Some(GemEdit::Optics(optics)) => *gem = *optics,
             Some(GemEdit::Absorption(absorption)) => gem.absorption = absorption,
             None => {}
         }
@@ -256,6 +256,12 @@ impl LookRows {
             &mut nearest.default_optics(),
             &field_names![Optics: ior, dispersion],
         );
+        if let Some(effects) =
+            self.gem
+                .show_effects(ui, gem.effects, nearest.default_optics().effects)
+        {
+            gem.effects = effects;
+        }
     }
 }
 

@@ -141,7 +141,7 @@ fn engine_shader(character: &Character, figure: &Figure, rig: &Rig) -> EngineSha
     EngineShader {
         wgsl: constants + shader!("character/engines/entry").text,
         snippets: SNIPPETS,
-        snippet_functions: &["pose_row(i: i32) -> vec4f"],
+        snippet_functions: vec!["pose_row(i: i32) -> vec4f"],
         drawing: Drawing {
             draws_far_side: true,
             writes_depth: true,
@@ -153,7 +153,7 @@ fn engine_shader(character: &Character, figure: &Figure, rig: &Rig) -> EngineSha
             name: "rest_row",
             rows: rows.collect(),
         }],
-        grids: Vec::new(),
+        ..EngineShader::default()
     }
 }
 

@@ -10,7 +10,7 @@ use crate::{
         glb::{Glb, named_node, offer_variants},
     },
     material::{diamond::modes::Mode, engine::ColorVariant},
-    optics::glass::{GLASS_EXTENSIONS, glass},
+    optics::glass::add_glass,
 };
 
 pub fn glb(mesh: &Mesh, radius: f32, looks: &[ColorVariant]) -> Result<Vec<u8>> {
@@ -24,10 +24,8 @@ pub fn glb(mesh: &Mesh, radius: f32, looks: &[ColorVariant]) -> Result<Vec<u8>> 
         } else {
             diamond.tint.min(Vec3::ONE)
         };
-        glb.root
-            .push(glass(name, diamond.optics(), color, [radius; 2])?);
+        add_glass(&mut glb, name, diamond.optics(), color, [radius; 2])?;
     }
-    glb.root.extensions_used = GLASS_EXTENSIONS.map(String::from).into();
     if looks.len() > 1 {
         glb.name_variants(looks.iter().map(|look| look.name.clone()));
         offer_variants(&mut primitive, 0..looks.len() as u32);

@@ -51,7 +51,9 @@ pub fn exported_radius(stone: &Stone) -> f32 {
 }
 
 fn refusal(diamond: &Diamond, scene: &Scene) -> Option<&'static str> {
-    let stone = scene.asset::<Stone>()?;
+    let stone = scene
+        .asset::<Stone>()
+        .filter(|_| diamond.stand_in(scene).is_none())?;
     (Mode::of(diamond.mode).engine.refusal)(stone)
 }
 
@@ -130,8 +132,15 @@ impl ForEngines for Diamond {
             omissions.push("the maps and the highlight, since a viewer lights the stone itself");
         } else {
             omissions.extend(refusal);
+            omissions.extend(self.stand_in(scene).map(|_| "full tracing of this stone, which takes many samples, so the Quick shader stands in"));
         }
         omissions
+    }
+
+    fn stand_in(&self, scene: &Scene) -> Option<Material> {
+        let is_plain = self.substance(scene.asset()?).is_plain();
+        (self.mode == DiamondMode::Traced && !is_plain)
+            .then(|| Material::Diamond(self.in_mode(DiamondMode::Quick).into()))
     }
 
     fn needs_matching(&self, scene: &Scene) -> bool {

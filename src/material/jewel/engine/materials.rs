@@ -20,7 +20,7 @@ use crate::{
         write::glb::{Glb, dielectric},
     },
     material::jewel::paints,
-    optics::glass::glass,
+    optics::glass::add_glass,
     preset::Look,
 };
 
@@ -72,20 +72,12 @@ impl<'a> MaterialWriter<'a> {
         painting: &Painting,
         radius_m: f32,
     ) -> Result<u32> {
-        /// glTF has no nacre, and this much metal comes nearest to its lustre.
-        const PEARL_METAL: f32 = 0.45;
+        if let Some(gem) = look.optics() {
+            return add_glass(glb, name, gem, (-gem.absorption).exp(), [1.0, radius_m]);
+        }
         let (color, metallic, roughness, opacity) = match look {
-            Look::Gem(gem) => {
-                let material = glass(name, *gem, (-gem.absorption).exp(), [1.0, radius_m])?;
-                return Ok(glb.root.push(material).value() as u32);
-            }
+            Look::Gem(_) | Look::Pearl(_) => unreachable!("they have optics"),
             Look::Metal(metal) => (metal.color(), 1.0, metal.roughness, 1.0),
-            Look::Pearl(gloss) => (
-                gloss.color,
-                PEARL_METAL,
-                (gloss.roughness + 0.1).min(1.0),
-                1.0,
-            ),
             Look::Enamel(gloss) => (gloss.color, 0.0, gloss.roughness, 1.0),
             Look::Surface(surface) => (
                 surface.color,

@@ -18,9 +18,10 @@ use crate::{
         self, Abilities, Companion, Contents, Engine, EngineForm, EngineShader, ForEngines,
         MapNeed, numbers, templates,
     },
-    optics::shaders::ENGINE_SPACE,
+    material::{jewel::dressing::Dressing, quick_engine::quick_shader},
+    optics::substance::Substance,
     picture::write::{self, Format},
-    preset::{Diamond, DiamondMode, Jewel, Look, MapRole, Material},
+    preset::{Diamond, DiamondMode, Jewel, Look, MapRole, Material, Optics},
     scene::{Scene, Subject},
 };
 
@@ -57,9 +58,31 @@ impl ForEngines for Jewel {
         let (shapes, tables) = facet_tables(piece)?;
         let shadow = write::to_bytes(&piece.shadow(&self.pose), Format::Png, true)?;
         let has_shadow = scene.preset.shadow.enabled || scene.preset.has_lit_ground();
+        let dressing = Dressing::of(self, piece);
+        let variants = self
+            .looks
+            .iter()
+            .flat_map(|look| &look.variants)
+            .map(|variant| &variant.look);
+        let gems = dressing
+            .looks
+            .iter()
+            .chain(variants)
+            .filter(|look| look.is_gem());
+        let effects = gems.filter_map(Look::optics).map(|gem| gem.effects);
+        let substance = Substance::of(effects, piece.shapes.iter().map(|shape| &shape.stone));
+        let mut shader = quick_shader(substance, scene);
+        shader.snippet_functions.extend([
+            "facet_table(x: i32, y: i32) -> vec4f",
+            "table_heights() -> vec2f",
+            "table_half_size() -> vec3f",
+            "table_center() -> vec3f",
+            "center_on_mesh() -> vec3f",
+            "radius_on_mesh() -> f32",
+        ]);
         let own = json!({
             "shapes": shapes,
-            "looks": model.looks.iter().map(look_for_page).collect::<Vec<_>>(),
+            "looks": model.looks.iter().map(|look| look_for_page(look, substance)).collect::<Vec<_>>(),
             "radius": model.radius_m,
             "shadow": {
                 "height": self.stance(scene).rest_y - scene.preset.ground.drop,
@@ -76,18 +99,8 @@ impl ForEngines for Jewel {
         };
         Ok(EngineForm {
             shader: EngineShader {
-                wgsl: ENGINE_SPACE.text.into(),
                 snippets: SNIPPETS,
-                snippet_functions: &[
-                    "mesh_from_world(v: vec3f) -> vec3f",
-                    "wall_in_world(v: vec3f) -> vec3f",
-                    "facet_table(x: i32, y: i32) -> vec4f",
-                    "table_heights() -> vec2f",
-                    "table_half_size() -> vec3f",
-                    "center_on_mesh() -> vec3f",
-                    "radius_on_mesh() -> f32",
-                ],
-                ..EngineShader::default()
+                ..shader
             },
             mesh: None,
             stance: DAffine3::IDENTITY,
@@ -167,14 +180,32 @@ fn facet_tables(piece: &Jewellery) -> Result<(Vec<Value>, Vec<u8>)> {
     Ok((shapes, texels.finish()?))
 }
 
-fn look_for_page(look: &model::ModelLook) -> Value {
+/// The Quick shader's uniforms for one gem, among stones that have this substance between them.
+fn uniforms_of(gem: &Optics, substance: Substance) -> Value {
+    let mut uniforms = json!({
+        "ior": gem.ior,
+        "traced_dispersion": gem.dispersion,
+        "traced_absorption": numbers(gem.absorption.to_array()),
+    });
+    let used = substance.effects.fields();
+    for (name, values) in gem
+        .effects
+        .numbers()
+        .into_iter()
+        .filter(|(name, _)| used.contains(&name.as_str()))
+    {
+        uniforms[format!("effects_{name}")] = match numbers(values).as_slice() {
+            [single] => json!(single),
+            several => json!(several),
+        };
+    }
+    uniforms
+}
+
+fn look_for_page(look: &model::ModelLook, substance: Substance) -> Value {
     let option = |option: &model::Choice| {
         let gem = match &option.look {
-            Look::Gem(gem) => Some(json!({
-                "ior": gem.ior,
-                "traced_dispersion": gem.dispersion,
-                "traced_absorption": numbers(gem.absorption.to_array()),
-            })),
+            Look::Gem(gem) => Some(uniforms_of(gem, substance)),
             _ => None,
         };
         json!({ "name": option.name, "material": option.material, "color": numbers(option.look.swatch().to_array()), "gem": gem })

@@ -18,7 +18,6 @@ use crate::{
         },
     },
     material::jewel::{dressing::Dressing, size::Size},
-    optics::glass::GLASS_EXTENSIONS,
     preset::{Jewel, JewelVariant, Look, distinct_names},
 };
 
@@ -100,16 +99,6 @@ impl Model {
             ..
         } = builder;
         ensure!(!nodes.is_empty(), "every part is hidden");
-        let choices = || {
-            looks
-                .iter()
-                .flat_map(|look| look.variants.iter().chain([&look.assigned]))
-        };
-        if choices().any(|choice| choice.look.is_gem()) {
-            glb.root
-                .extensions_used
-                .extend(GLASS_EXTENSIONS.map(String::from));
-        }
         if !variants.is_empty() {
             glb.name_variants(variants.into_iter().map(|variant| variant.name));
         }

@@ -1,12 +1,16 @@
 //! The rows that say what a stone is made of, and what colour it has.
 
+mod effects;
+mod picker;
+
 use egui::Ui;
 use glam::Vec3;
 
+use self::{effects::EffectRows, picker::GemPicker};
 use crate::{
     editor::widgets::{self, edited},
     preset::{
-        GEMS, Optics, absorption_of, color_of,
+        Effects, Optics, absorption_of, color_of,
         table::{Meta, meta},
     },
 };
@@ -27,17 +31,23 @@ pub struct GemRows {
     /// Many pairs of colour and density give the same absorption, so the density is remembered
     /// here and the colour follows from it.
     density: f32,
+    picker: GemPicker,
+    effects: EffectRows,
 }
 
 impl Default for GemRows {
     fn default() -> Self {
-        Self { density: 1.0 }
+        Self {
+            density: 1.0,
+            picker: GemPicker::default(),
+            effects: EffectRows::default(),
+        }
     }
 }
 
 /// What the rows have changed.
 pub enum GemEdit {
-    Optics(Optics),
+    Optics(Box<Optics>),
     Absorption(Vec3),
 }
 
@@ -50,14 +60,30 @@ impl GemRows {
         optics: Optics,
         opened: Vec3,
     ) -> Option<GemEdit> {
-        let gem = gem_row(ui, name).map(GemEdit::Optics);
+        let gem = self.picker.show(ui, name, optics);
+        if gem.is_some() {
+            self.effects = EffectRows::default();
+        }
+        let gem = gem.map(|optics| GemEdit::Optics(optics.into()));
         let chosen = gem.or(usual_colors_row(ui, optics).map(GemEdit::Absorption));
         if chosen.is_some() {
-            *self = Self::default();
+            self.density = 1.0;
         }
         chosen.or(self
             .color_rows(ui, optics.absorption, opened)
             .map(GemEdit::Absorption))
+    }
+
+    /// Returns the effects if they were changed. A reset gives the values in `opened`.
+    pub fn show_effects(
+        &mut self,
+        ui: &mut Ui,
+        effects: Effects,
+        opened: Effects,
+    ) -> Option<Effects> {
+        let mut edited = effects;
+        self.effects.show(ui, &mut edited, opened);
+        (edited != effects).then_some(edited)
     }
 
     fn color_rows(&mut self, ui: &mut Ui, absorption: Vec3, opened: Vec3) -> Option<Vec3> {
@@ -76,15 +102,6 @@ impl GemRows {
         }
         color.map(|color| absorption_of(color) * density)
     }
-}
-
-fn gem_row(ui: &mut Ui, name: Option<&str>) -> Option<Optics> {
-    let help = "Sets the colour, the index and the dispersion.";
-    let names: Vec<_> = GEMS.iter().map(|gem| gem.name).collect();
-    let chosen = widgets::labelled(ui, "Gem", help, |ui, width| {
-        widgets::combo(ui, "Gem", name.unwrap_or("Custom"), &names, width)
-    });
-    Some(GEMS[chosen?].default_optics())
 }
 
 /// Those of the nearest gem, so that the row stays in its place while the index is dragged.
