@@ -6,6 +6,7 @@ import tempfile
 from pathlib import Path
 
 import caustic
+import effects
 import loading
 import peers
 import prefilter
@@ -37,6 +38,8 @@ GROUPS = {
     "mitsuba": peers.mitsuba,
     "drei": peers.drei,
     "quick": quick.quick,
+    "effects": effects.effects,
+    "effects-web": effects.effects_in_browser,
 }
 
 parser = argparse.ArgumentParser(

@@ -14,6 +14,15 @@ fn sample_point(steps: vec2u) -> vec2f {
     return unit_floats(sampling.index * steps + vec2u(pixel_offset(pixel), pcg_hash(pixel_offset(pixel))));
 }
 
+// Starts `random` again for this pixel and sample.
+fn restart_random() {
+    let own = pixel_offset(vec2u(pixel_middle));
+    random_state = pcg_hash(own + pcg_hash(sampling.index));
+    if USES_SUBSTANCE {
+        first_numbers = sampling.index * SPACE_STEPS + vec4u(own, pcg_hash(own), pcg_hash(own + 1u), pcg_hash(own + 2u));
+    }
+}
+
 fn backdrop(direction: vec3f) -> vec3f {
     return look_up(backdrop_texture, sampling.maps[BACKDROP_MAP], direction);
 }

@@ -63,7 +63,6 @@ fn shade(world_ray: Ray) -> vec4f {
     if shows_aset() {
         traced_gem = Gem(vec3f(0.0), params.ior, 0.0);
     }
-    let seed = pcg_hash(pixel_offset(vec2u(pixel_middle)) + pcg_hash(sampling.index));
     var t: Terms;
     // Fire takes a second trace, without dispersion.
     for (var trace = 0; trace <= i32(INSPECTS && sampling.term == FIRE_TERM); trace++) {
@@ -72,7 +71,7 @@ fn shade(world_ray: Ray) -> vec4f {
         clear_shares();
         for (var i = 0; i < sampling.band_count; i++) {
             // Every wavelength draws the same random numbers, so that their noise has no colour.
-            random_state = seed;
+            restart_random();
             band_weight = sampling.bands[i].rgb;
             t.light.transmission += band_weight * trace_piece(ray, start, hit, sampling.bands[i].w, vec2f()).light;
         }

@@ -27,11 +27,10 @@ fn environment_mean() -> vec3f {
 
 // Every wavelength draws the same random numbers, so the first tells whether the others would differ from it.
 fn light_from(ray: Ray, hit: MeshHit) -> vec3f {
-    let seed = pcg_hash(pixel_offset(vec2u(pixel_middle)) + pcg_hash(sampling.index));
     let random_pair = sample_point(BOUNCE_STEPS);
     var total = vec3f();
     for (var i = 0; i < sampling.band_count; i++) {
-        random_state = seed;
+        restart_random();
         let traced = trace_piece(ray, OUTSIDE, hit, sampling.bands[i].w, random_pair);
         if !traced.has_dispersed {
             return traced.light;

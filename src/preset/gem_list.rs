@@ -116,7 +116,7 @@ pub const GEMS: &[Gem] = &[
     gem("Fire opal", 1.43, 0.0, 2.0, &[color("Orange", 0.02, 0.85, 3.0), color("Cherry", 0.08, 1.9, 3.5)])
         .with(cabochon, |it| (it.play_of_color, it.play_size, it.haze) = (0.6, 0.22, 1.0)),
     gem("Moonstone", 1.522, 0.0, 2.57, &[color("White", 0.16, 0.14, 0.12), color("Peach", 0.08, 0.3, 0.45), color("Grey", 0.6, 0.58, 0.55)])
-        .with(high_cabochon, |it| (it.sheen, it.haze) = (0.9, 1.0)),
+        .with(high_cabochon, |it| (it.sheen, it.haze) = (0.9, 0.7)),
     gem("Labradorite", 1.563, 0.0, 2.7, &[color("Grey", 1.6, 1.5, 1.55)])
         .with(low_cabochon, |it| (it.sheen, it.sheen_patches, it.sheen_color, it.opaque, it.veins, it.vein_color) = (1.0, 1.0, vec3(0.01, 0.22, 1.0), 1.0, 0.15, Vec3::splat(0.006))),
     gem("Star sapphire", 1.768, 0.0, 4.0, &[color("Blue", 2.6, 1.7, 0.3), color("Red", 0.3, 3.2, 1.9), color("Black", 4.0, 4.0, 4.0)])

@@ -42,9 +42,9 @@ section! {
 
 section! {
     Cluster {
-        count: u32 = 11, meta("Crystals", "How many grow from its foot.").bounded(2.0, MOST_CRYSTALS as f32, "no.");
+        count: u32 = 13, meta("Crystals", "How many grow from its foot.").bounded(2.0, MOST_CRYSTALS as f32, "no.");
         spread_deg: f32 = 52.0, meta("Spread", "How far the outer ones lean.").bounded(5.0, 75.0, "°");
-        height_to_width: f32 = 3.4, meta("Height to width", "Of each crystal.").bounded(2.0, 7.0, ": 1");
+        height_to_width: f32 = 4.2, meta("Height to width", "Of each crystal.").bounded(2.0, 7.0, ": 1");
         seed: u32 = 1, SEED;
     }
 }

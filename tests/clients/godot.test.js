@@ -7,7 +7,7 @@ import { spawnSync } from 'node:child_process';
 import { copyFileSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { test } from 'node:test';
-import { ELABORATE, glisten, here, pixelsOf, psnr, shrunk, writeSky } from './support.js';
+import { ELABORATE, glisten, here, pixelsOf, psnr, shrunk, WITH_EFFECTS, writeSky } from './support.js';
 
 const renderers = process.env.GODOT_RENDERERS?.split(',');
 const SIDE = 192;
@@ -35,6 +35,8 @@ const CHARACTERS = { drizzle: ['drizzle'], sprout: ['sprout', 'engine.scene_ligh
 const EXPORTS = {
   ...MODES,
   ...CHARACTERS,
+  ...Object.fromEntries(WITH_EFFECTS.map((stone) => [stone, [stone, 'material.mode=Quick']])),
+  others: ['quick-diamond', 'material.effects=(frost: 0.2, needles: 0.5, zoning: 1, zone_bands: 2)'],
   baked: ['game-ruby'],
   onePass: ['diamond', 'material.one_pass=true', 'environment=(source: File("sky.png"), export_8bit: true)'],
   probe: ['diamond', ...OF_SCENE, 'material.back_strength=0', 'material.specular_strength=0'],
@@ -111,6 +113,7 @@ const SWITCHED_ON = Object.fromEntries(['bands', 'rim', 'outline', 'occlusion'].
 /** @type {Case[]} */
 const ALL_CASES = [
   ...Object.keys(MODES).flatMap(casesOfMode),
+  ...[...WITH_EFFECTS, 'others'].map((of) => ({ name: `the effects of ${of}`, of, quick: true, shot: STONE_VIEW })),
   { name: 'cubemap stone with a baked map', of: 'baked', shot: STONE_VIEW },
   { name: 'cubemap stone in one pass, with an 8-bit map', of: 'onePass', shot: STONE_VIEW },
   {

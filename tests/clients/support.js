@@ -29,6 +29,9 @@ export function glisten(line, settings = []) {
 /** Settings that give `sprout` the shapes, blends and finishes that need the longer shader. */
 export const ELABORATE = ['0.shape=Box', '0.rounding=0.8', '0.finish=Glossy', '1.finish=Matte', '2.shape=Torus', '2.finish=Metal', '3.finish=Glowing', '4.shape=Tube', '4.blend=3'].map((setting) => `material.balls.${setting}`);
 
+/** The shipped stones that are more than clear, faceted glass. */
+export const WITH_EFFECTS = ['opal', 'moonstone', 'star-sapphire', 'magic-crystal', 'crystal-cluster', 'pearl'];
+
 /**
  * Writes a panorama as a PNG.
  * @param {string} path

@@ -3,7 +3,7 @@
 import assert from 'node:assert/strict';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { after, test } from 'node:test';
-import { ELABORATE, glisten, pixelsOf, psnr, shrunk, startBrowser, writeSky } from './support.js';
+import { ELABORATE, glisten, pixelsOf, psnr, shrunk, startBrowser, WITH_EFFECTS, writeSky } from './support.js';
 
 const browser = await startBrowser();
 after(browser.stop);
@@ -71,6 +71,27 @@ for (const gem of EVERY_CASE ? GEMS : ['traced-emerald']) {
   compare(`${gem} in Quick mode`, gem, { ...AS_QUICK, exported: ['material.mode=Quick', 'flare.strength=0', 'ground.enabled=false'] });
 }
 
+const IN_QUICK = ['material.mode=Quick', 'ground.enabled=false'];
+for (const stone of WITH_EFFECTS) compare(`${stone} in Quick mode`, stone, { side: 256, factor: 2, exported: IN_QUICK, flags: '--samples 8' });
+compare('a glow that the running game changes', 'magic-crystal', {
+  side: 256,
+  exported: IN_QUICK,
+  rendered: ['material.effects.glow=(6, 1, 0)'],
+  prepare: ({ scene }) => {
+    scene.children[0].material.uniforms.effects_glow.value = [6, 1, 0];
+  },
+});
+test("a ring's page draws a stone's effects", async (context) => {
+  const view = ['ground.enabled=false', camera([0.3, 2.2, 0.8], [0, 0.75, 0]), 'material.hidden=["Metal"]', 'material.keep_frame=true'];
+  glisten('export solitaire --gem turquoise --to three -o inlay', view);
+  glisten('render solitaire --gem turquoise -o ours.png --size 128x128 --samples 32 --transparent', view);
+  const ours = pixelsOf(readFileSync('ours.png'));
+  const decibels = psnr(shrunk(await browser.photograph('inlay', 256, () => {}), 128, 2), ours, ours);
+  context.diagnostic(`${decibels.toFixed(1)} dB`);
+  // The page lights it by the key light, and the picture by the whole sky. Clear glass would be under 15 dB.
+  assert.ok(decibels >= 22, `${decibels} dB`);
+});
+
 glisten('stone quick-diamond -o round.obj');
 writeFileSync('long.obj', readFileSync('round.obj', 'utf8').replaceAll(/^v (\S+)/gm, (_, x) => `v ${1.6 * x}`));
 compare('quick stone, stretched on an instanced mesh', 'quick-diamond', {
@@ -105,7 +126,7 @@ compare('quick stone whose gem and sky change in the running game', 'quick-diamo
 test("a ring's page has a button for each variant, and a Quick stone of the chosen gem", async (context) => {
   const view = [...STONE, 'ground.enabled=false', camera([0.3, 2.2, 0.8], [0, 0.75, 0])];
   glisten('export solitaire --to three -o ring', view);
-  glisten('render solitaire --gem ruby -o ours.png --size 128x128 --samples 32 --transparent', [...view, 'material.hidden=["Metal"]']);
+  glisten('render solitaire --gem ruby -o ours.png --size 128x128 --samples 32 --transparent', [...view, 'material.hidden=["Metal"]', 'material.keep_frame=true']);
   const ours = pixelsOf(readFileSync('ours.png'));
   const choose = ({ scene }, _, [names, showsMetal]) => {
     for (const name of names) [...document.querySelectorAll('label')].find((label) => label.textContent === name).click();

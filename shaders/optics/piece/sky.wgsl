@@ -19,7 +19,7 @@ fn sky_along(path: Path) -> vec3f {
     }
     // The blurred cube is too coarse for a path that is hardly scattered.
     if path.spread > 0.02 {
-        return look_up_level(blurred_texture, sampling.maps[1], ray.direction, log2(0.6 * path.spread * sampling.maps[1].face_size));
+        return look_up_level(blurred_texture, sampling.maps[1], ray.direction, log2(path.spread * sampling.maps[1].face_size));
     }
     return look_up(environment_texture, sampling.maps[0], ray.direction);
 }

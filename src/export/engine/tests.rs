@@ -142,3 +142,18 @@ fn the_tracer_of_a_piece_translates_for_engines() {
         assert!(!text.contains("uniform") && !text.contains("cbuffer"));
     }
 }
+
+#[test]
+fn a_shader_holds_only_the_effects_of_its_stone_and_offers_them_as_properties() {
+    let mut exporter = Exporter::default();
+    let mut shader_of = |name: &str| {
+        let folder = tempfile::tempdir().unwrap();
+        export(&mut exporter, &preset(name, &["environment.export_size=4"]), Engine::Godot, folder.path());
+        fs::read_to_string(folder.path().join(format!("{name}.gdshader"))).unwrap()
+    };
+    let [plain, opal, magic] = ["quick-diamond", "opal", "magic-crystal"].map(&mut shader_of);
+    assert!(!plain.contains("effects_") && !plain.contains("Effects"));
+    assert!(opal.contains("uniform float effects_play_of_color") && opal.contains("opal_layer("));
+    assert!(!opal.contains("glow_along") && !opal.contains("effects_glow"));
+    assert!(magic.contains("uniform vec3 effects_glow") && !magic.contains("opal_layer"));
+}

@@ -82,7 +82,7 @@ fn placements(cluster: &Cluster, shape_height: f64) -> Vec<DAffine3> {
         let height = (1.0 - 0.48 * outwardness) * (1.0 + 0.2 * random(3) * outwardness);
         let width = height / f64::from(cluster.height_to_width) * (1.0 + 0.2 * random(4));
         // The feet lie within the first crystal's, and reach under the ground.
-        let foot = heading * DVec3::Z * 0.3 * outwardness / f64::from(cluster.height_to_width);
+        let foot = heading * DVec3::Z * 0.42 * outwardness / f64::from(cluster.height_to_width);
         let middle = foot + turn * DVec3::Y * 0.42 * height;
         DAffine3::from_scale_rotation_translation(
             dvec3(width / 2.0, height / shape_height, width / 2.0),

@@ -12,16 +12,16 @@ struct Nacre {
 
 // How widely the lustre and the bloom spread what they mirror, in radians.
 fn nacre_spreads() -> vec2f {
-    return vec2f(0.09, 0.4);
+    return vec2f(0.05, 0.36);
 }
 
 // `cos_inside` is between the refracted ray and the normal.
 fn nacre_at(gem: Gem, effects: Effects, place: vec3f, cos_inside: f32) -> Nacre {
     let color = gem_color(gem.absorption);
     let thickness = 1.0 + 0.035 * swirl(3.5 * place, effects.seed).x;
-    let film = film_color(1370.0 * thickness * cos_inside);
+    let film = film_color(1010.0 * thickness * cos_inside);
     // The overtones are the same in every pearl, but a pale body drowns them.
-    let contrast = effects.overtone * mix(1.0, 0.3, strongest_channel(color));
+    let contrast = effects.overtone * mix(1.0, 0.17, strongest_channel(color));
     let mirror = sqrt(color) * mix(vec3f(1.0), film, contrast);
-    return Nacre(0.2 * mirror, 0.32 * mirror, 0.2 * color, 0.28 * color);
+    return Nacre(0.27 * mirror, 0.31 * mirror, 0.14 * color, 0.28 * color);
 }

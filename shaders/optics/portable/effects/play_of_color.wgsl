@@ -21,7 +21,7 @@ fn lattice_normal(traits: vec3f, halfway: vec3f) -> vec3f {
 fn opal_layer(gem: Gem, effects: Effects, lit: Underlit) -> Layer {
     const DEPTHS = 3;
     // How far a lattice may face away and still flash, as 1 - cos.
-    const FLASH_WIDTH = 0.06;
+    const FLASH_WIDTH = 0.05;
     let halfway = normalize(lit.to_lamp - lit.view.direction);
     var layer = Layer(vec3f(0.0), 1.0);
     for (var level = 0; level < DEPTHS; level++) {
@@ -32,16 +32,17 @@ fn opal_layer(gem: Gem, effects: Effects, lit: Underlit) -> Layer {
         let rough = swirl(11.0 * place.yzx + ragged, effects.seed);
         let grain = grain_at(place + 0.2 * ragged + 0.07 * rough, effects.seed + f32(level));
         // A lattice is a little bent, so a flash sweeps across its grain and changes colour on the way.
-        let normal = normalize(lattice_normal(grain.traits, halfway) + 0.1 * ragged + 0.03 * rough);
+        let normal = normalize(lattice_normal(grain.traits, halfway) + 0.16 * ragged + 0.06 * rough);
         let flash = exp((dot(normal, halfway) - 1.0) / FLASH_WIDTH);
-        let longest = mix(470.0, mix(560.0, 730.0, effects.play_warmth), fract(13.0 * grain.traits.z));
-        let color = spectral_color(longest * mix(1.0, dot(normal, -lit.view.direction), 0.8));
+        let longest = mix(510.0, mix(570.0, 760.0, effects.play_warmth), fract(13.0 * grain.traits.z));
+        // Away from its flash a grain is lit from aside, which gives shorter waves. So it dies through green and blue.
+        let color = spectral_color(longest * mix(1.0, dot(normal, -lit.view.direction), 0.6) * mix(0.76, 1.0, sqrt(flash)));
         // Twin planes in the lattice show as fine stripes.
-        let stripes = 0.85 + 0.15 * sin(34.0 * dot(place, any_direction(grain.traits.zx)) + 2.0 * ragged.x);
-        let cover = effects.play_of_color * mix(0.1, 1.0, sqrt(flash)) * stripes * smoothstep(0.0, 0.05 + 0.1 * f32(level), grain.inset + 0.02);
+        let stripes = 0.9 + 0.1 * sin(52.0 * dot(place, any_direction(grain.traits.zx)) + 2.0 * ragged.x);
+        let cover = effects.play_of_color * mix(0.04, 1.0, sqrt(flash)) * stripes * smoothstep(0.0, 0.05 + 0.1 * f32(level), grain.inset + 0.02);
         // The body dims the deeper grains, though far less than it dims white light, since they are paler than it.
         let dimmed = exp(-0.5 * depth * gem.absorption);
-        layer.light += layer.through * cover * color * dimmed * (0.85 * lit.even + 0.75 * flash * lit.power);
+        layer.light += layer.through * cover * color * dimmed * (0.85 * lit.even + 1.5 * flash * lit.power);
         layer.through *= 1.0 - 0.85 * cover;
     }
     return layer;

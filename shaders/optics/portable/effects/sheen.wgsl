@@ -3,11 +3,11 @@
 fn sheen_layer(effects: Effects, lit: Underlit) -> Layer {
     const DEPTH = 0.3;
     // The width of the cloud, as 1 - cos.
-    const CLOUD_WIDTH = 0.016;
+    const CLOUD_WIDTH = 0.011;
     let place = lit.view.start + min(DEPTH, 0.6 * lit.view.reach) * lit.view.direction;
     let billows = swirl(3.0 * place, effects.seed);
     // Real layers are level, and a cutter centres the cloud by them. Ours follow the surface, so that any pose has one.
-    var normal = lit.normal + 0.05 * billows;
+    var normal = lit.normal + 0.07 * billows + 0.015 * swirl(place * vec3f(4.0, 9.0, 22.0), effects.seed);
     var color = effects.sheen_color;
     var cover = effects.sheen;
     if effects.sheen_patches > 0.0 {
@@ -24,7 +24,7 @@ fn sheen_layer(effects: Effects, lit: Underlit) -> Layer {
     }
     let away = (1.0 - dot(normalize(normal), normalize(lit.to_lamp - lit.view.direction))) / CLOUD_WIDTH;
     // The cloud has a pale heart and a wide, deeply coloured skirt.
-    let cloud = 0.3 * sqrt(color) * exp(-away) + 0.4 * color * exp(-0.22 * away);
+    let cloud = 0.35 * sqrt(color) * exp(-away) + 0.5 * color * exp(-0.22 * away);
     let taken = cover * mix(0.12, 0.7, exp(-0.15 * away));
     return Layer(taken * min(color, vec3f(1.0)) * lit.even + cover * cloud * lit.power, 1.0 - taken);
 }

@@ -2,9 +2,9 @@
 // On a dome each set of needles so shows one band of light.
 
 fn star_layer(effects: Effects, lit: Underlit) -> Layer {
-    const BAND_WIDTH = 0.02;
+    const BAND_WIDTH = 0.016;
     // The share of the light that the needles take from what goes deeper.
-    const SILK = 0.45;
+    const SILK = 0.25;
     let halfway = normalize(lit.to_lamp - lit.view.direction);
     let off_center = length(halfway.xz);
     // One set has all the needles, so a cat's eye is wider than a star's ray, and runs from rim to rim.
@@ -24,5 +24,5 @@ fn star_layer(effects: Effects, lit: Underlit) -> Layer {
     let taken = SILK * effects.star;
     // Light that is scattered off the bands has gone deeper first, so it is more deeply coloured.
     let veil = min(effects.star_color * effects.star_color, vec3f(1.0));
-    return Layer(0.1 * taken * veil * lit.even + 0.5 * effects.star * effects.star_color * bands * taper * lit.power, 1.0 - taken);
+    return Layer(0.04 * taken * veil * lit.even + 0.3 * effects.star * effects.star_color * bands * taper * lit.power, 1.0 - taken);
 }

@@ -1,3 +1,4 @@
 mod color;
+mod effects;
 mod quick;
 mod traced;
