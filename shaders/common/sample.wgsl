@@ -19,7 +19,7 @@ fn restart_random() {
     let own = pixel_offset(vec2u(pixel_middle));
     random_state = pcg_hash(own + pcg_hash(sampling.index));
     if USES_SUBSTANCE {
-        first_numbers = sampling.index * SPACE_STEPS + vec4u(own, pcg_hash(own), pcg_hash(own + 1u), pcg_hash(own + 2u));
+        first_numbers = sampling.index * SPACE_STEPS + vec4u(pcg_hash(own), pcg_hash(own + 1u), pcg_hash(own + 2u), pcg_hash(own + 3u));
     }
 }
 

@@ -126,9 +126,7 @@ impl Exporter {
         let surround = Surround {
             vantage: eye.map_or(Vantage::Inward { center, radius }, Vantage::Point),
             face_size: plan.size as u32,
-            samples: request
-                .samples
-                .unwrap_or(preset.material.technique().default_samples),
+            samples: request.samples.unwrap_or(preset.material.default_samples()),
             transparent,
             as_panorama: plan.layout == Layout::Equirect,
             as_displayed: plan.is_picture(),

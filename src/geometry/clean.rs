@@ -7,7 +7,7 @@ use glam::{DAffine3, DMat3, DVec3, Vec3};
 
 use super::{
     Label, Piece, Stone,
-    facets::Unfit,
+    facets::{Unfit, why_unfit},
     flat_normal,
     planes::Convex,
     soup::Soup,
@@ -90,7 +90,7 @@ pub fn stone_from(soup: Soup, import: &Import) -> Result<Stone> {
     {
         // It is traced by its triangles, and so needs no planes.
         stone.make_smooth();
-        stone.is_convex = may_be_convex;
+        stone.is_convex = may_be_convex && why_unfit(&stone) != Unfit::TooRecessed;
     } else if may_be_convex {
         let convex = Convex::new(&stone);
         stone.is_convex = !matches!(convex, Err(Unfit::TooRecessed));

@@ -89,7 +89,7 @@ fn outline(stone: &Stone, triangles: &[[u32; 3]]) -> Vec<[Vec3; 2]> {
 }
 
 /// On a fine mesh no single edge shows a dent, so the planes of triangles from all over it are tried.
-fn why_unfit(stone: &Stone) -> Unfit {
+pub fn why_unfit(stone: &Stone) -> Unfit {
     const PLANES_TRIED: usize = 256;
     let triangles: Vec<_> = stone.corners().collect();
     let mut largest = triangles

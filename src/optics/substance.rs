@@ -141,9 +141,10 @@ impl Substance {
         if self.is_plain() {
             return Variant::default().with_files([shaders::QUICK]);
         }
-        let mut variant = self
-            .shared()
-            .with_files([shader!("optics/portable/quick_substance")]);
+        let mut variant = self.shared().with_files([
+            shader!("optics/portable/quick_walk"),
+            shader!("optics/portable/quick_substance"),
+        ]);
         variant.files.extend(
             self.has_smooth
                 .then_some(shader!("optics/portable/smooth_table")),

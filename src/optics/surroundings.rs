@@ -3,7 +3,12 @@
 use glam::{Quat, Vec3};
 
 use super::substance::Substance;
-use crate::{cubemap::key_light::KeyLight, preset::MapRole, render::Staging, scene::Scene};
+use crate::{
+    cubemap::key_light::KeyLight,
+    preset::MapRole,
+    render::{Staging, mipped_cube::MipFilter},
+    scene::Scene,
+};
 
 /// The edge of the blurred cube that scattered paths look at. It is the scene's probe.
 pub const BLURRED_SIDE: u32 = 64;
@@ -51,7 +56,7 @@ pub fn bind(
             "blurred_texture",
             1,
             &scene.preset.environment,
-            probe,
+            (probe, MipFilter::BySolidAngle),
             world_from_model,
         );
     }

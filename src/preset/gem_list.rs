@@ -109,40 +109,40 @@ pub const GEMS: &[Gem] = &[
     gem("Iolite", 1.546, 0.017, 2.61, &[color("Violet", 0.9, 0.9, 0.28)]),
     gem("Sphene", 1.967, 0.051, 3.52, &[color("Yellow green", 0.22, 0.14, 1.5)]),
     gem("Glass", 1.517, 0.014, 2.51, &[color("Colourless", 0.0, 0.0, 0.0)]),
-    gem("White opal", 1.45, 0.0, 2.1, &[color("White", 0.17, 0.14, 0.12)])
-        .with(low_cabochon, |it| (it.play_of_color, it.opaque, it.haze) = (1.0, 0.5, 3.0)),
+    gem("White opal", 1.45, 0.0, 2.1, &[color("White", 0.1, 0.075, 0.06)])
+        .with(low_cabochon, |it| (it.play_of_color, it.opaque, it.haze) = (0.7, 0.45, 2.5)),
     gem("Black opal", 1.45, 0.0, 2.1, &[color("Blue black", 2.9, 2.5, 1.7)])
         .with(low_cabochon, |it| (it.play_of_color, it.opaque) = (1.0, 1.0)),
-    gem("Fire opal", 1.43, 0.0, 2.0, &[color("Orange", 0.02, 0.85, 3.0), color("Cherry", 0.08, 1.9, 3.5)])
-        .with(cabochon, |it| (it.play_of_color, it.play_size, it.haze) = (0.6, 0.22, 1.0)),
-    gem("Moonstone", 1.522, 0.0, 2.57, &[color("White", 0.16, 0.14, 0.12), color("Peach", 0.08, 0.3, 0.45), color("Grey", 0.6, 0.58, 0.55)])
+    gem("Fire opal", 1.43, 0.0, 2.0, &[color("Orange", 0.0, 2.0, 7.0), color("Cherry", 0.1, 4.0, 7.0)])
+        .with(cabochon, |it| (it.play_of_color, it.play_size, it.haze) = (0.3, 0.22, 0.6)),
+    gem("Moonstone", 1.522, 0.0, 2.57, &[color("White", 0.36, 0.32, 0.27), color("Peach", 0.15, 0.55, 0.8), color("Grey", 1.1, 1.05, 1.0)])
         .with(high_cabochon, |it| (it.sheen, it.haze) = (0.9, 0.7)),
     gem("Labradorite", 1.563, 0.0, 2.7, &[color("Grey", 1.6, 1.5, 1.55)])
         .with(low_cabochon, |it| (it.sheen, it.sheen_patches, it.sheen_color, it.opaque, it.veins, it.vein_color) = (1.0, 1.0, vec3(0.01, 0.22, 1.0), 1.0, 0.15, Vec3::splat(0.006))),
-    gem("Star sapphire", 1.768, 0.0, 4.0, &[color("Blue", 2.6, 1.7, 0.3), color("Red", 0.3, 3.2, 1.9), color("Black", 4.0, 4.0, 4.0)])
-        .with(high_cabochon, |it| (it.star, it.haze) = (1.0, 2.5)),
-    gem("Cat's eye", 1.75, 0.0, 3.73, &[color("Honey", 0.3, 0.7, 2.8), color("Green", 0.7, 0.5, 2.4)])
-        .with(high_cabochon, |it| (it.star, it.star_bands, it.star_color, it.haze) = (1.0, 1, vec3(1.0, 0.85, 0.45), 2.5)),
-    gem("Rose quartz", 1.544, 0.0, 2.65, &[color("Pink", 0.02, 0.26, 0.2)])
-        .with(cabochon, |it| (it.haze, it.cracks) = (1.6, 0.3)),
+    gem("Star sapphire", 1.768, 0.0, 4.0, &[color("Blue", 6.0, 3.4, 0.3), color("Red", 0.3, 7.0, 3.4), color("Black", 8.0, 8.0, 8.0)])
+        .with(high_cabochon, |it| (it.star, it.haze) = (1.0, 1.5)),
+    gem("Cat's eye", 1.75, 0.0, 3.73, &[color("Honey", 0.4, 1.1, 5.5), color("Green", 1.2, 0.7, 4.5)])
+        .with(high_cabochon, |it| (it.star, it.star_bands, it.star_color, it.haze) = (1.0, 1, vec3(1.0, 0.85, 0.45), 1.5)),
+    gem("Rose quartz", 1.544, 0.0, 2.65, &[color("Pink", 0.0, 0.38, 0.28)])
+        .with(cabochon, |it| (it.haze, it.cracks) = (1.1, 0.5)),
     gem("Rutilated quartz", 1.544, 0.0, 2.65, &[color("Colourless", 0.01, 0.02, 0.05)])
-        .with(cabochon, |it| it.needles = 0.75),
+        .with(cabochon, |it| it.needles = 0.9),
     gem("Ametrine", 1.544, 0.013, 2.65, &[color("Purple and gold", 0.4, 1.1, 0.15)])
         .with(step_cut, |it| it.zoning = 1.0),
     gem("Agate", 1.535, 0.0, 2.6, &[color("Red", 0.5, 1.55, 2.3), color("Blue lace", 0.8, 0.55, 0.25)])
         .with(low_cabochon, |it| (it.zoning, it.zone_bands, it.zone_color, it.opaque, it.haze) = (1.0, 4.5, vec3(0.8, 0.72, 0.62), 0.75, 4.0)),
     gem("Malachite", 1.8, 0.0, 3.9, &[color("Green", 2.9, 1.7, 2.3)])
         .with(low_cabochon, |it| (it.zoning, it.zone_bands, it.zone_color, it.opaque) = (1.0, 6.0, vec3(0.02, 0.33, 0.15), 1.0)),
-    gem("Jade", 1.66, 0.0, 3.33, &[color("Green", 1.9, 0.42, 1.4), color("Lavender", 0.3, 0.45, 0.2)])
-        .with(cabochon, |it| (it.haze, it.zoning, it.zone_bands, it.zone_color, it.opaque) = (4.0, 0.55, 0.9, vec3(0.35, 0.65, 0.35), 0.2)),
+    gem("Jade", 1.66, 0.0, 3.33, &[color("Green", 3.2, 0.65, 2.2), color("Lavender", 0.3, 0.45, 0.2)])
+        .with(cabochon, |it| (it.haze, it.opaque, it.veins, it.vein_color) = (2.0, 0.25, 0.2, vec3(0.12, 0.45, 0.16))),
     gem("Onyx", 1.535, 0.0, 2.6, &[color("Black", 3.0, 3.0, 2.9)])
         .with(cabochon, |it| it.opaque = 1.0),
     gem("Turquoise", 1.62, 0.0, 2.7, &[color("Sky blue", 1.5, 0.36, 0.3), color("Green", 1.2, 0.38, 0.55)])
         .with(cabochon, |it| (it.opaque, it.veins) = (1.0, 0.45)),
     gem("Lapis", 1.5, 0.0, 2.8, &[color("Blue", 2.4, 1.95, 0.65)])
         .with(low_cabochon, |it| (it.opaque, it.veins, it.vein_color, it.specks) = (1.0, 0.2, vec3(0.1, 0.15, 0.4), 0.5)),
-    gem("Amber", 1.54, 0.0, 1.08, &[color("Honey", 0.05, 0.6, 2.8), color("Cognac", 0.25, 1.2, 3.5)])
+    gem("Amber", 1.54, 0.0, 1.08, &[color("Honey", 0.05, 1.3, 6.5), color("Cognac", 0.5, 2.6, 7.0)])
         .with(cabochon, |it| (it.haze, it.cracks, it.specks, it.inclusion_color) = (0.35, 0.6, 0.4, vec3(0.06, 0.02, 0.005))),
-    gem("Pearl", 1.53, 0.0, 2.7, &[color("White", 0.05, 0.07, 0.095), color("Golden", 0.05, 0.26, 0.8), color("Black", 1.9, 1.75, 1.75)])
+    gem("Pearl", 1.53, 0.0, 2.7, &[color("White", 0.04, 0.055, 0.06), color("Golden", 0.05, 0.26, 0.8), color("Black", 1.9, 1.75, 1.75)])
         .with(bead, |it| it.pearl = 1.0),
 ];

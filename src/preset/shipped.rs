@@ -33,6 +33,7 @@ const PRESETS: &[(&str, &str)] = embed![
     "pearl",
     "solitaire",
     "halo",
+    "kirby",
     "drizzle",
     "winkle",
     "mothball",
@@ -80,7 +81,11 @@ pub fn piece(path: &Path) -> Preset {
 
 /// The neutral clay figure that a new character starts from. It has no name or notes.
 pub fn clay_figure() -> Preset {
-    embedded(include_str!("../../assets/clay.ron"))
+    Preset {
+        name: String::new(),
+        notes: String::new(),
+        ..preset("kirby").expect("it is shipped")
+    }
 }
 
 fn embedded(text: &str) -> Preset {

@@ -1,9 +1,13 @@
-//! A cube texture with mips, made as engines make theirs.
+//! A cube texture with mips.
 
 use wgpu::util::{DeviceExt, TextureDataOrder};
 
 use super::{gpu::Gpu, textures::storage_scale};
-use crate::{picture::color::to_halves, scene::LoadedMap};
+use crate::{
+    cubemap::{solid_angle_density, texel_center},
+    picture::{Image, color::to_halves},
+    scene::LoadedMap,
+};
 
 pub struct MippedCube {
     pub view: wgpu::TextureView,
@@ -12,18 +16,37 @@ pub struct MippedCube {
     pub side: u32,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum MipFilter {
+    /// As engines make theirs.
+    Box,
+    /// Each texel counts by the sky that it covers, so that a lamp keeps its power in the smallest mips too.
+    BySolidAngle,
+}
+
 impl MippedCube {
-    /// `source` is a cube. Each of its mips is the box filter of the one before.
-    pub fn new(gpu: &Gpu, label: &str, source: &LoadedMap) -> Self {
+    /// `source` is a cube. Each of its mips is made from the one before.
+    pub fn new(gpu: &Gpu, label: &str, source: &LoadedMap, filter: MipFilter) -> Self {
         let faces = source.map.images();
         let side = faces[0].width as u32;
         let scale = storage_scale(source);
         let mip_level_count = side.ilog2() + 1;
         let mut halves = Vec::new();
         for face in faces {
-            let mut mip = face.clone();
+            // The alpha channel carries each texel's weight, by which its colour is multiplied.
+            let mut mip = Image::from_fn(face.width, face.height, |x, y| {
+                let weight = match filter {
+                    MipFilter::Box => 1.0,
+                    MipFilter::BySolidAngle => {
+                        solid_angle_density(texel_center(x as isize, y as isize, face.width))
+                    }
+                };
+                weight * face.at(x, y).with_w(1.0)
+            });
             for _ in 0..mip_level_count {
-                halves.extend(to_halves(mip.pixels.iter().map(|texel| texel / scale)));
+                halves.extend(to_halves(
+                    mip.pixels.iter().map(|texel| texel / (texel.w * scale)),
+                ));
                 let next_side = (mip.width / 2).max(1);
                 mip = mip.shrunk(next_side, next_side);
             }

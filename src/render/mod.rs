@@ -9,7 +9,7 @@ mod ground_light;
 mod kernel;
 mod lavapipe;
 pub mod lens;
-mod mipped_cube;
+pub mod mipped_cube;
 mod pace;
 pub mod params;
 mod passes;

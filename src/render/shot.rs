@@ -55,7 +55,7 @@ impl Shot {
         } else {
             1
         };
-        preset.material.technique().default_samples.max(least)
+        preset.material.default_samples().max(least)
     }
 
     /// Whether it needs the program that can pick and mute terms.

@@ -11,7 +11,7 @@ use glam::{Mat3, Mat4, Quat, Vec3, Vec3Swizzles, Vec4};
 use super::{
     gpu::Gpu,
     ground_light::{Caster, LightInputs},
-    mipped_cube::MippedCube,
+    mipped_cube::{MipFilter, MippedCube},
     params,
     program::Variant,
     spectrum::Spectrum,
@@ -32,6 +32,11 @@ use crate::{
 /// A material, as the renderer sees it.
 pub trait Shaded: Subject {
     fn technique(&self) -> &'static Technique;
+
+    /// How many samples a picture gets unless told otherwise.
+    fn default_samples(&self) -> u32 {
+        self.technique().default_samples
+    }
 
     /// How many terms its technique's [`terms::MASK`] stands for.
     fn mask_count(&self) -> usize {
@@ -215,11 +220,11 @@ impl Staging<'_> {
         name: &'static str,
         index: usize,
         slot: &Slot,
-        cube: &Arc<LoadedMap>,
+        (cube, filter): (&Arc<LoadedMap>, MipFilter),
         world_from_model: Quat,
     ) {
-        let upload = || MippedCube::new(self.gpu, name, cube);
-        let texture = self.uploads.get(cube, "mips", upload);
+        let upload = || MippedCube::new(self.gpu, name, cube, filter);
+        let texture = self.uploads.get(cube, name, upload);
         self.staged.sampling.maps[index] = MapLookup {
             scale: texture.scale,
             face_size: texture.side as f32,

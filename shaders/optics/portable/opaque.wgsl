@@ -104,10 +104,13 @@ fn bounce_off(opaque: Opaque, incident: vec3f, facing: vec3f, random_pair: vec2f
     let axes = tangent_frame(normal);
     let to_eye = -incident * axes;
 
-    let is_metal = happens(opaque.metallic);
+    var is_metal = true;
     var lobe = Lobe(vec3f(1.0), opaque.metal.roughness, false);
-    if !is_metal {
-        lobe = choose_lobe(opaque.gloss, to_eye.z);
+    if USES_COATS {
+        is_metal = happens(opaque.metallic);
+        if !is_metal {
+            lobe = choose_lobe(opaque.gloss, to_eye.z);
+        }
     }
     let scattered = sample_lobe(lobe, to_eye, random_pair);
     let weight = scattered.weight * select(vec3f(1.0), metal_reflectance(opaque.metal, scattered.cos_facet), is_metal);

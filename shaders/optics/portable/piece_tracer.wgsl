@@ -21,15 +21,19 @@ fn scatter_off_opaque(trace: ptr<function, Trace>, part: u32, hit: MeshHit, poin
     let incident = trace.path.ray.direction;
     let facing = faceForward(outward, incident, outward);
     let opaque = opaque_at(part, hit);
-    if !happens(opaque.opacity) {
-        // It starts a little way on, so that it does not meet the same triangle again.
-        trace.path.ray.origin = point + 2e-4 * incident;
-        return;
+    if USES_COATS {
+        if !happens(opaque.opacity) {
+            // It starts a little way on, so that it does not meet the same triangle again.
+            trace.path.ray.origin = point + 2e-4 * incident;
+            return;
+        }
     }
     let bounce = bounce_off(opaque, incident, facing, random_pair);
     trace.path.ray = Ray(point, bounce.direction);
     trace.path.weight *= bounce.weight;
-    trace.path.spread = max(trace.path.spread, select(0.0, DIFFUSE_SPREAD, bounce.is_diffuse));
+    if bounce.is_diffuse {
+        trace.path.spread = max(trace.path.spread, DIFFUSE_SPREAD);
+    }
 }
 
 // Carries the path to what its ray has met, and through whatever happens to it there.

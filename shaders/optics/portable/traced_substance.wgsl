@@ -2,8 +2,10 @@
 //
 // The host supplies effects_of(part), key_light() in the piece's space, and tallied(cause, light).
 
-// A path that has nothing left ends, or the stone would be crossed for nothing.
-const LEAST_WEIGHT = 0.03;
+// Russian roulette starts below this weight, since a dark stone would otherwise be crossed for nothing.
+const LEAST_WEIGHT = 0.1;
+// Haze forgets which way light came from, so a path that it has scattered may see the sky blurred by this many radians.
+const HAZE_SPREAD = 0.5;
 
 fn stretch_in(solid: Solid, ray: Ray, reach: f32) -> Stretch {
     return Stretch(vec4f(ray.origin, 1.0) * solid.shape_from_piece, turned_into(solid, ray.direction), reach);
@@ -139,7 +141,7 @@ fn cross_substance(trace: ptr<function, Trace>, solid: Solid, reach: f32, normal
         if effects.haze > 0.0 && free_path < reach {
             stretch.reach = free_path;
             turned.ray.direction = tangent_frame(path.ray.direction) * on_sphere(haze_cosine(effects.haze_forward, random()), random()).xzy;
-            turned.spread = max(path.spread, DIFFUSE_SPREAD * (1.0 - abs(effects.haze_forward)));
+            turned.spread = max(path.spread, HAZE_SPREAD * (1.0 - effects.haze_forward * effects.haze_forward));
             turned.cause = caused(path, BY_HAZE);
         }
     }

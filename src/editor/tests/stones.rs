@@ -291,12 +291,18 @@ fn a_dented_stone_on_its_side_is_stood_up_and_made_convex() {
 #[test]
 fn a_gem_brings_its_effects_and_offers_its_shape_and_effects_come_and_go() {
     let mut user = Driver::with("diamond", &["camera=(eye: (0, 0, 60), fov_deg: 20)"]);
-    assert!(!user.shows("Usual shape") && !user.shows("Pattern"));
+    assert!(!user.shows("Usual shape") && !user.shows("Veins"));
     user.choose("Gem", "Onyx").click("Use the cabochon");
     let onyx = user.diamond().clone();
-    assert_eq!((onyx.mode.label(), onyx.stone.label(), onyx.effects.opaque), ("Quick", "Cabochon", 1.0));
+    assert_eq!(
+        (onyx.mode.label(), onyx.stone.label(), onyx.effects.opaque),
+        ("Quick", "Cabochon", 1.0)
+    );
     user.choose("Add an effect", "Frost").enter("Frost", "0.5");
     assert_eq!(user.diamond().effects.frost, 0.5);
     assert_eq!(*user.click("Remove Frost").diamond(), onyx);
-    assert_eq!(user.choose("Gem", "Grade K").diamond().optics().title(), "K diamond");
+    assert_eq!(
+        user.choose("Gem", "Grade K").diamond().optics().title(),
+        "K diamond"
+    );
 }

@@ -148,7 +148,12 @@ fn a_shader_holds_only_the_effects_of_its_stone_and_offers_them_as_properties() 
     let mut exporter = Exporter::default();
     let mut shader_of = |name: &str| {
         let folder = tempfile::tempdir().unwrap();
-        export(&mut exporter, &preset(name, &["environment.export_size=4"]), Engine::Godot, folder.path());
+        export(
+            &mut exporter,
+            &preset(name, &["environment.export_size=4"]),
+            Engine::Godot,
+            folder.path(),
+        );
         fs::read_to_string(folder.path().join(format!("{name}.gdshader"))).unwrap()
     };
     let [plain, opal, magic] = ["quick-diamond", "opal", "magic-crystal"].map(&mut shader_of);

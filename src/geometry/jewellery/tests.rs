@@ -243,9 +243,38 @@ fn textures_past_the_limit_are_scaled_down_with_a_note() {
 
 #[test]
 fn a_part_that_is_named_after_a_stone_with_effects_gets_them() {
-    let names = ["Opal", "black_opal", "CatsEye", "Star sapphire", "Onyx", "Lapis lazuli", "Rose quartz"];
-    let piece = read(names.into_iter().zip(0u8..).map(|(name, place)| (name, beside(ball(20), 3.0 * f32::from(place))))).unwrap();
-    let titles: Vec<_> = piece.parts.iter().map(|part| part.guess.look.title()).collect();
-    assert_eq!(titles, ["White opal", "Black opal", "Cat's eye", "Star sapphire", "Onyx", "Lapis", "Rose quartz"]);
+    let names = [
+        "Opal",
+        "black_opal",
+        "CatsEye",
+        "Star sapphire",
+        "Onyx",
+        "Lapis lazuli",
+        "Rose quartz",
+    ];
+    let piece = read(
+        names
+            .into_iter()
+            .zip(0u8..)
+            .map(|(name, place)| (name, beside(ball(20), 3.0 * f32::from(place)))),
+    )
+    .unwrap();
+    let titles: Vec<_> = piece
+        .parts
+        .iter()
+        .map(|part| part.guess.look.title())
+        .collect();
+    assert_eq!(
+        titles,
+        [
+            "White opal",
+            "Black opal",
+            "Cat's eye",
+            "Star sapphire",
+            "Onyx",
+            "Lapis",
+            "Rose quartz"
+        ]
+    );
     assert!(piece.shapes.iter().all(|shape| shape.stone.is_smooth()));
 }

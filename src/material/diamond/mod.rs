@@ -32,7 +32,7 @@ use crate::{
         surroundings,
     },
     preset::{Diamond, DiamondMode, MapRole, Material, Preset, Slot},
-    render::{Renderer, Shaded, Staging, Technique, spectrum::Spectrum},
+    render::{Renderer, Shaded, Staging, Technique, mipped_cube::MipFilter, spectrum::Spectrum},
     scene::{
         BAKE_SAMPLES, BakeRequest, Part, Reads, Request, Scene, Stance, Store, Subject, Surface,
     },
@@ -202,6 +202,13 @@ impl Shaded for Diamond {
         &Mode::of(self.mode).technique
     }
 
+    fn default_samples(&self) -> u32 {
+        /// Scattered light takes this many times as many samples to clear.
+        const FOR_EFFECTS: u32 = 4;
+        let scatters = Mode::of(self.mode).traces && !self.effects.in_use().is_empty();
+        self.technique().default_samples * if scatters { FOR_EFFECTS } else { 1 }
+    }
+
     fn absent_terms(&self) -> u32 {
         terms::absent(self.technique(), self.effects.in_use())
     }
@@ -246,7 +253,13 @@ impl Shaded for Diamond {
         }
         if let Some(probe) = scene.probe.as_ref().filter(|_| !mode.traces) {
             let slot = &scene.preset.environment;
-            staging.mipped_cube("probe_texture", 0, slot, probe, world_from_stone);
+            staging.mipped_cube(
+                "probe_texture",
+                0,
+                slot,
+                (probe, MipFilter::Box),
+                world_from_stone,
+            );
         }
         if let Some(table) = &scene.shared_asset::<FacetTable>() {
             staging.numbers("facet_texture", table, || table.to_image());

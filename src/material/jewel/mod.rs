@@ -77,7 +77,11 @@ static TECHNIQUE: Technique = Technique {
 };
 
 /// What tells the tracer of the piece's parts.
-fn parts_for(tracer: Variant, is_painted: bool) -> Variant {
+fn parts_for(mut tracer: Variant, is_painted: bool, has_coats: bool) -> Variant {
+    // A piece of bare metal and stones is traced faster without the code for enamel and plain surfaces.
+    tracer
+        .switches
+        .extend((is_painted || has_coats).then_some("USES_COATS"));
     let paint = if is_painted {
         shader!("jewel/painted")
     } else {
@@ -218,8 +222,12 @@ impl Shaded for Jewel {
         staging.place(Mat4::from_quat(turn.inverse()), Vec4::W * BOUNDING_RADIUS);
         let is_painted = paints::has_any(piece);
         let dressing = Dressing::of(self, piece);
+        let has_coats = dressing
+            .looks
+            .iter()
+            .any(|look| matches!(look, Look::Enamel(_) | Look::Surface(_)));
         let substance = substance_of(&dressing, piece);
-        staging.set_variant(parts_for(substance.traced_picture(), is_painted));
+        staging.set_variant(parts_for(substance.traced_picture(), is_painted, has_coats));
         if is_painted {
             staging.asset_buffer("paints", piece, || paints::vectors(piece));
             staging.asset_image("texture_sheet", &piece.textures, || paints::sheet(piece));
@@ -234,7 +242,7 @@ impl Shaded for Jewel {
             .iter()
             .any(|look| matches!(look, Look::Gem(gem) if gem.dispersion > 0.0));
         staging.set_caster(
-            parts_for(substance.traced_photons(), is_painted),
+            parts_for(substance.traced_photons(), is_painted, has_coats),
             &tables::PieceMaterials::new(&dressing, self.max_hits),
             disperses,
         );
@@ -264,8 +272,8 @@ impl AnyMaterial for Jewel {
 #[cfg(test)]
 pub fn techniques() -> Vec<(&'static Technique, Vec<Variant>)> {
     let variants = [
-        parts_for(Substance::default().traced_picture(), false),
-        parts_for(Substance::everything().traced_picture(), true),
+        parts_for(Substance::default().traced_picture(), false, false),
+        parts_for(Substance::everything().traced_picture(), true, true),
     ];
     vec![(&TECHNIQUE, variants.into())]
 }
@@ -273,7 +281,7 @@ pub fn techniques() -> Vec<(&'static Technique, Vec<Variant>)> {
 #[cfg(test)]
 pub fn casters() -> Vec<Variant> {
     vec![
-        parts_for(Substance::default().traced_photons(), true),
-        parts_for(Substance::everything().traced_photons(), false),
+        parts_for(Substance::default().traced_photons(), true, true),
+        parts_for(Substance::everything().traced_photons(), false, false),
     ]
 }

@@ -8,7 +8,7 @@ fn thin_cover(radius: f32, miss: f32, footprint: f32) -> f32 {
 
 // A sheet's needles fan out side by side, each in a lane of its own.
 fn needle_on(effects: Effects, sheet: Sheet, footprint: f32) -> Flaw {
-    const LANES = 17.0;
+    const LANES = 21.0;
     let fanning = max(1.0 + 0.45 * sheet.place.x, 0.2);
     let across = sheet.place.y / fanning * LANES;
     let own = scramble(vec3f(floor(across), sheet.number, 1.0), effects.seed);
@@ -16,7 +16,7 @@ fn needle_on(effects: Effects, sheet: Sheet, footprint: f32) -> Flaw {
     // From aside the plane is foreshortened, while a needle is round.
     let foreshortening = abs(sheet.heading.z) * inverseSqrt(max(1.0 - sheet.heading.x * sheet.heading.x, 1e-4));
     let offset = (fract(across) - 0.5 - 0.25 * along * (2.0 * fract(31.0 * own.x) - 1.0)) * fanning / LANES * foreshortening;
-    let radius = mix(0.002, 0.0065, own.z * own.z) * sqrt(max(1.0 - along * along, 0.0));
+    let radius = mix(0.003, 0.009, own.z * own.z) * sqrt(max(1.0 - along * along, 0.0));
     let chance = step(own.x, effects.needles - 1e-6) * thin_cover(radius, abs(offset), footprint);
     let facing = -normalize(vec3f(0.0, sheet.heading.yz) + 1e-6);
     let normal = facing + vec3f(0.25 * (own.y - 0.5), facing.z, -facing.y) * clamp(offset / max(radius, footprint + 1e-6), -1.0, 1.0);

@@ -2,7 +2,7 @@
 // On a dome each set of needles so shows one band of light.
 
 fn star_layer(effects: Effects, lit: Underlit) -> Layer {
-    const BAND_WIDTH = 0.016;
+    const BAND_WIDTH = 0.013;
     // The share of the light that the needles take from what goes deeper.
     const SILK = 0.25;
     let halfway = normalize(lit.to_lamp - lit.view.direction);
@@ -16,7 +16,7 @@ fn star_layer(effects: Effects, lit: Underlit) -> Layer {
         let needle = vec3f(sin(angle), 0.0, cos(angle));
         // The needles grow in bundles, which streak the band.
         let across = dot(lit.view.start, vec3f(needle.z, 0.0, -needle.x));
-        let silk = 1.0 + 0.1 * sin(97.0 * across + 3.0 * sin(41.0 * across)) + 0.06 * sin(263.0 * across);
+        let silk = 1.0 + 0.04 * sin(97.0 * across + 3.0 * sin(41.0 * across)) + 0.03 * sin(263.0 * across + 4.0 * sin(59.0 * across));
         let offset = dot(halfway, needle) / width;
         bands += silk * (exp(-offset * offset) + (0.2 + 0.25 * alone) / (1.0 + 0.07 * offset * offset));
     }

@@ -220,7 +220,7 @@ impl MapForm {
             }
         });
         output.size = Some(self.size);
-        let capture_samples = panel.preset.material.technique().default_samples;
+        let capture_samples = panel.preset.material.default_samples();
         match content {
             MapContent::Bake => samples(ui, &mut self.samples, BAKE_SAMPLES),
             MapContent::Capture { .. } => samples(ui, &mut self.samples, capture_samples),
