@@ -4,7 +4,7 @@ import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
 import validator from 'gltf-validator';
-import { glisten } from './support.js';
+import { EVERY_EFFECT, glisten } from './support.js';
 
 /** @param {string} path */
 async function validated(path) {
@@ -14,6 +14,16 @@ async function validated(path) {
   const length = bytes.readUInt32LE(12);
   return { json: JSON.parse(bytes.toString('utf8', 20, 20 + length)), binary: bytes.subarray(28 + length) };
 }
+
+test('a stone with effects is the nearest standard material', async () => {
+  glisten('export opal --to gltf -o opal');
+  const [opal] = (await validated('opal/opal.glb')).json.materials;
+  assert.equal(opal.extensions.KHR_materials_transmission.transmissionFactor, 0);
+  assert.ok(opal.extensions.KHR_materials_iridescence && opal.pbrMetallicRoughness.baseColorFactor[0] < 0.01);
+  glisten('export quick-diamond --to gltf -o every', [EVERY_EFFECT]);
+  const [every] = (await validated('every/quick-diamond.glb')).json.materials;
+  assert.ok(every.extensions.KHR_materials_emissive_strength.emissiveStrength > 3 && every.emissiveFactor[0] === 1);
+});
 
 test('a stone is valid glass, with its variants', async () => {
   glisten('export traced-ruby --to gltf -o stone', ['engine.variants=[(name: "Blue", color: (0.1, 0.2, 1))]']);

@@ -32,6 +32,9 @@ export const ELABORATE = ['0.shape=Box', '0.rounding=0.8', '0.finish=Glossy', '1
 /** The shipped stones that are more than clear, faceted glass. */
 export const WITH_EFFECTS = ['opal', 'moonstone', 'star-sapphire', 'magic-crystal', 'crystal-cluster', 'pearl'];
 
+export const EVERY_EFFECT =
+  'material.effects=(haze: 0.3, frost: 0.1, glow: (3, 1, 1), cracks: 0.5, needles: 0.3, zoning: 1, play_of_color: 0.3, sheen: 0.3, star: 0.3, opaque: 0.1, pearl: 0.1)';
+
 /**
  * Writes a panorama as a PNG.
  * @param {string} path

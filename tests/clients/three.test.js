@@ -72,9 +72,9 @@ for (const gem of EVERY_CASE ? GEMS : ['traced-emerald']) {
 }
 
 const IN_QUICK = ['material.mode=Quick', 'ground.enabled=false'];
-for (const stone of WITH_EFFECTS) compare(`${stone} in Quick mode`, stone, { side: 256, factor: 2, exported: IN_QUICK, flags: '--samples 8' });
+for (const stone of WITH_EFFECTS) compare(`${stone} in Quick mode`, stone, { ...AS_QUICK, exported: IN_QUICK });
 compare('a glow that the running game changes', 'magic-crystal', {
-  side: 256,
+  ...AS_QUICK,
   exported: IN_QUICK,
   rendered: ['material.effects.glow=(6, 1, 0)'],
   prepare: ({ scene }) => {
@@ -88,8 +88,8 @@ test("a ring's page draws a stone's effects", async (context) => {
   const ours = pixelsOf(readFileSync('ours.png'));
   const decibels = psnr(shrunk(await browser.photograph('inlay', 256, () => {}), 128, 2), ours, ours);
   context.diagnostic(`${decibels.toFixed(1)} dB`);
-  // The page lights it by the key light, and the picture by the whole sky. Clear glass would be under 15 dB.
-  assert.ok(decibels >= 22, `${decibels} dB`);
+  // The page lights it by the key light, and the picture by the whole sky, so they differ more than clear stones do.
+  assert.ok(decibels >= 28, `${decibels} dB`);
 });
 
 glisten('stone quick-diamond -o round.obj');

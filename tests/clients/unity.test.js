@@ -6,7 +6,7 @@ import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
 import { test } from 'node:test';
 import { parse } from 'yaml';
-import { glisten, here } from './support.js';
+import { EVERY_EFFECT, glisten, here } from './support.js';
 
 const VARIANT = 'engine.variants=[(name: "Red \\"one\\"", color: (1, 0, 0))]';
 const OF_SCENE = ['engine.scene_light=true', 'engine.scene_probe=true'];
@@ -21,6 +21,8 @@ const CASES = [
   ['two-passes', 'diamond', [VARIANT, ...SMALL_MAPS]],
   ['one-pass', 'diamond', [VARIANT, ...SMALL_MAPS, ...OF_SCENE, 'material.one_pass=true', 'environment.export_8bit=true']],
   ['quick', 'quick-diamond', [VARIANT, ...SMALL, ...OF_SCENE]],
+  ['effects', 'crystal-cluster', [VARIANT, ...SMALL, ...OF_SCENE, EVERY_EFFECT]],
+  ['smooth', 'opal', [VARIANT, ...SMALL]],
   ['traced', 'traced-ruby', [VARIANT, ...SMALL]],
   ['character', 'drizzle', [VARIANT, ...OF_SCENE]],
 ];

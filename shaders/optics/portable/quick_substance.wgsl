@@ -16,7 +16,7 @@ fn substance_light(gem: Gem, effects: Effects, key: KeyLight, max_bounces: i32, 
     let reflectance = is_outside * boundary.reflectance;
     let direction = normalize(boundary.refracted);
     var result = QuickLight(vec3f(0.0), vec3f(0.0));
-    var walk = Walk(place, direction, bend_on_entering(gem, direction, normal), vec3f(1.0 - reflectance), vec3f(0.0), 0.0, 0.0);
+    var walk = Walk(place, direction, bend_on_entering(gem, direction, normal), vec3f(1.0 - reflectance), vec3f(0.0), vec3f(0.0), 0.0, 0.0);
     if USES_FROST {
         result.reflection = tallied(BY_FROST, reflectance * environment_soft(boundary.reflected, 3.0 * frost_alpha(effects)));
         walk.spread = 1.2 * frost_alpha(effects) * (1.0 - 1.0 / gem.ior);

@@ -9,6 +9,8 @@ struct Walk {
     weight: vec3f,
     // The weight without haze, which scatters a glow but takes none of it away.
     glow_weight: vec3f,
+    // What haze has scattered forward. It goes on with the beam, and sees a blurred environment.
+    veil: vec3f,
     // How widely the beam has been scattered, in radians.
     spread: f32,
     // Which of a frosted stone's beams it is, from 0 to 1.
@@ -33,9 +35,20 @@ fn environment_spread(direction: vec3f, spread: f32) -> vec3f {
     return environment_coarse(direction, max(1.5 / max(spread, 1e-4), 1.5));
 }
 
+// A direction at right angles to another. It is chosen in the stone's space, so that it turns with the stone.
+fn aside_of(direction: vec3f) -> vec3f {
+    return normalize(cross(direction, wall_in_world(vec3f(0.05, 1.0, 0.03))));
+}
+
+// Leans a direction by a slope, toward a side that is given as a share of a turn.
+fn tilted(direction: vec3f, slope: f32, turns: f32) -> vec3f {
+    let aside = aside_of(direction);
+    return normalize(direction + slope * (cos(6.283185 * turns) * aside + sin(6.283185 * turns) * cross(direction, aside)));
+}
+
 // Four lookups hide the square texels of a small mip, which would show on an even surface.
 fn environment_soft(direction: vec3f, spread: f32) -> vec3f {
-    let aside = 0.6 * spread * normalize(cross(direction, vec3f(0.05, 1.0, 0.03)));
+    let aside = 0.6 * spread * aside_of(direction);
     let upward = cross(direction, aside);
     let finer = 0.65 * spread;
     let level = environment_spread(direction + aside, finer) + environment_spread(direction - aside, finer);
@@ -52,6 +65,12 @@ fn key_in_stone(key: KeyLight) -> KeyLight {
 
 fn sky_mean(key: KeyLight) -> vec3f {
     return key.even + key.power / 12.566;
+}
+
+// The stone's outline from a direction, against its mean outline, as if it were an ellipsoid.
+fn breadth_toward(direction: vec3f) -> f32 {
+    let axes = vec3f(length(into_table(vec3f(1.0, 0.0, 0.0))), length(into_table(vec3f(0.0, 1.0, 0.0))), length(into_table(vec3f(0.0, 0.0, 1.0))));
+    return 1.732 * length(into_table(direction)) / length(axes);
 }
 
 // Takes a walk along one stretch, and returns the light that it gains there.
@@ -75,14 +94,15 @@ fn cross_stretch(gem: Gem, effects: Effects, key: KeyLight, walk: ptr<function, 
         }
     }
     if USES_HAZE {
-        // Light that is scattered forward goes on with the beam, and only blurs it.
-        let haze = effects.haze * (1.0 - 0.7 * max(effects.haze_forward, 0.0));
+        let haze = effects.haze;
         let extinction = absorption + haze + 1e-6;
         let scattered = haze / extinction * (1.0 - exp(-reach * extinction));
+        // Only light that is hardly turned still leaves with the beam.
+        let forward = effects.haze_forward * max(effects.haze_forward, 0.0);
         let middle = stretch.start + min(0.5 * reach, 1.0 / (haze + 1e-6)) * stretch.direction;
-        gained += tallied(BY_HAZE, (*walk).weight * scattered * haze_light(key_in_stone(key), absorption, middle));
+        gained += tallied(BY_HAZE, (1.0 - forward) * (*walk).weight * scattered * haze_light(key_in_stone(key), breadth_toward(key.toward), absorption, middle));
+        (*walk).veil += forward * (*walk).weight * scattered * exp(-absorption);
         (*walk).weight *= exp(-reach * haze);
-        (*walk).spread += 0.15 * reach * (effects.haze - haze);
     }
     (*walk).weight *= exp(-reach * absorption);
     (*walk).glow_weight *= exp(-reach * absorption);
@@ -122,6 +142,7 @@ fn light_inside(gem: Gem, effects: Effects, key: KeyLight, max_bounces: i32, sta
     var total = vec3f(0.0);
     // The strongest way out waits until the end, since it alone gets fire.
     var strongest = WayOut(start.direction, vec3f(0.0), vec3f(0.0), 0.0);
+    var strayed = vec3f(0.0);
     var crystal: Crystal;
     if USES_CRYSTALS {
         crystal = crystal_at(start.place);
@@ -141,8 +162,12 @@ fn light_inside(gem: Gem, effects: Effects, key: KeyLight, max_bounces: i32, sta
             meeting = meet_crystal_wall(crystal, walk.place, walk.direction);
         }
         total += cross_stretch(gem, effects, key, &walk, meeting.travel, bounce < FLAWED_STRETCHES, pixel_width);
-        // On a stone that is small on screen, a pixel that lies on an edge is blurred, so that it does not twinkle.
-        walk.spread += 0.1 * smoothstep(0.006, 0.024, pixel_width) * max(1.0 - meeting.clearance / (pixel_width + 1e-9), 0.0);
+        if USES_FACETS {
+            // On a stone that is small on screen, the share of a pixel that passes beyond an edge is blurred, or it would twinkle.
+            let beyond = smoothstep(0.006, 0.024, pixel_width) * max(0.5 - 0.7 * meeting.clearance / (pixel_width + 1e-9), 0.0);
+            strayed += beyond * walk.weight;
+            walk.weight *= 1.0 - beyond;
+        }
         if USES_FROST {
             meeting.normal = tilted(meeting.normal, 0.7 * frost_alpha(effects), walk.beam * f32(2 * (bounce % 3) + 3) + 0.382 * f32(bounce));
         }
@@ -157,8 +182,14 @@ fn light_inside(gem: Gem, effects: Effects, key: KeyLight, max_bounces: i32, sta
         }
     }
     total += strongest.weight * seen_with_fire(gem, strongest.direction, strongest.fan, min(1.333 * strongest.spread, 1.333));
+    if USES_FACETS {
+        total += strayed * transmittance(gem, 0.5) * environment_spread(strongest.direction, 0.6);
+    }
     // What is still inside crosses the stone once more, and then leaves in all directions.
     walk.place = -0.7 * walk.direction;
     total += cross_stretch(gem, effects, key, &walk, 1.4, false, 0.0);
+    if USES_HAZE {
+        total += tallied(BY_HAZE, walk.veil * environment_spread(strongest.direction, 0.8 - 0.7 * effects.haze_forward));
+    }
     return total + walk.weight * transmittance(gem, residual_travel() - 1.4) * sky_mean(key);
 }

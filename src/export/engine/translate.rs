@@ -59,7 +59,8 @@ fn to_glsl(module: &Module, info: &ModuleInfo) -> Result<String> {
     let unchecked = BoundsCheckPolicies::default();
     let mut text = String::new();
     glsl::Writer::new(&mut text, module, info, &options, &pipeline, unchecked)?.write()?;
-    Ok(text)
+    // Godot knows only the short name.
+    Ok(text.replace("mat3x3", "mat3"))
 }
 
 fn to_hlsl(module: &Module, info: &ModuleInfo) -> Result<String> {

@@ -367,14 +367,18 @@ fn survey(parts: &[JewelPart]) -> (Vec<Finger>, f32) {
         in_file
     }
     .max_element();
-    if let Some(finger) = Finger::through(&points) {
+    // Stones make no ring, or a string of beads would be one.
+    shown.retain(|part| part.placement.is_none());
+    if shown.is_empty() {
+        return (Vec::new(), width);
+    }
+    if let Some(finger) = Finger::through(&some_points(&shown)) {
         return (vec![finger], width);
     }
     shown.sort_by(|a, b| b.radius.total_cmp(&a.radius));
     let large = shown
         .iter()
-        .take(PARTS_TRIED)
-        .filter(|part| part.placement.is_none());
+        .take(PARTS_TRIED);
     let rings = large.filter_map(|part| Finger::through(&some_points(&[part])));
     (
         rings

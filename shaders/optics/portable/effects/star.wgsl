@@ -1,11 +1,14 @@
 // A star or a cat's eye. Fine, level needles scatter light into the cone where in · t = out · t, for a needle along t.
 // On a dome each set of needles so shows one band of light.
 
-fn star_layer(effects: Effects, lit: Underlit) -> Layer {
+fn star_layer(gem: Gem, effects: Effects, lit: Underlit) -> Layer {
     const BAND_WIDTH = 0.013;
     // The share of the light that the needles take from what goes deeper.
     const SILK = 0.25;
-    let halfway = normalize(lit.to_lamp - lit.view.direction);
+    // Under a dome's lens the true star would slide away from the lamp, and be off the stone in most poses. So the needles
+    // lean toward the lamp, which keeps the star between the top of the dome and the highlight.
+    let lean = (0.3 + 0.7 * gem.ior) / gem.ior * lit.outer_halfway;
+    let halfway = normalize(lit.to_lamp - lit.view.direction) - lean;
     let off_center = length(halfway.xz);
     // One set has all the needles, so a cat's eye is wider than a star's ray, and runs from rim to rim.
     let alone = select(0.0, 1.0, effects.star_bands < 1.5);

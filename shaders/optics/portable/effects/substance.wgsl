@@ -45,6 +45,8 @@ struct Underlit {
     normal: vec3f,
     // The direction toward the lamp, as refraction has bent it.
     to_lamp: vec3f,
+    // The direction halfway between the lamp and the eye, outside the stone.
+    outer_halfway: vec3f,
     // As in `KeyLight`. The power fades where the surface turns from the lamp.
     power: vec3f,
     even: vec3f,
@@ -74,10 +76,11 @@ fn lit_layers(gem: Gem, effects: Effects, key: KeyLight, view: Stretch, normal: 
     let facing = dot(key.toward, normal);
     // Light spreads sideways under the surface, and so reaches a little past the lamp's horizon.
     let to_lamp = -refract(-normalize(key.toward + max(0.05 - facing, 0.0) * normal), normal, 1.0 / gem.ior);
-    let lit = Underlit(view, normal, to_lamp, key.power * smoothstep(-0.35, 0.5, facing), key.even);
+    let to_eye = refract(-view.direction, -normal, gem.ior);
+    let lit = Underlit(view, normal, to_lamp, normalize(to_eye + key.toward + 1e-4 * normal), key.power * smoothstep(-0.35, 0.5, facing), key.even);
     var stack = Layer(vec3f(0.0), 1.0);
     if USES_STAR {
-        stack = stacked(stack, BY_STAR, weight, star_layer(effects, lit));
+        stack = stacked(stack, BY_STAR, weight, star_layer(gem, effects, lit));
     }
     if USES_SHEEN {
         stack = stacked(stack, BY_SHEEN, weight, sheen_layer(effects, lit));

@@ -185,8 +185,7 @@ fn a_star_and_a_sheen_follow_the_lamp() {
         sum.x / sum.y
     };
     assert!(middle("moonstone", "sheen", 0.4) > middle("moonstone", "sheen", -0.4) + 3.0);
-    // Level needles lie under a lens, so the star moves against the lamp.
-    assert!(middle("star-sapphire", "star", 0.4) < middle("star-sapphire", "star", -0.4) - 3.0);
+    assert!(middle("star-sapphire", "star", 0.4) > middle("star-sapphire", "star", -0.4) + 2.0);
 }
 
 #[test]
