@@ -376,9 +376,7 @@ fn survey(parts: &[JewelPart]) -> (Vec<Finger>, f32) {
         return (vec![finger], width);
     }
     shown.sort_by(|a, b| b.radius.total_cmp(&a.radius));
-    let large = shown
-        .iter()
-        .take(PARTS_TRIED);
+    let large = shown.iter().take(PARTS_TRIED);
     let rings = large.filter_map(|part| Finger::through(&some_points(&[part])));
     (
         rings
