@@ -24,6 +24,11 @@ pub const CLIPS: usize = 1024;
 pub const KEY_POSES: usize = 1024;
 pub const EXPRESSIONS: usize = 4096;
 pub const VARIANTS: usize = 1024;
+/// Saved views, and also the entries in each list of a template.
+pub const VIEWS: usize = 64;
+pub const ENGRAVINGS: usize = 4;
+pub const ENGRAVED_LETTERS: usize = 200;
+pub const FONT_BYTES: u64 = 64 << 20;
 /// In one slot.
 pub const LAMPS: usize = 64;
 pub const MAX_HITS: u32 = 128;

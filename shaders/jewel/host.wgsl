@@ -4,6 +4,7 @@
 const BOUNCE_STEPS = vec2u(1013904242u, 2773480762u);
 
 @group(0) @binding(10) var environment_texture: texture_2d<f32>;
+@group(0) @binding(20) var stones_texture: texture_2d<f32>;
 
 struct Terms {
     metal: vec3f,
@@ -13,6 +14,11 @@ struct Terms {
 }
 
 fn light_along(path: Path, has_dispersed: bool) -> vec3f {
+    if USES_STONE_SKY {
+        if path.is_stone_light && path.spread <= SHARP_SPREAD {
+            return path.weight * look_up(stones_texture, sampling.maps[2], path.ray.direction);
+        }
+    }
     return path.weight * sky_along(path);
 }
 

@@ -16,6 +16,10 @@ struct PartMaterial {
     is_textured: u32,
     // Its place in `effects`.
     effects: u32,
+    // The members of its `MetalFinish`.
+    finish: u32,
+    finish_strength: f32,
+    finish_size: f32,
 }
 
 struct PieceMaterials {
@@ -23,17 +27,28 @@ struct PieceMaterials {
     // The material number of each part, a byte each.
     assigned: array<vec4u, 1024>,
     effects: array<Effects, 84>,
+    // For each `Band`, its three rows and then its radius.
+    bands: array<mat4x4f, 4>,
     max_bounces: u32,
+    metal_tint: f32,
 }
 
 @group(0) @binding(11) var<uniform> caster: PieceMaterials;
 // Four for each part, which are its `Solid`, and then the shapes' planes.
 @group(0) @binding(12) var<storage> solids: array<vec4u>;
-// For each triangle its part, and then the shapes' tables of exits.
+// For each triangle its part with its groove above that, and then the shapes' tables of exits.
 @group(0) @binding(13) var<storage> words: array<u32>;
 
 fn part_of(triangle: u32) -> u32 {
-    return words[triangle];
+    return words[triangle] & 0xffffu;
+}
+
+fn groove_of(triangle: u32) -> f32 {
+    return f32(255u - (words[triangle] >> 16u)) / 254.0;
+}
+
+fn metal_tint() -> f32 {
+    return caster.metal_tint;
 }
 
 fn material_number(part: u32) -> u32 {
@@ -58,7 +73,7 @@ fn color_of(part: u32) -> vec3f {
 
 fn unpainted(part: u32, hit: MeshHit) -> Opaque {
     let material = caster.materials[material_number(part)];
-    return Opaque(material.metal, material.gloss, material.metallic, material.opacity, smooth_normal(hit));
+    return Opaque(material.metal, material.gloss, material.metallic, material.opacity, smooth_normal(hit), vec3f());
 }
 
 fn max_bounces() -> u32 {

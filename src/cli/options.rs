@@ -2,16 +2,16 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use clap::{Args, ValueEnum};
 use glam::{UVec2, Vec3};
 
 use crate::{
     cubemap::{encoding::Encoding, output::MapOutput, target::Target},
     export::Exporter,
-    files, limits,
-    material::opening,
-    preset::{Layout, Look, Optics, Preset, ToneMap},
+    limits,
+    material::opening::Changes,
+    preset::{Layout, Optics, Preset, ToneMap},
     scene::Store,
 };
 
@@ -23,26 +23,15 @@ pub struct Assignments {
 }
 
 impl Assignments {
-    pub fn open(&self, name: &Path, store: &Store) -> Result<Preset> {
-        self.open_changed(name, store, |_| Ok(()))
+    fn changes(&self) -> Changes {
+        Changes {
+            assignments: self.set.clone(),
+            ..Changes::default()
+        }
     }
 
-    /// `change` comes before the assignments, which so can refine it.
-    fn open_changed(
-        &self,
-        name: &Path,
-        store: &Store,
-        change: impl FnOnce(&mut Preset) -> Result<()>,
-    ) -> Result<Preset> {
-        let (mut preset, path) = opening::open_preset_or_model(name, store)?;
-        let opened = preset.clone();
-        change(&mut preset)?;
-        preset.assign(
-            &self.set,
-            &files::folder_of(path.as_deref().unwrap_or(Path::new("here"))),
-        )?;
-        opening::follow_model(&mut preset, &opened, store)?;
-        Ok(preset)
+    pub fn open(&self, name: &Path, store: &Store) -> Result<Preset> {
+        self.changes().open(name, store)
     }
 
     /// Opens a preset to export from, so that its file is spared.
@@ -52,19 +41,34 @@ impl Assignments {
     }
 }
 
-fn spare(preset: &Path, exporter: &mut Exporter) {
+pub fn spare(preset: &Path, exporter: &mut Exporter) {
     exporter.preset_file = preset.is_file().then(|| preset.to_owned());
+}
+
+#[derive(Args)]
+pub struct ChangeOptions {
+    /// Make the stone, or a jewel's first gem, a gem by name, as in `topaz` or `pink-sapphire`
+    #[arg(long, value_name = "NAME", value_parser = Optics::named)]
+    gem: Option<Optics>,
+    #[command(flatten)]
+    assignments: Assignments,
+}
+
+impl ChangeOptions {
+    pub fn changes(&self) -> Changes {
+        Changes {
+            gem: self.gem,
+            ..self.assignments.changes()
+        }
+    }
 }
 
 #[derive(Args)]
 pub struct PresetOption {
     /// A path, a shipped preset's name, or a model of a piece of jewellery
     preset: PathBuf,
-    /// Make the stone, or a jewel's first gem, a gem by name, as in `topaz` or `pink-sapphire`
-    #[arg(long, value_name = "NAME", value_parser = Optics::named)]
-    gem: Option<Optics>,
     #[command(flatten)]
-    assignments: Assignments,
+    changes: ChangeOptions,
 }
 
 impl PresetOption {
@@ -73,22 +77,7 @@ impl PresetOption {
     }
 
     pub fn open(&self, store: &Store) -> Result<Preset> {
-        self.assignments
-            .open_changed(&self.preset, store, |preset| {
-                if let Some(optics) = self.gem {
-                    let lack = || {
-                        format!(
-                            "{}: this material has no stone for --gem",
-                            self.preset.display()
-                        )
-                    };
-                    match preset.first_gem_mut() {
-                        Some(look) => *look = Look::Gem(optics),
-                        None => preset.diamond_mut().with_context(lack)?.set_optics(optics),
-                    }
-                }
-                Ok(())
-            })
+        self.changes.changes().open(&self.preset, store)
     }
 
     pub fn open_in(&self, exporter: &mut Exporter) -> Result<Preset> {

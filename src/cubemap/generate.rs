@@ -8,7 +8,7 @@ use glam::{Vec3, vec3};
 use super::{Cube, Map, spiral_direction};
 pub use super::{
     noise::{random, smoothstep},
-    skies::{dome, night, studio, sunset},
+    skies::{dome, night, sparkle, studio, sunset},
 };
 use crate::{
     job::Progress,

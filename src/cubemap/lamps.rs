@@ -19,6 +19,7 @@ struct Brush {
     half_size: Vec2,
     /// Its edge fades from this far inside to this far outside.
     edge: f32,
+    gradient: f32,
     /// The cosine of the angle within which it lies.
     cos_reach: f32,
     /// Of a flag, its opacity.
@@ -28,7 +29,8 @@ struct Brush {
 impl Brush {
     fn new(lamp: &Lamp, texel_angle: f32) -> Self {
         let forward = lamp.direction.normalize_or(Vec3::Y);
-        let right = Vec3::Y.cross(forward).normalize_or(Vec3::X);
+        let level = Vec3::Y.cross(forward).normalize_or(Vec3::X);
+        let right = level.rotate_axis(forward, lamp.turn_deg.to_radians());
         let half_size = lamp.size_deg.map(f32::to_radians) / 2.0;
         let edge = (lamp.softness * half_size.min_element()).max(texel_angle);
         let mut brush = Self {
@@ -36,6 +38,7 @@ impl Brush {
             shape: lamp.shape,
             half_size,
             edge,
+            gradient: lamp.gradient,
             cos_reach: (half_size + edge).length().min(PI).cos(),
             radiance: Vec3::splat(lamp.strength.min(1.0)),
         };
@@ -56,6 +59,11 @@ impl Brush {
         fade(outside.x) * fade(outside.y)
     }
 
+    /// From 1 at its top down to what its gradient leaves at its bottom.
+    fn grade_at(&self, place: Vec2) -> f32 {
+        1.0 - self.gradient * smoothstep(self.half_size.y, -self.half_size.y, place.y)
+    }
+
     /// The irradiance on a card that faces the lamp, at a radiance of 1.
     fn projected_solid_angle(&self) -> f32 {
         const STEPS: usize = 48;
@@ -65,8 +73,10 @@ impl Brush {
             let angle = place.length().min(FRAC_PI_2);
             self.cover_at(place) * angle.cos() * angle.sin() / angle
         };
-        // Its four quarters are alike.
-        4.0 * step.element_product() * (0..STEPS * STEPS).map(cell).sum::<f32>()
+        // Its four quarters are alike, but for the gradient, which is half spent in its middle.
+        4.0 * self.grade_at(Vec2::ZERO)
+            * step.element_product()
+            * (0..STEPS * STEPS).map(cell).sum::<f32>()
     }
 
     fn over(&self, behind: Vec3, direction: Vec3) -> Vec3 {
@@ -76,7 +86,8 @@ impl Brush {
         }
         let sideways = local.truncate();
         let angle = sideways.length().atan2(local.z);
-        let cover = self.cover_at(sideways.normalize_or_zero() * angle);
+        let place = sideways.normalize_or_zero() * angle;
+        let cover = self.cover_at(place) * self.grade_at(place);
         match self.shape {
             LampShape::Flag => behind * (1.0 - cover * self.radiance),
             LampShape::Box | LampShape::Disc => behind + cover * self.radiance,

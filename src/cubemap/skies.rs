@@ -1,11 +1,11 @@
 //! The built-in HDR environments. Their look is part of the preset format.
 
-use glam::{Vec2, Vec3, vec2, vec3};
+use glam::{Vec2, Vec3, Vec3Swizzles, vec2, vec3};
 
 use super::{
     Map,
     noise::{clouds, random, smoothstep},
-    panorama_direction,
+    panorama_direction, spiral_direction,
 };
 use crate::{picture::Image, preset::Dome};
 
@@ -30,6 +30,33 @@ fn toward(azimuth_deg: f32, elevation_deg: f32) -> Vec3 {
         elevation.sin(),
         azimuth.cos() * elevation.cos(),
     )
+}
+
+/// Hard light from every side: panels of very different brightness, with sharp edges and dark gaps. A facet sees only
+/// one of them, so that neighbouring facets differ even in a stone that is a few pixels wide.
+pub fn sparkle() -> Map {
+    const PANELS: usize = 54;
+    const LAMPS: usize = 16;
+    const LEVELS: [f32; 9] = [1.5, 0.03, 0.9, 2.2, 0.45, 1.15, 0.1, 0.7, 1.3];
+    let panels: Vec<_> = (0..PANELS)
+        .map(|index| spiral_direction(index, PANELS))
+        .collect();
+    let lamps: Vec<_> = (0..LAMPS)
+        .map(|index| spiral_direction(index, LAMPS).yzx())
+        .collect();
+    panorama(1024, |direction| {
+        let closeness = |index: &usize| panels[*index].dot(direction);
+        let nearest = (0..PANELS)
+            .max_by(|a, b| closeness(a).total_cmp(&closeness(b)))
+            .unwrap_or(0);
+        let graded = LEVELS[nearest % LEVELS.len()]
+            * (1.0 + 1.5 * (direction - panels[nearest]).dot(Vec3::ONE.normalize()));
+        // What lies under a set stone is dimmer, so that its crown and its pavilion differ.
+        let by_height = 0.62 + 0.3 * direction.y;
+        let lamp =
+            |lamp: &Vec3| 14.0 * smoothstep(0.03 + EDGE, 0.03 - EDGE, lamp.distance(direction));
+        vec3(0.98, 1.0, 1.04) * (graded * by_height + lamps.iter().map(lamp).sum::<f32>())
+    })
 }
 
 /// A flat rectangle that faces the origin: a softbox or a dark card.

@@ -11,7 +11,7 @@ use super::{
 };
 use crate::{
     export::maps::MapContent,
-    preset::{CubeFace, MapRole, Preset},
+    preset::{CubeFace, FilePath, MapRole, Preset},
     scene::Part,
 };
 
@@ -29,6 +29,8 @@ pub enum Action {
     Question(Question),
     Chosen(Purpose, PathBuf),
     Dropped(PathBuf),
+    /// Folders or files, to make a set of pictures of.
+    SetOf(Vec<PathBuf>),
     Start(Work),
     /// An edit that is made only if the part then loads.
     Try(Part, Edit),
@@ -58,7 +60,9 @@ impl Action {
                 command,
                 Start | Open | Library | Palette | LightTheme | Help | Quit
             ),
-            Self::Dropped(_) | Self::Paste(_) | Self::Chosen(Purpose::Open, _) => true,
+            Self::Dropped(_) | Self::SetOf(_) | Self::Paste(_) | Self::Chosen(Purpose::Open, _) => {
+                true
+            }
             _ => false,
         }
     }
@@ -103,7 +107,15 @@ pub enum Purpose {
         suffix: &'static str,
         work: Rc<dyn Fn(PathBuf) -> Work>,
     },
+    /// A file that an edit takes, once the model has loaded with it.
+    ForModel {
+        title: &'static str,
+        extensions: &'static [&'static str],
+        edit: Rc<dyn Fn(FilePath) -> Edit>,
+    },
     LibraryFolder,
+    SetFolder,
+    Template,
     ExportPath {
         present: PathBuf,
         is_folder: bool,

@@ -22,7 +22,7 @@ use super::{
     layout::SidePanels,
     materials, menu, panels,
     recovery::Recovery,
-    settings::Settings,
+    settings::{ExportTab, Settings},
     storage::Storage,
     viewport::Viewport,
     widgets,
@@ -31,8 +31,9 @@ use super::{
 use crate::{
     error_text::explain,
     job::{Wake, lock},
-    preset::{Slot, shipped},
+    preset::{FilePath, Slot, shipped},
     render::SubmissionGate,
+    scene::Part,
 };
 
 pub struct Startup {
@@ -126,10 +127,12 @@ impl Editor {
         actions.extend(opened.map(|path| Action::Chosen(Purpose::Open, path)));
         let is_typing = ctx.text_edit_focused();
         ctx.input(|input| {
-            // Any one of six faces brings the others.
-            if let Some(file) = input.raw.dropped_files.first() {
-                actions.push(Action::Dropped(file.path().to_owned()));
-            }
+            let dropped = input
+                .raw
+                .dropped_files
+                .iter()
+                .map(|file| file.path().to_owned());
+            actions.extend(chosen_files::action_for_drop(dropped.collect()));
             for event in &input.events {
                 if let egui::Event::Paste(text) = event
                     && !is_typing
@@ -184,6 +187,11 @@ impl Editor {
         self.workspace
             .follow_preset(&mut self.graphics, self.dialogs.inspected());
 
+        let room = ui.available_rect_before_wrap();
+        if self.dialogs.export.show_contact_sheet(ui) {
+            self.viewport.rest();
+            return room;
+        }
         self.viewport.gives_way = !self.workspace.tasks.running().is_empty();
         let (mut panel, material) = self.workspace.lend();
         self.viewport
@@ -232,6 +240,10 @@ impl Editor {
             Action::Dropped(path) => {
                 chosen_files::take_drop(workspace, path, self.dialogs.inspected())?
             }
+            Action::SetOf(paths) => self
+                .dialogs
+                .open_export(&workspace.document)
+                .turn_to_set(paths)?,
             Action::Start(work) => workspace.start(work),
             Action::Try(part, edit) => workspace.try_edit(part, edit)?,
             Action::Export(export) => workspace.export(export)?,
@@ -293,6 +305,10 @@ impl Editor {
                 None => _ = self.dialogs.open_export(&workspace.document),
             },
             Command::Export => _ = self.dialogs.open_export(&workspace.document),
+            Command::Set => self
+                .dialogs
+                .open_export(&workspace.document)
+                .turn_to(ExportTab::Set),
             Command::Library => self.dialogs.open_library(),
             Command::Help => self.dialogs.shows_help ^= true,
             Command::Undo => workspace.undo(),
@@ -355,6 +371,11 @@ impl Editor {
                 chosen_files::replace_face(workspace, role, face, &path)?
             }
             Purpose::Write { work, .. } => workspace.start(work(path)),
+            Purpose::ForModel { edit, .. } => {
+                workspace.try_edit(Part::Model, edit(FilePath::picked(&path)))?
+            }
+            Purpose::SetFolder => workspace.actions.push(Action::SetOf(vec![path])),
+            Purpose::Template => self.dialogs.export.set_template(&path)?,
             Purpose::LibraryFolder => workspace.settings.library_folder = Some(path),
             Purpose::ExportPath { .. } => self.dialogs.export.set_path(&path),
         }

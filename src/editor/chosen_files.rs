@@ -10,7 +10,9 @@ use super::{
     workspace::Workspace,
 };
 use crate::{
-    cubemap, files, geometry,
+    cubemap,
+    export::set::SetInput,
+    files, geometry,
     material::opening,
     preset::{CubeFace, FaceEdit, FilePath, ImageSource, MapRole, Preset},
     scene::Part,
@@ -106,6 +108,22 @@ fn take_model(path: PathBuf) -> Work {
         })
     })
     .editing()
+}
+
+/// Several presets or models, or a folder of them, are a set of pictures. Any one of six faces brings the others.
+pub fn action_for_drop(paths: Vec<PathBuf>) -> Option<Action> {
+    let is_folder_of_inputs =
+        |path: &PathBuf| path.is_dir() && SetInput::among(std::slice::from_ref(path)).is_ok();
+    let inputs: Vec<_> = paths
+        .iter()
+        .filter(|path| SetInput::could_be(path) || is_folder_of_inputs(path))
+        .cloned()
+        .collect();
+    match inputs.as_slice() {
+        [] => paths.into_iter().next().map(Action::Dropped),
+        [only] if only.is_file() => Some(Action::Dropped(only.clone())),
+        _ => Some(Action::SetOf(inputs)),
+    }
 }
 
 /// A drop has no reliable position, so an image goes to the inspected slot, or the user is asked.

@@ -3,6 +3,7 @@
 use egui::{Key, KeyboardShortcut, Modifiers};
 
 pub const NONE: Modifiers = Modifiers::NONE;
+pub const SHIFT: Modifiers = Modifiers::SHIFT;
 pub const CTRL: Modifiers = Modifiers::COMMAND;
 pub const CTRL_SHIFT: Modifiers = Modifiers::COMMAND.plus(Modifiers::SHIFT);
 
@@ -76,6 +77,7 @@ commands! {
     SaveAs: "Save as…", "Save the preset under another name; its maps keep working.", CTRL_SHIFT + S;
     Collect: "Collect…", "Copy the preset and all its files into one folder.";
     Export: "Export…", "Write a picture, an animation, a cubemap or an engine material.", CTRL_SHIFT + E;
+    Set: "Export a set…", "Write a catalogue or a set of icons, of this preset or of a folder.";
     RepeatExport: "Repeat export", "Run the last export again.", CTRL + E;
     Quit: "Quit", "Close the editor.", CTRL + Q;
     Undo: "Undo", "Take back the last change.", CTRL + Z;
@@ -84,6 +86,11 @@ commands! {
     Search: "Find a parameter", "Search the parameters, slots and terms by their words, or by their names in Unity.", CTRL + F;
     CopyPicture: "Copy picture", "Put the viewport's picture on the clipboard.", NONE + C;
     Frame: "Frame subject", "Fit the subject into the view.", NONE + F;
+    Fit: "Fit to frame", "Centre the subject, and let it fill the view up to a margin.", SHIFT + F;
+    HeroView: "Hero view", "Go back to the camera as the preset was opened.", NONE + Num1;
+    FrontView: "Front view", "Look from the front.", NONE + Num2;
+    SideView: "Side view", "Look from the right side.", NONE + Num3;
+    TopView: "Top view", "Look from above.", NONE + Num4;
     Grid: "All terms", "Show every term at once.", NONE + G;
     NextTerm: "Next term", "Show the next term large.", NONE + Period;
     PreviousTerm: "Previous term", "Show the term before.", NONE + Comma;
@@ -115,6 +122,14 @@ pub const GESTURES: &[(&str, &str)] = &[
 ];
 
 impl Command {
+    /// In the order of [`crate::preset::STANDARD_VIEWS`].
+    pub const VIEWS: [Self; 4] = [
+        Self::HeroView,
+        Self::FrontView,
+        Self::SideView,
+        Self::TopView,
+    ];
+
     pub fn role(self) -> Option<CommandRole> {
         match self {
             Self::Material(command) => Some(command.role),

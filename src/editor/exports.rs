@@ -13,6 +13,7 @@ use crate::{
         engine::{EngineRequest, Foreign},
         maps::{CaptureBackground, MapContent, MapRequest},
         picture::PictureRequest,
+        set::SetRequest,
     },
     files,
     job::Progress,
@@ -37,7 +38,7 @@ pub const CAPTURE: MapContent = MapContent::Capture {
 pub enum Export {
     Picture(PictureRequest),
     AllTerms(PictureRequest),
-    AllVariants(PictureRequest),
+    Set(Box<SetRequest>),
     Animation(AnimationRequest),
     Map(MapRequest),
     Engine(EngineRequest),
@@ -49,11 +50,7 @@ impl Export {
         let mut paths = match self {
             Self::Picture(request) => vec![request.path.clone()],
             Self::AllTerms(request) => request.term_paths(preset),
-            Self::AllVariants(request) => request
-                .variant_paths(preset)
-                .into_iter()
-                .map(|(_, path)| path)
-                .collect(),
+            Self::Set(request) => request.endangered(),
             Self::Animation(request) => request.paths(preset)?,
             Self::Map(request) => request.output.plan(1)?.paths(),
             // It finds out as it runs, and fails with `Foreign`.
@@ -65,9 +62,8 @@ impl Export {
 
     fn path(&self) -> &Path {
         match self {
-            Self::Picture(request) | Self::AllTerms(request) | Self::AllVariants(request) => {
-                &request.path
-            }
+            Self::Picture(request) | Self::AllTerms(request) => &request.path,
+            Self::Set(request) => &request.picture.path,
             Self::Animation(request) => &request.picture.path,
             Self::Map(request) => &request.output.path,
             Self::Engine(request) => &request.folder,
@@ -83,7 +79,7 @@ impl Export {
         match self {
             Self::Picture(request) => exporter.write_picture(preset, request, progress),
             Self::AllTerms(request) => exporter.write_all_terms(preset, request, progress),
-            Self::AllVariants(request) => exporter.write_all_variants(preset, request, progress),
+            Self::Set(request) => exporter.write_set(&request.following(preset), progress),
             Self::Animation(request) => exporter.write_animation(preset, request, progress),
             Self::Map(request) => exporter.write_map(preset, request, progress),
             Self::Engine(request) => exporter.write_engine(preset, request, progress),
@@ -92,30 +88,31 @@ impl Export {
 
     /// It keeps its own preset and its file, so that a retry writes the same whatever has been edited or exported since.
     pub fn work(self, preset: Preset, preset_file: Option<PathBuf>) -> Work {
-        Work::new(
-            format!("Exporting {}", files::name(self.path())),
-            move |exporter, _, progress| {
-                exporter.preset_file.clone_from(&preset_file);
-                let error = match self.run(exporter, &preset, progress) {
-                    Ok(paths) => return Ok(Outcome::Wrote(paths)),
-                    Err(error) => error,
-                };
-                let Self::Engine(request) = self else {
-                    return Err(error);
-                };
-                let Some(Foreign(paths)) = error.downcast_ref() else {
-                    return Err(error);
-                };
-                let forced = Self::Engine(EngineRequest {
-                    force: true,
-                    ..request
-                });
-                Ok(Outcome::WouldReplace(
-                    paths.clone(),
-                    forced.work(preset, preset_file),
-                ))
-            },
-        )
+        let label = match self {
+            Self::Set(_) => "Exporting the set".into(),
+            _ => format!("Exporting {}", files::name(self.path())),
+        };
+        Work::new(label, move |exporter, _, progress| {
+            exporter.preset_file.clone_from(&preset_file);
+            let error = match self.run(exporter, &preset, progress) {
+                Ok(paths) => return Ok(Outcome::Wrote(paths)),
+                Err(error) => error,
+            };
+            let Self::Engine(request) = self else {
+                return Err(error);
+            };
+            let Some(Foreign(paths)) = error.downcast_ref() else {
+                return Err(error);
+            };
+            let forced = Self::Engine(EngineRequest {
+                force: true,
+                ..request
+            });
+            Ok(Outcome::WouldReplace(
+                paths.clone(),
+                forced.work(preset, preset_file),
+            ))
+        })
         .writing()
     }
 }

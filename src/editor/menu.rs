@@ -123,7 +123,11 @@ pub fn menu_bar(ui: &mut Ui, workspace: &mut Workspace, viewport: &Viewport) {
                 ui,
                 workspace,
                 viewport,
-                &[&[Save, SaveAs, Collect], &[Export, RepeatExport], &[Quit]],
+                &[
+                    &[Save, SaveAs, Collect],
+                    &[Export, Set, RepeatExport],
+                    &[Quit],
+                ],
             );
         });
         ui.menu_button("Edit", |ui| {
@@ -138,8 +142,9 @@ pub fn menu_bar(ui: &mut Ui, workspace: &mut Workspace, viewport: &Viewport) {
         ui.menu_button("View", |ui| {
             let overlays = with_role(CommandRole::Overlay);
             let twins = with_role(CommandRole::CompareTwin);
-            let groups: [&[Command]; 5] = [
-                &[vec![Frame, ExportFrame], overlays, vec![Play]].concat(),
+            let groups: [&[Command]; 6] = [
+                &Command::VIEWS,
+                &[vec![Frame, Fit, ExportFrame], overlays, vec![Play]].concat(),
                 &[Grid, NextTerm, PreviousTerm, TermStrip],
                 &[Probe, Clipping],
                 &[vec![Snapshot], twins, vec![Flip]].concat(),

@@ -238,6 +238,18 @@ impl PanelContext<'_> {
             .accessible_name(format!("{name} options"));
     }
 
+    /// Orbiting changes the preset's camera, so the standard views start from the one that it was opened with.
+    pub fn go_to_view(&mut self, name: &str) {
+        let opened = Preset {
+            views: self.preset.views.clone(),
+            camera: self.defaults.camera.clone(),
+            ..Preset::default()
+        };
+        if let Ok(camera) = opened.view(name) {
+            self.preset.camera = camera;
+        }
+    }
+
     pub fn pick_button(&mut self, ui: &mut Ui, pick: Pick, label: &str, help: &str) {
         let is_awaited = self.view.pick == Some(pick);
         let button = ui.add(egui::Button::new(label).selected(is_awaited));

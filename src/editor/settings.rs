@@ -29,6 +29,7 @@ pub enum ExportTab {
     Animation,
     Cubemap,
     Engine,
+    Set,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

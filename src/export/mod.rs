@@ -6,6 +6,7 @@ pub mod engine;
 mod guard;
 pub mod maps;
 pub mod picture;
+pub mod set;
 pub mod stone;
 
 use std::path::{Path, PathBuf};
@@ -20,7 +21,7 @@ use crate::{
     },
     preset::Preset,
     render::{Device, Renderer, surround::GpuBaker},
-    scene::{Asset, Scene, Store},
+    scene::{Asset, Reads, Scene, Store},
 };
 
 /// Runs exports, one at a time.
@@ -66,6 +67,15 @@ impl Exporter {
 
     /// A missing file is an error even where this picture would not use it.
     pub fn scene(&self, preset: &Preset, progress: &Progress) -> Result<Scene> {
+        self.scene_reading(preset, &mut Reads::default(), progress)
+    }
+
+    fn scene_reading(
+        &self,
+        preset: &Preset,
+        reads: &mut Reads,
+        progress: &Progress,
+    ) -> Result<Scene> {
         let mut missing = None;
         preset.clone().for_each_path(&mut |path| {
             missing = missing
@@ -75,7 +85,7 @@ impl Exporter {
         if let Some(path) = missing {
             anyhow::bail!("{}: no such file", path.display());
         }
-        let scene = self.store.scene(preset, progress)?;
+        let scene = self.store.scene_reading(preset, reads, progress)?;
         preset
             .material
             .remarks(&scene)

@@ -1,13 +1,8 @@
 //! Screenshots.
 
-use std::{
-    collections::HashSet,
-    fs::File,
-    io::BufWriter,
-    path::{Path, PathBuf},
-};
+use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use glam::UVec2;
 
 use super::Exporter;
@@ -15,9 +10,8 @@ use crate::{
     files::{self, Batch},
     job::Progress,
     picture::write::{self, Format},
-    preset::{JewelVariant, Preset},
+    preset::Preset,
     render::{Renderer, Shot, Staged, lens::Lens, terms},
-    scene::Scene,
 };
 
 #[derive(Clone, Debug, PartialEq)]
@@ -68,24 +62,6 @@ impl PictureRequest {
             .map(|term| files::with_suffix(&self.path, term.name))
             .collect()
     }
-
-    /// Each variant of the preset, with its file.
-    pub fn variant_paths(&self, preset: &Preset) -> Vec<(JewelVariant, PathBuf)> {
-        let mut taken = HashSet::new();
-        let with_path = |(variant, number): (JewelVariant, usize)| {
-            let mut suffix = files::safe_stem(&variant.name);
-            while !taken.insert(suffix.to_lowercase()) {
-                suffix += &format!("-{number}");
-            }
-            (variant, files::with_suffix(&self.path, &suffix))
-        };
-        preset
-            .variants()
-            .into_iter()
-            .zip(1..)
-            .map(with_path)
-            .collect()
-    }
 }
 
 /// Whether a file of this shot needs an alpha channel.
@@ -98,39 +74,19 @@ pub(super) fn add_picture(
     path: &Path,
     format: Format,
     renderer: &mut Renderer,
-    picture: (&Staged, &Shot),
-    progress: &Progress,
-) -> Result<()> {
-    let write = draw(format, renderer, picture, progress)?.1;
-    batch.add(path, |out| write(out))
-}
-
-type WriteLater = Box<dyn FnOnce(&mut BufWriter<&File>) -> Result<()>>;
-
-/// Returns a hash of the pixels, and what writes them.
-fn draw(
-    format: Format,
-    renderer: &mut Renderer,
     (staged, shot): (&Staged, &Shot),
     progress: &Progress,
-) -> Result<(u64, WriteLater)> {
-    let hash = |bytes: &[u8]| std::hash::BuildHasher::hash_one(&rustc_hash::FxBuildHasher, bytes);
+) -> Result<()> {
     let has_alpha = has_alpha(staged, shot);
-    Ok(if format.is_linear() {
+    if format.is_linear() {
         let image = renderer.linear(staged, shot, progress)?;
-        (
-            hash(bytemuck::cast_slice(&image.pixels)),
-            Box::new(move |out| {
-                write::linear(&image, format, has_alpha || format == Format::Exr, out)
-            }),
-        )
+        batch.add(path, |out| {
+            write::linear(&image, format, has_alpha || format == Format::Exr, out)
+        })
     } else {
         let image = renderer.encoded(staged, shot, progress)?;
-        (
-            hash(&image),
-            Box::new(move |out| write::encoded(image, format, has_alpha, out)),
-        )
-    })
+        batch.add(path, |out| write::encoded(image, format, has_alpha, out))
+    }
 }
 
 impl Exporter {
@@ -161,43 +117,6 @@ impl Exporter {
             .enumerate()
             .map(|(term, path)| (path, Shot { term, ..shot }));
         self.write_shots(preset, request, shots.collect(), progress)
-    }
-
-    pub fn write_all_variants(
-        &mut self,
-        preset: &Preset,
-        request: &PictureRequest,
-        progress: &Progress,
-    ) -> Result<Vec<PathBuf>> {
-        let (format, shot) = (request.format()?, request.shot(preset)?);
-        let (variants, paths): (Vec<_>, Vec<_>) = request.variant_paths(preset).into_iter().unzip();
-        ensure!(
-            !variants.is_empty(),
-            "this preset has no variants; give a jewel's materials some"
-        );
-        let mut batch = self.batch_for(preset, &paths, progress)?;
-        let loaded = self
-            .scene(preset, &progress.span(0.0, 0.1))?
-            .at(request.time_s);
-        let renderer = self.renderer()?;
-        let mut drawn = std::collections::HashMap::new();
-        for (index, (variant, path)) in variants.iter().zip(&paths).enumerate() {
-            let staged = renderer.stage(&Scene {
-                preset: preset.in_variant(variant),
-                ..loaded.clone()
-            })?;
-            let part = progress.span(0.1, 1.0).part(index, paths.len());
-            let (hash, write) = draw(format, renderer, (&staged, &shot), &part)?;
-            match *drawn.entry(hash).or_insert(index) {
-                first if first == index => batch.add(path, |out| write(out))?,
-                first => progress.notice(format!(
-                    "the variant `{}` looks the same as `{}`, so it has no picture of its own",
-                    variant.name, variants[first].name
-                )),
-            }
-        }
-        progress.report(1.0)?;
-        batch.commit()
     }
 
     fn write_shots(

@@ -47,11 +47,20 @@ pub fn stem(path: &Path) -> String {
 
 /// A user's text as part of a file name that is safe on every system, and inside any quotes.
 pub fn safe_stem(text: &str) -> String {
+    safe_stem_within(text, 32)
+}
+
+pub fn safe_stem_within(text: &str, most_letters: usize) -> String {
     let words: Vec<_> = text
         .split(|c: char| !c.is_alphanumeric())
         .filter(|word| !word.is_empty())
         .collect();
-    let stem: String = words.join("-").to_lowercase().chars().take(32).collect();
+    let stem: String = words
+        .join("-")
+        .to_lowercase()
+        .chars()
+        .take(most_letters)
+        .collect();
     let is_device = matches!(
         stem.trim_end_matches(|c: char| c.is_ascii_digit()),
         "con" | "prn" | "aux" | "nul" | "com" | "lpt"

@@ -18,7 +18,7 @@ use crate::{
     job::Progress,
     preset::{Material, Preset},
     render::{Renderer, Shaded},
-    scene::Store,
+    scene::{Scene, Store},
 };
 
 /// Loading declares its share of this trait in [`crate::scene::Subject`], and the renderer in
@@ -27,6 +27,11 @@ pub trait AnyMaterial: Shaded + engine::ForEngines {
     /// Whether a dropped model should become its subject, and not open as a new piece.
     fn takes_model(&self, _model: &Jewellery) -> bool {
         false
+    }
+
+    /// Its stones and metals, with their weights.
+    fn inventory(&self, _scene: &Scene) -> Vec<InventoryRow> {
+        Vec::new()
     }
 
     /// Its stone as it is rendered: centred, scaled and wound outward, with flat normals.
@@ -44,6 +49,18 @@ pub trait AnyMaterial: Shaded + engine::ForEngines {
     ) -> Result<Preset> {
         bail!("this material is shaded in one way only, so there is nothing to match")
     }
+}
+
+/// Stones of one kind and size, or the metal of one alloy.
+#[derive(Default)]
+pub struct InventoryRow {
+    pub material: String,
+    pub shape: &'static str,
+    pub size: String,
+    pub count: Option<usize>,
+    pub carats: Option<f32>,
+    pub grams: Option<f32>,
+    pub note: String,
 }
 
 impl Deref for Material {

@@ -1,18 +1,18 @@
-//! Opening a model where a preset is expected. It becomes a jewel.
+//! Opening a preset, or a model in its place, which becomes a jewel.
 
 use std::{
     path::{Path, PathBuf},
     sync::Arc,
 };
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
 use super::jewel::dressing;
 use crate::{
     files,
     geometry::{self, jewellery::Jewellery},
     job::Progress,
-    preset::{JewelModel, Preset, shipped},
+    preset::{JewelModel, Optics, Preset, shipped},
     scene::{Reads, Store},
 };
 
@@ -44,8 +44,54 @@ pub fn open_preset_or_model(name: &Path, store: &Store) -> Result<(Preset, Optio
         opened => opened,
     }
 }
+/// What is done to a preset as it is opened, in this order, so that each can refine the one before.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Changes {
+    pub template: Option<Preset>,
+    pub gem: Option<Optics>,
+    /// Each is `PATH=RON`.
+    pub assignments: Vec<String>,
+}
+
+impl Changes {
+    pub fn open(&self, name: &Path, store: &Store) -> Result<Preset> {
+        let (preset, path) = open_preset_or_model(name, store)?;
+        self.applied(preset, path.as_deref(), store)
+    }
+
+    /// `path` is the preset's file, from whose folder the assignments' paths start.
+    pub fn applied(&self, opened: Preset, path: Option<&Path>, store: &Store) -> Result<Preset> {
+        let mut preset = opened.clone();
+        if let Some(template) = &self.template {
+            preset.take_stage_of(template);
+        }
+        if let Some(optics) = self.gem {
+            let name = path.map_or(preset.name.clone(), |path| path.display().to_string());
+            ensure!(
+                preset.set_gem(optics),
+                "{name}: this material has no stone for --gem"
+            );
+        }
+        preset.assign(
+            &self.assignments,
+            &files::folder_of(path.unwrap_or(Path::new("here"))),
+        )?;
+        follow_model(&mut preset, &opened, store)?;
+        // A rule must reach the parts that the preset leaves to guesses too.
+        if preset.pictures.has_rules()
+            && let Some(jewel) = preset.jewel_mut()
+        {
+            let piece = jewel
+                .source()
+                .load(store, &mut Reads::default(), &Progress::default())?;
+            dressing::adopt_guesses(jewel, &piece);
+        }
+        Ok(preset)
+    }
+}
+
 /// Call it after a preset has been changed by hand. If it was given another model but no other looks, they are fitted to it.
-pub fn follow_model(preset: &mut Preset, before: &Preset, store: &Store) -> Result<()> {
+fn follow_model(preset: &mut Preset, before: &Preset, store: &Store) -> Result<()> {
     let Some((jewel, before)) = preset.jewel_mut().zip(before.jewel()) else {
         return Ok(());
     };

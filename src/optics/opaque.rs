@@ -15,7 +15,7 @@ impl From<&MetalLook> for MetalUniform {
     fn from(metal: &MetalLook) -> Self {
         Self {
             f0: metal.color(),
-            roughness: metal.roughness,
+            roughness: metal.even_roughness(),
             f82: metal.edge_color(),
         }
     }

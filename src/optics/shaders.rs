@@ -14,3 +14,5 @@ pub const QUICK: ShaderFile = shader!("optics/portable/quick");
 
 /// Lets [`FACET_TABLE`] follow a mesh that an engine has moved or stretched.
 pub const ENGINE_SPACE: ShaderFile = shader!("optics/engines/space");
+pub const PATTERNS: ShaderFile = shader!("optics/portable/effects/patterns");
+pub const FINISHES: ShaderFile = shader!("optics/portable/finishes");

@@ -124,7 +124,7 @@ impl Substance {
         let has_pattern = self.effects.iter().any(Effect::has_pattern);
         variant
             .files
-            .extend(has_pattern.then_some(shader!("optics/portable/effects/patterns")));
+            .extend(has_pattern.then_some(shaders::PATTERNS));
         for (switch, files) in self.effects.iter().map(parts_of) {
             variant.switches.push(switch);
             for file in files {

@@ -105,6 +105,22 @@ impl Diamond {
         }
     }
 
+    pub fn set_optics(&mut self, optics: Optics) {
+        self.ior = optics.ior;
+        self.traced.dispersion = optics.dispersion;
+        self.traced.absorption = optics.absorption;
+        self.set_effects(optics.effects);
+    }
+
+    /// Cubemap mode would show little of a stone's first effect, so that brings Quick mode with it.
+    pub fn set_effects(&mut self, effects: Effects) {
+        let is_first = self.effects.in_use().is_empty() && !effects.in_use().is_empty();
+        if is_first && self.mode == DiamondMode::Cubemap {
+            self.set_mode(DiamondMode::Quick);
+        }
+        self.effects = effects;
+    }
+
     /// A built-in pattern is colourless whatever `colored_interior` says.
     pub fn interior_has_color(&self) -> bool {
         let source = &self.refract_map.source;

@@ -148,6 +148,19 @@ impl Effects {
         }
     }
 
+    /// Fits an effect that has just been added to the gem's colour and its other effects.
+    pub fn suit(&mut self, effect: Effect, gem_color: Vec3) {
+        let hue = gem_color / gem_color.max_element().max(1e-6);
+        match effect {
+            Effect::Glow if hue.min_element() < 0.7 => {
+                self.glow = (hue.powf(0.5) * 300.0).round() / 100.0
+            }
+            // Plain cracks would be lost in the glow.
+            Effect::Cracks => self.crack_glow = 0.6 * self.glow,
+            _ => {}
+        }
+    }
+
     pub fn remove(&mut self, effect: Effect) {
         let mut default = Self::default();
         for name in effect.fields() {

@@ -6,7 +6,8 @@ use glam::{Vec3, vec3};
 use serde::{Deserialize, Serialize};
 
 use super::{
-    ALLOYS, Cut, Effects, FilePath, Optics, absorption_of, color_of,
+    ALLOYS, Cut, Effects, Engraving, FilePath, MetalFinish, Optics, Pair, Recut, Slot,
+    absorption_of, color_of,
     table::{Meta, Node, Param, choice, meta, section},
 };
 use crate::limits;
@@ -19,6 +20,14 @@ section! {
             meta("Materials", "What its parts are made of. A part that no material names takes what its file says, or a guess.");
         hidden: Vec<String> = Vec::new(), meta("Hidden", "The names of parts that are left out.");
         pose: JewelPose = JewelPose::default(), meta("Pose", "Turns the piece apart from the camera.");
+        pair: Pair = Pair::Single, meta("Pair", "Shows two side by side, as for earrings. Weights and exports are then of both.");
+        pair_gap: f32 = 0.2, meta("Gap", "The room between the two, as a share of one piece's radius.").slider(0.0, 1.0, "of 1").within(0.0, 10.0);
+        recuts: Vec<Recut> = Vec::new(), meta("Other cuts", "Stones of the model that are given another cut.");
+        engravings: Vec<Engraving> = Vec::new(), meta("Engravings", "Text and images that are cut into the metal.");
+        stone_environment: Option<Slot> = None,
+            meta("Stones' environment", "`Some((...))` is what faceted stones see, in place of the environment and the ground. They need harder light than metal.");
+        metal_tint: f32 = 1.0,
+            meta("Metal in stones", "How far the setting colours faceted stones. 1 is the truth, and 0 keeps diamonds white in yellow gold.").share();
         keep_frame: bool = false,
             meta("Keep framing", "Hiding parts leaves the others where they are. Otherwise they are centred and fill the picture.");
         ring_size: f32 = 0.0,
@@ -56,11 +65,11 @@ pub enum PieceSource {
 
 section! {
     RingDesign {
-        setting: RingSetting = RingSetting::Solitaire, meta("Setting", "The centre stone alone, or with a halo of small ones.");
+        setting: RingSetting = RingSetting::Solitaire, meta("Setting", "The centre stone alone, with a halo of small ones, or a band with no stone.");
         cut: Cut = Cut::default(), meta("Cut", "Of the centre stone.");
         stone_width_mm: f32 = 6.5, meta("Stone width", "Of the centre stone.").bounded(3.0, 12.0, "mm");
         claws: u32 = 6, meta("Claws", "How many hold the centre stone.").bounded(3.0, 8.0, "claws");
-        band_width_mm: f32 = 2.2, meta("Band width", "Along the finger.").bounded(1.4, 5.0, "mm");
+        band_width_mm: f32 = 2.2, meta("Band width", "Along the finger.").bounded(1.4, 10.0, "mm");
     }
 }
 
@@ -68,6 +77,7 @@ choice! {
     RingSetting {
         Solitaire = "Solitaire",
         Halo = "Halo",
+        Band = "Plain band",
     }
 }
 
@@ -131,7 +141,10 @@ section! {
         alloy: String = ALLOYS[0].name.into(), meta("Alloy", "Its name, which gives its density and its colour.");
         f0: Vec3 = Vec3::ZERO, meta("Colour", "What it mirrors head-on. It changes no weight, and (0, 0, 0) takes the alloy's.").color().within(0.0, 1.0);
         f82: Vec3 = Vec3::ZERO, meta("Edge colour", "What it mirrors at 82°; (0, 0, 0) follows the colour.").color().within(0.0, 1.0).rare();
-        roughness: f32 = 0.08, meta("Roughness", "Polished is below 0.1, and satin about 0.35.").share();
+        roughness: f32 = 0.08, meta("Roughness", "Blurs its reflections. A finish adds to it.").share();
+        finish: MetalFinish = MetalFinish::Polished, meta("Finish", "How its surface is worked. The model needs no UVs for it.");
+        finish_strength: f32 = 1.0, meta("Strength", "How deep the scratches, the grain or the dents are.").bounded(0.0, 2.0, "×");
+        finish_size: f32 = 1.0, meta("Grain size", "How large they are.").slider(0.3, 3.0, "×").within(0.1, 20.0);
         textured: bool = false, TEXTURED;
     }
 }
@@ -206,7 +219,7 @@ impl Look {
     pub fn swatch(&self) -> Vec3 {
         match self {
             // Metal mostly shows after more than one bounce.
-            Self::Metal(metal) => metal.color().powf(2.0),
+            Self::Metal(metal) => metal.color().powf(1.7),
             Self::Gem(gem) => color_of(gem.absorption),
             Self::Pearl(gloss) | Self::Enamel(gloss) => gloss.color,
             Self::Surface(surface) => surface.color,

@@ -12,6 +12,8 @@ section! {
         size_deg: Vec2 = vec2(30.0, 30.0),
             meta("Size", "Its width and height. A smaller lamp throws sharper shadows and caustics, and gives more fire.").slider(0.5, 90.0, "°").within(0.5, 180.0);
         softness: f32 = 0.2, meta("Softness", "How far its edge fades.").share();
+        gradient: f32 = 0.0, meta("Gradient", "How much it fades from its top to its bottom, which gives flat metal a sweep of light.").share();
+        turn_deg: f32 = 0.0, meta("Turn", "Turns it about its own middle.").angle();
         color: Vec3 = Vec3::ONE, meta("Colour", "The colour of its light.").color();
         strength: f32 = 0.4,
             meta("Strength", "At 1 it alone lights a white card that faces it to white, whatever its size. A flag is black from 1.").gain(2.0).within(0.0, 1000.0);

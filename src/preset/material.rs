@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     Character, Clip, Diamond, FaceKind, ImageRole, ImageSlot, ImageSource, Jewel, JewelVariant,
-    Look, MapRole, Preset, Sky, Slot,
+    MapRole, Preset, Sky, Slot,
     table::{Node, Param},
 };
 
@@ -144,12 +144,6 @@ impl Preset {
         preset
     }
 
-    /// The look of a piece's first stones.
-    pub fn first_gem_mut(&mut self) -> Option<&mut Look> {
-        let looks = self.jewel_mut()?.looks.iter_mut();
-        looks.map(|look| &mut look.look).find(|look| look.is_gem())
-    }
-
     /// A character keeps the painted ground.
     pub fn can_light_ground(&self) -> bool {
         match self.material {
@@ -188,6 +182,7 @@ impl Preset {
             MapRole::EnvLight => Some(&self.diamond()?.env_light_map),
             MapRole::Dispersion => Some(&self.diamond()?.dispersion_map),
             MapRole::BakeEnvironment => self.diamond()?.bake.environment.as_ref(),
+            MapRole::Stones => self.jewel()?.stone_environment.as_ref(),
         }
     }
 
@@ -198,6 +193,7 @@ impl Preset {
             MapRole::EnvLight => Some(&mut self.diamond_mut()?.env_light_map),
             MapRole::Dispersion => Some(&mut self.diamond_mut()?.dispersion_map),
             MapRole::BakeEnvironment => self.diamond_mut()?.bake.environment.as_mut(),
+            MapRole::Stones => self.jewel_mut()?.stone_environment.as_mut(),
         }
     }
 

@@ -1,8 +1,20 @@
-//! Alloys by name. `docs/jewellery.md` says where their figures come from.
+//! Alloys by name, and finishes. `docs/jewellery.md` says where their figures come from.
 
+use anyhow::{Context, Result};
 use glam::{Vec3, vec3};
 
-use super::MetalLook;
+use super::{MetalLook, table::choice};
+
+choice! {
+    MetalFinish {
+        Polished = "Polished",
+        Satin = "Satin",
+        BrushedAlong = "Brushed along",
+        BrushedAcross = "Brushed across",
+        Sandblasted = "Sandblasted",
+        Hammered = "Hammered",
+    }
+}
 
 pub struct Alloy {
     pub name: &'static str,
@@ -22,15 +34,15 @@ const fn alloy(name: &'static str, density: f32, f0: [f32; 3], f82: [f32; 3]) ->
     }
 }
 
-/// White gold of every karat is plated with rhodium, and so has its colour.
-const RHODIUM: [[f32; 3]; 2] = [[0.797, 0.765, 0.742], [0.72, 0.715, 0.721]];
+/// White gold of every karat is plated with rhodium, which shops show brighter and cooler than it measures.
+const RHODIUM: [[f32; 3]; 2] = [[0.87, 0.87, 0.88], [0.83, 0.835, 0.85]];
 
 #[rustfmt::skip]
 pub const ALLOYS: &[Alloy] = &[
-    alloy("18k yellow gold", 15.53, [0.98, 0.745, 0.355], [0.98, 0.86, 0.64]),
-    alloy("18k rose gold", 15.02, [0.943, 0.62, 0.486], [0.955, 0.77, 0.69]),
+    alloy("18k yellow gold", 15.53, [1.0, 0.735, 0.325], [0.99, 0.855, 0.61]),
+    alloy("18k rose gold", 15.02, [0.97, 0.615, 0.48], [0.97, 0.765, 0.68]),
     alloy("18k white gold", 14.69, RHODIUM[0], RHODIUM[1]),
-    alloy("14k yellow gold", 13.05, [0.96, 0.765, 0.43], [0.97, 0.87, 0.68]),
+    alloy("14k yellow gold", 13.05, [0.985, 0.755, 0.385], [0.98, 0.865, 0.65]),
     alloy("14k rose gold", 13.26, [0.94, 0.625, 0.51], [0.952, 0.77, 0.7]),
     alloy("14k white gold", 12.61, RHODIUM[0], RHODIUM[1]),
     alloy("10k yellow gold", 11.57, [0.94, 0.77, 0.49], [0.96, 0.87, 0.71]),
@@ -62,6 +74,17 @@ impl Alloy {
         };
         ALLOYS.iter().find(is_named)
     }
+
+    /// As [`Self::named`], with an error that lists the names.
+    pub fn known(name: &str) -> Result<&'static Self> {
+        Self::named(name).with_context(|| {
+            let names: Vec<_> = ALLOYS.iter().map(|alloy| alloy.name).collect();
+            format!(
+                "there is no alloy `{name}`; there are: {}",
+                names.join(", ")
+            )
+        })
+    }
 }
 
 impl MetalLook {
@@ -70,6 +93,46 @@ impl MetalLook {
             alloy: alloy.name.into(),
             ..Self::default()
         }
+    }
+
+    /// The same finish on another alloy, without the file's maps.
+    pub fn in_alloy(&self, alloy: &Alloy) -> Self {
+        Self {
+            // With the maps gone, the roughness that they multiplied would be far too high.
+            roughness: if self.textured {
+                Self::default().roughness
+            } else {
+                self.roughness
+            },
+            finish: self.finish,
+            finish_strength: self.finish_strength,
+            finish_size: self.finish_size,
+            ..Self::of(alloy)
+        }
+    }
+
+    /// Its roughness with that of its finish. Scratches add more across themselves.
+    pub fn even_roughness(&self) -> f32 {
+        let of_finish: f32 = match self.finish {
+            MetalFinish::Polished | MetalFinish::Hammered => 0.0,
+            MetalFinish::Satin => 0.36,
+            MetalFinish::BrushedAlong | MetalFinish::BrushedAcross => 0.2,
+            MetalFinish::Sandblasted => 0.48,
+        };
+        self.roughness
+            .hypot(of_finish * self.finish_strength.sqrt())
+            .min(1.0)
+    }
+
+    /// The one roughness that comes nearest, for a standard material.
+    pub fn overall_roughness(&self) -> f32 {
+        let of_scratches = match self.finish {
+            MetalFinish::BrushedAlong | MetalFinish::BrushedAcross => {
+                0.26 * self.finish_strength.sqrt()
+            }
+            _ => 0.0,
+        };
+        self.even_roughness().hypot(of_scratches).min(1.0)
     }
 
     /// A preset with an unknown alloy is refused when it is read.

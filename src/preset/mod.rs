@@ -1,5 +1,6 @@
 //! The document: plain data that knows neither the GPU nor the window.
 
+mod alterations;
 mod animation;
 mod character;
 mod diamond;
@@ -16,18 +17,22 @@ mod lamp;
 mod material;
 mod metals;
 mod path;
+mod pictures;
 mod shapes;
 pub mod shipped;
 mod sky;
 mod slot;
 mod stage;
 mod stone;
+mod switching;
 pub mod table;
 #[cfg(test)]
 mod tests;
 mod validate;
+mod views;
 
 pub use self::{
+    alterations::*,
     animation::*,
     character::*,
     diamond::*,
@@ -38,13 +43,15 @@ pub use self::{
     jewel::*,
     lamp::*,
     material::Material,
-    metals::{ALLOYS, Alloy},
+    metals::{ALLOYS, Alloy, MetalFinish},
     path::FilePath,
+    pictures::*,
     shapes::*,
     sky::*,
     slot::*,
     stage::*,
     stone::*,
+    views::*,
 };
 use table::{Node, meta, section};
 
@@ -57,6 +64,7 @@ section! {
         name: String = String::new(), meta("Name", "Shown in the preset browser, and given to exported materials.");
         notes: String = String::new(), meta("Notes", "Free text. Comments do not survive saving; notes do.");
         camera: Camera = Camera::default(), meta("Camera", "Where the picture is taken from.");
+        views: Vec<SavedView> = Vec::new(), meta("Views", "Cameras that are saved by name. One called `hero`, `front`, `side` or `top` replaces that standard view.");
         light: Light = Light::default(), meta("Light", "One distant light.");
         environment: Slot = MapRole::Environment.default_slot(),
             meta("Environment", "The surroundings.").unity("_EnvTex");
@@ -67,6 +75,7 @@ section! {
         flare: Flare = Flare::default(), meta("Flare", "Stars on the brightest points of the subject.");
         display: Display = Display::default(), meta("Display", "How linear light becomes a picture.");
         turntable: Turntable = Turntable::default(), meta("Turntable", "Spins the subject as time passes.");
+        pictures: Pictures = Pictures::default(), meta("Set of pictures", "What a set makes of each model or preset, when this preset is its template.");
         engine: EngineOptions = EngineOptions::default(), meta("Engine export", "Choices for exported materials.");
         material: Material = Material::Diamond(Box::default()),
             meta("Material", "`Diamond((...))`, `Kirby((...))`, `Jewel((...))`, or `Sky((...))` for the environment alone. Required.");

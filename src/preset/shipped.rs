@@ -33,6 +33,9 @@ const PRESETS: &[(&str, &str)] = embed![
     "pearl",
     "solitaire",
     "halo",
+    "band",
+    "shop",
+    "icons",
     "kirby",
     "drizzle",
     "winkle",
@@ -45,11 +48,16 @@ const PRESETS: &[(&str, &str)] = embed![
 ];
 
 /// Each studio, and the preset whose environment it is.
-pub const STUDIOS: [(&str, &str); 3] = [
+pub const STUDIOS: [(&str, &str); 5] = [
+    ("Metal on white", "shop"),
+    ("Metal on black", "band"),
     ("White tent", "photo-sapphire"),
     ("Dark, with strips", "photo-diamond"),
     ("Sunny", "photo-sunlit"),
 ];
+
+/// The presets that are made to be templates.
+pub const TEMPLATES: [&str; 2] = ["shop", "icons"];
 
 pub fn names() -> impl Iterator<Item = &'static str> {
     PRESETS.iter().map(|(name, _)| *name)
@@ -63,13 +71,11 @@ pub fn preset(name: &str) -> Option<Preset> {
 /// A piece's file, upright in the solitaire's studio.
 pub fn piece(path: &Path) -> Preset {
     let studio = preset("solitaire").expect("it is shipped");
+    let ring = studio.jewel().cloned().unwrap_or_default();
     let jewel = Jewel {
         model: JewelModel::File(FilePath::picked(path)),
-        pose: studio
-            .jewel()
-            .map(|ring| ring.pose.clone())
-            .unwrap_or_default(),
-        ..Jewel::default()
+        looks: Vec::new(),
+        ..ring
     };
     Preset {
         name: crate::files::stem(path),

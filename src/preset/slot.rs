@@ -11,7 +11,7 @@ use super::{
 section! {
     Slot {
         source: MapSource = MapSource::Unset,
-            meta("Source", "`File(\"path\")`, `Studio`, `Sunset`, `Night`, `Dome((...))`, `Interior`, `Lights((...))`, `Rainbow((...))`, `BrightAreas((...))` or `Baked`.");
+            meta("Source", "`File(\"path\")`, `Studio`, `Sunset`, `Night`, `Sparkle`, `Dome((...))`, `Interior`, `Lights((...))`, `Rainbow((...))`, `BrightAreas((...))` or `Baked`.");
         intensity: f32 = 1.0, meta("Intensity", "Multiplies the map.").gain(4.0);
         rotation_deg: f32 = 0.0, meta("Rotation", "Turns the map anticlockwise, seen from above.").angle();
         layout: Option<Layout> = None, meta("Layout", "`None` recognises it from the shape; `Some(Hcross)` and so on override.");
@@ -44,6 +44,7 @@ pub enum MapSource {
     Studio,
     Sunset,
     Night,
+    Sparkle,
     Dome(Dome),
     Interior,
     Lights(Lights),
@@ -73,6 +74,7 @@ impl MapSource {
             Self::Studio => "Jeweller's studio",
             Self::Sunset => "Sunset",
             Self::Night => "Night",
+            Self::Sparkle => "Hard light for stones",
             Self::Dome(_) => "Plain dome",
             Self::Interior => "Interior pattern",
             Self::Lights(_) => "Scattered lights",
@@ -248,6 +250,7 @@ choice! {
         EnvLight = "Light map",
         Dispersion = "Dispersion map",
         BakeEnvironment = "Bake's environment",
+        Stones = "Stones' environment",
     }
 }
 
@@ -267,6 +270,7 @@ impl MapRole {
             Self::EnvLight => param!(Diamond.env_light_map),
             Self::Dispersion => param!(Diamond.dispersion_map),
             Self::BakeEnvironment => param!(Diamond.bake.environment),
+            Self::Stones => param!(Jewel.stone_environment),
         }
     }
 
@@ -277,6 +281,7 @@ impl MapRole {
     pub fn default_slot(self) -> Slot {
         let source = match self {
             Self::Environment | Self::BakeEnvironment => MapSource::Studio,
+            Self::Stones => MapSource::Sparkle,
             Self::Refract => MapSource::Interior,
             Self::EnvLight => MapSource::Lights(Lights::default()),
             Self::Dispersion => MapSource::Rainbow(Rainbow::default()),
@@ -294,6 +299,7 @@ impl MapRole {
             Self::Environment | Self::BakeEnvironment => {
                 [&skies[..], &[MapSource::Dome(Dome::default())]].concat()
             }
+            Self::Stones => [MapSource::Sparkle].into_iter().chain(skies).collect(),
             Self::Refract => [MapSource::Baked, MapSource::Interior]
                 .into_iter()
                 .chain(skies)

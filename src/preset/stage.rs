@@ -138,7 +138,7 @@ section! {
         length: f32 = 1.0,
             meta("Length", "The longest ray, as a share of the image height.").slider(0.0, 1.5, "of 1").within(0.0, 4.0);
         angle_deg: f32 = 20.0, meta("Angle", "Turns every star.").angle();
-        glow: f32 = 0.7, meta("Glow", "A soft halo around each star.").gain(2.0);
+        glow: f32 = 0.7, meta("Halo", "A soft halo around each star.").gain(2.0);
         stars: u32 = 24, meta("Stars", "At most this many of the brightest points flare.").bounded(1.0, 32.0, "stars");
     }
 }

@@ -24,6 +24,17 @@ impl Preset {
             self.camera.eye.distance(self.camera.target) > 1e-6,
             "camera.eye and camera.target are the same point"
         );
+        if let Some(view) = self
+            .views
+            .iter()
+            .find(|view| view.camera.distance() <= 1e-6)
+        {
+            bail!(
+                "the view `{}` has its eye and its target at the same point",
+                view.name
+            );
+        }
+        self.pictures.validate()?;
         ensure!(
             self.light.direction.length() > 1e-12,
             "light.direction has no length"
@@ -63,6 +74,16 @@ impl Preset {
             "variants",
             limits::VARIANTS,
         )?;
+        let pictures = &self.pictures;
+        for (list, count) in [
+            (param!(Preset.views), self.views.len()),
+            (param!(Preset.pictures.views), pictures.views.len()),
+            (param!(Preset.pictures.sizes), pictures.sizes.len()),
+            (param!(Preset.pictures.metals), pictures.metals.len()),
+            (param!(Preset.pictures.gems), pictures.gems.len()),
+        ] {
+            check_count(list, count, "entries", limits::VIEWS)?;
+        }
         for role in MapRole::ALL {
             let count = self.slot(*role).map_or(0, |slot| slot.lamps.len());
             check_count(role.handle(), count, "lamps", limits::LAMPS)?;
@@ -112,17 +133,19 @@ impl Jewel {
                 .map(|variant| &variant.look)
                 .chain([&own.look])
             {
-                if let super::Look::Metal(metal) = look
-                    && super::Alloy::named(&metal.alloy).is_none()
-                {
-                    let names: Vec<_> = super::ALLOYS.iter().map(|alloy| alloy.name).collect();
-                    bail!(
-                        "there is no alloy `{}`; there are: {}",
-                        metal.alloy,
-                        names.join(", ")
-                    );
+                if let super::Look::Metal(metal) = look {
+                    super::Alloy::known(&metal.alloy)?;
                 }
             }
+        }
+        for engraving in &self.engravings {
+            let letters = engraving.text.chars().count();
+            check_count(
+                param!(Jewel.engravings),
+                letters,
+                "letters in one text",
+                limits::ENGRAVED_LETTERS,
+            )?;
         }
         if let JewelModel::Ring(_) = self.model {
             ensure!(
@@ -141,6 +164,12 @@ impl Jewel {
     }
 
     pub(super) fn validate_counts(&self) -> Result<()> {
+        check_count(
+            param!(Jewel.engravings),
+            self.engravings.len(),
+            "engravings",
+            limits::ENGRAVINGS,
+        )?;
         let looks = param!(Jewel.looks);
         check_count(looks, self.looks.len(), "looks", limits::JEWEL_LOOKS)?;
         check_count(

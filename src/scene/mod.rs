@@ -19,7 +19,7 @@ pub use self::{
     recipe::Recipe,
     request::{BAKE_SAMPLES, BakeRequest, Part, Request},
     store::{Baker, Reads, Store},
-    subject::{Stance, Subject, Surface},
+    subject::{Stance, Subject, Surface, outline_of},
 };
 use crate::{
     cubemap::{key_light::KeyLight, skylight::Skylight},
@@ -38,7 +38,7 @@ pub struct Scene {
     pub preset: Preset,
     pub time_s: f32,
     /// By [`MapRole`]; `None` where the picture does not need one.
-    pub maps: [Option<Arc<LoadedMap>>; 5],
+    pub maps: [Option<Arc<LoadedMap>>; MapRole::ALL.len()],
     /// By [`ImageRole`].
     pub images: [Option<Arc<Bitmap>>; 4],
     /// What the material's own recipes have made. It finds them by their types.

@@ -163,6 +163,17 @@ impl Store {
             .sum()
     }
 
+    /// Lets go of what was made from a file and is not in use, for work that will not come back to it.
+    pub fn forget(&self, file: &Path) {
+        let is_from_it = |entry: &Entry| {
+            entry
+                .reads
+                .paths()
+                .any(|path| files::resolve(path) == files::resolve(file))
+        };
+        lock(&self.entries).retain(|entry| entry.asset.is_in_use() || !is_from_it(entry));
+    }
+
     pub fn cached(&self, request: &Request) -> Option<(Asset, Reads)> {
         let mut entries = lock(&self.entries);
         let index = entries.iter().position(|entry| entry.request == *request)?;
@@ -341,6 +352,7 @@ fn generated(source: &MapSource) -> Result<Map> {
         MapSource::Studio => generate::studio(),
         MapSource::Sunset => generate::sunset(),
         MapSource::Night => generate::night(),
+        MapSource::Sparkle => generate::sparkle(),
         MapSource::Dome(dome) => generate::dome(dome),
         MapSource::Interior => generate::interior(),
         MapSource::Lights(lights) => generate::lights(lights),

@@ -3,7 +3,10 @@
 use glam::{Quat, Vec2, Vec3};
 
 use super::{BakeRequest, Part, Request, Scene};
-use crate::preset::{Preset, Slot};
+use crate::{
+    cubemap::spiral_direction,
+    preset::{Preset, Slot},
+};
 
 pub trait Subject {
     /// What its own picture needs loaded. The background and the shadow are added to these.
@@ -46,10 +49,24 @@ pub trait Subject {
     /// The centre and radius of a sphere round it.
     fn bounds(&self, scene: &Scene) -> (Vec3, f32);
 
+    /// Points in world space that it just fits between, from any side.
+    fn outline(&self, scene: &Scene) -> Vec<Vec3> {
+        let (center, radius) = self.bounds(scene);
+        outline_of(|direction| center + radius * direction)
+    }
+
     fn stance(&self, scene: &Scene) -> Stance;
 
     /// Where a ray first meets it.
     fn surface_along(&self, scene: &Scene, origin: Vec3, direction: Vec3) -> Option<Surface>;
+}
+
+/// For [`Subject::outline`], from the point that lies farthest in each direction.
+pub fn outline_of(farthest: impl Fn(Vec3) -> Vec3) -> Vec<Vec3> {
+    const DIRECTIONS: usize = 600;
+    (0..DIRECTIONS)
+        .map(|index| farthest(spiral_direction(index, DIRECTIONS)))
+        .collect()
 }
 
 /// A place on a subject, in world space.

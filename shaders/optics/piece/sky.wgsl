@@ -1,5 +1,8 @@
 // The sky, as the paths of a piece see it. `src/optics/surroundings.rs` binds it.
 
+// The blurred cube is too coarse for a path that is scattered no more than this.
+const SHARP_SPREAD = 0.02;
+
 struct Surroundings {
     // What light that is still in the piece when tracing stops is taken to meet.
     mean: vec3f,
@@ -17,8 +20,7 @@ fn sky_along(path: Path) -> vec3f {
     if faces_ground(ray.direction) {
         return ground_light_along(ray.origin, ray.direction);
     }
-    // The blurred cube is too coarse for a path that is hardly scattered.
-    if path.spread > 0.02 {
+    if path.spread > SHARP_SPREAD {
         return look_up_level(blurred_texture, sampling.maps[1], ray.direction, log2(path.spread * sampling.maps[1].face_size));
     }
     return look_up(environment_texture, sampling.maps[0], ray.direction);

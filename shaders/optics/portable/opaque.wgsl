@@ -24,6 +24,8 @@ struct Opaque {
     opacity: f32,
     // The shading normal.
     normal: vec3f,
+    // It points across the scratches of brushed metal, and its length is the GGX width that they add that way.
+    scratches: vec3f,
 }
 
 // The one way of scattering that a sample takes: diffuse, or else a GGX reflection.
@@ -41,8 +43,17 @@ fn metal_reflectance(metal: Metal, cos_in: f32) -> vec3f {
     return saturate(mix(metal.f0, vec3f(1.0), grazing) - dip * cos_in * grazing * (1.0 - cos_in));
 }
 
+// Light that has `weight`, after a metal has mirrored it. Gold's red in RGB is about 1, though gold absorbs some of every
+// red wavelength, so a plain product would make its grooves glow. The product is taken of a deeper red and a deeper
+// blue, whose mixes are fitted to gold's spectrum over 2 to 15 bounces. White light and grey metal are not changed.
+fn after_metal(weight: vec3f, reflectance: vec3f) -> vec3f {
+    const GREEN_SHARES = vec3f(0.33, 0.0, 0.06);
+    let product = mix(weight, weight.ggg, GREEN_SHARES) * mix(reflectance, reflectance.ggg, GREEN_SHARES);
+    return max((product - GREEN_SHARES * product.g) / (1.0 - GREEN_SHARES), vec3f(0.0));
+}
+
 // One of GGX's visible normals, by a spherical cap (Dupuy and Benyoub 2023). The surface faces +Z.
-fn visible_normal(to_eye: vec3f, alpha: f32, random_pair: vec2f) -> vec3f {
+fn visible_normal(to_eye: vec3f, alpha: vec2f, random_pair: vec2f) -> vec3f {
     let stretched = normalize(vec3f(alpha * to_eye.xy, to_eye.z));
     let on_cap = on_sphere(mix(1.0, -stretched.z, random_pair.x), random_pair.y).xzy;
     let halfway = on_cap + stretched;
@@ -74,14 +85,19 @@ struct Scattered {
     cos_facet: f32,
 }
 
-fn sample_lobe(lobe: Lobe, to_eye: vec3f, random_pair: vec2f) -> Scattered {
+// `added_alpha` widens the lobe along X.
+fn sample_lobe(lobe: Lobe, added_alpha: f32, to_eye: vec3f, random_pair: vec2f) -> Scattered {
     if lobe.is_diffuse {
         return Scattered(vec3f(on_disc(random_pair), sqrt(1.0 - random_pair.x)), lobe.tint, 1.0);
     }
     let alpha = max(lobe.roughness * lobe.roughness, 1e-5);
-    let facet = visible_normal(to_eye, alpha, random_pair);
+    let facet = visible_normal(to_eye, vec2f(alpha + added_alpha, alpha), random_pair);
     let direction = reflect(-to_eye, facet);
-    return Scattered(direction, lobe.tint * smith_g1(direction.z, alpha), saturate(dot(to_eye, facet)));
+    var masking_alpha = alpha;
+    if USES_FINISHES {
+        masking_alpha += added_alpha * abs(direction.x) / max(length(direction.xy), 1e-6);
+    }
+    return Scattered(direction, lobe.tint * smith_g1(direction.z, masking_alpha), saturate(dot(to_eye, facet)));
 }
 
 // A share of 0 or 1 draws no random number.
@@ -93,6 +109,8 @@ fn happens(chance: f32) -> bool {
 struct Bounce {
     direction: vec3f,
     weight: vec3f,
+    // What a metal mirrors, besides `weight`. It is white for any other surface.
+    metal_color: vec3f,
     is_diffuse: bool,
 }
 
@@ -101,7 +119,13 @@ fn bounce_off(opaque: Opaque, incident: vec3f, facing: vec3f, random_pair: vec2f
     var normal = opaque.normal * sign(dot(opaque.normal, facing));
     // At an outline a smooth normal can face away.
     normal = normalize(normal - incident * max(dot(normal, incident) + 0.01, 0.0));
-    let axes = tangent_frame(normal);
+    var axes = tangent_frame(normal);
+    var added_alpha = 0.0;
+    if USES_FINISHES {
+        added_alpha = length(opaque.scratches);
+        let along = normalize(cross(normal, opaque.scratches + 1e-6 * axes[0]));
+        axes = mat3x3f(cross(along, normal), along, normal);
+    }
     let to_eye = -incident * axes;
 
     var is_metal = true;
@@ -112,9 +136,9 @@ fn bounce_off(opaque: Opaque, incident: vec3f, facing: vec3f, random_pair: vec2f
             lobe = choose_lobe(opaque.gloss, to_eye.z);
         }
     }
-    let scattered = sample_lobe(lobe, to_eye, random_pair);
-    let weight = scattered.weight * select(vec3f(1.0), metal_reflectance(opaque.metal, scattered.cos_facet), is_metal);
+    let scattered = sample_lobe(lobe, added_alpha, to_eye, random_pair);
+    let metal_color = select(vec3f(1.0), metal_reflectance(opaque.metal, scattered.cos_facet), is_metal);
     // A direction that would pass through the triangle is mirrored in it.
     let direction = axes * scattered.direction;
-    return Bounce(normalize(direction - 2.0 * min(dot(direction, facing), 0.0) * facing), weight, lobe.is_diffuse);
+    return Bounce(normalize(direction - 2.0 * min(dot(direction, facing), 0.0) * facing), scattered.weight, metal_color, lobe.is_diffuse);
 }

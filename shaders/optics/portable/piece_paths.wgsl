@@ -31,6 +31,8 @@ struct Path {
     spread: f32,
     // The term that its light belongs to, in a stone with effects.
     cause: u32,
+    // Whether it has met a faceted stone. Such light may have an environment of its own, and take less of the metal's colour.
+    is_stone_light: bool,
 }
 
 struct Trace {
@@ -66,7 +68,7 @@ fn split(trace: ptr<function, Trace>, outer_ray: Ray, outer_share: f32, inner: P
 fn enter_gem(trace: ptr<function, Trace>, part: u32, point: vec3f, normal: vec3f) {
     let gem = gem_of(part);
     let boundary = meet_boundary(gem, trace.wavelength, trace.path.ray.direction, normal, false);
-    let inner = Path(Ray(point, boundary.refracted), trace.path.weight, i32(part), 0u, trace.path.spread, trace.path.cause);
+    let inner = Path(Ray(point, boundary.refracted), trace.path.weight, i32(part), 0u, trace.path.spread, trace.path.cause, trace.path.is_stone_light);
     split(trace, Ray(point, boundary.reflected), boundary.reflectance, inner);
     trace.has_dispersed |= gem.dispersion > 0.0;
 }
@@ -109,10 +111,21 @@ fn cross_convex_stone(trace: ptr<function, Trace>, solid: Solid, gem: Gem) {
     }
 }
 
+// The colour that a setting gives to a path.
+fn tint_for(path: Path, color: vec3f) -> vec3f {
+    var tint = color;
+    if USES_METAL_TINT {
+        // The grey is a little darker than the brightest channel, which in gold is 1 and would never fade.
+        let grey = mix(color.g, strongest_channel(color), 0.5);
+        tint = mix(vec3f(grey), color, select(1.0, metal_tint(), path.is_stone_light));
+    }
+    return tint;
+}
+
 // The path has left a stone where an opaque part lies against it, and so is mirrored back in. Only light that is
 // nearly head-on gets that far, so the part's head-on colour serves.
 fn turn_back(trace: ptr<function, Trace>, part: u32, way_back: Path) {
-    let weight = trace.path.weight * color_of(part);
+    let weight = after_metal(trace.path.weight, tint_for(trace.path, color_of(part)));
     trace.path = way_back;
     trace.path.weight = weight;
     if all(trace.deferred.ray.origin == way_back.ray.origin) {
@@ -124,6 +137,7 @@ fn turn_back(trace: ptr<function, Trace>, part: u32, way_back: Path) {
 fn meet_stone_surface(trace: ptr<function, Trace>, part: u32, hit: MeshHit, point: vec3f, flat_normal: vec3f) {
     let solid = solid_of(part);
     let travel = max(hit.travel, 0.0) / solid.radius;
+    trace.path.is_stone_light |= !solid.is_smooth && kind_of(part) == GEM;
     var normal = flat_normal;
     if USES_SMOOTH {
         normal = select(flat_normal, smooth_normal(hit), solid.is_smooth || kind_of(part) == PEARL);

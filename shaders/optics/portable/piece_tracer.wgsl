@@ -9,6 +9,8 @@
 //   triangles    cast_ray(ray, stone), face_normal(triangle), smooth_normal(hit), part_of(triangle)
 //   parts        kind_of(part), gem_of(part), color_of(part), opaque_at(part, hit), solid_of(part)
 //   effects      what `traced_substance.wgsl` asks for, if any stone has them
+//   finishes     finish_of(part), band_near(point) and groove_of(triangle), if the metal is worked or engraved
+//   retouching   metal_tint(), if the stones have a light of their own
 //   limits       max_bounces(), and the constant MOST_RAYS
 
 // A step is a ray outside the stones.
@@ -17,10 +19,27 @@ const MOST_STEPS = 20;
 // between metals would keep their neighbours waiting.
 const ROULETTE_WEIGHT = 0.008;
 
+// The floor of a cut is matt and dark. `groove` is what it keeps of the light, and is above 1 where nothing is cut.
+fn engraved(plain: Opaque, groove: f32) -> Opaque {
+    const ROUGHNESS = 0.4;
+    var opaque = plain;
+    if groove <= 1.0 {
+        opaque.metal = Metal(plain.metal.f0 * groove, max(plain.metal.roughness, ROUGHNESS), plain.metal.f82 * groove);
+        opaque.gloss.color *= groove;
+    }
+    return opaque;
+}
+
 fn scatter_off_opaque(trace: ptr<function, Trace>, part: u32, hit: MeshHit, point: vec3f, outward: vec3f, random_pair: vec2f) {
     let incident = trace.path.ray.direction;
     let facing = faceForward(outward, incident, outward);
-    let opaque = opaque_at(part, hit);
+    var opaque = opaque_at(part, hit);
+    if USES_FINISHES {
+        opaque = finished(opaque, finish_of(part), band_near(point), point);
+    }
+    if USES_ENGRAVING {
+        opaque = engraved(opaque, groove_of(u32(hit.triangle)));
+    }
     if USES_COATS {
         if !happens(opaque.opacity) {
             // It starts a little way on, so that it does not meet the same triangle again.
@@ -30,7 +49,7 @@ fn scatter_off_opaque(trace: ptr<function, Trace>, part: u32, hit: MeshHit, poin
     }
     let bounce = bounce_off(opaque, incident, facing, random_pair);
     trace.path.ray = Ray(point, bounce.direction);
-    trace.path.weight *= bounce.weight;
+    trace.path.weight = bounce.weight * after_metal(trace.path.weight, tint_for(trace.path, bounce.metal_color));
     if bounce.is_diffuse {
         trace.path.spread = max(trace.path.spread, DIFFUSE_SPREAD);
     }
@@ -111,8 +130,8 @@ struct Traced {
 // `first_pair` chooses the first bounce, which shows most, and so deserves evenly spread numbers. `stone` is the part that
 // the ray starts in.
 fn trace_piece(ray: Ray, stone: i32, first_hit: MeshHit, wavelength: f32, first_pair: vec2f) -> Traced {
-    let none = Path(ray, vec3f(), OUTSIDE, 0u, 0.0, 0u);
-    var trace = Trace(wavelength, Path(ray, vec3f(1.0), stone, 0u, 0.0, 0u), none, none, vec3f(), stone != OUTSIDE);
+    let none = Path(ray, vec3f(), OUTSIDE, 0u, 0.0, 0u, false);
+    var trace = Trace(wavelength, Path(ray, vec3f(1.0), stone, 0u, 0.0, 0u, false), none, none, vec3f(), stone != OUTSIDE);
     var hit = first_hit;
     var random_pair = first_pair;
     var steps = 0;

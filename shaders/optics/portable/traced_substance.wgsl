@@ -51,7 +51,7 @@ fn part_at_surface(gem: Gem, effects: Effects, wavelength: f32, path: Path, norm
         // The microfacet is drawn from the side that the light comes from.
         let side = select(1.0, -1.0, is_inside);
         let axes = tangent_frame(side * normal);
-        facet = side * (axes * visible_normal(-path.ray.direction * axes, max(frost_alpha(effects), 1e-5), vec2f(random(), random())));
+        facet = side * (axes * visible_normal(-path.ray.direction * axes, vec2f(max(frost_alpha(effects), 1e-5)), vec2f(random(), random())));
     }
     let boundary = meet_boundary(gem, wavelength, path.ray.direction, facet, is_inside);
     var sides = Sides(path, path);
@@ -78,7 +78,7 @@ fn sent_back(path: Path, cause: u32, normal: vec3f, axis: vec3f, spread: f32) ->
         direction = normalize(axis + spread * sqrt(-log(1.0 - numbers.x)) * (tangent_frame(axis) * vec3f(on_circle(numbers.y), 0.0)));
         direction -= 2.0 * min(dot(direction, normal), 0.0) * normal;
     }
-    return Path(Ray(path.ray.origin, direction), path.weight, OUTSIDE, 0u, max(path.spread, min(0.5 * spread, DIFFUSE_SPREAD)), caused(path, cause));
+    return Path(Ray(path.ray.origin, direction), path.weight, OUTSIDE, 0u, max(path.spread, min(0.5 * spread, DIFFUSE_SPREAD)), caused(path, cause), false);
 }
 
 // `normal` is on the side that the ray comes from.

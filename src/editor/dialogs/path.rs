@@ -51,6 +51,14 @@ fn describe(purpose: &Purpose, document: &Document) -> (String, Kind) {
             images(),
         ),
         Purpose::Write { title, suffix, .. } => (title.to_string(), named(suffix)),
+        Purpose::ForModel {
+            title, extensions, ..
+        } => (title.to_string(), Kind::Read(extensions.to_vec())),
+        Purpose::SetFolder => ("Choose a folder of models or presets".into(), Kind::Folder),
+        Purpose::Template => (
+            "Choose a preset as the template".into(),
+            Kind::Read(vec!["ron"]),
+        ),
         Purpose::LibraryFolder => ("Choose a folder of presets".into(), Kind::Folder),
         Purpose::ExportPath {
             is_folder: true, ..

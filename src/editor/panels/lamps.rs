@@ -43,14 +43,14 @@ pub fn show(ui: &mut Ui, panel: &mut PanelContext) {
     }
 }
 
-fn studio_row(ui: &mut Ui, panel: &mut PanelContext) {
+pub fn studio_row(ui: &mut Ui, panel: &mut PanelContext) {
     let help = "Replaces the environment and its lamps by a set to start from.";
     let names = shipped::STUDIOS.map(|(name, _)| name);
     let chosen = widgets::labelled(ui, "Studio", help, |ui, width| {
         widgets::combo(ui, "Studio", "Start from…", &names, width)
     });
     if let Some(studio) = chosen.and_then(|index| shipped::preset(shipped::STUDIOS[index].1)) {
-        panel.preset.environment = studio.environment;
+        panel.preset.take_light_of(&studio);
     }
 }
 
@@ -194,8 +194,10 @@ fn selected_lamp(ui: &mut Ui, panel: &mut PanelContext) {
     let lamps = &mut panel.preset.environment.lamps;
     let lamp = &mut lamps[index];
     let names: &[&str] = match lamp.shape {
-        LampShape::Flag => &field_names![Lamp: shape, size_deg, softness, strength],
-        _ => &field_names![Lamp: shape, size_deg, softness, color, strength],
+        LampShape::Flag => {
+            &field_names![Lamp: shape, size_deg, turn_deg, softness, gradient, strength]
+        }
+        _ => &field_names![Lamp: shape, size_deg, turn_deg, softness, gradient, color, strength],
     };
     let mut usual = lamp.shape.standard_cut();
     widgets::fields(ui, lamp, &mut usual, names);

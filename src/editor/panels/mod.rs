@@ -7,7 +7,7 @@ pub mod slots;
 
 use egui::Ui;
 
-pub use self::search::search_id;
+pub use self::{lamps::studio_row, search::search_id};
 use super::{
     material_editor::MaterialEditor, panel_context::PanelContext, settings::LookTab, widgets,
 };

@@ -6,12 +6,13 @@ use glam::Vec3;
 use super::{lamps, slots};
 use crate::{
     editor::{
+        commands::Command,
         material_editor::MaterialEditor,
         panel_context::{PanelContext, Pick},
         widgets,
     },
     preset::{
-        Background, ImageRole, MapRole, Preset,
+        Background, ImageRole, MapRole, Preset, STANDARD_VIEWS, SavedView,
         table::{Field, Meta, field_names, meta, param, params},
     },
     scene::Part,
@@ -85,7 +86,71 @@ fn ground(ui: &mut Ui, panel: &mut PanelContext) {
     }
 }
 
+fn views(ui: &mut Ui, panel: &mut PanelContext) {
+    widgets::labelled(ui, "View", "The keys 1 to 4 choose these too.", |ui, _| {
+        for (command, label) in Command::VIEWS.into_iter().zip(STANDARD_VIEWS) {
+            panel.command_button(ui, command, label);
+        }
+    });
+    let (mut chosen, mut removed) = (None, None);
+    for (index, view) in panel.preset.views.iter_mut().enumerate() {
+        let label = format!("Saved view {}", index + 1);
+        widgets::labelled(
+            ui,
+            &label,
+            "Its name goes into the names of its pictures.",
+            |ui, width| {
+                let field = egui::TextEdit::singleline(&mut view.name);
+                ui.add_sized([width - 64.0, widgets::style::ROW], field)
+                    .accessible_name(format!("{label} name"));
+                if ui
+                    .button("Go")
+                    .accessible_name(format!("Go to {}", view.name))
+                    .clicked()
+                {
+                    chosen = Some(view.camera.clone());
+                }
+                if ui
+                    .button("×")
+                    .accessible_name(format!("Remove {label}"))
+                    .clicked()
+                {
+                    removed = Some(index);
+                }
+            },
+        );
+    }
+    panel.preset.camera = chosen.unwrap_or(panel.preset.camera.clone());
+    if let Some(index) = removed {
+        let gone = panel.preset.views.remove(index);
+        let names = panel.preset.view_names();
+        panel
+            .preset
+            .pictures
+            .views
+            .retain(|name| *name != gone.name || names.contains(name));
+    }
+    widgets::labelled(ui, "", "", |ui, _| {
+        if ui
+            .button("Save view")
+            .on_hover_text("Keep this camera by name, for sets of pictures.")
+            .clicked()
+        {
+            let taken = panel.preset.view_names();
+            let name = (1..)
+                .map(|number| format!("view {number}"))
+                .find(|name| !taken.contains(name));
+            panel.preset.views.push(SavedView {
+                name: name.unwrap_or_default(),
+                camera: panel.preset.camera.clone(),
+            });
+        }
+        panel.command_button(ui, Command::Fit, "Fit to frame");
+    });
+}
+
 fn camera(ui: &mut Ui, panel: &mut PanelContext) {
+    views(ui, panel);
     panel.rows(
         ui,
         &params![Preset: camera.fov_deg, camera.projection, camera.aperture],

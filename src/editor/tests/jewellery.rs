@@ -84,6 +84,62 @@ fn a_dropped_piece_is_dressed_measured_and_keeps_its_looks_in_a_new_model() {
 }
 
 #[test]
+fn a_dropped_folder_becomes_a_contact_sheet_and_then_a_set() {
+    let mut user = Driver::new("diamond");
+    let folder = user.path("rings");
+    std::fs::create_dir(&folder).unwrap();
+    std::fs::rename(stud(&user, 1), folder.join("stud.obj")).unwrap();
+    std::fs::write(folder.join("torn.glb"), "glTF").unwrap();
+    user.drop_file(folder.clone())
+        .choose("Template", "icons")
+        .click("top")
+        .click("256")
+        .click("128")
+        .click("Rose gold");
+    user.wait_until(|user| user.shows("Left out") && user.shows("Pictures: 2."));
+    assert!(user.shows("Rose gold\ntop") && user.shows("torn.glb"));
+
+    user.enter("Samples", "1")
+        .click("Table of weights")
+        .click("Start export");
+    for name in [
+        "stud_rose-gold_hero.png",
+        "stud_rose-gold_top.png",
+        "weights.csv",
+    ] {
+        assert!(folder.join("pictures").join(name).exists(), "{name}");
+    }
+    assert!(user.shows("1 of 2 inputs failed"));
+}
+
+#[test]
+fn a_ring_is_engraved_recut_and_seen_from_a_saved_view() {
+    let mut user = Driver::with("solitaire", &DISTANT);
+    user.click("Engrave").click("Add text").enter("Text", "Hi");
+    user.click("Stone: Diamond (1)")
+        .choose("Cut of these stones", "Cushion");
+    let jewel = user.preset().jewel().unwrap();
+    assert_eq!(
+        (
+            jewel.engravings[0].text.as_str(),
+            jewel.recuts[0].parts[0].as_str()
+        ),
+        ("Hi", "Centre stone")
+    );
+
+    let opened = user.preset().camera.clone();
+    user.command(Command::TopView)
+        .click("Scene")
+        .click("Save view")
+        .command(Command::HeroView);
+    assert_eq!(user.preset().camera, opened);
+    assert_eq!(
+        user.click("Go to view 1").preset().camera.basis()[2],
+        Vec3::NEG_Y
+    );
+}
+
+#[test]
 fn a_part_is_clicked_hidden_and_shown_and_every_variant_is_written() {
     let mut user = Driver::with(
         "solitaire",

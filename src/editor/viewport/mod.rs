@@ -32,7 +32,7 @@ use super::{
     widgets::{self, Screen},
 };
 use crate::{
-    preset::Preset,
+    preset::{Preset, STANDARD_VIEWS},
     render::{Shot, terms::Term},
 };
 
@@ -76,21 +76,36 @@ impl Viewport {
     }
 
     pub fn obey(&mut self, command: Command, panel: &mut PanelContext) {
-        if command != Command::Frame {
-            return self.options.obey(command, panel);
+        let aspect = if self.options.has_export_shape() {
+            self.rect().aspect_ratio()
+        } else {
+            1.0
+        };
+        let view = Command::VIEWS.iter().position(|view| *view == command);
+        match (command, view, panel.live.scene()) {
+            (_, Some(index), _) => panel.go_to_view(STANDARD_VIEWS[index]),
+            (Command::Frame, _, Some(scene)) => {
+                let (center, radius) = scene.bounds();
+                panel
+                    .preset
+                    .camera
+                    .frame(center, radius * FRAMING_MARGIN, aspect);
+            }
+            (Command::Fit, _, Some(scene)) => {
+                let margin = panel.preset.pictures.margin;
+                panel
+                    .preset
+                    .camera
+                    .fit(&scene.preset.material.outline(scene), aspect, margin);
+            }
+            _ => self.options.obey(command, panel),
         }
-        if let Some(scene) = panel.live.scene() {
-            let (center, radius) = scene.bounds();
-            let aspect = if self.options.has_export_shape() {
-                self.rect().aspect_ratio()
-            } else {
-                1.0
-            };
-            panel
-                .preset
-                .camera
-                .frame(center, radius * FRAMING_MARGIN, aspect);
-        }
+    }
+
+    /// For as long as something else is shown in its place.
+    pub fn rest(&mut self) {
+        self.is_busy = false;
+        self.frame = None;
     }
 
     pub fn show_term(&mut self, name: &'static str) {

@@ -37,16 +37,26 @@ impl Jewellery {
     }
 }
 
-/// Its name, and its width, length and depth.
-fn outline_of(stone: &Stone) -> (&'static str, Vec3) {
+fn span_of(stone: &Stone, direction: Vec3) -> Vec2 {
+    let heights = stone.positions.iter().map(|point| point.dot(direction));
+    heights.fold(vec2(f32::MAX, f32::MIN), |span, height| {
+        vec2(span.x.min(height), span.y.max(height))
+    })
+}
+
+/// A stone's outline, seen from its table.
+pub(super) struct Girdle {
+    /// The middle of its box, at the height where it is widest.
+    pub center: Vec3,
+    /// The direction of its length.
+    pub along: Vec3,
+    /// The width, length and depth.
+    pub measures: Vec3,
+}
+
+pub(super) fn girdle_of(stone: &Stone) -> Girdle {
     const ANGLES: usize = 360;
-    let span = |direction: Vec3| {
-        let heights = stone.positions.iter().map(|point| point.dot(direction));
-        heights.fold(vec2(f32::MAX, f32::MIN), |span, height| {
-            vec2(span.x.min(height), span.y.max(height))
-        })
-    };
-    let extent = |direction: Vec3| span(direction).y - span(direction).x;
+    let extent = |direction: Vec3| span_of(stone, direction).dot(vec2(-1.0, 1.0));
     let directions = (0..ANGLES).map(|step| {
         Vec2::from_angle(PI * step as f32 / ANGLES as f32)
             .extend(0.0)
@@ -57,6 +67,30 @@ fn outline_of(stone: &Stone) -> (&'static str, Vec3) {
         .unwrap_or(Vec3::X);
     let along = across.cross(Vec3::Y);
     let measures = Vec3::new(extent(across), extent(along), extent(Vec3::Y));
+    let middle = |direction: Vec3| direction * span_of(stone, direction).element_sum() / 2.0;
+    let center = middle(across) + middle(along);
+    let on_rim = stone
+        .positions
+        .iter()
+        .filter(|point| (*point - center).dot(across).abs() > 0.495 * measures.x);
+    let (sum, count) = on_rim.fold((0.0, 0.0_f32), |(sum, count), point| {
+        (sum + point.y, count + 1.0)
+    });
+    Girdle {
+        center: center + Vec3::Y * sum / count.max(1.0),
+        along,
+        measures,
+    }
+}
+
+/// Its name, and its width, length and depth.
+fn outline_of(stone: &Stone) -> (&'static str, Vec3) {
+    let Girdle {
+        along, measures, ..
+    } = girdle_of(stone);
+    let across = Vec3::Y.cross(along);
+    let span = |direction: Vec3| span_of(stone, direction);
+    let extent = |direction: Vec3| span(direction).y - span(direction).x;
 
     let seen = |corners: [Vec3; 3]| {
         (

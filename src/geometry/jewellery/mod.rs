@@ -1,6 +1,8 @@
 //! A whole piece: its parts, what each is taken for, and what the tracer needs of them.
 
+pub mod alter;
 mod appearance;
+pub mod engraving;
 mod finger;
 mod form;
 mod guess;
@@ -56,7 +58,7 @@ const FINGER_POINTS: usize = 30_000;
 #[derive(Clone)]
 pub struct Jewellery {
     pub parts: Vec<JewelPart>,
-    pub shapes: Arc<[StoneShape]>,
+    pub shapes: Vec<Arc<StoneShape>>,
     pub names: Names,
     pub textures: Arc<Textures>,
     pub bvh: Bvh,
@@ -90,6 +92,8 @@ pub struct JewelPart {
     pub guess: Guess,
     /// For what is taken for a stone.
     pub placement: Option<Placement>,
+    /// For a part that is engraved. Its `mesh` stays as it was, for weights and exports.
+    pub carved: Option<engraving::Carved>,
 }
 
 /// Where a ray meets a part.
@@ -162,7 +166,7 @@ impl Jewellery {
             rayon::join(|| hierarchy(&parts), || survey(&parts));
         let mut piece = Self {
             parts,
-            shapes: shapes.into(),
+            shapes: shapes.into_iter().map(Arc::new).collect(),
             names,
             textures: textures.into(),
             bvh,
@@ -177,37 +181,6 @@ impl Jewellery {
         };
         piece.upright = piece.stood_upright();
         Ok(piece)
-    }
-
-    /// A copy in which the named parts count nowhere. They keep their places in the list, and so their names.
-    /// With `keeps_frame` the others stay where they are, and otherwise they are centred and scaled anew.
-    pub fn without(&self, hidden: &[String], keeps_frame: bool) -> Self {
-        let mut piece = self.clone();
-        for (part, is_hidden) in piece.parts.iter_mut().zip(self.covered_by(hidden)) {
-            part.is_hidden = is_hidden;
-        }
-        if piece.shown().next().is_none() {
-            return piece;
-        }
-        if !keeps_frame {
-            let (center, radius) =
-                sphere_round(|| piece.shown().flat_map(|part| &part.mesh.positions));
-            let reframing = Affine3A::from_scale(Vec3::splat(radius.recip()))
-                * Affine3A::from_translation(-center);
-            piece
-                .parts
-                .iter_mut()
-                .for_each(|part| part.transform(reframing));
-            piece.radius = self.radius.times(radius.into());
-            (piece.bvh, piece.leaves, piece.leaf_triangles) = hierarchy(&piece.parts);
-            piece.lying = OnceLock::new();
-        }
-        (piece.rings, piece.width) = survey(&piece.parts);
-        // A stone that is shown alone stays as it stood in its ring.
-        if !keeps_frame && (self.rings.is_empty() || !piece.rings.is_empty()) {
-            piece.upright = piece.stood_upright();
-        }
-        piece
     }
 
     /// What a part's maps and vertex colours multiply its colour by, on the whole.
@@ -228,6 +201,34 @@ impl Jewellery {
     /// The radius of its round hole, if it has one. Of several rings, it is that of the largest.
     pub fn finger_radius(&self) -> Option<f32> {
         Some(self.rings.first()?.radius)
+    }
+
+    /// For each ring, a frame with the finger along Z, and the hole's radius. Any other piece has one frame with X along
+    /// its longest side, and a radius of 0.
+    pub fn band_frames(&self) -> Vec<(Affine3A, f32)> {
+        if self.rings.is_empty() {
+            let sides = |axis: Vec3| {
+                (self.bvh.farthest_along(axis) - self.bvh.farthest_along(-axis)).dot(axis)
+            };
+            let axes = Vec3::AXES.map(|axis| self.upright.inverse() * axis);
+            let longest = axes
+                .into_iter()
+                .max_by(|a, b| sides(*a).total_cmp(&sides(*b)));
+            return vec![(
+                Affine3A::from_quat(Quat::from_rotation_arc(Vec3::X, longest.unwrap_or(Vec3::X))),
+                0.0,
+            )];
+        }
+        let frame = |ring: &Finger| {
+            Affine3A::from_rotation_translation(
+                Quat::from_rotation_arc(Vec3::Z, ring.axis),
+                ring.center,
+            )
+        };
+        self.rings
+            .iter()
+            .map(|ring| (frame(ring), ring.radius))
+            .collect()
     }
 
     /// For each part, whether any of these names covers it.
@@ -266,20 +267,11 @@ impl Jewellery {
 }
 
 impl JewelPart {
-    /// `transform` moves, and scales evenly.
-    fn transform(&mut self, transform: Affine3A) {
-        let points = self
-            .mesh
-            .positions
-            .iter_mut()
-            .chain(self.body.patches.as_flattened_mut());
-        for point in points.chain([&mut self.center]) {
-            *point = transform.transform_point3(*point);
-        }
-        self.radius *= transform.matrix3.x_axis.length();
-        if let Some(placement) = &mut self.placement {
-            placement.piece_from_shape = transform * placement.piece_from_shape;
-        }
+    /// What the tracer sees of it.
+    pub fn traced_mesh(&self) -> &Mesh {
+        self.carved
+            .as_ref()
+            .map_or(&self.mesh, |carved| &carved.mesh)
     }
 }
 
@@ -322,7 +314,7 @@ fn thin_out(parts: &mut [JewelPart]) -> Option<String> {
 /// Of the parts that show. It also returns each leaf's part, and its triangle there.
 fn hierarchy(parts: &[JewelPart]) -> (Bvh, Vec<u32>, Vec<u32>) {
     let of_part = |(part, index): (&JewelPart, u32)| {
-        (0..part.mesh.triangles.len() as u32).map(move |triangle| (index, triangle))
+        (0..part.traced_mesh().triangles.len() as u32).map(move |triangle| (index, triangle))
     };
     let all: Vec<_> = parts
         .iter()
@@ -331,7 +323,7 @@ fn hierarchy(parts: &[JewelPart]) -> (Bvh, Vec<u32>, Vec<u32>) {
         .flat_map(of_part)
         .collect();
     let vertices = |index: usize| {
-        let mesh = &parts[all[index].0 as usize].mesh;
+        let mesh = parts[all[index].0 as usize].traced_mesh();
         mesh.triangles[all[index].1 as usize].map(|vertex| {
             (
                 mesh.positions[vertex as usize],

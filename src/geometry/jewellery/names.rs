@@ -7,7 +7,11 @@ use crate::geometry::legible;
 
 /// Every name that covers any parts, with those parts. A name is there both as the file has it and as it is shown.
 #[derive(Clone)]
-pub struct Names(BTreeMap<String, Vec<usize>>);
+pub struct Names {
+    covered: BTreeMap<String, Vec<usize>>,
+    /// It is 2 in a pair, where each part is followed by its twin.
+    copies: usize,
+}
 
 impl Names {
     /// Also gives each part a name of its own. Parts that share a title are numbered after it.
@@ -37,7 +41,21 @@ impl Names {
                 ),
             };
         }
-        Self(names)
+        Self {
+            covered: names,
+            copies: 1,
+        }
+    }
+
+    /// Lets each name cover its parts' twins too, which follow the `count` parts that there were.
+    pub(super) fn add_twins(&mut self, count: usize) {
+        self.copies = 2;
+        for parts in self.covered.values_mut() {
+            *parts = parts
+                .iter()
+                .flat_map(|part| [*part, part + count])
+                .collect();
+        }
     }
 
     /// The parts that a name covers. Any name can be followed by ` #2`, which picks the second of them.
@@ -45,9 +63,9 @@ impl Names {
         let numbered = || {
             let (name, number) = name.rsplit_once(" #")?;
             let place = number.parse::<usize>().ok()?.checked_sub(1)?;
-            self.0.get(name)?.get(place..=place)
+            self.covered.get(name)?.chunks(self.copies).nth(place)
         };
-        self.0
+        self.covered
             .get(name)
             .map(Vec::as_slice)
             .or_else(numbered)
@@ -60,6 +78,8 @@ impl Names {
 
     /// Those that are fit to be shown, and to be written into a preset.
     pub fn legible(&self) -> impl Iterator<Item = (&String, &Vec<usize>)> {
-        self.0.iter().filter(|(name, _)| legible(name) == **name)
+        self.covered
+            .iter()
+            .filter(|(name, _)| legible(name) == **name)
     }
 }

@@ -170,6 +170,7 @@ pub fn parts_of(
             radius,
             guess,
             placement,
+            carved: None,
         }
     };
     let parts = all.into_iter().map(part).collect();

@@ -31,7 +31,15 @@ pub fn soup(design: &RingDesign, size_mm: f32) -> Result<Soup> {
     let head = Head::new(&design.cut, width, inner + BAND_THICKNESS)?;
     let wire = 0.24 + 0.028 * width;
 
-    bench.band(inner, f64::from(design.band_width_mm))?;
+    let is_plain = design.setting == RingSetting::Band;
+    bench.band(
+        inner,
+        f64::from(design.band_width_mm),
+        if is_plain { 0.0 } else { 0.22 },
+    )?;
+    if is_plain {
+        return Ok(bench.0);
+    }
     bench.stone("Centre stone", &head.stone, head.ring_from_stone)?;
     let foot_y = inner + 0.55 * BAND_THICKNESS;
     let claw = |angle: f64, share: f64| {
@@ -70,7 +78,7 @@ pub fn soup(design: &RingDesign, size_mm: f32) -> Result<Soup> {
     )?;
 
     let rest = match design.setting {
-        RingSetting::Solitaire => claw(0.0, GALLERY_SHARE).xy(),
+        RingSetting::Solitaire | RingSetting::Band => claw(0.0, GALLERY_SHARE).xy(),
         RingSetting::Halo => bench.halo(&head, width, wire)?,
     };
     for side in [1.0, -1.0] {
@@ -169,12 +177,12 @@ fn around(point: impl Fn(f64) -> DVec3) -> Vec<DVec3> {
 struct Bench(Soup);
 
 impl Bench {
-    /// It narrows toward the head. Its section is flatter inside than out.
-    fn band(&mut self, inner: f64, width: f64) -> Result<()> {
+    /// It narrows toward the head by the share `taper`. Its section is flatter inside than out.
+    fn band(&mut self, inner: f64, width: f64, taper: f64) -> Result<()> {
         const SIDES: usize = 40;
         let section = |step: usize| {
             let outward = DVec2::from_angle(TAU * step as f64 / BAND_STEPS as f64);
-            let half_width = 0.5 * width * (1.0 - 0.22 * outward.y.max(0.0).powi(2));
+            let half_width = 0.5 * width * (1.0 - taper * outward.y.max(0.0).powi(2));
             let corner = |side: usize| {
                 let round = DVec2::from_angle(TAU * side as f64 / SIDES as f64);
                 let squared =

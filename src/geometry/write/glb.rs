@@ -175,6 +175,13 @@ impl Glb {
         }
     }
 
+    pub fn add_uvs(&mut self, primitive: &mut Primitive, set: u32, uvs: &[glam::Vec2]) {
+        let uvs = self.attribute(uvs, Type::Vec2);
+        primitive
+            .attributes
+            .insert(Valid(Semantic::TexCoords(set)), uvs);
+    }
+
     /// `bytes` are those of a PNG or a JPEG file.
     pub fn image(&mut self, bytes: &[u8]) -> Index<json::Image> {
         let view = self.view(bytes, None);

@@ -68,6 +68,19 @@ impl Mesh {
         self.positions.len() as u32 - 1
     }
 
+    /// Adds the vertex halfway between two, and returns its index.
+    pub fn add_middle(&mut self, a: u32, b: u32) -> u32 {
+        let [a, b] = [a as usize, b as usize];
+        if !self.uvs.is_empty() {
+            self.uvs.push(self.uvs[a].midpoint(self.uvs[b]));
+        }
+        if !self.colors.is_empty() {
+            self.colors.push(self.colors[a].midpoint(self.colors[b]));
+        }
+        let normal = (self.normals[a] + self.normals[b]).normalize_or(self.normals[a]);
+        self.add_vertex(self.positions[a].midpoint(self.positions[b]), normal)
+    }
+
     /// Some triangles of this mesh, with only the vertices that they use.
     pub fn part(&self, triangles: &[[u32; 3]]) -> Self {
         let mut part = Self::default();

@@ -238,6 +238,20 @@ impl Figure {
         )
     }
 
+    /// Its outermost points, in world space.
+    pub fn outline(&self) -> Vec<Vec3> {
+        crate::scene::outline_of(|direction| {
+            let points = self.added().iter().map(|shape| shape.farthest(direction));
+            let farthest = points
+                .max_by(|a, b| a.dot(direction).total_cmp(&b.dot(direction)))
+                .unwrap_or_default();
+            // Melting swells the skin past the shapes, so the point may lie inside it.
+            let swell = -self.distance(farthest).min(0.0) + self.outline_width;
+            self.world_from_model
+                .transform_point3(farthest + swell * direction)
+        })
+    }
+
     fn largest(&self) -> Option<&Shape> {
         self.added().iter().max_by(|a, b| {
             a.bulk()

@@ -69,6 +69,10 @@ impl Subject for Character {
         Figure::new(&scene.preset, self, scene.time_s).world_bounds()
     }
 
+    fn outline(&self, scene: &Scene) -> Vec<Vec3> {
+        Figure::new(&scene.preset, self, scene.time_s).outline()
+    }
+
     fn stance(&self, scene: &Scene) -> Stance {
         let figure = Figure::new(&scene.preset, self, scene.time_s);
         let (min, max) = figure.world_box();

@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use crate::preset::{Diamond, DiamondMode, Effects, Gem, Optics, Traced, absorption_of};
+use crate::preset::{Diamond, DiamondMode, Gem, Traced, absorption_of};
 
 impl Diamond {
     pub fn gem(&self) -> Option<&'static Gem> {
@@ -16,22 +16,6 @@ impl Diamond {
         } else {
             self.optics().nearest_gem().density
         }
-    }
-
-    pub fn set_optics(&mut self, optics: Optics) {
-        self.ior = optics.ior;
-        self.traced.dispersion = optics.dispersion;
-        self.traced.absorption = optics.absorption;
-        self.set_effects(optics.effects);
-    }
-
-    /// Cubemap mode would show little of a stone's first effect, so that brings Quick mode with it.
-    pub fn set_effects(&mut self, effects: Effects) {
-        let is_first = self.effects.in_use().is_empty() && !effects.in_use().is_empty();
-        if is_first && self.mode == DiamondMode::Cubemap {
-            self.set_mode(DiamondMode::Quick);
-        }
-        self.effects = effects;
     }
 
     /// What Cubemap mode multiplies all light by that has been inside the stone.

@@ -7,7 +7,6 @@ mod engine;
 pub mod loading;
 mod matching;
 pub mod modes;
-mod switching;
 pub mod terms;
 #[cfg(test)]
 mod tests;
@@ -20,7 +19,7 @@ use self::{
     modes::Mode,
 };
 use super::{
-    AnyMaterial,
+    AnyMaterial, InventoryRow,
     engine::{ForEngines, TextureStorage},
 };
 use crate::{
@@ -31,7 +30,7 @@ use crate::{
         substance::Substance,
         surroundings,
     },
-    preset::{Diamond, DiamondMode, MapRole, Material, Preset, Slot},
+    preset::{Diamond, DiamondMode, Gem, MapRole, Material, Preset, Slot},
     render::{Renderer, Shaded, Staging, Technique, mipped_cube::MipFilter, spectrum::Spectrum},
     scene::{
         BAKE_SAMPLES, BakeRequest, Part, Reads, Request, Scene, Stance, Store, Subject, Surface,
@@ -165,6 +164,15 @@ impl Subject for Diamond {
         (Vec3::ZERO, 1.0)
     }
 
+    fn outline(&self, scene: &Scene) -> Vec<Vec3> {
+        let turn = world_from_stone(scene);
+        let points = scene
+            .asset::<Stone>()
+            .into_iter()
+            .flat_map(|stone| &stone.positions);
+        points.map(|point| turn * *point).collect()
+    }
+
     fn stance(&self, scene: &Scene) -> Stance {
         let Preset { ground, shadow, .. } = &scene.preset;
         let turn = world_from_stone(scene);
@@ -290,6 +298,21 @@ impl Shaded for Diamond {
 }
 
 impl AnyMaterial for Diamond {
+    fn inventory(&self, scene: &Scene) -> Vec<InventoryRow> {
+        let row = |stone: &Stone| {
+            let (measures, volume_mm3) = stone.measures_at_width(self.width_mm);
+            InventoryRow {
+                material: self.optics().title(),
+                shape: self.stone.label(),
+                size: format!("{:.2} × {:.2} mm", measures.y, measures.x),
+                count: Some(1),
+                carats: Some(Gem::carats(volume_mm3, self.density())),
+                ..InventoryRow::default()
+            }
+        };
+        scene.asset().map(row).into_iter().collect()
+    }
+
     /// It takes stones without a setting.
     fn takes_model(&self, model: &Jewellery) -> bool {
         let stones = model.parts.iter().filter(|part| part.placement.is_some());

@@ -5,7 +5,7 @@ use std::{cmp::Reverse, collections::BTreeSet};
 use crate::{
     geometry::jewellery::{Guess, Jewellery},
     limits,
-    preset::{Jewel, Look, PartLook},
+    preset::{CutShape, Jewel, JewelModel, Look, MetalFinish, PartLook, Recut, RingSetting},
 };
 
 /// The preset's and the guessed ones together. The shader keeps a byte for each part.
@@ -60,6 +60,11 @@ impl Dressing {
 
     pub fn look_of(&self, part: usize) -> &Look {
         &self.looks[self.assigned[part]]
+    }
+
+    pub fn has_finishes(&self) -> bool {
+        let is_worked = |look: &Look| matches!(look, Look::Metal(metal) if metal.finish != MetalFinish::Polished);
+        self.looks.iter().any(is_worked)
     }
 
     /// The colour that a part shows on the whole, with its textures.
@@ -122,7 +127,12 @@ fn names_for(piece: &Jewellery, parts: &Parts) -> Vec<String> {
         .into_iter()
         .filter(|(_, covered)| takes_any(covered));
     let mut names: Vec<_> = shared.map(|(name, _)| name.clone()).collect();
-    names.extend(left.into_iter().map(|part| piece.parts[part].name.clone()));
+    // Twins share a name.
+    let own_names: BTreeSet<_> = left
+        .into_iter()
+        .map(|part| &piece.parts[part].name)
+        .collect();
+    names.extend(own_names.into_iter().cloned());
     names
 }
 
@@ -153,6 +163,10 @@ pub fn adopt_guesses(jewel: &mut Jewel, piece: &Jewellery) {
 /// a preset keeps its golds. What is still left with no parts goes, and so do the names that the model lacks.
 pub fn refit(jewel: &mut Jewel, piece: &Jewellery) {
     jewel.hidden.retain(|name| piece.names.has(name));
+    jewel.recuts.retain_mut(|recut| {
+        recut.parts.retain(|name| piece.names.has(name));
+        !recut.parts.is_empty()
+    });
     for look in &mut jewel.looks {
         look.parts.retain(|name| piece.names.has(name));
     }
@@ -234,6 +248,44 @@ pub fn set_hidden(jewel: &mut Jewel, piece: &Jewellery, hidden: &Parts) {
     jewel.hidden.extend(names_for(piece, hidden));
 }
 
+/// The cut that the preset gives a stone, if it is not the model's own.
+pub fn recut_of(jewel: &Jewel, piece: &Jewellery, part: usize) -> Option<CutShape> {
+    let covers = |recut: &&Recut| {
+        recut
+            .parts
+            .iter()
+            .any(|name| piece.names.parts(name).contains(&part))
+    };
+    Some(jewel.recuts.iter().rfind(covers)?.shape)
+}
+
+/// With `None`, the stones get their own cut back.
+pub fn set_recut(jewel: &mut Jewel, piece: &Jewellery, stones: &Parts, shape: Option<CutShape>) {
+    // In a pair, a name covers a stone's twin too.
+    let stones: Parts = names_for(piece, stones)
+        .iter()
+        .flat_map(|name| piece.names.parts(name))
+        .copied()
+        .collect();
+    let wanted = |part: usize| {
+        if stones.contains(&part) {
+            shape
+        } else {
+            recut_of(jewel, piece, part)
+        }
+    };
+    let recut = |shape: &CutShape| {
+        let parts: Parts = (0..piece.parts.len())
+            .filter(|part| wanted(*part) == Some(*shape))
+            .collect();
+        (!parts.is_empty()).then(|| Recut {
+            parts: names_for(piece, &parts),
+            shape: *shape,
+        })
+    };
+    jewel.recuts = CutShape::ALL.iter().filter_map(recut).collect();
+}
+
 /// The parts of this one's shape and size.
 pub fn alike(piece: &Jewellery, part: usize) -> Parts {
     const SAME_SIZE: f32 = 0.05;
@@ -255,13 +307,16 @@ pub fn remarks(jewel: &Jewel, piece: &Jewellery) -> Vec<String> {
     const MOST_LISTED: usize = 6;
     let mut remarks = piece.notes.clone();
     remarks.extend(super::size::unusable(jewel, piece));
-    if !Dressing::of(jewel, piece).looks.iter().any(Look::is_gem) {
+    let is_plain_band =
+        matches!(&jewel.model, JewelModel::Ring(design) if design.setting == RingSetting::Band);
+    if !is_plain_band && !Dressing::of(jewel, piece).looks.iter().any(Look::is_gem) {
         remarks.push("no stone was found; assign a gem material to a part to make it one".into());
     }
     let names = jewel
         .looks
         .iter()
         .flat_map(|look| &look.parts)
+        .chain(jewel.recuts.iter().flat_map(|recut| &recut.parts))
         .chain(&jewel.hidden);
     let lacking: Vec<_> = names
         .filter(|name| !piece.names.has(name))

@@ -104,7 +104,12 @@ fn cavities_buried_metal_and_hidden_parts_weigh_nothing() {
     ];
     let (mut jewel, whole) = opened(&piece_file(folder.path(), parts));
     jewel.hidden = vec!["Plinth".into()];
-    let piece = whole.without(&jewel.hidden, false);
+    let piece = whole
+        .altered(&crate::geometry::jewellery::alter::Alterations {
+            hidden: &jewel.hidden,
+            ..Default::default()
+        })
+        .unwrap();
     assert_weighs(&jewel, &piece, 4.0 / 3.0 * PI * 0.125 * 10.36);
     assert!(piece.parts[0].center.length() < 0.01 && piece.parts[0].radius > 0.99);
 }

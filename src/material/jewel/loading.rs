@@ -4,10 +4,15 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
+use super::size;
 use crate::{
-    geometry::jewellery::Jewellery,
+    geometry::jewellery::{
+        Jewellery,
+        alter::{Alterations, Twin},
+        engraving::{Cutting, Relief},
+    },
     job::Progress,
-    preset::{FilePath, Jewel, JewelPose, PieceSource},
+    preset::{FilePath, Jewel, JewelPose, Pair, PieceSource, Recut},
     scene::{Asset, Bitmap, Reads, Recipe, Request, Resource, Store, Texels},
 };
 
@@ -48,12 +53,16 @@ impl Recipe for PieceSource {
     }
 }
 
-/// A piece without its hidden parts.
+/// A piece with all that the preset does to its geometry.
 #[derive(Clone, Debug, PartialEq)]
 pub struct PieceRecipe {
     source: PieceSource,
     hidden: Vec<String>,
     keeps_frame: bool,
+    recuts: Vec<Recut>,
+    /// The engravings, with only what else gives them their size. `None` for a piece that has none.
+    engraved: Option<Jewel>,
+    twin: Option<Twin>,
 }
 
 impl PieceRecipe {
@@ -62,11 +71,29 @@ impl PieceRecipe {
             source: jewel.source(),
             hidden: jewel.hidden.clone(),
             keeps_frame: jewel.keep_frame,
+            recuts: jewel.recuts.clone(),
+            engraved: (!jewel.engravings.is_empty()).then(|| Jewel {
+                model: jewel.model.clone(),
+                engravings: jewel.engravings.clone(),
+                ring_size: jewel.ring_size,
+                stone_width_mm: jewel.stone_width_mm,
+                width_mm: jewel.width_mm,
+                ..Jewel::default()
+            }),
+            twin: (jewel.pair != Pair::Single).then(|| Twin {
+                is_mirrored: jewel.pair == Pair::Mirrored,
+                gap: jewel.pair_gap,
+                pose: jewel.pose.clone(),
+            }),
         }
     }
 
     pub fn request(&self) -> Request {
-        if self.hidden.is_empty() {
+        if self.hidden.is_empty()
+            && self.recuts.is_empty()
+            && self.engraved.is_none()
+            && self.twin.is_none()
+        {
             Request::of(self.source.clone())
         } else {
             Request::of(self.clone())
@@ -86,7 +113,25 @@ impl PieceRecipe {
 impl Recipe for PieceRecipe {
     fn make(&self, store: &Store, reads: &mut Reads, progress: &Progress) -> Result<Asset> {
         let whole = self.source.load(store, reads, progress)?;
-        Ok(Asset::new(whole.without(&self.hidden, self.keeps_frame)))
+        let mut cuttings = Vec::new();
+        if let Some(jewel) = &self.engraved {
+            let radius_mm = size::radius_mm_or_usual(jewel, &whole);
+            for engraving in &jewel.engravings {
+                let relief = Relief::of(engraving, &mut |path| reads.note(path))?;
+                cuttings.extend(relief.map(|relief| Cutting {
+                    engraving: engraving.clone(),
+                    relief: relief.into(),
+                    radius_mm,
+                }));
+            }
+        }
+        Ok(Asset::new(whole.altered(&Alterations {
+            recuts: &self.recuts,
+            cuttings: &cuttings,
+            hidden: &self.hidden,
+            keeps_frame: self.keeps_frame,
+            twin: self.twin.clone(),
+        })?))
     }
 
     fn is_quick(&self) -> bool {

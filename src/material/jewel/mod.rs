@@ -1,5 +1,7 @@
 //! The jewel: a whole piece, whose metal and stones are traced together.
 
+#[cfg(test)]
+mod alteration_tests;
 pub mod dressing;
 mod engine;
 #[cfg(test)]
@@ -20,14 +22,14 @@ use self::{
     dressing::Dressing,
     loading::{PieceRecipe, ShadowRecipe},
 };
-use super::AnyMaterial;
+use super::{AnyMaterial, InventoryRow};
 use crate::{
     geometry::{
         contact_shadow,
         jewellery::{Jewellery, PartHit},
     },
     optics::{
-        shaders::{GEM, REFLECTANCE},
+        shaders::{FINISHES, GEM, PATTERNS, REFLECTANCE},
         substance::{Substance, WHOLE_EFFECTS},
         surroundings,
     },
@@ -40,7 +42,7 @@ use crate::{
         spectrum::Spectrum,
         terms::{CAUSTIC, FINAL, GROUND_SHADOW, MASK, NORMAL, SHADOW, TermKind, term},
     },
-    scene::{Part, Request, Scene, Stance, Subject, Surface},
+    scene::{Part, Request, Scene, Stance, Subject, Surface, outline_of},
 };
 
 /// A piece has radius 1. Its bounds leave room for rounding, and for stones that became their hulls.
@@ -76,25 +78,85 @@ static TECHNIQUE: Technique = Technique {
     host: &[shader!("jewel/host")],
 };
 
-/// What tells the tracer of the piece's parts.
-fn parts_for(mut tracer: Variant, is_painted: bool, has_coats: bool) -> Variant {
-    // A piece of bare metal and stones is traced faster without the code for enamel and plain surfaces.
-    tracer
-        .switches
-        .extend((is_painted || has_coats).then_some("USES_COATS"));
-    let paint = if is_painted {
-        shader!("jewel/painted")
-    } else {
-        shader!("jewel/unpainted")
+/// What a piece has besides polished metal and stones. It is traced faster without the code for the rest.
+#[derive(Clone, Copy, Default)]
+struct Extras {
+    is_painted: bool,
+    has_coats: bool,
+    has_finishes: bool,
+    is_engraved: bool,
+    /// These two are retouching, which the light on the ground does not get.
+    has_stone_sky: bool,
+    has_less_tint: bool,
+}
+
+impl Extras {
+    fn of(jewel: &Jewel, piece: &Jewellery, dressing: &Dressing) -> Self {
+        let is_painted = paints::has_any(piece);
+        let is_coated = |look: &Look| matches!(look, Look::Enamel(_) | Look::Surface(_));
+        Self {
+            is_painted,
+            has_coats: is_painted || dressing.looks.iter().any(is_coated),
+            has_finishes: dressing.has_finishes(),
+            is_engraved: piece.parts.iter().any(|part| part.carved.is_some()),
+            has_stone_sky: jewel.stone_environment.is_some(),
+            has_less_tint: jewel.metal_tint < 1.0,
+        }
+    }
+
+    #[cfg(test)]
+    const ALL: Self = Self {
+        is_painted: true,
+        has_coats: true,
+        has_finishes: true,
+        is_engraved: true,
+        has_stone_sky: true,
+        has_less_tint: true,
     };
-    tracer.with_files([
-        REFLECTANCE,
-        GEM,
-        *WHOLE_EFFECTS,
-        HIERARCHY,
-        shader!("jewel/piece"),
-        paint,
-    ])
+
+    fn for_photons(self) -> Self {
+        Self {
+            has_stone_sky: false,
+            has_less_tint: false,
+            ..self
+        }
+    }
+
+    /// Adds what tells the tracer of the piece's parts.
+    fn added_to(self, mut tracer: Variant) -> Variant {
+        let switches = [
+            ("USES_COATS", self.has_coats),
+            ("USES_FINISHES", self.has_finishes),
+            ("USES_ENGRAVING", self.is_engraved),
+            ("USES_STONE_SKY", self.has_stone_sky),
+            ("USES_METAL_TINT", self.has_less_tint),
+        ];
+        tracer.switches.extend(
+            switches
+                .iter()
+                .filter(|(_, is_on)| *is_on)
+                .map(|(name, _)| name),
+        );
+        if self.has_finishes {
+            tracer.files.retain(|file| *file != PATTERNS);
+            tracer
+                .files
+                .extend([PATTERNS, FINISHES, shader!("jewel/finished")]);
+        }
+        let paint = if self.is_painted {
+            shader!("jewel/painted")
+        } else {
+            shader!("jewel/unpainted")
+        };
+        tracer.with_files([
+            REFLECTANCE,
+            GEM,
+            *WHOLE_EFFECTS,
+            HIERARCHY,
+            shader!("jewel/piece"),
+            paint,
+        ])
+    }
 }
 
 /// Of the parts that show.
@@ -142,7 +204,13 @@ pub fn part_along(scene: &Scene, origin: Vec3, direction: Vec3) -> Option<PartHi
 
 impl Subject for Jewel {
     fn parts(&self) -> Vec<Part> {
-        vec![Part::Model, Part::Map(MapRole::Environment), Part::Probe]
+        let mut parts = vec![Part::Model, Part::Map(MapRole::Environment), Part::Probe];
+        parts.extend(
+            self.stone_environment
+                .as_ref()
+                .map(|_| Part::Map(MapRole::Stones)),
+        );
+        parts
     }
 
     fn probe_side(&self, _: &Slot) -> Option<u32> {
@@ -179,6 +247,13 @@ impl Subject for Jewel {
 
     fn bounds(&self, _: &Scene) -> (Vec3, f32) {
         (Vec3::ZERO, 1.0)
+    }
+
+    fn outline(&self, scene: &Scene) -> Vec<Vec3> {
+        let turn = world_from_piece(scene);
+        let outermost =
+            |piece: &Jewellery| outline_of(|direction| turn * piece.bvh.farthest_along(direction));
+        scene.asset().map(outermost).unwrap_or_default()
     }
 
     fn stance(&self, scene: &Scene) -> Stance {
@@ -220,15 +295,11 @@ impl Shaded for Jewel {
             .expect("a jewel's scene has a piece");
         let turn = world_from_piece(scene);
         staging.place(Mat4::from_quat(turn.inverse()), Vec4::W * BOUNDING_RADIUS);
-        let is_painted = paints::has_any(piece);
         let dressing = Dressing::of(self, piece);
-        let has_coats = dressing
-            .looks
-            .iter()
-            .any(|look| matches!(look, Look::Enamel(_) | Look::Surface(_)));
+        let extras = Extras::of(self, piece, &dressing);
         let substance = substance_of(&dressing, piece);
-        staging.set_variant(parts_for(substance.traced_picture(), is_painted, has_coats));
-        if is_painted {
+        staging.set_variant(extras.added_to(substance.traced_picture()));
+        if extras.is_painted {
             staging.asset_buffer("paints", piece, || paints::vectors(piece));
             staging.asset_image("texture_sheet", &piece.textures, || paints::sheet(piece));
         }
@@ -242,8 +313,8 @@ impl Shaded for Jewel {
             .iter()
             .any(|look| matches!(look, Look::Gem(gem) if gem.dispersion > 0.0));
         staging.set_caster(
-            parts_for(substance.traced_photons(), is_painted, has_coats),
-            &tables::PieceMaterials::new(&dressing, self.max_hits),
+            extras.for_photons().added_to(substance.traced_photons()),
+            &tables::PieceMaterials::new(self, piece, &dressing),
             disperses,
         );
         if disperses {
@@ -251,6 +322,7 @@ impl Shaded for Jewel {
         }
 
         surroundings::bind(scene, substance, turn, staging);
+        staging.map("stones_texture", 2, scene.map(MapRole::Stones), turn);
         staging.map(
             "environment_texture",
             0,
@@ -261,6 +333,21 @@ impl Shaded for Jewel {
 }
 
 impl AnyMaterial for Jewel {
+    fn inventory(&self, scene: &Scene) -> Vec<InventoryRow> {
+        let report = scene
+            .asset()
+            .and_then(|piece| report::Report::of(self, piece));
+        report.map_or_else(
+            || {
+                vec![InventoryRow {
+                    note: "The size is unknown".into(),
+                    ..InventoryRow::default()
+                }]
+            },
+            |report| report.inventory(),
+        )
+    }
+
     /// It takes a new version of its own model, which has the names that most of its looks use.
     fn takes_model(&self, model: &Jewellery) -> bool {
         let is_used = |look: &&PartLook| look.parts.iter().any(|name| model.names.has(name));
@@ -272,8 +359,8 @@ impl AnyMaterial for Jewel {
 #[cfg(test)]
 pub fn techniques() -> Vec<(&'static Technique, Vec<Variant>)> {
     let variants = [
-        parts_for(Substance::default().traced_picture(), false, false),
-        parts_for(Substance::everything().traced_picture(), true, true),
+        Extras::default().added_to(Substance::default().traced_picture()),
+        Extras::ALL.added_to(Substance::everything().traced_picture()),
     ];
     vec![(&TECHNIQUE, variants.into())]
 }
@@ -281,7 +368,9 @@ pub fn techniques() -> Vec<(&'static Technique, Vec<Variant>)> {
 #[cfg(test)]
 pub fn casters() -> Vec<Variant> {
     vec![
-        parts_for(Substance::default().traced_photons(), true, true),
-        parts_for(Substance::everything().traced_photons(), false, false),
+        Extras::ALL
+            .for_photons()
+            .added_to(Substance::default().traced_photons()),
+        Extras::default().added_to(Substance::everything().traced_photons()),
     ]
 }

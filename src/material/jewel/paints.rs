@@ -65,7 +65,7 @@ pub fn vectors(piece: &Jewellery) -> Vec<Vec4> {
     }
     vectors[0].x = vectors.len() as f32;
     for (part, triangle) in piece.leaves.iter().zip(&piece.leaf_triangles) {
-        let mesh = &piece.parts[*part as usize].mesh;
+        let mesh = piece.parts[*part as usize].traced_mesh();
         vectors.extend(mesh.triangles[*triangle as usize].map(|vertex| {
             let uv = mesh.uvs.get(vertex as usize).unwrap_or(&Vec2::ZERO);
             let [red, green, blue] = mesh

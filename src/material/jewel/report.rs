@@ -5,6 +5,7 @@ use serde::Serialize;
 use super::{dressing::Dressing, size::Size};
 use crate::{
     geometry::jewellery::{Jewellery, volume::volumes},
+    material::InventoryRow,
     preset::{Gem, Jewel, Look},
 };
 
@@ -122,6 +123,24 @@ impl Report {
         }
     }
 
+    pub fn inventory(&self) -> Vec<InventoryRow> {
+        let stones = self.stones.iter().map(|row| InventoryRow {
+            material: row.gem.clone(),
+            shape: row.outline,
+            size: row.size(),
+            count: Some(row.count),
+            carats: Some(row.carats),
+            ..InventoryRow::default()
+        });
+        let metals = self.metals.iter().map(|row| InventoryRow {
+            material: row.metal.into(),
+            grams: Some(row.grams),
+            note: row.doubt().unwrap_or_default(),
+            ..InventoryRow::default()
+        });
+        stones.chain(metals).collect()
+    }
+
     pub fn carats(&self) -> f32 {
         self.stones.iter().fold(0.0, |sum, row| sum + row.carats)
     }
@@ -139,15 +158,23 @@ impl StoneRow {
 }
 
 impl MetalRow {
+    /// Why its weight is only an estimate, if it is.
+    fn doubt(&self) -> Option<String> {
+        let (first, others) = self.open_parts.split_first()?;
+        let more = if others.is_empty() {
+            String::new()
+        } else {
+            format!(" and {} more", others.len())
+        };
+        Some(format!(
+            "An estimate: there are holes in the surface of {first}{more}"
+        ))
+    }
+
     pub fn weight(&self) -> String {
-        let grams = self.grams;
-        match self.open_parts.as_slice() {
-            [] => format!("{grams:.2} g"),
-            [part] => format!("about {grams:.2} g, since `{part}` has holes"),
-            [part, others @ ..] => format!(
-                "about {grams:.2} g, since `{part}` and {} more have holes",
-                others.len()
-            ),
+        match self.doubt() {
+            None => format!("{:.2} g", self.grams),
+            Some(doubt) => format!("about {:.2} g. {doubt}", self.grams),
         }
     }
 }

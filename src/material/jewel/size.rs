@@ -28,9 +28,9 @@ impl SizeSource {
     pub fn description(self) -> &'static str {
         match self {
             Self::Design => "the ring's design",
-            Self::StoneWidth => "the stone width that you gave",
-            Self::RingSize => "the ring size that you gave",
-            Self::Width => "the overall width that you gave",
+            Self::StoneWidth => "the stone width",
+            Self::RingSize => "the ring size",
+            Self::Width => "the overall width",
             Self::FileUnits => "the file's units",
             Self::Millimetres => "the file's numbers, read as millimetres",
         }
@@ -93,6 +93,12 @@ impl Size {
         );
         (is_said_to_be_one || RING_SIZES.contains(&size)).then_some(size)
     }
+}
+
+/// Finishes, engraving and exports need a size, so a piece that has none is taken to be 30 mm across.
+pub fn radius_mm_or_usual(jewel: &Jewel, piece: &Jewellery) -> f32 {
+    const USUAL_WIDTH_MM: f32 = 30.0;
+    Size::of(jewel, piece).map_or(USUAL_WIDTH_MM / piece.width, |size| size.radius_mm)
 }
 
 /// Millimetres are only a guess, which is not believed where it makes the stones specks or boulders, or a ring too

@@ -2,7 +2,10 @@
 
 use glam::{Affine3A, Mat4, UVec4, Vec3, Vec4, uvec4};
 
-use super::dressing::{Dressing, MOST_LOOKS};
+use super::{
+    dressing::{Dressing, MOST_LOOKS},
+    size,
+};
 use crate::{
     geometry::{
         jewellery::{JewelPart, Jewellery},
@@ -14,12 +17,13 @@ use crate::{
         opaque::{GlossUniform, MetalUniform},
         substance::{EffectsUniform, effects_uniform},
     },
-    preset::{Effects, GlossLook, Look},
+    preset::{Effects, GlossLook, Jewel, Look},
 };
 
 const HIDDEN: u8 = MOST_LOOKS as u8;
 /// No more looks than this can differ in their effects, since guessed ones have only those of the named gems.
 const MOST_EFFECTS: usize = 84;
+const MOST_BANDS: usize = 4;
 const VECTORS_A_PART: usize = 4;
 /// With a word for each triangle, this keeps within the largest buffer that every adapter takes.
 const MOST_EXIT_WORDS: usize = 24 << 20;
@@ -35,6 +39,9 @@ struct PartMaterial {
     opacity: f32,
     is_textured: u32,
     effects: u32,
+    finish: u32,
+    finish_strength: f32,
+    finish_size: f32,
 }
 
 /// As in `shaders/optics/portable/piece_tracer.wgsl`.
@@ -71,6 +78,9 @@ impl From<&Look> for PartMaterial {
                 gloss: gloss(metal.color(), metal.roughness),
                 metallic: 1.0,
                 is_textured: metal.textured.into(),
+                finish: metal.finish as u32,
+                finish_strength: metal.finish_strength,
+                finish_size: metal.finish_size,
                 ..of(Kind::Opaque)
             },
             Look::Surface(surface) => Self {
@@ -90,11 +100,29 @@ pub struct PieceMaterials {
     materials: [PartMaterial; MOST_LOOKS + 1],
     assigned: [UVec4; limits::JEWEL_PARTS / 16],
     effects: [EffectsUniform; MOST_EFFECTS],
+    bands: [Mat4; MOST_BANDS],
     max_bounces: u32,
+    metal_tint: f32,
+}
+
+/// What the finishes follow, in millimetres. The list is filled up with repeats.
+fn bands(jewel: &Jewel, piece: &Jewellery) -> [Mat4; MOST_BANDS] {
+    let radius_mm = size::radius_mm_or_usual(jewel, piece);
+    let frames = piece.band_frames();
+    std::array::from_fn(|index| {
+        let (piece_from_band, radius) = frames[index % frames.len()];
+        let rows = Mat4::from(piece_from_band.inverse()).transpose() * radius_mm;
+        Mat4::from_cols(
+            rows.x_axis,
+            rows.y_axis,
+            rows.z_axis,
+            Vec4::X * radius * radius_mm,
+        )
+    })
 }
 
 impl PieceMaterials {
-    pub fn new(dressing: &Dressing, max_bounces: u32) -> Self {
+    pub fn new(jewel: &Jewel, piece: &Jewellery, dressing: &Dressing) -> Self {
         let mut materials = [PartMaterial::default(); _];
         let mut distinct = vec![Effects::default()];
         for (material, look) in materials.iter_mut().zip(&dressing.looks) {
@@ -122,7 +150,13 @@ impl PieceMaterials {
             materials,
             assigned,
             effects,
-            max_bounces,
+            bands: if dressing.has_finishes() {
+                bands(jewel, piece)
+            } else {
+                Default::default()
+            },
+            max_bounces: jewel.max_hits,
+            metal_tint: jewel.metal_tint,
         }
     }
 }
@@ -211,7 +245,18 @@ pub fn solids(piece: &Jewellery) -> Vec<UVec4> {
 }
 
 pub fn words(piece: &Jewellery) -> Vec<u32> {
-    let mut words = piece.leaves.clone();
+    let word = |(part, triangle): (&u32, &u32)| {
+        let carved = piece.parts[*part as usize].carved.as_ref();
+        part | carved.map_or(0, |carved| {
+            u32::from(carved.grooves[*triangle as usize]) << 16
+        })
+    };
+    let mut words: Vec<_> = piece
+        .leaves
+        .iter()
+        .zip(&piece.leaf_triangles)
+        .map(word)
+        .collect();
     for table in tables(piece).iter().flatten() {
         words.extend(&table.convex.exits);
     }

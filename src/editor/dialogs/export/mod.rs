@@ -1,5 +1,6 @@
 //! The export panel, beside the subject. It fills in the same requests as the command line.
 
+mod contact_sheet;
 mod engine;
 mod footprint;
 mod map;
@@ -7,6 +8,7 @@ mod map_preview;
 mod map_storage;
 mod picture;
 mod rows;
+mod set;
 mod sheet;
 
 use std::path::{Path, PathBuf};
@@ -14,7 +16,7 @@ use std::path::{Path, PathBuf};
 use egui::Ui;
 use glam::UVec2;
 
-use self::{engine::EngineForm, map::MapForm, picture::PictureForm};
+use self::{engine::EngineForm, map::MapForm, picture::PictureForm, set::SetForm};
 use crate::editor::settings::ExportTab as Tab;
 use crate::{
     editor::{
@@ -34,14 +36,15 @@ pub struct ExportDialog {
     is_open: bool,
     tab: Tab,
     /// By tab, as typed. Empty until the dialog is first opened for a document.
-    paths: [String; 4],
+    paths: [String; 5],
     /// A path that is left as proposed follows the document when it is saved under another name.
-    proposed_paths: [String; 4],
+    proposed_paths: [String; 5],
     /// Where a relative path starts.
     folder: PathBuf,
     picture: PictureForm,
     map: MapForm,
     engine: EngineForm,
+    set: SetForm,
 }
 
 impl ExportDialog {
@@ -57,6 +60,16 @@ impl ExportDialog {
             self.folder.join(name).display().to_string()
         };
         let proposals = [".png", ".gif", "-cube.exr", "-export"].map(proposal);
+        let [picture, animation, cubemap, engine] = proposals;
+        let set = self.folder.join("pictures").join("{name}.png");
+        let proposals = [
+            picture,
+            animation,
+            cubemap,
+            engine,
+            set.display().to_string(),
+        ];
+        self.set.open_name = document.file_stem();
         for (tab, path) in self.paths.iter_mut().enumerate() {
             if *path == self.proposed_paths[tab] {
                 path.clone_from(&proposals[tab]);
@@ -92,6 +105,38 @@ impl ExportDialog {
         );
     }
 
+    /// Folders of presets and models, or such files.
+    pub fn turn_to_set(&mut self, sources: Vec<PathBuf>) -> anyhow::Result<()> {
+        self.set.take_inputs(&sources)?;
+        let is_proposed = self.paths[Tab::Set as usize] == self.proposed_paths[Tab::Set as usize];
+        self.tab = Tab::Set;
+        if let Some(first) = sources.first().filter(|_| is_proposed) {
+            let folder = if first.is_dir() {
+                first.clone()
+            } else {
+                crate::files::folder_of(first)
+            };
+            self.set_path(&folder.join("pictures").join("{name}.png"));
+            self.proposed_paths[Tab::Set as usize].clone_from(&self.paths[Tab::Set as usize]);
+        }
+        Ok(())
+    }
+
+    pub fn set_template(&mut self, path: &Path) -> anyhow::Result<()> {
+        self.set.load_template(path)
+    }
+
+    /// The Set tab shows its contact sheet in place of the viewport. Returns whether it did.
+    pub fn show_contact_sheet(&mut self, ui: &mut Ui) -> bool {
+        let is_shown = self.is_open && self.tab == Tab::Set;
+        if is_shown {
+            self.set.sheet.show(ui);
+        } else {
+            self.set.sheet = Default::default();
+        }
+        is_shown
+    }
+
     pub fn set_path(&mut self, path: &Path) {
         self.paths[self.tab as usize] = path.display().to_string();
     }
@@ -118,6 +163,7 @@ impl ExportDialog {
             && match self.tab {
                 Tab::Cubemap => self.map.is_busy(),
                 Tab::Engine => self.engine.footprint.is_busy(),
+                Tab::Set => self.set.sheet.is_busy(),
                 Tab::Picture | Tab::Animation => false,
             }
     }
@@ -142,6 +188,7 @@ impl ExportDialog {
             &mut self.tab,
             &[
                 (Picture, "Picture"),
+                (Set, "Set"),
                 (Animation, "Animation"),
                 (Cubemap, "Cubemap"),
                 (Engine, "Engine"),
@@ -154,6 +201,7 @@ impl ExportDialog {
         let mut path = typed.clone();
         let export = match self.tab {
             Picture => self.picture.still(ui, panel, &mut path),
+            Set => self.set.show(ui, panel, &mut path),
             Animation => self.picture.animation(ui, panel, material, &mut path),
             Cubemap => self.map.show(ui, panel, material, &mut path),
             Engine => self.engine.show(ui, panel, material, &path),

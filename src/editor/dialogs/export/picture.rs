@@ -12,13 +12,15 @@ use super::{
 };
 use crate::{
     editor::{
-        exports::Export, material_editor::MaterialEditor, panel_context::PanelContext, widgets,
+        actions::Action, commands::Command, exports::Export, material_editor::MaterialEditor,
+        panel_context::PanelContext, widgets,
     },
     export::{
         animation::{AnimationRequest, Framing, Motion, SheetOptions},
         picture::PictureRequest,
+        set::{SetInput, SetRequest},
     },
-    limits,
+    files, limits,
     preset::table::params,
     render::{
         Shot,
@@ -181,6 +183,14 @@ impl PictureForm {
             request.from_above = self.from_above;
         }
         let variants = panel.preset.variant_count();
+        if term.is_some() {
+            let help = "Centres the subject, and lets it fill this picture.";
+            widgets::labelled(ui, "", "", |ui, _| {
+                if ui.button("Fit to frame").on_hover_text(help).clicked() {
+                    panel.actions.push(Action::Command(Command::Fit));
+                }
+            });
+        }
         if variants > 0 && term.is_some() {
             widgets::labelled(
                 ui,
@@ -197,11 +207,21 @@ impl PictureForm {
             return Ok(Export::AllTerms(request));
         };
         request.term = term.name.into();
-        Ok(if variants > 0 && self.all_variants {
-            Export::AllVariants(request)
-        } else {
-            Export::Picture(request)
-        })
+        let all_variants = variants > 0 && self.all_variants;
+        if request.from_above || !all_variants {
+            return Ok(Export::Picture(request));
+        }
+        let inputs = vec![SetInput::Open(
+            files::stem(path),
+            panel.preset.clone().into(),
+        )];
+        Ok(Export::Set(
+            SetRequest {
+                all_variants,
+                ..SetRequest::new(inputs, request)
+            }
+            .into(),
+        ))
     }
 
     pub fn animation(

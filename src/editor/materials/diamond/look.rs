@@ -8,7 +8,7 @@ use crate::{
     editor::{panel_context::PanelContext, widgets},
     material::diamond::modes::Mode,
     preset::{
-        Diamond, DiamondMode, MapRole, MapSource, StoneSource,
+        Diamond, DiamondMode, Effects, MapRole, MapSource, Optics, Preset, StoneSource,
         table::{Handle, param, params},
     },
 };
@@ -31,11 +31,13 @@ pub fn show(ui: &mut Ui, panel: &mut PanelContext, gem: &mut GemRows) {
             .diamond()
             .map_or(glam::Vec3::ZERO, |opened| opened.traced.absorption),
     );
-    propose_shape(ui, diamond);
-    let mode = Mode::of(diamond.mode);
-    let title = format!("{} shader", diamond.mode.label());
+    let mode = diamond.mode;
+    let is_baked = diamond.refract_map.source == MapSource::Baked;
+    propose_shape(ui, panel.preset);
+    let title = format!("{} shader", mode.label());
+    let mode = Mode::of(mode);
     let dispersion = param!(Diamond.traced.dispersion);
-    let disperses = mode.reads(dispersion) || diamond.refract_map.source == MapSource::Baked;
+    let disperses = mode.reads(dispersion) || is_baked;
     panel.rows(ui, &params![Diamond: ior]);
     if disperses {
         panel.rows(ui, &[dispersion]);
@@ -104,7 +106,16 @@ fn shader_rows(ui: &mut Ui, panel: &mut PanelContext, mode: &Mode) {
 fn gem_rows(ui: &mut Ui, diamond: &mut Diamond, rows: &mut GemRows, opened: glam::Vec3) {
     match rows.show(
         ui,
-        diamond.gem().map(|gem| gem.name),
+        // A gem that has been given an effect is still that gem.
+        diamond
+            .gem()
+            .or(Optics {
+                effects: Effects::default(),
+                ..diamond.optics()
+            }
+            .variety()
+            .map(|(gem, _)| gem))
+            .map(|gem| gem.name),
         diamond.optics(),
         opened,
     ) {
@@ -115,16 +126,19 @@ fn gem_rows(ui: &mut Ui, diamond: &mut Diamond, rows: &mut GemRows, opened: glam
 }
 
 /// A gem with effects needs a dome or a ball to show them, so a faceted one is offered its usual shape.
-fn propose_shape(ui: &mut Ui, diamond: &mut Diamond) {
+fn propose_shape(ui: &mut Ui, preset: &mut Preset) {
+    let Some(diamond) = preset.diamond() else {
+        return;
+    };
     let usual = diamond
         .gem()
         .and_then(|gem| gem.usual_shape)
         .map(|shape| shape());
     let is_built = !matches!(diamond.stone, StoneSource::File(_));
+    let usual = usual.filter(|usual| is_built && usual.label() != diamond.stone.label());
     // In one scope, so that a row that comes or goes does not take the focus from a field below.
     ui.scope(|ui| {
-        let Some(usual) = usual.filter(|usual| is_built && usual.label() != diamond.stone.label())
-        else {
+        let Some(usual) = usual else {
             return;
         };
         let noun = if matches!(usual, StoneSource::Cut(_)) {
@@ -135,7 +149,11 @@ fn propose_shape(ui: &mut Ui, diamond: &mut Diamond) {
         let offer = format!("Use the {}{noun}", usual.label().to_lowercase());
         let help = "The shape in which this gem shows best. The Stone tab has all shapes.";
         if widgets::labelled(ui, "Usual shape", help, |ui, _| ui.button(offer).clicked()) {
-            diamond.stone = usual;
+            // A flare's stars suit facets, and on a dome would be taken for the gem's own star.
+            if !matches!(usual, StoneSource::Cut(_)) {
+                preset.flare.strength = 0.0;
+            }
+            super::stone::take_shape(preset, usual);
         }
     });
 }
@@ -146,7 +164,7 @@ fn effect_rows(ui: &mut Ui, panel: &mut PanelContext, rows: &mut GemRows) {
         return;
     };
     ui.scope(|ui| {
-        if let Some(effects) = rows.show_effects(ui, diamond.effects, opened.unwrap_or_default()) {
+        if let Some(effects) = rows.show_effects(ui, diamond.optics(), opened.unwrap_or_default()) {
             diamond.set_effects(effects);
         }
         if diamond.mode == DiamondMode::Cubemap && !diamond.effects.in_use().is_empty() {

@@ -19,7 +19,7 @@ use crate::{
     },
     geometry::Stone,
     preset::{
-        Cut, CutShape, Diamond, Gem, Rest, StoneSource,
+        Cut, CutShape, Diamond, Gem, Preset, Rest, StoneSource,
         table::{field_names, param, params},
     },
     scene::Part,
@@ -37,11 +37,8 @@ pub fn show(ui: &mut Ui, panel: &mut PanelContext) {
         .live
         .scene()
         .and_then(|scene| scene.shared_asset::<Stone>());
-    let Some(diamond) = panel.preset.diamond_mut() else {
-        return;
-    };
     ui.separator();
-    cut_picker(ui, diamond);
+    cut_picker(ui, panel.preset);
     slots::file_row(ui, panel, Part::Model);
     let Some((stone, diamond)) = stone.zip(panel.preset.diamond_mut()) else {
         return;
@@ -107,7 +104,32 @@ fn size(ui: &mut Ui, panel: &mut PanelContext, stone: &Stone) {
     });
 }
 
-fn cut_picker(ui: &mut Ui, diamond: &mut Diamond) {
+/// A dome is tilted to face the camera, and a crystal stands upright. A cut keeps the pose that there is.
+pub fn take_shape(preset: &mut Preset, shape: StoneSource) {
+    /// How far a dome's top should point above the camera.
+    const ABOVE_CAMERA_DEG: f32 = 35.0;
+    let to_camera = -preset.camera.basis()[2];
+    let Some(diamond) = preset.diamond_mut() else {
+        return;
+    };
+    match shape {
+        StoneSource::Cabochon(_) => {
+            diamond.pose.rest = Rest::AsPosed;
+            diamond.pose.tilt_deg = (to_camera.angle_between(glam::Vec3::Y).to_degrees()
+                - ABOVE_CAMERA_DEG)
+                .max(0.0)
+                .round();
+            diamond.pose.turn_deg = to_camera.x.atan2(to_camera.z).to_degrees().round();
+        }
+        StoneSource::Crystal(_) | StoneSource::Cluster(_) => {
+            (diamond.pose.rest, diamond.pose.tilt_deg) = (Rest::AsPosed, 0.0)
+        }
+        _ => {}
+    }
+    diamond.stone = shape;
+}
+
+fn cut_picker(ui: &mut Ui, preset: &mut Preset) {
     static SAMPLES: LazyLock<Vec<(StoneSource, Stone)>> = LazyLock::new(|| {
         let sample = |shape| Stone::built(&shape).ok().map(|stone| (shape, stone));
         StoneSource::standard_shapes().filter_map(sample).collect()
@@ -117,9 +139,11 @@ fn cut_picker(ui: &mut Ui, diamond: &mut Diamond) {
     for row in SAMPLES.chunks(CUTS_IN_A_ROW) {
         ui.horizontal(|ui| {
             for (shape, sample) in row {
-                let is_current = diamond.stone.label() == shape.label();
+                let is_current = preset
+                    .diamond()
+                    .is_some_and(|diamond| diamond.stone.label() == shape.label());
                 if cut_button(ui, shape, sample, width, is_current).clicked() && !is_current {
-                    diamond.stone = shape.clone();
+                    take_shape(preset, shape.clone());
                 }
             }
         });

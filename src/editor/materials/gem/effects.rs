@@ -1,6 +1,7 @@
 //! A gem's effects: one menu that adds them, and a few rows for each.
 
 use egui::{RichText, Ui};
+use glam::Vec3;
 
 use crate::{
     editor::widgets,
@@ -14,7 +15,13 @@ pub struct EffectRows {
 }
 
 impl EffectRows {
-    pub fn show(&mut self, ui: &mut Ui, effects: &mut Effects, mut opened: Effects) {
+    pub fn show(
+        &mut self,
+        ui: &mut Ui,
+        effects: &mut Effects,
+        gem_color: Vec3,
+        mut opened: Effects,
+    ) {
         if !ui.input(|input| input.pointer.any_down()) {
             self.held = EffectSet::default();
         }
@@ -22,6 +29,7 @@ impl EffectRows {
         self.held = shown;
         if let Some(effect) = menu(ui, shown) {
             effects.add(effect);
+            effects.suit(effect, gem_color);
         }
         for effect in shown.iter() {
             // A reset should not take away an effect that was added since the preset was opened.
@@ -73,13 +81,13 @@ fn rows(ui: &mut Ui, effect: Effect, effects: &mut Effects, opened: &mut Effects
     for name in effect.fields() {
         widgets::fields(ui, effects, opened, &[name]);
         // These two are strengths and colours at once.
-        let light = match name {
-            "glow" => &mut effects.glow,
-            "crack_glow" => &mut effects.crack_glow,
+        let (label, light) = match name {
+            "glow" => ("Glow colour", &mut effects.glow),
+            "crack_glow" => ("Crack colour", &mut effects.crack_glow),
             _ => continue,
         };
         if light.max_element() > 0.0 {
-            widgets::hue_row(ui, "Glow colour", "The colour of its light.", light);
+            widgets::hue_row(ui, label, "The colour of its light.", light);
         }
     }
     if is_removed.inner {

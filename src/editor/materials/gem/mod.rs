@@ -78,12 +78,13 @@ impl GemRows {
     pub fn show_effects(
         &mut self,
         ui: &mut Ui,
-        effects: Effects,
+        optics: Optics,
         opened: Effects,
     ) -> Option<Effects> {
-        let mut edited = effects;
-        self.effects.show(ui, &mut edited, opened);
-        (edited != effects).then_some(edited)
+        let mut edited = optics.effects;
+        self.effects
+            .show(ui, &mut edited, color_of(optics.absorption), opened);
+        (edited != optics.effects).then_some(edited)
     }
 
     fn color_rows(&mut self, ui: &mut Ui, absorption: Vec3, opened: Vec3) -> Option<Vec3> {

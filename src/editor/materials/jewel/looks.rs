@@ -13,7 +13,8 @@ use crate::{
     limits,
     material::jewel::dressing::{self, Dressing, Parts, with_guesses},
     preset::{
-        ALLOYS, GlossLook, Jewel, Look, LookVariant, MetalLook, Optics, PartLook, SurfaceLook,
+        ALLOYS, CutShape, GlossLook, Jewel, Look, LookVariant, MetalFinish, MetalLook, Optics,
+        PartLook, SurfaceLook,
         table::{Meta, field_names, meta, params},
     },
 };
@@ -161,6 +162,20 @@ impl LookRows {
         );
         ui.separator();
         variants(ui, &mut edited);
+        let before = &before.clone();
+        if edited.look.is_gem() {
+            ui.separator();
+            cut_row(
+                ui,
+                jewel,
+                piece,
+                if selected.is_empty() {
+                    &parts
+                } else {
+                    selected
+                },
+            );
+        }
         if edited == *before {
             return;
         }
@@ -256,12 +271,38 @@ impl LookRows {
             &mut nearest.default_optics(),
             &field_names![Optics: ior, dispersion],
         );
-        if let Some(effects) =
-            self.gem
-                .show_effects(ui, gem.effects, nearest.default_optics().effects)
+        if let Some(effects) = self
+            .gem
+            .show_effects(ui, *gem, nearest.default_optics().effects)
         {
             gem.effects = effects;
         }
+    }
+}
+
+fn cut_row(ui: &mut Ui, jewel: &mut Jewel, piece: &Jewellery, parts: &Parts) {
+    const OWN: &str = "As modelled";
+    let stones: Parts = parts
+        .iter()
+        .copied()
+        .filter(|part| piece.parts[*part].placement.is_some())
+        .collect();
+    let Some(first) = stones.first() else { return };
+    let shown = dressing::recut_of(jewel, piece, *first).map_or(OWN, CutShape::label);
+    let options: Vec<_> = [OWN]
+        .into_iter()
+        .chain(CutShape::ALL.iter().map(|shape| shape.label()))
+        .collect();
+    let help = "Gives these stones another cut, in the same place and at the same size. The setting is not changed.";
+    if let Some(index) = widgets::labelled(ui, "Cut", help, |ui, width| {
+        widgets::combo(ui, "Cut of these stones", shown, &options, width)
+    }) {
+        dressing::set_recut(
+            jewel,
+            piece,
+            &stones,
+            index.checked_sub(1).map(|index| CutShape::ALL[index]),
+        );
     }
 }
 
@@ -278,23 +319,17 @@ fn metal_rows(ui: &mut Ui, look: &mut MetalLook) {
     if let Some(index) = widgets::labelled(ui, "Alloy", help, |ui, width| {
         widgets::combo(ui, "Alloy", shown, &names, width)
     }) {
-        // With the file's maps gone, the roughness that they multiplied would be far too high.
-        let roughness = if look.textured {
-            MetalLook::default().roughness
-        } else {
-            look.roughness
-        };
-        *look = MetalLook {
-            roughness,
-            ..MetalLook::of(&ALLOYS[index])
-        };
+        *look = look.in_alloy(&ALLOYS[index]);
     }
-    widgets::fields(
-        ui,
-        look,
-        &mut MetalLook::default(),
-        &field_names![MetalLook: roughness],
+    let mut names = field_names![MetalLook: finish].to_vec();
+    names.extend(
+        field_names![MetalLook: finish_strength, finish_size]
+            .iter()
+            .filter(|_| look.finish != MetalFinish::Polished),
     );
+    names.extend(field_names![MetalLook: roughness]);
+    widgets::fields(ui, look, &mut MetalLook::default(), &names);
+
     // In the preset a zero stands for the alloy's colour, so black is kept just above it.
     let stored = |color: glam::Vec3, default| {
         if color == default {

@@ -1,6 +1,7 @@
 //! Editing a piece of jewellery.
 
 mod commands;
+mod engraving;
 mod looks;
 mod parts;
 mod piece;
@@ -24,13 +25,13 @@ use crate::{
         graphics::Graphics,
         material_editor::{MaterialEditor, MaterialKind, ShownPicture},
         panel_context::PanelContext,
-        panels::slots,
+        panels::{self, slots},
         tasks::{Edit, Guesses},
         widgets::{self, Screen},
     },
     geometry::jewellery::Jewellery,
     material::jewel::dressing::{self, Dressing},
-    preset::{FilePath, JewelModel, MapRole, Preset, shipped},
+    preset::{FilePath, JewelModel, MapRole, Preset, shipped, table::params},
 };
 
 pub const KIND: MaterialKind = MaterialKind {
@@ -41,7 +42,8 @@ pub const KIND: MaterialKind = MaterialKind {
 const PIECE_TAB: &str = "Piece";
 const PARTS_TAB: &str = "Parts";
 const SIZE_TAB: &str = "Size";
-const MAPS_TAB: &str = "Maps";
+const ENGRAVE_TAB: &str = "Engrave";
+const LIGHT_TAB: &str = "Light";
 
 #[derive(Default)]
 pub struct JewelEditor {
@@ -61,6 +63,25 @@ fn loaded_piece(panel: &PanelContext) -> Option<Arc<Jewellery>> {
 }
 
 impl JewelEditor {
+    fn light_tab(&self, ui: &mut Ui, panel: &mut PanelContext) {
+        panels::studio_row(ui, panel);
+        slots::map_card(ui, panel, self, MapRole::Environment);
+        ui.separator();
+        panel.rows(ui, &params![Jewel: metal_tint]);
+        let Some(jewel) = panel.preset.jewel_mut() else {
+            return;
+        };
+        let mut has_own = jewel.stone_environment.is_some();
+        let switch = ui.checkbox(&mut has_own, "Stones have a light of their own");
+        if switch
+            .on_hover_text("Metal looks best in soft light, and faceted stones in hard light.")
+            .changed()
+        {
+            jewel.stone_environment = has_own.then(|| MapRole::Stones.default_slot());
+        }
+        slots::map_card(ui, panel, self, MapRole::Stones);
+    }
+
     fn follow(&mut self, panel: &PanelContext) -> Option<Arc<Jewellery>> {
         let piece = loaded_piece(panel)?;
         self.selection.follow(&piece);
@@ -70,14 +91,15 @@ impl JewelEditor {
 
 impl MaterialEditor for JewelEditor {
     fn subject_tabs(&self) -> &'static [&'static str] {
-        &[PIECE_TAB, PARTS_TAB, SIZE_TAB, MAPS_TAB]
+        &[PIECE_TAB, PARTS_TAB, SIZE_TAB, ENGRAVE_TAB, LIGHT_TAB]
     }
 
     fn subject_tab(&mut self, ui: &mut Ui, panel: &mut PanelContext, title: &str) {
         ui.separator();
         match (title, self.follow(panel)) {
             (PIECE_TAB, piece) => piece::show(ui, panel, piece.as_deref()),
-            (MAPS_TAB, _) => slots::map_card(ui, panel, self, MapRole::Environment),
+            (LIGHT_TAB, _) => self.light_tab(ui, panel),
+            (ENGRAVE_TAB, piece) => engraving::show(ui, panel, piece.as_deref()),
             (PARTS_TAB, Some(piece)) => parts::show(ui, panel, &piece, &mut self.selection),
             (_, Some(piece)) => self.size.show(ui, panel, &piece),
             (_, None) => widgets::hint(ui, "The model has not loaded."),

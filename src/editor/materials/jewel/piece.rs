@@ -7,7 +7,7 @@ use crate::{
     geometry::jewellery::Jewellery,
     material::jewel::dressing,
     preset::{
-        CutShape, Jewel, JewelModel, RingDesign, RingSetting, shipped,
+        CutShape, Jewel, JewelModel, Pair, RingDesign, RingSetting, shipped,
         table::{self, param},
     },
     scene::Part,
@@ -40,11 +40,16 @@ pub fn show(ui: &mut Ui, panel: &mut PanelContext, piece: Option<&Jewellery>) {
             .looks
             .iter()
             .flat_map(|look| &look.parts)
+            .chain(jewel.recuts.iter().flat_map(|recut| &recut.parts))
             .chain(&jewel.hidden)
             .any(lacks)
             && ui.button("Forget those names").clicked()
         {
             jewel.hidden.retain(|name| !lacks(name));
+            jewel
+                .recuts
+                .iter_mut()
+                .for_each(|recut| recut.parts.retain(|name| !lacks(name)));
             jewel
                 .looks
                 .iter_mut()
@@ -61,7 +66,17 @@ pub fn show(ui: &mut Ui, panel: &mut PanelContext, piece: Option<&Jewellery>) {
     {
         jewel.clone_from(ring);
     }
-    panel.plain_section(ui, param!(Jewel.pose), true);
+    panel.section(ui, param!(Jewel.pose), true, |ui, panel| {
+        panel.all_rows(ui, param!(Jewel.pose));
+        panel.rows(ui, &[param!(Jewel.pair)]);
+        if panel
+            .preset
+            .jewel()
+            .is_some_and(|jewel| jewel.pair != Pair::Single)
+        {
+            panel.rows(ui, &[param!(Jewel.pair_gap)]);
+        }
+    });
     if is_made {
         panel.heading(
             ui,
@@ -87,16 +102,27 @@ fn design(ui: &mut Ui, panel: &mut PanelContext) {
     else {
         return;
     };
-    if widgets::fields(ui, design, &mut opened, &["setting"])
-        && design.setting == RingSetting::Solitaire
+    if widgets::fields(ui, design, &mut opened, &["setting"]) && design.setting != RingSetting::Halo
     {
-        // The halo's parts have gone by the user's own choice, which needs no warning.
-        let is_of_halo = |name: &String| name.starts_with("Halo");
-        hidden.retain(|name| !is_of_halo(name));
+        // These parts have gone by the user's own choice, which needs no warning.
+        let is_plain = design.setting == RingSetting::Band;
+        let is_gone = |name: &String| {
+            name.starts_with("Halo") || (is_plain && !["Metal", "Band"].contains(&name.as_str()))
+        };
+        hidden.retain(|name| !is_gone(name));
         looks
             .iter_mut()
-            .for_each(|look| look.parts.retain(|name| !is_of_halo(name)));
+            .for_each(|look| look.parts.retain(|name| !is_gone(name)));
         looks.retain(|look| !look.parts.is_empty());
+    }
+    if design.setting == RingSetting::Band {
+        widgets::fields(
+            ui,
+            design,
+            &mut opened,
+            &table::field_names![RingDesign: band_width_mm],
+        );
+        return super::size::made_ring_row(ui, panel);
     }
     let names: Vec<_> = CutShape::ALL.iter().map(|shape| shape.label()).collect();
     let shown = design.cut.shape.label();

@@ -158,13 +158,16 @@ fn size_rows(ui: &mut Ui, panel: &mut PanelContext, piece: &Jewellery) {
 fn table(ui: &mut Ui, report: &Report) {
     widgets::hint(
         ui,
-        format!("{:.1} mm across, by {}.", report.width_mm, report.size_from),
+        format!(
+            "{:.1} mm across overall, by {}.",
+            report.width_mm, report.size_from
+        ),
     );
     if let Some(size) = report.ring_size_mm {
         let diameter = size / std::f32::consts::PI;
         let us_size = (diameter - 11.63) / 0.8128;
         ui.label(format!(
-            "Ring size {size:.1}: US {us_size:.1}, {diameter:.1} mm across"
+            "Ring size {size:.1}: US {us_size:.1}, {diameter:.1} mm across the hole"
         ));
         ui.separator();
     }

@@ -3,11 +3,11 @@
 use std::collections::HashMap;
 
 use anyhow::{Context, Result};
-use glam::Affine2;
+use glam::{Affine2, Vec2};
 use gltf::json::{
-    Image, Index,
+    Image, Index, Texture,
     extensions::{self, texture as khr},
-    material::{AlphaMode, NormalTexture, PbrBaseColorFactor, StrengthFactor},
+    material::{AlphaMode, NormalTexture, OcclusionTexture, PbrBaseColorFactor, StrengthFactor},
     texture::Info,
     validation::Checked::Valid,
 };
@@ -16,11 +16,12 @@ use serde_json::{json, value::to_raw_value};
 use crate::{
     geometry::{
         file_material::TextureMap,
-        jewellery::{JewelPart, Jewellery},
+        jewellery::{JewelPart, Jewellery, engraving::Decal},
         write::glb::{Glb, dielectric},
     },
     material::jewel::paints,
     optics::glass::add_glass,
+    picture::write,
     preset::Look,
 };
 
@@ -34,6 +35,32 @@ pub struct Painting {
     has_alpha: bool,
     /// Whether its back can be seen.
     is_open: bool,
+    pub engraving: Option<EngravedMaps>,
+}
+
+/// An engraving on some triangles of one part.
+#[derive(PartialEq)]
+pub struct EngravedMaps {
+    /// The PNG files of its normals and its occlusion.
+    files: [Vec<u8>; 2],
+    /// By vertex.
+    pub uvs: Vec<Vec2>,
+    /// It follows the file's own UVs, where the part has any.
+    pub uv_set: u32,
+}
+
+impl EngravedMaps {
+    pub fn new(decal: &Decal, uvs: Vec<Vec2>, uv_set: u32) -> Result<Self> {
+        let png = |map| {
+            let mut file = Vec::new();
+            write::data_png(map, false, &mut file).map(|()| file)
+        };
+        let files = [
+            png(decal.relief.normal_map(decal.steepness))?,
+            png(decal.relief.occlusion_map(decal.darkness))?,
+        ];
+        Ok(Self { files, uvs, uv_set })
+    }
 }
 
 impl Painting {
@@ -45,6 +72,7 @@ impl Painting {
             normal_strength: maps[2].map_or(0.0, |_| material.maps.normal_strength),
             has_alpha: maps[0].is_some() && material.opacity.is_some(),
             is_open: !part.body.is_closed,
+            engraving: None,
         }
     }
 }
@@ -53,6 +81,8 @@ pub struct MaterialWriter<'a> {
     piece: &'a Jewellery,
     /// Each of the file's images is written once.
     images: HashMap<usize, Index<Image>>,
+    /// And so is each map of an engraving, however many variants have it.
+    engravings: HashMap<Vec<u8>, Index<Texture>>,
 }
 
 impl<'a> MaterialWriter<'a> {
@@ -60,6 +90,7 @@ impl<'a> MaterialWriter<'a> {
         Self {
             piece,
             images: HashMap::new(),
+            engravings: HashMap::new(),
         }
     }
 
@@ -77,7 +108,7 @@ impl<'a> MaterialWriter<'a> {
         }
         let (color, metallic, roughness, opacity) = match look {
             Look::Gem(_) | Look::Pearl(_) => unreachable!("they have optics"),
-            Look::Metal(metal) => (metal.color(), 1.0, metal.roughness, 1.0),
+            Look::Metal(metal) => (metal.color(), 1.0, metal.overall_roughness(), 1.0),
             Look::Enamel(gloss) => (gloss.color, 0.0, gloss.roughness, 1.0),
             Look::Surface(surface) => (
                 surface.color,
@@ -112,6 +143,29 @@ impl<'a> MaterialWriter<'a> {
                     .extensions
                     .map(|own| serde_json::from_value(json!(own)))
                     .transpose()?,
+                extras: None,
+            });
+        }
+        if let Some(engraving) = &painting.engraving {
+            let [normals, occlusion] = engraving.files.each_ref().map(|file| {
+                *self
+                    .engravings
+                    .entry(file.clone())
+                    .or_insert_with(|| glb.texture(file).index)
+            });
+            let tex_coord = engraving.uv_set;
+            material.normal_texture = Some(NormalTexture {
+                index: normals,
+                scale: 1.0,
+                tex_coord,
+                extensions: None,
+                extras: None,
+            });
+            material.occlusion_texture = Some(OcclusionTexture {
+                index: occlusion,
+                strength: StrengthFactor(1.0),
+                tex_coord,
+                extensions: None,
                 extras: None,
             });
         }

@@ -134,6 +134,12 @@ impl ForEngines for Jewel {
         } else {
             "the environment and the shadow, since a viewer lights the piece itself"
         }];
+        if scene
+            .asset()
+            .is_some_and(|piece| Dressing::of(self, piece).has_finishes())
+        {
+            omissions.push("the pattern of a finish, which is only a roughness there");
+        }
         if !scene.preset.engine.variants.is_empty() {
             omissions.push("engine.variants, since a jewel's variants belong to its looks");
         }

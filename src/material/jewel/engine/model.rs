@@ -1,6 +1,6 @@
 //! A piece as a GLB of standard materials, in metres. Stones of one shape share their vertices.
 
-use std::collections::BTreeMap;
+use std::{borrow::Cow, collections::BTreeMap};
 
 use anyhow::{Result, ensure};
 use glam::{Affine3A, Vec3};
@@ -8,7 +8,7 @@ use gltf::json::{Index, Node, mesh::Primitive, scene::UnitQuaternion};
 use rayon::prelude::*;
 use serde_json::{json, value::to_raw_value};
 
-use super::materials::{MaterialWriter, Painting};
+use super::materials::{EngravedMaps, MaterialWriter, Painting};
 use crate::{
     geometry::{
         jewellery::{JewelPart, Jewellery},
@@ -17,12 +17,10 @@ use crate::{
             glb::{Glb, named_node, offer_variants},
         },
     },
-    material::jewel::{dressing::Dressing, size::Size},
+    material::jewel::{dressing::Dressing, size},
     preset::{Jewel, JewelVariant, Look, distinct_names},
 };
 
-/// The width of a piece that nothing gives a size.
-const UNKNOWN_WIDTH_MM: f32 = 30.0;
 /// Metal is simplified toward this many triangles, as far as that moves it by less than this share of the piece's radius.
 const METAL_TRIANGLES: usize = 60_000;
 const METAL_ERROR: f32 = 1.5e-3;
@@ -52,9 +50,7 @@ pub struct Choice {
 impl Model {
     pub fn new(jewel: &Jewel, piece: &Jewellery, name: &str) -> Result<Self> {
         let dressing = Dressing::of(jewel, piece);
-        let radius_m = Size::of(jewel, piece)
-            .map_or(UNKNOWN_WIDTH_MM / piece.width, |size| size.radius_mm)
-            / 1000.0;
+        let radius_m = size::radius_mm_or_usual(jewel, piece) / 1000.0;
         let metal = piece.shown().filter(|part| part.placement.is_none());
         let mut builder = Builder {
             jewel,
@@ -73,16 +69,17 @@ impl Model {
             nodes: Vec::new(),
         };
         for (index, look) in dressing.looks.iter().enumerate() {
-            let parts: Vec<_> = dressing
-                .shown_parts_of(index)
-                .into_iter()
-                .map(|part| &piece.parts[part])
-                .collect();
+            let mut portions = Vec::new();
+            for part in dressing.shown_parts_of(index) {
+                portions.extend(portions_of(piece, &piece.parts[part])?);
+            }
+            let (paintings, parts): (Vec<_>, Vec<_>) = portions.into_iter().unzip();
             // Parts with other maps need materials of their own.
-            let mut groups = Vec::<(Painting, Vec<_>)>::new();
-            for part in parts {
-                let painting = Painting::of(piece, part);
-                match groups.iter_mut().find(|(other, _)| *other == painting) {
+            let mut groups = Vec::<(Painting, Vec<&JewelPart>)>::new();
+            for (painting, part) in paintings.into_iter().zip(&parts) {
+                let is_shared =
+                    |other: &Painting| *other == painting && painting.engraving.is_none();
+                match groups.iter_mut().find(|(other, _)| is_shared(other)) {
                     Some((_, members)) => members.push(part),
                     None => groups.push((painting, vec![part])),
                 }
@@ -115,6 +112,47 @@ impl Model {
             radius_m,
         })
     }
+}
+
+/// A part, divided so that each of its engravings is on triangles of its own.
+fn portions_of<'a>(
+    piece: &Jewellery,
+    part: &'a JewelPart,
+) -> Result<Vec<(Painting, Cow<'a, JewelPart>)>> {
+    let Some(carved) = &part.carved else {
+        return Ok(vec![(Painting::of(piece, part), Cow::Borrowed(part))]);
+    };
+    let with_mesh = |mesh| {
+        Cow::Owned(JewelPart {
+            mesh,
+            ..part.clone()
+        })
+    };
+    let mut left: Vec<_> = part.mesh.triangles.iter().copied().map(Some).collect();
+    let mut portions = Vec::new();
+    for decal in &carved.decals {
+        let triangles: Vec<_> = decal
+            .triangles
+            .iter()
+            .filter_map(|index| left[*index].take())
+            .collect();
+        let uvs = Mesh {
+            uvs: decal.uvs.clone(),
+            ..part.mesh.clone()
+        }
+        .part(&triangles)
+        .uvs;
+        let mut painting = Painting::of(piece, part);
+        painting.engraving = Some(EngravedMaps::new(
+            decal,
+            uvs,
+            u32::from(!part.mesh.uvs.is_empty()),
+        )?);
+        portions.push((painting, with_mesh(part.mesh.part(&triangles))));
+    }
+    let rest: Vec<_> = left.into_iter().flatten().collect();
+    portions.push((Painting::of(piece, part), with_mesh(part.mesh.part(&rest))));
+    Ok(portions)
 }
 
 struct Builder<'a> {
@@ -219,9 +257,9 @@ impl Builder<'_> {
         let others = parts.par_iter().filter(|part| part.placement.is_none());
         let mut joined = Mesh::default();
         for mesh in others
-            // Simplifying would make a texture swim.
+            // Simplifying would make a texture swim, and open the seam round an engraving.
             .map(|part| {
-                if part.mesh.is_painted() {
+                if part.mesh.is_painted() || part.carved.is_some() {
                     part.mesh.clone()
                 } else {
                     part.mesh.simplified(self.metal_share, METAL_ERROR)
@@ -236,9 +274,13 @@ impl Builder<'_> {
             joined.colors.clear();
         }
         if !joined.triangles.is_empty() {
-            let primitive = self
+            let mut primitive = self
                 .glb
                 .primitive(&joined.transformed(Affine3A::from_scale(Vec3::splat(self.radius_m))));
+            if let Some(engraving) = &painting.engraving {
+                self.glb
+                    .add_uvs(&mut primitive, engraving.uv_set, &engraving.uvs);
+            }
             let mesh = Some(self.glb.mesh(Some(name.clone()), assign(primitive)));
             let extras = Some(to_raw_value(&json!({ "look": number }))?);
             self.nodes.push(self.glb.root.push(Node {

@@ -1,6 +1,6 @@
 //! Changing a stone's mode, so that Cubemap mode looks good at once.
 
-use crate::preset::{Diamond, DiamondMode, MapSource, Slot};
+use super::{Diamond, DiamondMode, MapSource, Slot};
 
 /// A traced stone needs no specular highlight, since it mirrors its lamps. It borrows this strength
 /// and power with the starting look, and gives them back on leaving unless the artist has tuned it.
