@@ -3,8 +3,9 @@
 from collections.abc import Callable
 from functools import partial
 
-from brilliant import Frame, decibels, shared_brilliant
+from brilliant import Frame, shared_brilliant
 from measure import Glisten, output, read_exr, report
+from mitsuba_stage import decibels
 from quick import time_ratio
 
 STONES = ("opal", "moonstone", "star-sapphire", "magic-crystal", "crystal-cluster", "pearl")

@@ -13,7 +13,9 @@ import prefilter
 import quick
 import rendering
 import ring
+import sets
 import studio
+import viewer
 import window
 from measure import Glisten
 
@@ -27,6 +29,8 @@ GROUPS = {
     "caustic": caustic.caustic,
     "jewel": studio.jewel,
     "ring": ring.ring,
+    "sets": sets.sets,
+    "viewer": viewer.viewer,
     "rig": rendering.rig,
     "poster": rendering.poster,
     "maps": loading.maps,

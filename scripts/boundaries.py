@@ -133,9 +133,10 @@ def layer_faults(imports: dict[Module, set[Module]]) -> Iterator[str]:
             folders = {name for top, name, *_ in filter(lambda it: len(it) > 2, imports) if top == "material"}
             if is_of_material and {module[1], other[1]} <= folders and module[1] != other[1]:
                 yield f"{'::'.join(module)} reaches into another material; what they share belongs in optics"
-            if other[:1] == ("material",) and other[1:2] and other[1] in folders:
-                if module[:1] == ("export",) or (module[:1] == ("editor",) and module[1:2] != ("materials",)):
-                    yield f"{'::'.join(module)} names the material {other[1]}"
+            names_a_material = other[:1] == ("material",) and other[1:2] and other[1] in folders
+            is_general = module[:1] == ("export",) or (module[:1] == ("editor",) and module[1:2] != ("materials",))
+            if names_a_material and is_general:
+                yield f"{'::'.join(module)} names the material {other[1]}"
 
 
 def cycle_faults(imports: dict[Module, set[Module]]) -> Iterator[str]:

@@ -1,4 +1,5 @@
 // What every pass knows of the picture: the lens, the tile and the ground. `src/render/uniforms.rs` mirrors it.
+// The host declares `frame`.
 
 const ORTHOGRAPHIC = 1u;
 const PANORAMIC = 2u;
@@ -41,9 +42,6 @@ struct Frame {
     tile_origin: vec2u,
     tile_size: vec2u,
 }
-
-@group(0) @binding(0) var<uniform> frame: Frame;
-@group(0) @binding(1) var clamping: sampler;
 
 // `position` is in pixels of the whole image.
 fn ray_through(position: vec2f) -> Ray {

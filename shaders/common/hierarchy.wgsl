@@ -1,10 +1,8 @@
 // Triangles in the hierarchy of `src/geometry/bvh.rs`. The material supplies the type `Sought`, and
-// is_sought(sought, triangle, is_front, travel), which says where a ray stops.
+// is_sought(sought, triangle, is_front, travel), which says where a ray stops. The host supplies node_row(index) and
+// corner_row(index).
 
 const STACK_SIZE = 48;
-
-@group(0) @binding(8) var<storage> nodes: array<vec4f>;
-@group(0) @binding(9) var<storage> corners: array<vec4f>;
 
 // A node's number of triangles, which is 0 for a fork, and above its four bits its first triangle or child.
 fn link_of(low: vec4f, high: vec4f) -> u32 {
@@ -32,14 +30,14 @@ fn cast_ray(ray: Ray, sought: Sought) -> MeshHit {
     var hit = MeshHit(-1, 1e8, vec2f(0.0));
     var stack: array<u32, STACK_SIZE>;
     var depth = 0;
-    var link = link_of(nodes[0], nodes[1]);
+    var link = link_of(node_row(0u), node_row(1u));
     // Forks and leaves share one loop, and the stack keeps no distances. On a GPU, separate loops are 23% slower, and
     // dropping stacked nodes by their distance is 11% slower.
     loop {
         let count = link & 15u;
         let first = link >> 4u;
         if count == 0u {
-            let boxes = mat4x4f(nodes[2u * first], nodes[2u * first + 1u], nodes[2u * first + 2u], nodes[2u * first + 3u]);
+            let boxes = mat4x4f(node_row(2u * first), node_row(2u * first + 1u), node_row(2u * first + 2u), node_row(2u * first + 3u));
             let entries = vec2f(
                 box_entry(boxes[0].xyz, boxes[1].xyz, ray.origin, inverse),
                 box_entry(boxes[2].xyz, boxes[3].xyz, ray.origin, inverse),
@@ -56,9 +54,9 @@ fn cast_ray(ray: Ray, sought: Sought) -> MeshHit {
             }
         }
         for (var triangle = first; triangle < first + count; triangle++) {
-            let a = corners[3u * triangle].xyz;
-            let ab = corners[3u * triangle + 1u].xyz - a;
-            let ac = corners[3u * triangle + 2u].xyz - a;
+            let a = corner_row(3u * triangle).xyz;
+            let ab = corner_row(3u * triangle + 1u).xyz - a;
+            let ac = corner_row(3u * triangle + 2u).xyz - a;
             let p = cross(ray.direction, ac);
             let q = cross(ray.origin - a, ab);
             let determinant = dot(ab, p);
@@ -77,14 +75,14 @@ fn cast_ray(ray: Ray, sought: Sought) -> MeshHit {
 }
 
 fn face_normal(triangle: i32) -> vec3f {
-    let a = corners[3 * triangle].xyz;
-    let normal = cross(corners[3 * triangle + 1].xyz - a, corners[3 * triangle + 2].xyz - a);
+    let a = corner_row(u32(3 * triangle)).xyz;
+    let normal = cross(corner_row(u32(3 * triangle + 1)).xyz - a, corner_row(u32(3 * triangle + 2)).xyz - a);
     return normalize(normal / max(max(abs(normal.x), abs(normal.y)), max(abs(normal.z), 1e-30)));
 }
 
 // Octahedral coordinates (Meyer and others 2010), of 12 bits each.
 fn file_normal(corner: i32) -> vec3f {
-    let bits = u32(corners[corner].w);
+    let bits = u32(corner_row(u32(corner)).w);
     let folded = vec2f(vec2u(bits >> 12u, bits & 4095u)) / 2047.0 - 1.0;
     let z = 1.0 - abs(folded.x) - abs(folded.y);
     let signs = select(vec2f(-1.0), vec2f(1.0), folded > vec2f(0.0));

@@ -19,21 +19,6 @@ fn ground_light_along(point: vec3f, direction: vec3f) -> vec3f {
     return frame.ground.open_light * (1.0 + change_at(place_on_ground(Ray(to_world(point), to_world(direction)))));
 }
 
-// Schlick's curve (1994). A gloss below that of a polished stone, 0.04, fades at grazing angles too.
-fn gloss_reflectance(ray: Ray) -> f32 {
-    let head_on = frame.ground.gloss;
-    return mix(head_on, min(25.0 * head_on, 1.0), pow(max(1.0 + ray.direction.y, 1e-6), 5.0));
-}
-
-// Off a microfacet whose slope follows GGX (Walter and others 2007).
-fn mirrored_in_ground(ray: Ray, place: vec2f) -> Ray {
-    let random_pair = sample_point(GLOSS_STEPS);
-    let alpha = frame.ground.roughness * frame.ground.roughness;
-    let slope = alpha * sqrt(random_pair.x / (1.0001 - random_pair.x)) * on_circle(random_pair.y);
-    let direction = reflect(ray.direction, normalize(vec3f(slope.x, 1.0, slope.y)));
-    return Ray(vec3f(place.x, frame.ground.height - 1e-4, place.y), vec3f(direction.x, abs(direction.y), direction.z));
-}
-
 fn over_backdrop(ray: Ray, change: vec3f, cover: f32) -> vec3f {
     let sky = backdrop(ray.direction);
     if frame.ground.is_catcher != 0u {
@@ -63,7 +48,7 @@ fn seen_along(ray: Ray, pixel_index: u32) -> vec4f {
         if subject.a > 0.0 || weight == 0.0 || !is_picture {
             break;
         }
-        path = mirrored_in_ground(ray, place);
+        path = mirrored_in_ground(ray, place, sample_point(GLOSS_STEPS));
         is_pinhole_ray = false;
     }
     if !is_picture {

@@ -3,8 +3,6 @@
 // The share of its radius at which the floor starts to fade.
 const FLOOR_FADE_START = 0.3;
 
-@group(0) @binding(2) var shadow_texture: texture_2d<f32>;
-
 struct GroundView {
     // The floor and the shadow over what lies behind them, premultiplied.
     color: vec4f,
@@ -33,6 +31,20 @@ fn caught(change: vec3f) -> vec3f {
     return (change - clamp(change, vec3f(-FAINTEST), vec3f(FAINTEST))) / (1.0 - FAINTEST);
 }
 
+// Schlick's curve (1994). A gloss below that of a polished stone, 0.04, fades at grazing angles too.
+fn gloss_reflectance(ray: Ray) -> f32 {
+    let head_on = frame.ground.gloss;
+    return mix(head_on, min(25.0 * head_on, 1.0), pow(max(1.0 + ray.direction.y, 1e-6), 5.0));
+}
+
+// Off a microfacet whose slope follows GGX (Walter and others 2007).
+fn mirrored_in_ground(ray: Ray, place: vec2f, random_pair: vec2f) -> Ray {
+    let alpha = frame.ground.roughness * frame.ground.roughness;
+    let slope = alpha * sqrt(random_pair.x / (1.0001 - random_pair.x)) * on_circle(random_pair.y);
+    let direction = reflect(ray.direction, normalize(vec3f(slope.x, 1.0, slope.y)));
+    return Ray(vec3f(place.x, frame.ground.height - 1e-4, place.y), vec3f(direction.x, abs(direction.y), direction.z));
+}
+
 // `fade` scales the shadow where no floor lies under it.
 fn view_painted_ground(ray: Ray, behind: vec4f, fade: f32) -> GroundView {
     let ground = frame.ground;
@@ -44,7 +56,7 @@ fn view_painted_ground(ray: Ray, behind: vec4f, fade: f32) -> GroundView {
     let v_axis = vec2f(-ground.shadow_axis.y, ground.shadow_axis.x);
     let in_image = vec2f(dot(offset, ground.shadow_axis), dot(offset, v_axis));
     let is_in_image = step(max(abs(in_image.x), abs(in_image.y)), 0.5);
-    let darkness = textureSampleLevel(shadow_texture, clamping, in_image + 0.5, 0.0).a;
+    let darkness = shadow_darkness(in_image + 0.5);
     let shadow = darkness * is_in_image * ground.shadow_opacity * mix(fade, 1.0, floor_cover(place));
 
     let with_floor = mix(behind, vec4f(ground.color, 1.0), floor_cover(place));

@@ -1,7 +1,5 @@
-// The textures and vertex colours of a piece that has any. `src/material/jewel/paints.rs` fills the buffer.
-
-@group(0) @binding(15) var<storage> paints: array<vec4f>;
-@group(0) @binding(16) var texture_sheet: texture_2d<f32>;
+// The textures and vertex colours of a piece that has any. `src/material/jewel/paints.rs` lays out the rows.
+// The host supplies paint_row(index), sheet_texel(place) and is_textured(part).
 
 const COLOR_MAP = 0u;
 const FINISH_MAP = 1u;
@@ -21,9 +19,9 @@ struct TextureMap {
 
 fn texture_map(part: u32, kind: u32) -> TextureMap {
     let at = 1u + 3u * (3u * part + kind);
-    let rows = mat2x4f(paints[at + 1u], paints[at + 2u]);
+    let rows = mat2x4f(paint_row(at + 1u), paint_row(at + 2u));
     let wrapping = u32(rows[0].w);
-    return TextureMap(paints[at], mat2x3f(rows[0].xyz, rows[1].xyz), vec2u(wrapping & 3u, wrapping >> 2u), rows[1].w);
+    return TextureMap(paint_row(at), mat2x3f(rows[0].xyz, rows[1].xyz), vec2u(wrapping & 3u, wrapping >> 2u), rows[1].w);
 }
 
 // It has no mips, since a pixel's many samples filter it.
@@ -33,7 +31,7 @@ fn texel_of(map: TextureMap, uv: vec2f) -> vec4f {
     place = select(place, 1.0 - abs(2.0 * fract(0.5 * raw) - 1.0), map.wrapping == vec2u(MIRROR));
     // Half a texel from its edge, so that the filter does not reach its neighbour on the sheet.
     let on_sheet = map.area.xy + clamp(place * map.area.zw, vec2f(0.5), max(map.area.zw - 0.5, vec2f(0.5)));
-    let texel = textureSampleLevel(texture_sheet, clamping, on_sheet / vec2f(textureDimensions(texture_sheet)), 0.0);
+    let texel = sheet_texel(on_sheet);
     return select(vec4f(1.0), texel, map.area.z > 0.0);
 }
 
@@ -41,10 +39,14 @@ fn from_srgb(encoded: vec3f) -> vec3f {
     return select(pow((encoded + 0.055) / 1.055, vec3f(2.4)), encoded / 12.92, encoded <= vec3f(0.04045));
 }
 
+fn corner_color(packed: f32) -> vec3f {
+    return from_srgb(vec3f((vec3u(u32(packed)) >> vec3u(0u, 8u, 16u)) & vec3u(255u)) / 255.0);
+}
+
 // The map's red follows u along the triangle, and its green runs against v, as in glTF.
 fn bumped(normal: vec3f, map: TextureMap, triangle: i32, uvs: mat3x2f, uv: vec2f) -> vec3f {
-    let a = corners[3 * triangle].xyz;
-    let edges = mat2x3f(corners[3 * triangle + 1].xyz - a, corners[3 * triangle + 2].xyz - a);
+    let a = corner_row(u32(3 * triangle)).xyz;
+    let edges = mat2x3f(corner_row(u32(3 * triangle + 1)).xyz - a, corner_row(u32(3 * triangle + 2)).xyz - a);
     let first = vec3f(uvs[1] - uvs[0], 0.0) * map.transform;
     let second = vec3f(uvs[2] - uvs[0], 0.0) * map.transform;
     let winding = sign(first.x * second.y - first.y * second.x);
@@ -61,23 +63,23 @@ fn bumped(normal: vec3f, map: TextureMap, triangle: i32, uvs: mat3x2f, uv: vec2f
 
 fn opaque_at(part: u32, hit: MeshHit) -> Opaque {
     var opaque = unpainted(part, hit);
-    let first = u32(paints[0].x) + 3u * u32(hit.triangle);
-    let stored = mat3x4f(paints[first], paints[first + 1u], paints[first + 2u]);
+    let first = u32(paint_row(0u).x) + 3u * u32(hit.triangle);
+    let stored = mat3x4f(paint_row(first), paint_row(first + 1u), paint_row(first + 2u));
     let weights = vec3f(1.0 - hit.weights.x - hit.weights.y, hit.weights);
     let uvs = mat3x2f(stored[0].xy, stored[1].xy, stored[2].xy);
     let uv = uvs * weights;
     // Engraving stays, whatever the part is made of.
     opaque.normal = bumped(opaque.normal, texture_map(part, NORMAL_MAP), hit.triangle, uvs, uv);
-    if caster.materials[material_number(part)].is_textured == 0u {
+    if !is_textured(part) {
         return opaque;
     }
     let color_map = texture_map(part, COLOR_MAP);
     let texel = texel_of(color_map, uv);
     let finish = texel_of(texture_map(part, FINISH_MAP), uv);
     let corner_colors = mat3x3f(
-        from_srgb(unpack4x8unorm(u32(stored[0].z)).rgb),
-        from_srgb(unpack4x8unorm(u32(stored[1].z)).rgb),
-        from_srgb(unpack4x8unorm(u32(stored[2].z)).rgb),
+        corner_color(stored[0].z),
+        corner_color(stored[1].z),
+        corner_color(stored[2].z),
     );
     let tint = from_srgb(texel.rgb) * max(corner_colors * weights, vec3f(0.0));
     opaque.metal = Metal(opaque.metal.f0 * tint, opaque.metal.roughness * finish.g, opaque.metal.f82 * sqrt(tint));

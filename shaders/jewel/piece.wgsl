@@ -38,6 +38,9 @@ struct PieceMaterials {
 @group(0) @binding(12) var<storage> solids: array<vec4u>;
 // For each triangle its part with its groove above that, and then the shapes' tables of exits.
 @group(0) @binding(13) var<storage> words: array<u32>;
+// Only a piece with textures or vertex colours has these two.
+@group(0) @binding(15) var<storage> paints: array<vec4f>;
+@group(0) @binding(16) var texture_sheet: texture_2d<f32>;
 
 fn part_of(triangle: u32) -> u32 {
     return words[triangle] & 0xffffu;
@@ -106,4 +109,25 @@ fn exit_word(index: u32) -> u32 {
 
 fn exit_plane(index: u32) -> vec4f {
     return bitcast<vec4f>(solids[index]);
+}
+
+fn is_textured(part: u32) -> bool {
+    return caster.materials[material_number(part)].is_textured != 0u;
+}
+
+fn paint_row(index: u32) -> vec4f {
+    return paints[index];
+}
+
+fn sheet_texel(place: vec2f) -> vec4f {
+    return textureSampleLevel(texture_sheet, clamping, place / vec2f(textureDimensions(texture_sheet)), 0.0);
+}
+
+fn finish_row(part: u32) -> vec4f {
+    let material = caster.materials[material_number(part)];
+    return vec4f(f32(material.finish), material.finish_strength, material.finish_size, 0.0);
+}
+
+fn band_rows(index: i32) -> mat4x4f {
+    return caster.bands[index];
 }

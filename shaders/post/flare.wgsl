@@ -1,5 +1,5 @@
 // The flare is a short list of stars, found once in a whole frame and drawn at any resolution by each tile.
-// Places and lengths are in image heights.
+// Places and lengths are in image heights. The host declares `flare`.
 
 // Bright light is summed in cells, and the best cell of each block of them may become a star.
 const BLOCK = 6u;
@@ -24,8 +24,6 @@ struct Spot {
     amount: f32,
     place: vec2f,
 }
-
-@group(0) @binding(20) var<uniform> flare: Flare;
 
 fn block_counts() -> vec2u {
     return (flare.cells + BLOCK - 1u) / BLOCK;
@@ -57,4 +55,15 @@ fn starlight(star: Spot, place: vec2f, pixel: f32) -> vec3f {
     let in_halo = radius / (HALO_PER_REACH * star.amount);
     let halo = flare.glow * fade / (1.0 + in_halo * in_halo);
     return star.color * fade * (RAY_GAIN * ray + halo);
+}
+
+// Size and brightness follow the stops above the threshold.
+fn star_of(peak: Spot) -> Spot {
+    const STOPS_TO_FULL_POWER = 5.0;
+    const WHITENING = 0.2;
+    const GAIN = 2.6;
+    let stops = log2(1.0 + peak.amount / max(flare.threshold, 0.05));
+    let power = min(stops / STOPS_TO_FULL_POWER, 1.0);
+    let color = mix(peak.color, vec3f(1.0), WHITENING) * flare.strength * GAIN * sqrt(power);
+    return Spot(color, flare.length * power, peak.place);
 }

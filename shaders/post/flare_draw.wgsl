@@ -1,5 +1,6 @@
 // The layer of the flare, from the stars that `flare_find.wgsl` has found.
 
+@group(0) @binding(20) var<uniform> flare: Flare;
 @group(0) @binding(23) var<storage> stars: array<Spot, MOST_STARS>;
 @group(0) @binding(24) var<storage> star_masks: array<u32>;
 

@@ -1,6 +1,7 @@
 // Finds the stars, in four small passes.
 
 @group(0) @binding(5) var<storage> accumulator: array<vec4f>;
+@group(0) @binding(20) var<uniform> flare: Flare;
 @group(0) @binding(21) var<storage, read_write> cells: array<Spot>;
 @group(0) @binding(22) var<storage, read_write> peaks: array<Spot>;
 @group(0) @binding(23) var<storage, read_write> stars: array<Spot, MOST_STARS>;
@@ -64,17 +65,6 @@ fn stands_alone(index: u32) -> bool {
         }
     }
     return peaks[index].amount > 0.0;
-}
-
-// Size and brightness follow the stops above the threshold.
-fn star_of(peak: Spot) -> Spot {
-    const STOPS_TO_FULL_POWER = 5.0;
-    const WHITENING = 0.2;
-    const GAIN = 2.6;
-    let stops = log2(1.0 + peak.amount / max(flare.threshold, 0.05));
-    let power = min(stops / STOPS_TO_FULL_POWER, 1.0);
-    let color = mix(peak.color, vec3f(1.0), WHITENING) * flare.strength * GAIN * sqrt(power);
-    return Spot(color, flare.length * power, peak.place);
 }
 
 const RANKING_THREADS = 256u;

@@ -128,6 +128,14 @@ pub fn collect(path: PathBuf) -> Work {
     .writing()
 }
 
+pub fn preview(request: EngineRequest) -> Work {
+    Work::new("Making the page", move |exporter, preset, progress| {
+        exporter
+            .preview(preset, &request, progress)
+            .map(Outcome::Preview)
+    })
+}
+
 pub fn copy_picture(shot: Shot, time_s: f32) -> Work {
     Work::new("Copying the picture", move |exporter, preset, progress| {
         let scene = exporter.store.scene(preset, progress)?.at(time_s);

@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use super::document::Document;
 use crate::{
-    export::Exporter,
+    export::{Exporter, engine::preview::Server},
     job::{Job, Progress, Wake},
     preset::Preset,
     render::Device,
@@ -31,6 +31,8 @@ pub enum Outcome {
     /// The file is to be loaded as this part.
     Load(Part, PathBuf),
     Clipboard(image::RgbaImage),
+    /// A page to open in the browser.
+    Preview(Server),
     /// Nothing was written. The work replaces these files, if the user agrees.
     WouldReplace(Vec<PathBuf>, Work),
 }

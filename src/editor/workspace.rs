@@ -20,6 +20,7 @@ use super::{
 };
 use crate::{
     error_text::explain,
+    export::engine::preview::Server,
     files,
     job::Wake,
     preset::MapRole,
@@ -38,6 +39,8 @@ pub struct Workspace {
     pub actions: Vec<Action>,
     material: OpenMaterial,
     last_export: Option<Export>,
+    /// It serves the last page that was previewed, until the next takes its place.
+    preview: Option<Server>,
     thumbnails: Thumbnails,
     store: Store,
     device: Device,
@@ -57,6 +60,7 @@ impl Workspace {
             notices: Notices::default(),
             actions: Vec::new(),
             last_export: None,
+            preview: None,
             thumbnails: Thumbnails::default(),
             store,
             device,
@@ -235,6 +239,12 @@ impl Workspace {
                     let size = [image.width() as usize, image.height() as usize];
                     ctx.copy_image(egui::ColorImage::from_rgba_unmultiplied(size, &image));
                     self.notices.news("Copied the picture.");
+                }
+                Some(Outcome::Preview(server)) => {
+                    self.notices.check(open::that_detached(&server.address).context("no browser could be opened"));
+                    self.notices
+                        .remark(format!("The page is at {}", server.address));
+                    self.preview = Some(server);
                 }
                 Some(Outcome::WouldReplace(paths, retry)) => {
                     self.ask(Question::Overwrite(paths, Action::Start(retry).into()));

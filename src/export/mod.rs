@@ -65,6 +65,11 @@ impl Exporter {
         Ok(self.renderer.get_or_insert_with(|| Renderer::new(gpu)))
     }
 
+    /// For work that may not change the exporter.
+    fn new_renderer(&self) -> Result<Renderer> {
+        Ok(Renderer::new(self.device.gpu()?))
+    }
+
     /// A missing file is an error even where this picture would not use it.
     pub fn scene(&self, preset: &Preset, progress: &Progress) -> Result<Scene> {
         self.scene_reading(preset, &mut Reads::default(), progress)

@@ -22,8 +22,8 @@ choice! {
         Unity = "Unity",
         /// Godot 4 shaders, materials and a scene
         Godot = "Godot",
-        /// An ES module for three.js, and a demo page
-        Three = "three.js",
+        /// A viewer for a web page, and materials for three.js
+        Three = "Web",
         /// One GLB with standard materials
         Gltf = "glTF",
     }
@@ -35,7 +35,7 @@ pub struct Abilities {
     /// Whether it runs our shaders. Otherwise it gets standard materials, which it lights itself.
     pub runs_shaders: bool,
     pub texture_storage: TextureStorage,
-    /// Whether its export shows the editor's background, exposure and tone map.
+    /// Whether its export shows the editor's background, ground, flare, exposure and tone map.
     pub shows_editor_view: bool,
     /// Whether it has a reflection probe that our shaders are not allowed to read.
     pub hides_its_probe: bool,
@@ -131,6 +131,17 @@ pub struct EngineForm {
     pub companions: Vec<Companion>,
     /// What its templates, and its `object.js`, see as `own`.
     pub own: serde_json::Value,
+    /// For a subject that a web page traces at rest.
+    pub tracer: Option<PageTracer>,
+}
+
+/// The editor's tracer for a web page. Its snippets have `tracer.glsl`, which supplies `host`.
+pub struct PageTracer {
+    /// It follows the files of the page's own stage.
+    pub wgsl: String,
+    pub host: &'static [&'static str],
+    /// What its script reads, besides the shader.
+    pub data: serde_json::Value,
 }
 
 #[derive(Default)]
@@ -152,6 +163,10 @@ pub struct EngineShader {
     pub images: Vec<ImageNeed>,
     pub grids: Vec<Grid>,
     pub tables: Vec<Table>,
+    /// Textures of exact numbers that its own script makes. `three-nodes.wgsl` reads them as grids.
+    pub own_grids: &'static [&'static str],
+    /// The light that replaces the lower half of the environment, for a subject that stands on a lit ground.
+    pub floor_light: Option<Vec3>,
 }
 
 impl EngineShader {
@@ -283,4 +298,9 @@ pub fn unbounded_srgb(linear: f32) -> f32 {
     } else {
         1.055 * linear.powf(1.0 / 2.4) - 0.055
     }
+}
+
+pub fn css_color(linear: Vec3) -> String {
+    let [red, green, blue] = crate::picture::color::srgb_bytes(linear);
+    format!("#{red:02x}{green:02x}{blue:02x}")
 }

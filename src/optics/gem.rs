@@ -7,9 +7,9 @@ use crate::{preset::Optics, render::spectrum::REFERENCE_NM};
 /// `Gem` of `shaders/optics/portable/gem.wgsl`.
 #[derive(Clone, Copy, Default, encase::ShaderType)]
 pub struct GemUniform {
-    absorption: Vec3,
-    ior: f32,
-    dispersion: f32,
+    pub absorption: Vec3,
+    pub ior: f32,
+    pub dispersion: f32,
 }
 
 impl From<Optics> for GemUniform {

@@ -6,9 +6,9 @@ use crate::preset::{GlossLook, MetalLook};
 
 #[derive(Clone, Copy, Default, encase::ShaderType)]
 pub struct MetalUniform {
-    f0: Vec3,
-    roughness: f32,
-    f82: Vec3,
+    pub f0: Vec3,
+    pub roughness: f32,
+    pub f82: Vec3,
 }
 
 impl From<&MetalLook> for MetalUniform {
@@ -23,8 +23,8 @@ impl From<&MetalLook> for MetalUniform {
 
 #[derive(Clone, Copy, Default, encase::ShaderType)]
 pub struct GlossUniform {
-    color: Vec3,
-    roughness: f32,
+    pub color: Vec3,
+    pub roughness: f32,
 }
 
 impl MetalUniform {

@@ -25,6 +25,7 @@ pub const SOFTWARE: Tuning = Tuning {
         shadow_rays: 1,
     },
     draft_face_size: 96,
+    poster: [400, 4],
     // It takes longer over egui's pixels than over a draft of the picture.
     repaints_changes_only: true,
 };

@@ -34,7 +34,7 @@ mod tests;
 mod textures;
 mod tiling;
 mod tuning;
-mod uniforms;
+pub mod uniforms;
 mod uploads;
 mod view;
 
@@ -46,6 +46,7 @@ pub use self::{
     renderer::Renderer,
     shot::Shot,
     staged::Staged,
+    staging::ground_of,
     staging::{Shaded, Staging},
     submission::Submission,
     technique::Technique,

@@ -13,17 +13,21 @@ use super::{
 pub const RAY: ShaderFile = shader!("common/portable/ray");
 pub const HIERARCHY: ShaderFile = shader!("common/hierarchy");
 pub const TONE_MAPS: ShaderFile = shader!("post/tone_maps");
-const FRAME: ShaderFile = shader!("common/frame");
+pub const FRAME: ShaderFile = shader!("common/frame");
+const BINDINGS: ShaderFile = shader!("common/bindings");
+pub const COMPOSE: ShaderFile = shader!("post/compose");
+pub const RANDOM: ShaderFile = shader!("common/random");
 pub const SEQUENCE: ShaderFile = shader!("common/portable/sequence");
-const FLARE: ShaderFile = shader!("post/flare");
-const GROUND_PLANE: ShaderFile = shader!("ground/plane");
+pub const FLARE: ShaderFile = shader!("post/flare");
+pub const GROUND_PLANE: ShaderFile = shader!("ground/plane");
 const LIGHT_MAP: ShaderFile = shader!("ground/light_map");
 const ROUND: ShaderFile = shader!("ground/round");
 /// What every program that meets the subject starts from.
 const STAGE: &[ShaderFile] = &[
     FRAME,
+    BINDINGS,
     SEQUENCE,
-    shader!("common/random"),
+    RANDOM,
     GROUND_PLANE,
     shader!("common/maps"),
     shader!("common/subject"),
@@ -107,7 +111,7 @@ impl Program {
 
     /// The passes that find a picture's stars, in their order.
     pub fn find_stars() -> [Self; 4] {
-        let files = [FRAME, FLARE, shader!("post/flare_find")];
+        let files = [FRAME, BINDINGS, FLARE, shader!("post/flare_find")];
         ["sum_cells", "find_peaks", "rank_stars", "mask_blocks"]
             .map(|entry| Self::post(entry, &files))
     }
@@ -153,6 +157,8 @@ impl Program {
             ground,
             FLARE,
             shader!("post/flare_draw"),
+            BINDINGS,
+            COMPOSE,
             shader!("post/layers"),
             TONE_MAPS,
             shader!("post/display"),

@@ -286,7 +286,7 @@ fn lookup_of(slot: &Slot, world_from_model: Quat) -> MapLookup {
     }
 }
 
-fn ground_of(scene: &Scene) -> Ground {
+pub fn ground_of(scene: &Scene) -> Ground {
     let Preset { ground, shadow, .. } = &scene.preset;
     let footing = scene.footing();
     let shadow_width = (2.0 * footing.shadow_radius * shadow.size).max(1e-9);

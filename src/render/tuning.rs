@@ -17,6 +17,8 @@ pub struct Tuning {
     pub ground: GroundEffort,
     /// The largest cube face that is baked within a frame or so.
     pub draft_face_size: u32,
+    /// The side of a web page's poster, and the most samples that it gets.
+    pub poster: [u32; 2],
     /// Whether the window paints only the shapes that have changed.
     pub repaints_changes_only: bool,
 }
@@ -44,5 +46,6 @@ pub const GPU: Tuning = Tuning {
         shadow_rays: 4,
     },
     draft_face_size: 512,
+    poster: [800, 128],
     repaints_changes_only: false,
 };

@@ -2,7 +2,7 @@
 
 import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { copyFileSync, existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { tmpdir } from 'node:os';
 import { extname, join } from 'node:path';
@@ -87,6 +87,10 @@ export function psnr(first, second, mask) {
   return 10 * Math.log10((255 * 255 * count) / sum);
 }
 
+/** An import map for pages that use three.js themselves. */
+const LIBRARY = 'https://cdn.jsdelivr.net/npm/three@0.186.1';
+const IMPORTS = { three: `${LIBRARY}/build/three.module.js`, 'three/webgpu': `${LIBRARY}/build/three.webgpu.js`, 'three/tsl': `${LIBRARY}/build/three.tsl.js`, 'three/addons/': `${LIBRARY}/examples/jsm/` };
+
 /** Pages take three.js from node_modules, and can reach nothing else but localhost. */
 export async function startBrowser() {
   const types = { '.html': 'text/html', '.js': 'text/javascript' };
@@ -98,36 +102,55 @@ export async function startBrowser() {
   await once(server, 'listening');
   const browser = await chromium.launch({
     executablePath: process.env.CHROMIUM ?? execFileSync('which', ['chromium'], { encoding: 'utf8' }).trim(),
-    args: ['--disable-quic', '--disable-background-networking', '--disable-component-update', '--enable-unsafe-swiftshader'],
+    args: ['--disable-quic', '--disable-background-networking', '--disable-component-update', '--enable-unsafe-swiftshader', '--enable-unsafe-webgpu', '--use-webgpu-adapter=swiftshader'],
   });
-  return {
-    /**
-     * Opens an export's demo page, and returns the pixels that it draws after `prepare` has run in it.
-     * @param {string} folder
-     * @param {number} side
-     * @param {Function} prepare It is given the demo's exports, three.js, and `argument`.
-     * @param {unknown} [argument]
-     */
-    async photograph(folder, side, prepare, argument) {
-      const [page, faults] = [await browser.newPage({ viewport: { width: side, height: side } }), []];
-      page.on('pageerror', (error) => faults.push(error.message));
-      page.on('console', (message) => message.type() === 'error' && faults.push(message.text()));
-      await page.route(/^https:/, (route) => route.fulfill({ path: here(`node_modules/three/${route.request().url().split(/three@[\d.]+\//)[1]}`) }));
-      // Frames are drawn only when asked for, so that no clip runs on.
-      await page.addInitScript('requestAnimationFrame = () => 0');
-      await page.goto(`http://127.0.0.1:${server.address().port}/${folder}/index.html`);
-      const address = await page.evaluate(`(async () => {
-        const demo = await import('./demo.js');
-        await (${prepare})(demo, await import('three'), ${JSON.stringify(argument)});
-        demo.renderer.render(demo.scene, demo.camera);
-        return demo.renderer.domElement.toDataURL();
-      })()`);
+
+  /**
+   * Opens a page. `page.finish()` closes it, and throws if it has logged an error.
+   * @param {string} path
+   * @param {import('playwright-core').BrowserContextOptions & { before?: string | Function, three?: string }} options
+   */
+  async function open(path, { before = '', three = 'three', ...options } = {}) {
+    const [page, faults] = [await browser.newPage(options), []];
+    page.setDefaultTimeout(240_000);
+    page.on('pageerror', (error) => faults.push(error.message));
+    page.on('console', (message) => (message.type() === 'error' || message.text().includes('cannot trace')) && faults.push(message.text()));
+    const library = (route) => here(`node_modules/${three}/${route.request().url().split(/three@[\d.]+\//)[1]}`);
+    await page.route(/^https:/, (route) => route.fulfill({ path: library(route), headers: { 'access-control-allow-origin': '*' } }));
+    await page.addInitScript(before);
+    await page.goto(`http://127.0.0.1:${server.address().port}/${path}`);
+    const finish = async () => {
       await page.close();
       if (faults.length > 0) throw new Error(faults.join('\n'));
+    };
+    return Object.assign(page, { finish, faults });
+  }
+
+  return {
+    open,
+
+    /**
+     * Puts an export in a plain three.js scene, and returns the pixels that it draws after `prepare` has run there.
+     * @param {string} folder
+     * @param {number} side
+     * @param {Function} prepare It is given the renderer, the scene and the camera, then three.js, and `argument`.
+     * @param {unknown} [argument]
+     * @param {{ nodes?: boolean, three?: string }} [setup] The rest of it goes to the renderer.
+     */
+    async photograph(folder, side, prepare, argument, setup = {}) {
+      writeFileSync(`${folder}/scene.html`, `<!doctype html><link rel="icon" href="data:,"><script type="importmap">${JSON.stringify({ imports: IMPORTS })}</script>`);
+      copyFileSync(here('scene.js'), `${folder}/scene.js`);
+      const page = await open(`${folder}/scene.html`, { three: setup.three });
+      const address = await page.evaluate(`(async () => {
+        const { THREE, photograph, ...stage } = await (await import('./scene.js')).setUp(${side}, ${JSON.stringify(setup)});
+        await (${prepare})(stage, THREE, ${JSON.stringify(argument)});
+        return photograph();
+      })()`).finally(page.finish);
       const png = Buffer.from(address.split(',')[1], 'base64');
       if (process.env.KEEP) writeFileSync(join(process.env.KEEP, `${folder}.png`), png);
       return pixelsOf(png);
     },
+
     /**
      * Runs a function in a page beside Glisten's output.
      * @param {Function} work
@@ -135,10 +158,10 @@ export async function startBrowser() {
      */
     async evaluate(work, argument) {
       writeFileSync('blank.html', '<!doctype html>');
-      const page = await browser.newPage();
-      await page.goto(`http://127.0.0.1:${server.address().port}/blank.html`);
+      const page = await open('blank.html');
       return page.evaluate(work, argument).finally(() => page.close());
     },
+
     async stop() {
       await browser.close();
       server.close();

@@ -122,14 +122,14 @@ compare('quick stone whose gem and sky change in the running game', 'quick-diamo
   },
 });
 
-// The page's metal does not mirror the rest of the piece, so only the stone is compared, with the metal hidden.
-test("a ring's page has a button for each variant, and a Quick stone of the chosen gem", async (context) => {
+// Rasterised metal does not mirror the rest of the piece, so only the stone is compared, with the metal hidden.
+test("a ring has a menu of its variants, and a Quick stone of the chosen gem", async (context) => {
   const view = [...STONE, 'ground.enabled=false', camera([0.3, 2.2, 0.8], [0, 0.75, 0])];
   glisten('export solitaire --to three -o ring', view);
   glisten('render solitaire --gem ruby -o ours.png --size 128x128 --samples 32 --transparent', [...view, 'material.hidden=["Metal"]', 'material.keep_frame=true']);
   const ours = pixelsOf(readFileSync('ours.png'));
   const choose = ({ scene }, _, [names, showsMetal]) => {
-    for (const name of names) [...document.querySelectorAll('label')].find((label) => label.textContent === name).click();
+    for (const name of names) scene.children[0].menus.find((menu) => menu.names.includes(name)).choose(name);
     scene.getObjectByName('Metal').visible = showsMetal;
   };
   const photograph = async (names, showsMetal) => shrunk(await browser.photograph('ring', 384, choose, [names, showsMetal]), 128, 3);
@@ -139,11 +139,11 @@ test("a ring's page has a button for each variant, and a Quick stone of the chos
   assert.ok(psnr(await photograph([], true), await photograph(['White gold'], true), ours) < 40);
 });
 
-test('two variants of one name each get a button that works, and names are not read as GLSL', async () => {
+test('two variants of one name can each be chosen, and names are not read as GLSL', async () => {
   const metal = (color) => `(name: "Gold /*\\n#error X", look: Metal((f0: (${color}))))`;
   const looks = `material.looks=[(parts: ["Metal"], variants: [${metal('1, 0.1, 0.1')}, ${metal('0.1, 0.1, 1')}])]`;
   glisten('export solitaire --to three -o twins', [looks, 'name="a\\n#error X"']);
-  const choose = (_, __, index) => document.querySelectorAll('label')[index].click();
+  const choose = ({ scene }, _, index) => scene.children[0].menus[0].choose(scene.children[0].menus[0].names[index]);
   const [red, blue] = [await browser.photograph('twins', 64, choose, 1), await browser.photograph('twins', 64, choose, 2)];
   const redness = (pixels) => pixels.reduce((sum, byte, index) => sum + byte * [1, 0, -1, 0][index % 4], 0);
   assert.ok(redness(red) > 1000 && redness(blue) < -1000, `${redness(red)} and ${redness(blue)}`);

@@ -18,7 +18,7 @@ import { address } from './textures.js';
 /** @type {Promise<[Motion, THREE.Texture]> | undefined} */
 let loading;
 
-/** @param {THREE.ShaderMaterial} material */
+/** @param {import('./data.js').Tuned} material */
 export async function build(material) {
   loading ??= Promise.all([
     fetch(address(data.files.motion)).then((response) => response.json()),
@@ -35,7 +35,7 @@ export class Character extends THREE.Group {
   #time = 0;
 
   /**
-   * @param {THREE.ShaderMaterial} material
+   * @param {import('./data.js').Tuned} material
    * @param {Motion} motion
    * @param {THREE.Texture} map The shadow's image.
    */
@@ -58,9 +58,13 @@ export class Character extends THREE.Group {
     /** @param {{ name: string }[]} list */
     const names = (list) => ['', ...list.map(({ name }) => name)];
     return [
-      { label: 'Clip', names: names(this.motion.clips), choose: this.play.bind(this) },
+      { label: 'Clip', names: names(this.motion.clips), chosen: this.#clip?.name, choose: this.play.bind(this) },
       { label: 'Expression', names: names(this.motion.expressions), choose: this.setExpression.bind(this) },
     ];
+  }
+
+  get isPlaying() {
+    return this.#clip !== undefined && (this.#clip.looped || this.#time < this.#clip.seconds);
   }
 
   /**

@@ -25,6 +25,5 @@ uniform mat4 projectionMatrix;
     if (gl_FragColor.a == 0.0) {
         discard;
     }
-    vec4 clip = projectionMatrix * vec4(point_view, 1.0);
-    gl_FragDepth = 0.5 + 0.5 * clip.z / clip.w;
+    gl_FragDepth = depth_of(projectionMatrix * vec4(point_view, 1.0));
 {% endblock %}

@@ -77,8 +77,31 @@ void main() {
 {% block vertex %}{% endblock %}
 }
 #else
+#ifdef USE_LOGARITHMIC_DEPTH_BUFFER
+uniform float logDepthBufFC;
+#endif
+
+// What the depth buffer holds for a point, whichever kind the renderer has.
+float depth_of(vec4 clip) {
+#ifdef USE_LOGARITHMIC_DEPTH_BUFFER
+    if (!isOrthographic) {
+        return 0.5 * logDepthBufFC * log2(1.0 + clip.w);
+    }
+#endif
+#ifdef USE_REVERSED_DEPTH_BUFFER
+    return clip.z / clip.w;
+#else
+    return 0.5 + 0.5 * clip.z / clip.w;
+#endif
+}
+
 {% block fragment_functions %}{% endblock %}
 void main() {
+{% if not drawing.writes_depth %}
+#ifdef USE_LOGARITHMIC_DEPTH_BUFFER
+    gl_FragDepth = isOrthographic ? gl_FragCoord.z : depth_of(vec4(1.0 / gl_FragCoord.w));
+#endif
+{% endif %}
 {% block fragment %}{% endblock %}
     #include <tonemapping_fragment>
     #include <colorspace_fragment>

@@ -2,10 +2,10 @@
 
 import * as THREE from 'three';
 import { EXRLoader } from 'three/addons/loaders/EXRLoader.js';
-import data from './data.js';
+import data, { addresses } from './data.js';
 
 /** @param {string} file */
-export const address = (file) => new URL(file, import.meta.url).href;
+export const address = (file) => addresses[file];
 
 /**
  * The mean of each two by two texels of a square, or of all three by three that come before the last mip.
@@ -98,6 +98,26 @@ async function loadImage({ files, is_srgb, repeats }) {
 async function loadGrid({ files }) {
   const texture = await new EXRLoader().setDataType(THREE.FloatType).loadAsync(address(files[0]));
   return Object.assign(texture, { minFilter: THREE.NearestFilter, magFilter: THREE.NearestFilter });
+}
+
+/**
+ * A file that was deflated for the download.
+ * @param {string} file
+ */
+export async function loadDeflated(file) {
+  const response = await fetch(address(file));
+  if (!response.ok) throw new Error(`${response.url} could not be loaded: ${response.status}`);
+  return new Response(response.body?.pipeThrough(new DecompressionStream('deflate'))).arrayBuffer();
+}
+
+/**
+ * Rows of four exact numbers.
+ * @param {Float32Array} numbers
+ * @param {number} width
+ */
+export function rowsTexture(numbers, width) {
+  const texture = new THREE.DataTexture(numbers, width, numbers.length / 4 / width, THREE.RGBAFormat, THREE.FloatType);
+  return Object.assign(texture, { needsUpdate: true });
 }
 
 /** @type {Promise<Record<string, THREE.Texture>> | undefined} */

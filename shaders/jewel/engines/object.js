@@ -1,28 +1,29 @@
-// A piece of jewellery, in metres: standard metals, Quick stones and a baked shadow.
+// A piece of jewellery, in metres: standard metals with baked occlusion, Quick stones and a baked shadow.
 
 import * as THREE from 'three';
+import { MeshoptDecoder } from 'three/addons/libs/meshopt_decoder.module.js';
 import { GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';
 import data from './data.js';
-import { address, loadTextures } from './textures.js';
+import { address, loadDeflated, loadTextures, rowsTexture } from './textures.js';
 
 /**
- * @typedef {{ name: string, material: number, color: number[], gem: Record<string, number | number[]> | null }} Choice
- * @typedef {{ start: number, size: number[], center: number[], half_size: number[], heights: number[] }} Shape
- * @typedef {{ name: string, number: number, assigned: Choice, variants: Choice[] }} Look
+ * @typedef {object} Choice
+ * @property {string} name
+ * @property {number} material Among the model's.
+ * @property {string} swatch
+ * @property {number[]} hidden What is left of its colour where other parts hide the sky.
+ * @property {Record<string, number | number[]> | null} gem The Quick shader's uniforms.
+ * @property {number[]} rows What the tracer reads of it.
+ */
+/**
+ * @typedef {{ start: number, length: number, rows: number[], is_convex: boolean, is_smooth: boolean }} Shape
+ * @typedef {{ name: string, number: number, groove: number, assigned: Choice, variants: Choice[] }} Look
  * @typedef {{ shapes: Shape[], looks: Look[], radius: number, shadow: { height: number, width: number, opacity: number } }} Piece
  */
-const piece = /** @type {Piece} */ (/** @type {unknown} */ (data.own));
 
-/** The uniforms of each shape. */
-async function loadShapes() {
-  const { body } = await fetch(address(data.files.tables));
-  const bytes = await new Response(body?.pipeThrough(new DecompressionStream('deflate'))).arrayBuffer();
-  return piece.shapes.map(({ start, size: [width, height], center, half_size, heights }) => {
-    const table = new THREE.DataTexture(new Float32Array(bytes, start, 4 * width * height), width, height, THREE.RGBAFormat, THREE.FloatType);
-    table.needsUpdate = true;
-    return { shape_table: table, shape_center: center, shape_half_size: half_size, shape_heights: heights };
-  });
-}
+export const piece = /** @type {Piece} */ (/** @type {unknown} */ (data.own));
+
+const TABLE_WIDTH = 64;
 
 async function loadShadow() {
   const { height, width, opacity } = piece.shadow;
@@ -34,46 +35,85 @@ async function loadShadow() {
 }
 
 /**
- * @param {THREE.ShaderMaterial} quick
- * @param {Record<string, unknown>} values
+ * Stones of one material and shape become one mesh. Mirrored ones get another, since their faces wind the other way.
+ * @param {THREE.Object3D} top
  */
-function stoneMaterial(quick, values) {
-  const own = Object.fromEntries(Object.entries(values).map(([name, value]) => [name, { value }]));
-  const { vertexShader, fragmentShader } = quick;
-  const material = new THREE.ShaderMaterial({ vertexShader, fragmentShader, uniforms: { ...quick.uniforms, ...own } });
-  material.onBeforeRender = quick.onBeforeRender;
-  return material;
+function instanceStones(top) {
+  /** @type {Map<string, THREE.Mesh[]>} */
+  const groups = new Map();
+  for (const part of top.children) {
+    part.updateMatrix();
+    const key = `${part.userData.look} ${part.userData.shape} ${part.matrix.determinant() < 0}`;
+    if (part instanceof THREE.Mesh && 'shape' in part.userData) groups.set(key, [...(groups.get(key) ?? []), part]);
+  }
+  for (const stones of groups.values()) {
+    const [{ geometry, material, matrix, name, userData }] = stones;
+    const crowd = Object.assign(new THREE.InstancedMesh(geometry, material, stones.length), { name, userData });
+    crowd.scale.x = Math.sign(matrix.determinant());
+    stones.forEach((stone, index) => crowd.setMatrixAt(index, new THREE.Matrix4().makeScale(crowd.scale.x, 1, 1).multiply(stone.matrix)));
+    top.remove(...stones).add(crowd);
+  }
 }
 
 /**
- * @param {THREE.ShaderMaterial} quick
+ * Puts the baked occlusion into the vertex colours, which every renderer's standard material reads.
+ * @param {THREE.BufferGeometry} geometry
+ * @param {number[]} hidden
+ */
+function shade(geometry, hidden) {
+  const open = geometry.getAttribute('_openness');
+  if (!open) return;
+  geometry.userData.paint ??= geometry.getAttribute('color') ?? false;
+  const { paint } = geometry.userData;
+  const colors = new Float32Array(3 * open.count).map((_, index) => {
+    const [vertex, channel] = [Math.floor(index / 3), index % 3];
+    return THREE.MathUtils.lerp(hidden[channel], 1, open.getX(vertex)) * (paint ? paint.getComponent(vertex, channel) : 1);
+  });
+  geometry.setAttribute('color', new THREE.BufferAttribute(colors, 3));
+}
+
+/**
+ * @param {import('./data.js').Tuned} quick
  * @returns {Promise<import('./data.js').Subject>}
  */
 export async function build(quick) {
-  const [model, shapes, shadow, { environment }] = await Promise.all([
-    new GLTFLoader().loadAsync(address(data.files.model)),
-    loadShapes(),
+  const loader = new GLTFLoader().setMeshoptDecoder(MeshoptDecoder);
+  const [model, tables, shadow, { environment, stone_environment }] = await Promise.all([
+    loadDeflated(data.files.model).then((bytes) => loader.parseAsync(bytes, '')),
+    loadDeflated(data.files.tables).then((bytes) => new Float32Array(bytes)),
     loadShadow(),
     loadTextures(),
   ]);
   /** @type {THREE.MeshStandardMaterial[]} */
   const standard = await model.parser.getDependencies('material');
   for (const material of standard) material.envMap = data.sceneProbe ? null : environment;
+  const [top] = model.scene.children;
+  instanceStones(top);
+  const parts = top.children.filter((part) => part instanceof THREE.Mesh);
+
+  const shapes = piece.shapes.map(({ start, length, rows, is_smooth }) => ({
+    shape_table_texture: rowsTexture(tables.subarray(start, start + length), TABLE_WIDTH),
+    shape_rows: rows,
+    ...(stone_environment && !is_smooth && !data.sceneProbe ? { environment_texture: stone_environment } : {}),
+  }));
   /** @type {Map<string, THREE.Material>} */
   const stones = new Map();
+  const chosen = piece.looks.map(({ assigned }) => assigned);
 
   /**
    * @param {number} look
    * @param {Choice} choice
    */
-  function assign(look, { material, gem }) {
-    model.scene.traverse((part) => {
-      if (!(part instanceof THREE.Mesh) || part.userData.look !== look) return;
+  function assign(look, choice) {
+    chosen[look] = choice;
+    for (const part of parts.filter(({ userData }) => userData.look === look)) {
       const shape = shapes[part.userData.shape];
-      const key = `${material} ${part.userData.shape}`;
-      if (gem && shape && !stones.has(key)) stones.set(key, stoneMaterial(quick, { ...shape, ...gem }));
-      Object.assign(part, { material: stones.get(key) ?? standard[material], castShadow: true });
-    });
+      const key = `${choice.material} ${part.userData.shape}`;
+      if (choice.gem && shape && !stones.has(key)) stones.set(key, quick.withValues({ ...shape, ...choice.gem }));
+      shade(part.geometry, choice.hidden);
+      standard[choice.material].vertexColors = part.geometry.hasAttribute('color');
+      Object.assign(part, { material: stones.get(key) ?? standard[choice.material], castShadow: true });
+    }
   }
 
   /** @param {Look} look */
@@ -84,7 +124,7 @@ export async function build(quick) {
   const menus = firsts.map((first) => ({
     label: first.name,
     names: choicesOf(first).map((choice) => choice.name),
-    colors: choicesOf(first).map((choice) => choice.color),
+    colors: choicesOf(first).map((choice) => choice.swatch),
     chosen: first.assigned.name,
     /** @param {string} wanted */
     choose: (wanted) =>
@@ -92,5 +132,8 @@ export async function build(quick) {
         if (look.number === first.number) assign(index, choicesOf(look).find((choice) => choice.name === wanted) ?? look.assigned);
       }),
   }));
-  return Object.assign(new THREE.Group().add(model.scene, shadow), { menus: menus.filter(({ names }) => names.length > 1), needsPlacing: true });
+
+  /** @type {import('./data.js').Subject['createTracer']} */
+  const createTracer = async (viewer, mostSide) => (await import('./tracer.js')).createTracer({ parts, standard, tables, chosen }, viewer, mostSide);
+  return Object.assign(new THREE.Group().add(model.scene, shadow), { menus: menus.filter(({ names }) => names.length > 1), needsPlacing: true, shadow, createTracer });
 }

@@ -77,7 +77,10 @@ fn finished(plain: Opaque, finish: MetalFinish, band: Band, point: vec3f) -> Opa
     if finish.kind == BRUSHED_ALONG || finish.kind == BRUSHED_ACROSS {
         return brushed(plain, finish, band, place);
     }
-    var slope = 0.34 * toward_dent(place / (1.5 * finish.size));
+    // A hammer cannot reach the inside of a ring, which is left smooth for the finger.
+    let toward_finger = -(band.from_piece * vec3f(place.xy, 0.0)).xyz;
+    let is_inside = band.radius > 0.0 && dot(normalize(toward_finger), plain.normal) > 0.5;
+    var slope = select(0.34, 0.0, is_inside) * toward_dent(place / (1.5 * finish.size));
     if finish.kind != HAMMERED {
         let grain = select(vec2f(0.02, 0.15), vec2f(0.05, 0.6), finish.kind == SANDBLASTED);
         slope = grain.y * (scramble(floor(place / (grain.x * finish.size)), 3.0) - 0.5);

@@ -222,9 +222,7 @@ fn a_long_export_is_cancelled_and_leaves_nothing() {
 #[test]
 fn the_dialog_proposes_quick_for_a_traced_stone_and_leaves_the_preset_alone() {
     let mut user = Driver::with("traced-ruby", &["material.traced.max_hits=4"]);
-    user.command(Command::Export)
-        .click("Engine")
-        .click("three.js");
+    user.command(Command::Export).click("Engine").click("Web");
     assert!(user.shows("Quick suits a pickup"));
     user.enter("Export path", user.path("web"))
         .click("Start export");

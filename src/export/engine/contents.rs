@@ -34,6 +34,7 @@ pub struct ExportContents {
     pub textures: Vec<Texture>,
     /// The names of the mesh, the companions and the textures, by key.
     pub files: BTreeMap<&'static str, String>,
+    pub program: Program,
     pub templates: Templates,
     pub gpu_bytes: usize,
 }
@@ -119,6 +120,7 @@ impl ExportContents {
                 &seen,
             )?,
             gpu_bytes: mesh_bytes + texture_bytes,
+            program,
             form,
             looks,
             textures,

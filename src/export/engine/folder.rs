@@ -118,6 +118,10 @@ impl Folder {
         self.files.iter().map(|(_, contents)| contents.len()).sum()
     }
 
+    pub fn into_files(self) -> Vec<(String, Vec<u8>)> {
+        self.files
+    }
+
     /// A file that is there before this export.
     pub fn present_text(&self, name: &str) -> Option<String> {
         let path = self.path.is_dir().then(|| self.path.join(name))?;

@@ -7,6 +7,7 @@ mod folder;
 mod gltf;
 mod godot;
 mod log_map;
+pub mod preview;
 mod program;
 mod properties;
 mod target;
@@ -71,8 +72,14 @@ pub fn omissions(scene: &Scene, engine: Engine) -> Vec<&'static str> {
     let abilities = target(engine).abilities();
     let has_curve = preset.display.tone_map != ToneMap::Clip || preset.display.exposure_ev != 0.0;
     let candidates = [
-        (preset.flare.strength > 0.0, "the flare"),
-        (preset.ground.enabled, "the ground"),
+        (
+            preset.flare.strength > 0.0 && !abilities.shows_editor_view,
+            "the flare",
+        ),
+        (
+            preset.ground.enabled && !abilities.shows_editor_view,
+            "the ground",
+        ),
         (preset.camera.aperture > 0.0, "the depth of field"),
         (preset.turntable.enabled, "the turntable"),
         (
@@ -169,6 +176,23 @@ impl Exporter {
         self.fill_folder(&mut folder, &scene, &omissions(&scene, engine), progress)
     }
 
+    /// Makes an export in memory, and serves it to this computer's own browser.
+    pub fn preview(
+        &mut self,
+        preset: &Preset,
+        request: &EngineRequest,
+        progress: &Progress,
+    ) -> Result<preview::Server> {
+        let mut scene = self.scene(preset, &progress.span(0.0, 0.2))?;
+        let is_untuned = choose_shader(&mut scene, request.shader);
+        if needs_matching(&scene, request.engine, is_untuned) {
+            scene.preset = self.matched(preset, &progress.span(0.2, 0.5))?;
+        }
+        let mut folder = Folder::in_memory(request.engine);
+        self.fill_folder(&mut folder, &scene, &[], &progress.span(0.5, 1.0))?;
+        preview::Server::start(folder.into_files())
+    }
+
     fn fill_folder(
         &self,
         folder: &mut Folder,
@@ -199,6 +223,7 @@ impl Exporter {
             "assurance": target(engine).assurance(),
             "omissions": omissions,
             "stem": stem,
+            "snippet": target(engine).snippet(preset, &stem),
             "has_variants": variants.len() > 1,
             "gpu_kilobytes": gpu_bytes.map(|bytes| bytes.div_ceil(1000)),
         });

@@ -17,6 +17,8 @@ pub struct Program {
     pub core: String,
     /// What to call that with.
     pub arguments: Vec<String>,
+    /// The same before translation.
+    pub wgsl: String,
 }
 
 impl Program {
@@ -59,14 +61,11 @@ impl Program {
         let uniforms = properties::exposed(preset, shader, dialect);
         let names = uniforms.iter().map(|property| property.name.as_str());
         let reserved: Vec<_> = names.chain(GLOBAL_NAMES).collect();
+        let wgsl = switches::applied(&source, &shader.switches);
         Ok(Self {
-            core: translate(
-                &switches::applied(&source, &shader.switches),
-                &host,
-                &reserved,
-                dialect.language,
-            )?,
+            core: translate(&wgsl, &host, &reserved, dialect.language)?,
             arguments,
+            wgsl,
         })
     }
 }

@@ -7,6 +7,7 @@ use crate::{
     export::Exporter,
     job::Progress,
     material::engine::{Abilities, ColorVariant},
+    preset::Preset,
     scene::Scene,
 };
 
@@ -15,6 +16,11 @@ pub trait Target {
     fn assurance(&self) -> &'static str;
 
     fn abilities(&self) -> Abilities;
+
+    /// What to paste into a page, for an export that a browser shows. `folder` is the name of its folder.
+    fn snippet(&self, _preset: &Preset, _folder: &str) -> Option<String> {
+        None
+    }
 
     /// Adds every file but the README.
     fn write(&self, order: &Order, folder: &mut Folder, progress: &Progress) -> Result<Written>;

@@ -4,6 +4,7 @@ use std::io::Cursor;
 
 use anyhow::{Context, Result};
 use exr::prelude::{Encoding, SpecificChannels, Vec2, WritableImage, f16};
+use glam::Vec3;
 use serde::Serialize;
 
 use super::{
@@ -97,7 +98,11 @@ impl TextureWriter<'_> {
         let maps = self.preset.material.map_needs();
         let mut textures = Vec::new();
         for (index, need) in maps.iter().enumerate() {
-            textures.push(self.add_map(need, &progress.part(index, maps.len()))?);
+            textures.push(self.add_map(
+                need,
+                shader.floor_light,
+                &progress.part(index, maps.len()),
+            )?);
         }
         for (index, need) in shader.images.iter().enumerate() {
             textures.push(self.add_image(need, &progress.part(index, shader.images.len()))?);
@@ -127,7 +132,12 @@ impl TextureWriter<'_> {
     }
 
     /// With every edit of the slot applied, in a layout that the engine takes as a cube.
-    fn add_map(&mut self, need: &MapNeed, progress: &Progress) -> Result<Texture> {
+    fn add_map(
+        &mut self,
+        need: &MapNeed,
+        floor_light: Option<Vec3>,
+        progress: &Progress,
+    ) -> Result<Texture> {
         let dialect = &self.dialect.textures;
         let role = need.role;
         let slot = scene::looked_up(self.preset, role).context("no such slot")?;
@@ -149,6 +159,16 @@ impl TextureWriter<'_> {
             (vec![self.add_file(&format!("{name}.png"), png)], Some(code))
         } else {
             let mut cube = cube_of(side)?;
+            if let Some(light) = floor_light.filter(|_| role == MapRole::Environment) {
+                let sky = Map::Cube(cube);
+                cube = Cube::from_fn(side, |direction| {
+                    if direction.y < 0.0 {
+                        light.extend(1.0)
+                    } else {
+                        sky.sample(direction)
+                    }
+                });
+            }
             let has_lost_detail = match &map {
                 Map::Panorama(_) => map.face_size() >= side,
                 Map::Cube(source) => source.size() > side,
@@ -268,7 +288,7 @@ fn rounded_half(value: f32, dropped_bits: u32) -> f16 {
     f16::from_bits((bits + step / 2) & !(step - 1))
 }
 
-fn half_exr(image: &Image, dropped_bits: u32) -> Result<Vec<u8>> {
+pub fn half_exr(image: &Image, dropped_bits: u32) -> Result<Vec<u8>> {
     let channels = SpecificChannels::rgb(|Vec2(x, y)| {
         let channel = |index| rounded_half(image.at(x, y)[index], dropped_bits);
         (channel(0), channel(1), channel(2))

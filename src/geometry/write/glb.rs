@@ -21,7 +21,9 @@ use crate::geometry::file_material::Wrap;
 #[derive(Default)]
 pub struct Glb {
     pub root: Root,
-    binary: Vec<u8>,
+    pub(super) binary: Vec<u8>,
+    /// The length that the compressed views have once they are decoded.
+    pub(super) unpacked_length: usize,
 }
 
 /// A file of one mesh without a material.
@@ -263,7 +265,11 @@ impl Glb {
     }
 
     pub fn finish_scene(self, nodes: Vec<Index<Node>>) -> Result<Vec<u8>> {
-        let Self { mut root, binary } = self;
+        let Self {
+            mut root,
+            binary,
+            unpacked_length,
+        } = self;
         root.asset.generator = Some("Glisten".into());
         root.scene = Some(root.push(json::Scene {
             nodes,
@@ -278,6 +284,9 @@ impl Glb {
             extensions: None,
             extras: None,
         });
+        if unpacked_length > 0 {
+            super::packed::declare(&mut root, unpacked_length)?;
+        }
         let glb = gltf::Glb {
             header: gltf::binary::Header {
                 magic: *b"glTF",

@@ -138,8 +138,11 @@ impl Mesh {
 
     /// With as little as `share` of the triangles, as far as that moves the surface by less than `error`.
     pub fn simplified(&self, share: f32, error: f32) -> Self {
-        /// How much a turn of the normal counts, against a move by the error.
-        const NORMAL_WEIGHT: f32 = 20.0;
+        self.part(&self.simpler_triangles(share, error, 20.0))
+    }
+
+    /// They use this mesh's own vertices. `normal_weight` is how much a turn of the normal counts, against a move by the error.
+    pub fn simpler_triangles(&self, share: f32, error: f32, normal_weight: f32) -> Vec<[u32; 3]> {
         let (indices, count) = (self.triangles.as_flattened(), self.positions.len());
         let settings = SimplifySettings {
             target_index_count: (indices.len() as f32 * share.min(1.0)) as usize,
@@ -153,7 +156,7 @@ impl Mesh {
         };
         let simplify = || {
             let (min, max) = self.bounds();
-            let weight = NORMAL_WEIGHT * error / (max - min).max_element().max(error);
+            let weight = normal_weight * error / (max - min).max_element().max(error);
             let positions =
                 Positions::from_interleaved(bytemuck::cast_slice(&self.positions), count, 3, 0)?;
             let normals =
@@ -169,8 +172,8 @@ impl Mesh {
             )
         };
         match simplify() {
-            Ok(simpler) if !simpler.indices.is_empty() => self.part(simpler.indices.as_chunks().0),
-            _ => self.part(&self.triangles),
+            Ok(simpler) if !simpler.indices.is_empty() => simpler.indices.as_chunks().0.to_vec(),
+            _ => self.triangles.clone(),
         }
     }
 

@@ -3,5 +3,6 @@
 pub mod animation;
 pub mod glb;
 mod mesh;
+mod packed;
 
 pub use self::mesh::Mesh;

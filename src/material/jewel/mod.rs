@@ -38,7 +38,7 @@ use crate::{
         Shaded, Staging, Technique,
         params::shader_params,
         program::{HIERARCHY, Variant},
-        shader_file::shader,
+        shader_file::{ShaderFile, shader},
         spectrum::Spectrum,
         terms::{CAUSTIC, FINAL, GROUND_SHADOW, MASK, NORMAL, SHADOW, TermKind, term},
     },
@@ -47,6 +47,8 @@ use crate::{
 
 /// A piece has radius 1. Its bounds leave room for rounding, and for stones that became their hulls.
 const BOUNDING_RADIUS: f32 = 1.01;
+
+const PIECE: ShaderFile = shader!("jewel/piece");
 
 static TECHNIQUE: Technique = Technique {
     name: "jewel",
@@ -122,8 +124,8 @@ impl Extras {
         }
     }
 
-    /// Adds what tells the tracer of the piece's parts.
-    fn added_to(self, mut tracer: Variant) -> Variant {
+    /// `parts` is the file that tells the tracer of the piece's parts.
+    fn added_to(self, mut tracer: Variant, parts: ShaderFile) -> Variant {
         let switches = [
             ("USES_COATS", self.has_coats),
             ("USES_FINISHES", self.has_finishes),
@@ -148,14 +150,7 @@ impl Extras {
         } else {
             shader!("jewel/unpainted")
         };
-        tracer.with_files([
-            REFLECTANCE,
-            GEM,
-            *WHOLE_EFFECTS,
-            HIERARCHY,
-            shader!("jewel/piece"),
-            paint,
-        ])
+        tracer.with_files([REFLECTANCE, GEM, *WHOLE_EFFECTS, HIERARCHY, parts, paint])
     }
 }
 
@@ -298,7 +293,7 @@ impl Shaded for Jewel {
         let dressing = Dressing::of(self, piece);
         let extras = Extras::of(self, piece, &dressing);
         let substance = substance_of(&dressing, piece);
-        staging.set_variant(extras.added_to(substance.traced_picture()));
+        staging.set_variant(extras.added_to(substance.traced_picture(), PIECE));
         if extras.is_painted {
             staging.asset_buffer("paints", piece, || paints::vectors(piece));
             staging.asset_image("texture_sheet", &piece.textures, || paints::sheet(piece));
@@ -313,7 +308,9 @@ impl Shaded for Jewel {
             .iter()
             .any(|look| matches!(look, Look::Gem(gem) if gem.dispersion > 0.0));
         staging.set_caster(
-            extras.for_photons().added_to(substance.traced_photons()),
+            extras
+                .for_photons()
+                .added_to(substance.traced_photons(), PIECE),
             &tables::PieceMaterials::new(self, piece, &dressing),
             disperses,
         );
@@ -359,8 +356,8 @@ impl AnyMaterial for Jewel {
 #[cfg(test)]
 pub fn techniques() -> Vec<(&'static Technique, Vec<Variant>)> {
     let variants = [
-        Extras::default().added_to(Substance::default().traced_picture()),
-        Extras::ALL.added_to(Substance::everything().traced_picture()),
+        Extras::default().added_to(Substance::default().traced_picture(), PIECE),
+        Extras::ALL.added_to(Substance::everything().traced_picture(), PIECE),
     ];
     vec![(&TECHNIQUE, variants.into())]
 }
@@ -370,7 +367,7 @@ pub fn casters() -> Vec<Variant> {
     vec![
         Extras::ALL
             .for_photons()
-            .added_to(Substance::default().traced_photons()),
-        Extras::default().added_to(Substance::everything().traced_photons()),
+            .added_to(Substance::default().traced_photons(), PIECE),
+        Extras::default().added_to(Substance::everything().traced_photons(), PIECE),
     ]
 }

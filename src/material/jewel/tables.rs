@@ -30,7 +30,7 @@ const MOST_EXIT_WORDS: usize = 24 << 20;
 
 /// A gem has only `gem`. An opaque part is `metal` for the share `metallic` of its light, and `gloss` for the rest.
 #[derive(Clone, Copy, Default, encase::ShaderType)]
-struct PartMaterial {
+pub struct PartMaterial {
     gem: GemUniform,
     metal: MetalUniform,
     gloss: GlossUniform,
@@ -42,6 +42,35 @@ struct PartMaterial {
     finish: u32,
     finish_strength: f32,
     finish_size: f32,
+}
+
+pub const MATERIAL_ROWS: usize = 6;
+
+impl PartMaterial {
+    /// As `shaders/jewel/engines/tracer.wgsl` reads it.
+    pub fn rows(&self) -> [Vec4; MATERIAL_ROWS] {
+        let Self {
+            gem, metal, gloss, ..
+        } = self;
+        [
+            gem.absorption.extend(gem.ior),
+            Vec4::new(
+                gem.dispersion,
+                self.kind as f32,
+                self.metallic,
+                self.opacity,
+            ),
+            metal.f0.extend(metal.roughness),
+            metal.f82.extend(self.is_textured as f32),
+            gloss.color.extend(gloss.roughness),
+            Vec4::new(
+                self.finish as f32,
+                self.finish_strength,
+                self.finish_size,
+                0.0,
+            ),
+        ]
+    }
 }
 
 /// As in `shaders/optics/portable/piece_tracer.wgsl`.
@@ -106,7 +135,7 @@ pub struct PieceMaterials {
 }
 
 /// What the finishes follow, in millimetres. The list is filled up with repeats.
-fn bands(jewel: &Jewel, piece: &Jewellery) -> [Mat4; MOST_BANDS] {
+pub fn bands(jewel: &Jewel, piece: &Jewellery) -> [Mat4; MOST_BANDS] {
     let radius_mm = size::radius_mm_or_usual(jewel, piece);
     let frames = piece.band_frames();
     std::array::from_fn(|index| {

@@ -6,7 +6,7 @@ import data from './data.js';
 import { address } from './textures.js';
 
 /**
- * @param {THREE.ShaderMaterial} material
+ * @param {import('./data.js').Tuned} material
  * @returns {Promise<import('./data.js').Subject>}
  */
 export async function build(material) {

@@ -1,6 +1,6 @@
 //! The Engine tab.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use egui::Ui;
@@ -8,9 +8,14 @@ use egui::Ui;
 use super::footprint::FootprintMeter;
 use crate::{
     editor::{
-        exports::Export, material_editor::MaterialEditor, panel_context::PanelContext, widgets,
+        actions::Action,
+        exports::{self, Export},
+        material_editor::MaterialEditor,
+        panel_context::PanelContext,
+        widgets,
     },
     export::engine::{self, Engine, EngineRequest},
+    files,
     material::engine::{MapNeed, ShaderChoice, TextureStorage},
     preset::{Slot, Variant, table::params},
 };
@@ -22,6 +27,8 @@ pub struct EngineForm {
     /// The shader that was proposed, and the one that the user took instead.
     overruled: Option<[&'static str; 2]>,
     pub footprint: FootprintMeter,
+    /// The preset's, which names an export that has no other name.
+    pub file: Option<PathBuf>,
 }
 
 impl Default for EngineForm {
@@ -30,6 +37,7 @@ impl Default for EngineForm {
             engine: Engine::Unity,
             overruled: None,
             footprint: FootprintMeter::default(),
+            file: None,
         }
     }
 }
@@ -85,6 +93,12 @@ impl EngineForm {
             shader,
             force: false,
         };
+        if let Some(snippet) = target.snippet(
+            &panel.preset.clone().named_after(self.file.as_deref()),
+            &files::name(folder),
+        ) {
+            page_rows(ui, panel, &request, snippet);
+        }
         self.summary(ui, panel, &request);
         Ok(Export::Engine(request))
     }
@@ -128,6 +142,29 @@ impl EngineForm {
             widgets::warning(ui, format!("Left out: {}.", omissions.join("; ")));
         }
     }
+}
+
+fn page_rows(ui: &mut Ui, panel: &mut PanelContext, request: &EngineRequest, snippet: String) {
+    widgets::hint(
+        ui,
+        "Put the folder beside your page, and paste this into the page:",
+    );
+    let text = egui::RichText::new(&snippet).monospace().size(10.0);
+    egui::Frame::canvas(ui.style())
+        .inner_margin(4.0)
+        .show(ui, |ui| {
+            ui.add(egui::Label::new(text).wrap().selectable(true))
+        });
+    ui.horizontal(|ui| {
+        if ui.button("Copy the snippet").clicked() {
+            ui.ctx().copy_text(snippet);
+        }
+        let help = "Opens the page in your browser, from a server that only this computer can reach. It writes no files.";
+        if ui.button("Preview in the browser").on_hover_text(help).clicked() {
+            panel.actions.push(Action::Start(exports::preview(request.clone())));
+        }
+    });
+    ui.separator();
 }
 
 fn map_row(ui: &mut Ui, need: &MapNeed, slot: &mut Slot, storage: TextureStorage) {

@@ -70,6 +70,7 @@ impl ExportDialog {
             set.display().to_string(),
         ];
         self.set.open_name = document.file_stem();
+        self.engine.file.clone_from(&document.path);
         for (tab, path) in self.paths.iter_mut().enumerate() {
             if *path == self.proposed_paths[tab] {
                 path.clone_from(&proposals[tab]);

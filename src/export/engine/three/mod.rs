@@ -1,8 +1,15 @@
-//! For three.js: fixed modules, and one of data.
+//! For the web: a viewer and materials for three.js, as fixed modules and a few of data.
+
+mod nodes;
+mod passes;
+mod viewer;
+
+use std::collections::BTreeSet;
 
 use anyhow::Result;
 use serde_json::{Map, Value, json};
 
+use self::viewer::Viewer;
 use super::{
     contents::{ExportContents, TunedVariant},
     dialect::{Dialect, TextureDialect},
@@ -14,28 +21,26 @@ use super::{
 use crate::{
     geometry::write::glb,
     job::Progress,
-    material::engine::{Abilities, TextureStorage, numbers, templates},
-    preset::{Background, Layout, Preset, Projection},
+    material::engine::{Abilities, Template, TextureStorage, templates},
+    preset::{Layout, Preset, Projection},
     render::program::TONE_MAPS,
 };
 
-const FIXED_FILES: [&str; 6] = [
-    "material.js",
-    "textures.js",
-    "place.js",
-    "demo.js",
-    "data.d.ts",
-    "index.html",
-];
+/// These are copied as they stand.
+const FIXED_FILES: &[Template] = templates!("engines/three":
+    "material.js", "nodes.js", "react.js", "textures.js", "uniforms.js", "place.js", "subject.js", "data.d.ts",
+    "viewer.js", "element.js", "look.js", "orbit.js", "stage.js", "settling.js", "passes.js", "flare.js",
+);
+const TYPE_FILES: &[Template] =
+    templates!("engines/three/types": "material.d.ts", "nodes.d.ts", "react.d.ts", "viewer.d.ts");
 
 const DIALECT: Dialect = Dialect {
     language: Language::Glsl,
     templates: &[
         templates!("engines":
-            "three/shader.glsl", "three/display.glsl", "three/material.js", "three/textures.js",
-            "three/place.js", "three/demo.js", "three/data.d.ts", "three/index.html",
+            "three/shader.glsl", "three/display.glsl", "three/pass.glsl", "three/finish.glsl", "three/node-textures.txt",
         ),
-        templates!("engines/three": "steps.txt"),
+        templates!("engines/three": "steps.txt", "index.html"),
         templates!("engines/three/mesh": "object.js", "three-usage.txt"),
     ],
     mesh_ending: ".glb",
@@ -55,7 +60,7 @@ pub struct Three;
 
 impl Target for Three {
     fn assurance(&self) -> &'static str {
-        "For three.js r186 with WebGLRenderer, where it is tested against the editor's picture."
+        "A viewer in one tag, and materials for three.js from r180 on. They are tested in Chromium against the editor's picture."
     }
 
     fn abilities(&self) -> Abilities {
@@ -67,14 +72,47 @@ impl Target for Three {
         }
     }
 
+    fn snippet(&self, preset: &Preset, folder: &str) -> Option<String> {
+        Some(viewer::snippet(preset, folder))
+    }
+
     fn write(&self, order: &Order, folder: &mut Folder, progress: &Progress) -> Result<Written> {
-        let contents = ExportContents::new(order, &DIALECT, folder, progress)?;
-        add_files(&contents, &order.scene.preset, folder)?;
+        let mut contents = ExportContents::new(order, &DIALECT, folder, &progress.span(0.0, 0.4))?;
+        let viewer = Viewer::new(
+            order.exporter,
+            &order.scene.preset,
+            &progress.span(0.4, 0.5),
+        )?;
+        let [poster, ground] = viewer.pictures(
+            &mut order.exporter.new_renderer()?,
+            &progress.span(0.5, 1.0),
+        )?;
+        let ground_file = folder.asset_name(&contents.stem, "_ground.exr");
+        folder.add(POSTER, poster);
+        folder.add(&ground_file, ground);
+        contents.files.insert("ground", ground_file);
+        add_files(&contents, &viewer, folder)?;
         Ok(contents.into())
     }
 }
 
-fn add_files(contents: &ExportContents, preset: &Preset, folder: &mut Folder) -> Result<()> {
+const POSTER: &str = "poster.webp";
+
+/// JSON as JavaScript. With `<` escaped, it can also be pasted into a page.
+fn literal(value: &Value) -> String {
+    value.to_string().replace('<', "\\u003c")
+}
+
+/// Bundlers take a file along only where its name is written out in this very form.
+fn address(file: &str) -> String {
+    format!(
+        "new URL({}, import.meta.url).href",
+        literal(&format!("./{file}").into())
+    )
+}
+
+fn add_files(contents: &ExportContents, viewer: &Viewer, folder: &mut Folder) -> Result<()> {
+    let preset = &viewer.scene.preset;
     let ExportContents {
         form, templates, ..
     } = contents;
@@ -96,7 +134,8 @@ fn add_files(contents: &ExportContents, preset: &Preset, folder: &mut Folder) ->
         "name": preset.name,
         "notes": preset.notes,
         "shader": templates.fill("three.glsl", json!({}))?,
-        "toneMapping": templates.fill("three/display.glsl", json!({ "core": tone_map(preset)? }))?,
+        "toneMapping": templates.fill("three/display.glsl", json!({ "core": translate(&tone_map(preset), &[], &[], Language::Glsl)? }))?,
+        "finish": passes::finish(&viewer.scene, templates)?,
         "materials": contents.looks.iter().map(material).collect::<Vec<_>>(),
         "maps": of_kind(TextureKind::Map),
         "images": of_kind(TextureKind::Image),
@@ -107,14 +146,60 @@ fn add_files(contents: &ExportContents, preset: &Preset, folder: &mut Folder) ->
         "sceneProbe": preset.engine.scene_probe,
         "placement": placement,
         "own": form.own,
-        "editor": editor_view(preset),
+        "editor": {
+            "orthographic": preset.camera.projection == Projection::Orthographic,
+            "exposure": preset.display.exposure_ev.exp2(),
+            "width": viewer.width,
+            "flareThreshold": (preset.flare.strength > 0.0).then_some(preset.flare.threshold),
+        },
     });
-    // With `<` escaped, the module can also be pasted into a page.
-    let data = data.to_string().replace('<', "\\u003c");
-    folder.add("data.js", format!("export default {data};\n"));
+    let of_textures = contents.textures.iter().flat_map(|texture| &texture.files);
+    let fetched: BTreeSet<_> = contents
+        .files
+        .values()
+        .chain(of_textures)
+        .filter(|file| !file.ends_with(".js"))
+        .collect();
+    let addresses: String = fetched
+        .iter()
+        .map(|file| format!("  {}: {},\n", literal(&json!(file)), address(file)))
+        .collect();
+    folder.add(
+        "data.js",
+        format!(
+            "export default {};\nexport const addresses = {{\n{addresses}}};\n",
+            literal(&data)
+        ),
+    );
+    folder.add(
+        "about.js",
+        format!(
+            "export default {{ ...{}, poster: {} }};\n",
+            literal(&viewer.about()?),
+            address(POSTER)
+        ),
+    );
+    folder.add(
+        "nodes-data.js",
+        format!(
+            "export default {};\n",
+            literal(&nodes::data(contents, &tone_map(preset))?)
+        ),
+    );
+    if let Some(tracer) = &form.tracer {
+        let mut data = tracer.data.clone();
+        data["shader"] = passes::tracer(&viewer.scene, templates, tracer)?.into();
+        folder.add(
+            "tracer-data.js",
+            format!("export default {};\n", literal(&data)),
+        );
+    }
+
+    let page = json!({ "title": preset.name, "import_map": json!({ "imports": viewer::imports() }).to_string() });
+    folder.add("index.html", templates.fill("index.html", page)?);
     folder.add("object.js", templates.text("object.js"));
-    for name in FIXED_FILES {
-        folder.add(name, templates.text(&format!("three/{name}")));
+    for (name, text) in [FIXED_FILES, TYPE_FILES].concat() {
+        folder.add(name, text);
     }
     contents.add_companions(folder, &json!({}))
 }
@@ -127,28 +212,11 @@ fn material(look: &TunedVariant) -> Value {
     json!({ "name": look.name, "uniforms": uniforms })
 }
 
-/// GLSL that defines `glisten_tone_map`.
-fn tone_map(preset: &Preset) -> Result<String> {
+/// WGSL that defines `glisten_tone_map`.
+fn tone_map(preset: &Preset) -> String {
     let curves = TONE_MAPS.text;
     let chosen = preset.display.tone_map as u32;
-    let source = format!(
+    format!(
         "{curves}\nfn glisten_tone_map(light: vec3f) -> vec3f {{ return tone_mapped(light, {chosen}u); }}"
-    );
-    translate(&source, &[], &[], Language::Glsl)
-}
-
-fn editor_view(preset: &Preset) -> Value {
-    let camera = &preset.camera;
-    let background = match preset.background {
-        Background::Color(color) => Some(numbers(color.to_array())),
-        _ => None,
-    };
-    json!({
-        "eye": numbers(camera.eye.to_array()),
-        "target": numbers(camera.target.to_array()),
-        "fov": camera.fov_deg,
-        "orthographic": camera.projection == Projection::Orthographic,
-        "exposure": preset.display.exposure_ev.exp2(),
-        "background": background,
-    })
+    )
 }

@@ -31,7 +31,7 @@ use crate::{
 const NOTHING_TO_EXPORT: &str = "the character has no visible shape to export";
 
 const SNIPPETS: &[Template] = templates!("character/engines":
-    "three.glsl", "godot.gdshader", "unity.hlsl", "pose.glsl", "draw.glsl", "usage.txt",
+    "three.glsl", "three-nodes.wgsl", "godot.gdshader", "unity.hlsl", "pose.glsl", "draw.glsl", "usage.txt",
     "three-usage.txt", "godot-usage.txt", "unity-usage.txt",
     "object.js", "godot.tscn", "character.gd",
     "unity.prefab", "CharacterPlayer.cs", "shadow.shader", "shadow.mat",
@@ -66,7 +66,9 @@ impl ForEngines for Character {
                 "shadow_color": numbers(shadow_color),
                 "shadow_srgb": numbers(shadow_color.map(unbounded_srgb)),
                 "namespace": format!("Character_{identifier}"),
+                "growth": [figure.swell() * self.blend, motion::box_margin(self, &figure)],
             }),
+            tracer: None,
         })
     }
 

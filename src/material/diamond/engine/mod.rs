@@ -91,6 +91,7 @@ impl ForEngines for Diamond {
             world_from_mesh: stance * stone.source_from_stone.inverse(),
             companions: Vec::new(),
             own: serde_json::json!({}),
+            tracer: None,
         })
     }
 
@@ -119,7 +120,7 @@ impl ForEngines for Diamond {
         let refusal = refusal(self, scene);
         let takes_probe = Mode::of(self.mode).engine.takes_hidden_probe || refusal.is_some();
         let mut omissions = Vec::new();
-        if preset.shadow.enabled && !preset.has_lit_ground() {
+        if preset.shadow.enabled && !preset.has_lit_ground() && !engine.shows_editor_view {
             omissions.push("the soft shadow");
         }
         if preset.background == Background::Environment && !engine.shows_editor_view {

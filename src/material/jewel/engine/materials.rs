@@ -36,6 +36,10 @@ pub struct Painting {
     /// Whether its back can be seen.
     is_open: bool,
     pub engraving: Option<EngravedMaps>,
+    /// For the floor of a real cut, as in `Carved::grooves`.
+    pub groove: u8,
+    /// Whether a page gives it vertex colours for its occlusion, which only some materials may then read.
+    pub has_occlusion: bool,
 }
 
 /// An engraving on some triangles of one part.
@@ -73,6 +77,8 @@ impl Painting {
             has_alpha: maps[0].is_some() && material.opacity.is_some(),
             is_open: !part.body.is_closed,
             engraving: None,
+            groove: 0,
+            has_occlusion: false,
         }
     }
 }
@@ -116,6 +122,11 @@ impl<'a> MaterialWriter<'a> {
                 surface.roughness,
                 surface.opacity,
             ),
+        };
+        // As `engraved` in `shaders/optics/portable/piece_tracer.wgsl` has it.
+        let (color, roughness) = match painting.groove {
+            0 => (color, roughness),
+            groove => (color * f32::from(255 - groove) / 254.0, roughness.max(0.4)),
         };
         let mut material = dielectric(name, roughness, None);
         material.double_sided = painting.is_open;

@@ -2,6 +2,9 @@
 
 mod materials;
 mod model;
+mod occlusion;
+mod portions;
+mod tracer;
 
 use std::io::Write;
 
@@ -10,22 +13,22 @@ use flate2::{Compression, write::ZlibEncoder};
 use glam::{DAffine3, Vec3};
 use serde_json::{Value, json};
 
-use self::model::Model;
+use self::{model::Model, portions::Purpose, tracer::Tracer};
 use crate::{
     geometry::{contact_shadow, facet_table::FacetTable, jewellery::Jewellery},
     job::Progress,
     material::engine::{
         self, Abilities, Companion, Contents, Engine, EngineForm, EngineShader, ForEngines,
-        MapNeed, numbers, templates,
+        MapNeed, css_color, numbers, templates,
     },
     material::{jewel::dressing::Dressing, quick_engine::quick_shader},
     optics::substance::Substance,
     picture::write::{self, Format},
-    preset::{Diamond, DiamondMode, Jewel, Look, MapRole, Material, Optics},
+    preset::{Background, Diamond, DiamondMode, Jewel, Look, MapRole, Material, Optics},
     scene::{Scene, Subject},
 };
 
-const MAPS: &[MapNeed] = &[MapNeed {
+const ENVIRONMENT: MapNeed = MapNeed {
     role: MapRole::Environment,
     compressed_side: 256,
     // three.js filters a power of two for its metals.
@@ -33,7 +36,15 @@ const MAPS: &[MapNeed] = &[MapNeed {
     has_mips: true,
     may_be_coarse: false,
     has_small_lamps: false,
-}];
+};
+const MAPS: &[MapNeed] = &[
+    ENVIRONMENT,
+    MapNeed {
+        role: MapRole::Stones,
+        plain_side: 128,
+        ..ENVIRONMENT
+    },
+];
 
 fn piece_of(scene: &Scene) -> Result<&Jewellery> {
     scene.asset::<Jewellery>().context("the scene has no piece")
@@ -49,12 +60,13 @@ impl ForEngines for Jewel {
     }
 
     fn map_needs(&self) -> &'static [MapNeed] {
-        MAPS
+        &MAPS[..1 + usize::from(self.stone_environment.is_some())]
     }
 
     fn engine_form(&self, scene: &Scene, stem: &str, _: &Progress) -> Result<EngineForm> {
         let piece = piece_of(scene)?;
-        let model = Model::new(self, piece, &scene.preset.name)?;
+        let model = Model::new(self, piece, &scene.preset.name, Purpose::Page)?;
+        let tracer = Tracer::new(self, piece);
         let (shapes, tables) = facet_tables(piece)?;
         let shadow = write::to_bytes(&piece.shadow(&self.pose), Format::Png, true)?;
         let has_shadow = scene.preset.shadow.enabled || scene.preset.has_lit_ground();
@@ -82,7 +94,7 @@ impl ForEngines for Jewel {
         ]);
         let own = json!({
             "shapes": shapes,
-            "looks": model.looks.iter().map(|look| look_for_page(look, substance)).collect::<Vec<_>>(),
+            "looks": model.looks.iter().map(|look| look_for_page(look, substance, &tracer)).collect::<Vec<_>>(),
             "radius": model.radius_m,
             "shadow": {
                 "height": self.stance(scene).rest_y - scene.preset.ground.drop,
@@ -97,25 +109,51 @@ impl ForEngines for Jewel {
             spare_name: Some(format!("{stem}-three-js{ending}")),
             contents: Contents::Bytes(bytes),
         };
+        let script = |name: &'static str, text: &str| Companion {
+            key: name,
+            only_for: None,
+            name: name.into(),
+            spare_name: None,
+            contents: Contents::Bytes(text.into()),
+        };
         Ok(EngineForm {
             shader: EngineShader {
                 snippets: SNIPPETS,
+                own_grids: &["shape_table"],
+                floor_light: scene
+                    .open_ground_light()
+                    .filter(|_| scene.preset.background != Background::Environment),
                 ..shader
             },
             mesh: None,
             stance: DAffine3::IDENTITY,
             world_from_mesh: DAffine3::from_scale(Vec3::splat(model.radius_m.recip()).as_dvec3()),
             companions: vec![
-                companion("model", ".glb", model.glb),
+                companion("model", "_model.bin", deflated(&model.glb)?),
+                script(
+                    "tracer.js",
+                    include_str!("../../../../shaders/jewel/engines/tracer.js"),
+                ),
+                script(
+                    "hierarchy.js",
+                    include_str!("../../../../shaders/jewel/engines/hierarchy.js"),
+                ),
                 companion("tables", "_facets.bin", tables),
                 companion("shadow", "_shadow.png", shadow),
             ],
             own,
+            tracer: Some(tracer.for_page(scene)),
         })
     }
 
     fn glb(&self, scene: &Scene, _: &[engine::ColorVariant], _: &Progress) -> Result<Vec<u8>> {
-        Ok(Model::new(self, piece_of(scene)?, &scene.preset.name)?.glb)
+        Ok(Model::new(
+            self,
+            piece_of(scene)?,
+            &scene.preset.name,
+            Purpose::Exchange,
+        )?
+        .glb)
     }
 
     /// Its stones' shader. The page gives each stone its own optics.
@@ -129,16 +167,16 @@ impl ForEngines for Jewel {
     }
 
     fn omissions(&self, scene: &Scene, engine: Abilities) -> Vec<&'static str> {
-        let mut omissions = vec![if engine.runs_shaders {
-            "what the parts mirror of each other"
-        } else {
-            "the environment and the shadow, since a viewer lights the piece itself"
-        }];
-        if scene
-            .asset()
-            .is_some_and(|piece| Dressing::of(self, piece).has_finishes())
-        {
-            omissions.push("the pattern of a finish, which is only a roughness there");
+        let mut omissions = Vec::new();
+        if !engine.runs_shaders {
+            omissions
+                .push("the environment and the shadow, since a viewer lights the piece itself");
+            if scene
+                .asset()
+                .is_some_and(|piece| Dressing::of(self, piece).has_finishes())
+            {
+                omissions.push("the pattern of a finish, which is only a roughness there");
+            }
         }
         if !scene.preset.engine.variants.is_empty() {
             omissions.push("engine.variants, since a jewel's variants belong to its looks");
@@ -159,6 +197,18 @@ const SNIPPETS: &[engine::Template] = &[
         "quick.glsl",
         templates!("optics/engines": "three.glsl")[0].1,
     ),
+    (
+        "three-nodes.wgsl",
+        templates!("jewel/engines": "three-nodes.wgsl")[0].1,
+    ),
+    (
+        "quick-nodes.wgsl",
+        templates!("optics/engines": "three-nodes.wgsl")[0].1,
+    ),
+    (
+        "tracer.glsl",
+        templates!("jewel/engines": "tracer.glsl")[0].1,
+    ),
     ("object.js", templates!("jewel/engines": "object.js")[0].1),
     (
         "three-usage.txt",
@@ -167,23 +217,33 @@ const SNIPPETS: &[engine::Template] = &[
     ("usage.txt", templates!("jewel/engines": "usage.txt")[0].1),
 ];
 
+fn deflated(bytes: &[u8]) -> Result<Vec<u8>> {
+    let mut packed = ZlibEncoder::new(Vec::new(), Compression::best());
+    packed.write_all(bytes)?;
+    Ok(packed.finish()?)
+}
+
 /// What `object.js` needs to know of each shape's table, and all their texels as deflated floats.
 fn facet_tables(piece: &Jewellery) -> Result<(Vec<Value>, Vec<u8>)> {
-    let mut texels = ZlibEncoder::new(Vec::new(), Compression::default());
+    let mut texels = Vec::new();
     let mut shapes = Vec::new();
     for shape in piece.shapes.iter() {
         let table = FacetTable::new(&shape.stone);
-        let image = table.to_image();
+        let pixels = table.to_image().pixels;
+        let rows = [
+            table.center.extend(table.heights.x),
+            table.half_size.extend(table.heights.y),
+        ];
         shapes.push(json!({
-            "start": texels.total_in(),
-            "size": [image.width, image.height],
-            "center": numbers(table.center.to_array()),
-            "half_size": numbers(table.half_size.to_array()),
-            "heights": numbers(table.heights.to_array()),
+            "start": 4 * texels.len(),
+            "length": 4 * pixels.len(),
+            "rows": numbers(rows.iter().flat_map(|row| row.to_array())),
+            "is_convex": shape.stone.is_convex && !shape.stone.is_smooth(),
+            "is_smooth": shape.stone.is_smooth(),
         }));
-        texels.write_all(bytemuck::cast_slice(&image.pixels))?;
+        texels.extend(pixels);
     }
-    Ok((shapes, texels.finish()?))
+    Ok((shapes, deflated(bytemuck::cast_slice(&texels))?))
 }
 
 /// The Quick shader's uniforms for one gem, among stones that have this substance between them.
@@ -208,13 +268,28 @@ fn uniforms_of(gem: &Optics, substance: Substance) -> Value {
     uniforms
 }
 
-fn look_for_page(look: &model::ModelLook, substance: Substance) -> Value {
+fn look_for_page(look: &model::ModelLook, substance: Substance, tracer: &Tracer) -> Value {
     let option = |option: &model::Choice| {
-        let gem = match &option.look {
-            Look::Gem(gem) => Some(uniforms_of(gem, substance)),
-            _ => None,
+        let (gem, hidden) = match &option.look {
+            Look::Gem(gem) => (Some(uniforms_of(gem, substance)), Vec3::ONE),
+            // Metal that sees no sky mirrors more metal.
+            Look::Metal(metal) => (None, 0.7 * metal.color().powf(1.5)),
+            _ => (None, Vec3::splat(0.4)),
         };
-        json!({ "name": option.name, "material": option.material, "color": numbers(option.look.swatch().to_array()), "gem": gem })
+        json!({
+            "name": option.name,
+            "material": option.material,
+            "swatch": css_color(option.look.swatch()),
+            "hidden": numbers(hidden.to_array()),
+            "gem": gem,
+            "rows": tracer.rows_of(&option.look),
+        })
     };
-    json!({ "name": look.name, "number": look.number, "assigned": option(&look.assigned), "variants": look.variants.iter().map(option).collect::<Vec<_>>() })
+    json!({
+        "name": look.name,
+        "number": look.number,
+        "groove": look.groove,
+        "assigned": option(&look.assigned),
+        "variants": look.variants.iter().map(option).collect::<Vec<_>>(),
+    })
 }

@@ -1,6 +1,6 @@
 //! A piece as a GLB of standard materials, in metres. Stones of one shape share their vertices.
 
-use std::{borrow::Cow, collections::BTreeMap};
+use std::collections::BTreeMap;
 
 use anyhow::{Result, ensure};
 use glam::{Affine3A, Vec3};
@@ -8,22 +8,22 @@ use gltf::json::{Index, Node, mesh::Primitive, scene::UnitQuaternion};
 use rayon::prelude::*;
 use serde_json::{json, value::to_raw_value};
 
-use super::materials::{EngravedMaps, MaterialWriter, Painting};
+use super::{
+    materials::MaterialWriter,
+    occlusion::openness,
+    portions::{Portion, Purpose, portions_of},
+};
 use crate::{
     geometry::{
-        jewellery::{JewelPart, Jewellery},
+        jewellery::Jewellery,
         write::{
             Mesh,
             glb::{Glb, named_node, offer_variants},
         },
     },
-    material::jewel::{dressing::Dressing, size},
+    material::jewel::{dressing::Dressing, size, tables},
     preset::{Jewel, JewelVariant, Look, distinct_names},
 };
-
-/// Metal is simplified toward this many triangles, as far as that moves it by less than this share of the piece's radius.
-const METAL_TRIANGLES: usize = 60_000;
-const METAL_ERROR: f32 = 1.5e-3;
 
 pub struct Model {
     pub glb: Vec<u8>,
@@ -36,6 +36,8 @@ pub struct ModelLook {
     pub name: String,
     /// Its place among the preset's looks. Parts with different maps make several entries for one.
     pub number: usize,
+    /// As in `Carved::grooves`.
+    pub groove: u8,
     pub assigned: Choice,
     pub variants: Vec<Choice>,
 }
@@ -48,20 +50,18 @@ pub struct Choice {
 }
 
 impl Model {
-    pub fn new(jewel: &Jewel, piece: &Jewellery, name: &str) -> Result<Self> {
+    pub fn new(jewel: &Jewel, piece: &Jewellery, name: &str, purpose: Purpose) -> Result<Self> {
         let dressing = Dressing::of(jewel, piece);
         let radius_m = size::radius_mm_or_usual(jewel, piece) / 1000.0;
         let metal = piece.shown().filter(|part| part.placement.is_none());
+        let in_metal: usize = metal.map(|part| part.traced_mesh().triangles.len()).sum();
+        let share = purpose.metal_triangles() as f32 / in_metal.max(1) as f32;
         let mut builder = Builder {
             jewel,
             piece,
             radius_m,
             variants: jewel.variants(),
-            metal_share: METAL_TRIANGLES as f32
-                / metal
-                    .map(|part| part.mesh.triangles.len())
-                    .sum::<usize>()
-                    .max(1) as f32,
+            purpose,
             glb: Glb::default(),
             materials: MaterialWriter::new(piece),
             shapes: BTreeMap::new(),
@@ -69,23 +69,23 @@ impl Model {
             nodes: Vec::new(),
         };
         for (index, look) in dressing.looks.iter().enumerate() {
-            let mut portions = Vec::new();
-            for part in dressing.shown_parts_of(index) {
-                portions.extend(portions_of(piece, &piece.parts[part])?);
-            }
-            let (paintings, parts): (Vec<_>, Vec<_>) = portions.into_iter().unzip();
+            let parts = dressing.shown_parts_of(index).into_par_iter();
+            let portions: Vec<_> = parts
+                .map(|part| portions_of(piece, &piece.parts[part], purpose, share))
+                .collect::<Result<_>>()?;
             // Parts with other maps need materials of their own.
-            let mut groups = Vec::<(Painting, Vec<&JewelPart>)>::new();
-            for (painting, part) in paintings.into_iter().zip(&parts) {
-                let is_shared =
-                    |other: &Painting| *other == painting && painting.engraving.is_none();
-                match groups.iter_mut().find(|(other, _)| is_shared(other)) {
-                    Some((_, members)) => members.push(part),
-                    None => groups.push((painting, vec![part])),
+            let mut groups = Vec::<Vec<Portion>>::new();
+            for portion in portions.into_iter().flatten() {
+                let is_alike = |group: &&mut Vec<Portion>| {
+                    group[0].painting == portion.painting && portion.painting.engraving.is_none()
+                };
+                match groups.iter_mut().find(is_alike) {
+                    Some(group) => group.push(portion),
+                    None => groups.push(vec![portion]),
                 }
             }
-            for (painting, parts) in groups {
-                builder.add_look(index, look, &painting, &parts)?;
+            for group in groups {
+                builder.add_look(index, look, &group)?;
             }
         }
         let Builder {
@@ -114,53 +114,12 @@ impl Model {
     }
 }
 
-/// A part, divided so that each of its engravings is on triangles of its own.
-fn portions_of<'a>(
-    piece: &Jewellery,
-    part: &'a JewelPart,
-) -> Result<Vec<(Painting, Cow<'a, JewelPart>)>> {
-    let Some(carved) = &part.carved else {
-        return Ok(vec![(Painting::of(piece, part), Cow::Borrowed(part))]);
-    };
-    let with_mesh = |mesh| {
-        Cow::Owned(JewelPart {
-            mesh,
-            ..part.clone()
-        })
-    };
-    let mut left: Vec<_> = part.mesh.triangles.iter().copied().map(Some).collect();
-    let mut portions = Vec::new();
-    for decal in &carved.decals {
-        let triangles: Vec<_> = decal
-            .triangles
-            .iter()
-            .filter_map(|index| left[*index].take())
-            .collect();
-        let uvs = Mesh {
-            uvs: decal.uvs.clone(),
-            ..part.mesh.clone()
-        }
-        .part(&triangles)
-        .uvs;
-        let mut painting = Painting::of(piece, part);
-        painting.engraving = Some(EngravedMaps::new(
-            decal,
-            uvs,
-            u32::from(!part.mesh.uvs.is_empty()),
-        )?);
-        portions.push((painting, with_mesh(part.mesh.part(&triangles))));
-    }
-    let rest: Vec<_> = left.into_iter().flatten().collect();
-    portions.push((Painting::of(piece, part), with_mesh(part.mesh.part(&rest))));
-    Ok(portions)
-}
-
 struct Builder<'a> {
     jewel: &'a Jewel,
     piece: &'a Jewellery,
     radius_m: f32,
     variants: Vec<JewelVariant>,
-    metal_share: f32,
+    purpose: Purpose,
     glb: Glb,
     materials: MaterialWriter<'a>,
     shapes: BTreeMap<usize, Primitive>,
@@ -170,13 +129,9 @@ struct Builder<'a> {
 
 impl Builder<'_> {
     /// `index` counts the preset's looks, and then the guessed ones.
-    fn add_look(
-        &mut self,
-        index: usize,
-        look: &Look,
-        painting: &Painting,
-        parts: &[&JewelPart],
-    ) -> Result<()> {
+    fn add_look(&mut self, index: usize, look: &Look, portions: &[Portion]) -> Result<()> {
+        let painting = &portions[0].painting;
+        let parts: Vec<_> = portions.iter().map(|portion| portion.part).collect();
         let own = self.jewel.looks.get(index);
         let mean_radius =
             parts.iter().map(|part| part.radius).sum::<f32>() / parts.len() as f32 * self.radius_m;
@@ -254,43 +209,55 @@ impl Builder<'_> {
             }));
         }
 
-        let others = parts.par_iter().filter(|part| part.placement.is_none());
-        let mut joined = Mesh::default();
-        for mesh in others
-            // Simplifying would make a texture swim, and open the seam round an engraving.
-            .map(|part| {
-                if part.mesh.is_painted() || part.carved.is_some() {
-                    part.mesh.clone()
-                } else {
-                    part.mesh.simplified(self.metal_share, METAL_ERROR)
-                }
-            })
-            .collect::<Vec<_>>()
-        {
-            joined.append(&mesh);
-        }
-        // Vertex colours would tint any material, so they go only with one that takes them.
-        if !look.is_textured() {
-            joined.colors.clear();
-        }
-        if !joined.triangles.is_empty() {
-            let mut primitive = self
-                .glb
-                .primitive(&joined.transformed(Affine3A::from_scale(Vec3::splat(self.radius_m))));
+        // The tracer follows light through each part that may be clear, so those stay apart. The rest are joined.
+        let may_be_clear = variants
+            .iter()
+            .chain([&assigned])
+            .any(|choice| choice.look.optics().is_some());
+        let others: Vec<_> = portions
+            .iter()
+            .filter(|portion| !portion.mesh.triangles.is_empty())
+            .collect();
+        for group in others.chunks(if may_be_clear { 1 } else { usize::MAX }) {
+            let mut joined = Mesh::default();
+            group
+                .iter()
+                .for_each(|portion| joined.append(&portion.mesh));
+            // Vertex colours would tint any material, so they go only with one that takes them.
+            if !look.is_textured() {
+                joined.colors.clear();
+            }
+            let (mut primitive, scale) = if self.purpose == Purpose::Page {
+                let joined = joined.in_cache_order()?;
+                (
+                    self.glb
+                        .packed_primitive(&joined, &openness(self.piece, &joined))?,
+                    Some([self.radius_m / Mesh::PACKED_SCALE; 3]),
+                )
+            } else {
+                (
+                    self.glb.primitive(
+                        &joined.transformed(Affine3A::from_scale(Vec3::splat(self.radius_m))),
+                    ),
+                    None,
+                )
+            };
             if let Some(engraving) = &painting.engraving {
                 self.glb
                     .add_uvs(&mut primitive, engraving.uv_set, &engraving.uvs);
             }
+            let extras = json!({ "look": number, "is_smooth": tables::is_smooth(self.piece, group[0].part) });
             let mesh = Some(self.glb.mesh(Some(name.clone()), assign(primitive)));
-            let extras = Some(to_raw_value(&json!({ "look": number }))?);
             self.nodes.push(self.glb.root.push(Node {
                 mesh,
-                extras,
+                scale,
+                extras: Some(to_raw_value(&extras)?),
                 ..named_node(&name)
             }));
         }
         self.looks.push(ModelLook {
             number: index,
+            groove: painting.groove,
             name,
             assigned,
             variants,
