@@ -12,7 +12,7 @@ use crate::limits;
 section! {
     Pictures {
         views: Vec<String> = vec![STANDARD_VIEWS[0].into()], meta("Views", "The names of the views that `{view}` stands for.");
-        sizes: Vec<u32> = Vec::new(), meta("Sizes", "The sides of square pictures, in pixels, which `{size}` stands for. Without `{size}` only the largest is made.");
+        sizes: Vec<u32> = Vec::new(), meta("Sizes", "The sides of square pictures, in pixels, which `{size}` stands for. Without `{size}` only the largest is made.").slider(16.0, 2048.0, "px");
         metals: Vec<String> = Vec::new(),
             meta("Metals", "Each alloy makes a variant in which all metal is of it. A gold that is named without a karat keeps the piece's own.");
         gems: Vec<String> = Vec::new(), meta("Gems", "Each gem, by name, makes a variant of a stone, or of a piece's first stones.");

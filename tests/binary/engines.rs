@@ -54,9 +54,8 @@ fn names_and_notes_stay_text() {
             match path.file_name().unwrap().to_str().unwrap() {
                 "README.txt" => assert!(text.contains("</script>*/ {{ 7 }}")),
                 name @ ("data.js" | "motion.json") => {
-                    let json = text
-                        .trim_start_matches("export default")
-                        .trim_end_matches(['\n', ';']);
+                    let (data, _) = text.split_once("\nexport const").unwrap_or((&text, ""));
+                    let json = data.trim_start_matches("export default").trim_end_matches(['\n', ';']);
                     assert!(
                         serde_json::from_str::<serde_json::Value>(json)
                             .unwrap()

@@ -40,7 +40,7 @@ function packedFace(halves) {
 }
 
 /**
- * Reads a PNG of logarithms as EXRLoader would read an EXR: as half floats, with the bottom row first.
+ * Reads a picture of logarithms as EXRLoader would read an EXR: as half floats, with the bottom row first.
  * @param {string} file
  * @param {{ knee: number, step: number }} code
  */

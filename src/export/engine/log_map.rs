@@ -1,10 +1,12 @@
-//! A map as a PNG of logarithms, which a browser fetches at half the size of an EXR.
+//! A map as a lossless WebP of logarithms, which a browser fetches at under half the size of an EXR.
 
 use anyhow::Result;
 use glam::{Vec3, Vec4};
 use serde::Serialize;
+use webp_animation::EncodingType;
 
-use crate::picture::{Image, write};
+use super::webp::still_webp;
+use crate::picture::Image;
 
 /// Light below this is coded in even steps, and above it by ratios.
 const KNEE: f32 = 0.05;
@@ -38,7 +40,5 @@ pub fn encode(image: &Image, reduction: usize) -> Result<(Vec<u8>, LogCode)> {
         let code = (logarithms.at(x as usize, y as usize) / step).round();
         image::Rgba([code.x as u8, code.y as u8, code.z as u8, u8::MAX])
     });
-    let mut png = Vec::new();
-    write::data_png(codes, false, &mut png)?;
-    Ok((png, LogCode { knee: KNEE, step }))
+    Ok((still_webp(&codes, EncodingType::Lossless, 100.0)?, LogCode { knee: KNEE, step }))
 }

@@ -18,6 +18,7 @@ mod textures;
 mod three;
 mod translate;
 mod unity;
+mod webp;
 
 use std::path::PathBuf;
 

@@ -62,9 +62,13 @@ pub(super) fn girdle_of(stone: &Stone) -> Girdle {
             .extend(0.0)
             .xzy()
     });
-    let across = directions
-        .min_by(|a, b| extent(*a).total_cmp(&extent(*b)))
-        .unwrap_or(Vec3::X);
+    let by_extent = |a: &Vec3, b: &Vec3| extent(*a).total_cmp(&extent(*b));
+    let narrowest = directions.clone().min_by(by_extent).unwrap_or(Vec3::X);
+    let longest = directions.max_by(by_extent).unwrap_or(Vec3::Z);
+    // A stubby marquise is narrowest between its flanks, but is measured from point to point and across that.
+    let beam = Vec3::Y.cross(longest);
+    let is_pointed = extent(beam) < 1.04 * extent(narrowest) && extent(longest) > 1.2 * extent(beam) && beam.dot(narrowest).abs() < 0.95;
+    let across = if is_pointed { beam } else { narrowest };
     let along = across.cross(Vec3::Y);
     let measures = Vec3::new(extent(across), extent(along), extent(Vec3::Y));
     let middle = |direction: Vec3| direction * span_of(stone, direction).element_sum() / 2.0;

@@ -56,6 +56,8 @@ fn a_ring_of_perfect_mirrors_and_clear_stones_vanishes_under_a_white_sky() {
             "ground.enabled=false",
             "background=Environment",
             mirror,
+            "material.stone_environment=None",
+            "material.metal_tint=1",
             "material.looks.1.look=Gem(())",
         ],
     );

@@ -103,6 +103,12 @@ fn literal(value: &Value) -> String {
     value.to_string().replace('<', "\\u003c")
 }
 
+/// Visitors download a shader's text, and nobody reads it there.
+fn unindented(shader: &str) -> String {
+    let lines = shader.lines().map(str::trim).filter(|line| !line.is_empty());
+    lines.flat_map(|line| [line, "\n"]).collect()
+}
+
 /// Bundlers take a file along only where its name is written out in this very form.
 fn address(file: &str) -> String {
     format!(
@@ -133,9 +139,9 @@ fn add_files(contents: &ExportContents, viewer: &Viewer, folder: &mut Folder) ->
     let data = json!({
         "name": preset.name,
         "notes": preset.notes,
-        "shader": templates.fill("three.glsl", json!({}))?,
+        "shader": unindented(&templates.fill("three.glsl", json!({}))?),
         "toneMapping": templates.fill("three/display.glsl", json!({ "core": translate(&tone_map(preset), &[], &[], Language::Glsl)? }))?,
-        "finish": passes::finish(&viewer.scene, templates)?,
+        "finish": unindented(&passes::finish(&viewer.scene, templates)?),
         "materials": contents.looks.iter().map(material).collect::<Vec<_>>(),
         "maps": of_kind(TextureKind::Map),
         "images": of_kind(TextureKind::Image),
@@ -188,7 +194,7 @@ fn add_files(contents: &ExportContents, viewer: &Viewer, folder: &mut Folder) ->
     );
     if let Some(tracer) = &form.tracer {
         let mut data = tracer.data.clone();
-        data["shader"] = passes::tracer(&viewer.scene, templates, tracer)?.into();
+        data["shader"] = unindented(&passes::tracer(&viewer.scene, templates, tracer)?).into();
         folder.add(
             "tracer-data.js",
             format!("export default {};\n", literal(&data)),

@@ -3,6 +3,7 @@
 use anyhow::Result;
 use serde_json::{Value, json};
 
+use super::unindented;
 use crate::{
     export::engine::{
         contents::ExportContents,
@@ -67,8 +68,8 @@ pub fn data(contents: &ExportContents, tone_map: &str) -> Result<Value> {
         .iter()
         .filter(|texture| !texture.signatures().is_empty());
     Ok(json!({
-        "wgsl": format!("var<private> environment_flip: f32;\n{}{wgsl}", readers(true)?),
-        "glsl": format!("float environment_flip;\n{}{}", readers(false)?, translate(&wgsl, &host, &[], Language::Glsl)?),
+        "wgsl": unindented(&format!("var<private> environment_flip: f32;\n{}{wgsl}", readers(true)?)),
+        "glsl": unindented(&format!("float environment_flip;\n{}{}", readers(false)?, translate(&wgsl, &host, &[], Language::Glsl)?)),
         "toneMapWgsl": tone_map,
         "toneMapGlsl": translate(tone_map, &[], &[], Language::Glsl)?,
         "parameters": program.arguments,

@@ -1,13 +1,13 @@
 //! What `<glisten-viewer>` needs besides the material: a poster, the light on the ground, and the views.
 
-use anyhow::{Result, anyhow};
+use anyhow::Result;
 use glam::{UVec2, Vec2, Vec3, Vec4};
 use minijinja::HtmlEscape;
 use serde_json::{Value, json};
-use webp_animation::{Encoder, EncoderOptions, EncodingConfig};
+use webp_animation::EncodingType;
 
 use crate::{
-    export::{Exporter, engine::textures::half_exr},
+    export::{Exporter, engine::{textures::half_exr, webp::still_webp}},
     files,
     job::Progress,
     material::engine::{css_color, numbers},
@@ -128,16 +128,9 @@ impl Viewer {
         };
         let poster = renderer.encoded(&staged, &shot, &progress.span(0.4, 1.0))?;
 
-        let fault = |error| anyhow!("the WebP encoder failed: {error:?}");
-        let options = EncoderOptions {
-            encoding_config: Some(EncodingConfig::new_lossy(POSTER_QUALITY)),
-            ..EncoderOptions::default()
-        };
-        let mut encoder = Encoder::new_with_options((side, side), options).map_err(fault)?;
-        encoder.add_frame(&poster, 0).map_err(fault)?;
         Ok([
-            encoder.finalize(1).map_err(fault)?.to_vec(),
-            half_exr(&ground, 2)?,
+            still_webp(&poster, EncodingType::new_lossy(), POSTER_QUALITY)?,
+            half_exr(&ground, 3)?,
         ])
     }
 
