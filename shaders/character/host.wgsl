@@ -9,8 +9,8 @@ struct FigureFacts {
 }
 
 @group(0) @binding(7) var<uniform> params: CharacterParams;
-// Six rows a shape.
-@group(0) @binding(8) var<TABLE_SPACE> shapes: array<vec4f, 1536>;
+// Eight rows a shape.
+@group(0) @binding(8) var<TABLE_SPACE> shapes: array<vec4f, 2048>;
 // A bounding sphere for each shape.
 @group(0) @binding(9) var<TABLE_SPACE> shape_bounds: array<vec4f, 256>;
 @group(0) @binding(10) var matcap_texture: texture_2d<f32>;
@@ -37,7 +37,7 @@ fn ball_counts() -> vec3i {
 
 fn ball(i: i32, row: i32) -> vec4f {
     let shape = (nearby[i >> 2u] >> (8u * u32(i & 3))) & 255u;
-    return shapes[6 * i32(shape) + row];
+    return shapes[8 * i32(shape) + row];
 }
 
 fn is_elaborate() -> bool {
@@ -66,6 +66,7 @@ fn cull(ray: Ray) -> vec2f {
     var span = vec2f(1e9, -1e9);
     var count = 0;
     var word = 0u;
+    nearby_ends = vec3i(0);
     for (var i = 0; i < figure.ends.z; i++) {
         let bounds = shape_bounds[i];
         let middle = dot(bounds.xyz - ray.origin, ray.direction);
@@ -82,6 +83,13 @@ fn cull(ray: Ray) -> vec2f {
         }
     }
     return span;
+}
+
+fn look_along(point: vec3f, direction: vec3f) {
+    var ray: Ray;
+    ray.origin = point;
+    ray.direction = direction;
+    cull(ray);
 }
 
 // A grid over the face coordinates: green in the eye mask, blue in the mouth's, orange where the mapping stretches.
@@ -111,15 +119,17 @@ fn shade(world_ray: Ray) -> vec4f {
         return vec4f(0.0);
     }
     let outline_width = params.outline_enabled * params.outline_width;
-    let hit = march(ray.origin, ray.direction, max(span.x, 0.0), span.y, params.blend, outline_width);
+    let hit = march(ray.origin, ray.direction, max(span.x, 0.0), span.y, params.blend, ALL_SHAPES, outline_width);
     var t: Terms;
     t.character.outline = hit.outline;
     if hit.travel >= 0.0 {
         let point = ray.origin + hit.travel * ray.direction;
-        let normal = body_normal(point, params.blend);
+        let met = touch(params, point, ray.direction);
+        let normal = met.normal;
         t.normal = normalize((vec4f(normal, 0.0) * sampling.model_from_world).xyz);
         let incident = to_view(world_ray.direction);
-        let surface = Surface(point, normal, incident, to_view(t.normal), to_view(sampling.to_light), hit.outline);
+        let to_light = normalize((sampling.model_from_world * vec4f(sampling.to_light, 0.0)).xyz);
+        let surface = Surface(met, to_light, incident, to_view(t.normal), to_view(sampling.to_light), hit.outline);
         t.character = character_terms(params, surface, sampling.light_color);
         t.depth = clamp(0.5 - 0.5 * dot(point - sampling.bounds.xyz, ray.direction) / sampling.bounds.w, 0.0, 1.0);
         t.face_grid = face_grid(on_face(point), normalize((figure.face_from_model * vec4f(normal, 0.0)).xyz));

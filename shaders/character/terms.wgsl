@@ -85,6 +85,34 @@ fn mute_occlusion(t: ptr<function, Terms>) {
     (*t).character.occlusion = 1.0;
 }
 
+fn term_jelly_through(t: Terms) -> vec3f {
+    return t.character.jelly.through;
+}
+
+fn mute_jelly_through(t: ptr<function, Terms>) {
+    (*t).character.jelly.through = vec3f();
+}
+
+fn term_jelly_glow(t: Terms) -> vec3f {
+    return t.character.jelly.glow;
+}
+
+fn mute_jelly_glow(t: ptr<function, Terms>) {
+    (*t).character.jelly.glow = vec3f();
+}
+
+fn term_jelly_bubbles(t: Terms) -> vec3f {
+    return t.character.jelly.bubbles;
+}
+
+fn mute_jelly_bubbles(t: ptr<function, Terms>) {
+    (*t).character.jelly.bubbles = vec3f();
+}
+
+fn term_jelly_thickness(t: Terms) -> vec3f {
+    return vec3f(0.2 * t.character.jelly.thickness / params.jelly_depth);
+}
+
 fn term_depth(t: Terms) -> vec3f {
     return vec3f(t.depth);
 }

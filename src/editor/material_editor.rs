@@ -9,7 +9,7 @@ use super::{
     live_scene::ReadyScene,
     panel_context::PanelContext,
     tasks::{Edit, Guesses},
-    widgets::Screen,
+    widgets::{Screen, TimeAxis},
 };
 use crate::{
     export::maps::MapContent,
@@ -147,6 +147,9 @@ pub trait MaterialEditor {
     fn key_times_s<'a>(&self, _preset: &'a mut Preset) -> Vec<&'a mut f32> {
         Vec::new()
     }
+
+    /// Rows under the timeline.
+    fn timeline_tracks(&mut self, _ui: &mut Ui, _panel: &mut PanelContext, _axis: TimeAxis) {}
 
     // Dialogs.
 

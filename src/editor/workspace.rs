@@ -241,7 +241,9 @@ impl Workspace {
                     self.notices.news("Copied the picture.");
                 }
                 Some(Outcome::Preview(server)) => {
-                    self.notices.check(open::that_detached(&server.address).context("no browser could be opened"));
+                    self.notices.check(
+                        open::that_detached(&server.address).context("no browser could be opened"),
+                    );
                     self.notices
                         .remark(format!("The page is at {}", server.address));
                     self.preview = Some(server);

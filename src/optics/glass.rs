@@ -86,15 +86,6 @@ pub fn add_glass(
         others,
         ..khr::Material::default()
     };
-    for name in serde_json::to_value(&extensions)?
-        .as_object()
-        .into_iter()
-        .flat_map(|object| object.keys())
-    {
-        if !glb.root.extensions_used.contains(name) {
-            glb.root.extensions_used.push(name.clone());
-        }
-    }
     let mut material = dielectric(name, effects.frost.max(0.2 * effects.pearl), None);
     material.extensions = Some(extensions);
     material.emissive_factor = EmissiveFactor((emitted / strength).to_array());
@@ -102,5 +93,5 @@ pub fn add_glass(
     pbr.base_color_factor =
         PbrBaseColorFactor(body.lerp(Vec3::ONE, clearness).extend(1.0).to_array());
     pbr.metallic_factor = StrengthFactor(PEARL_METAL * effects.pearl);
-    Ok(glb.root.push(material).value() as u32)
+    Ok(glb.add_material(material)?.value() as u32)
 }

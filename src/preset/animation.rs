@@ -1,6 +1,6 @@
 //! Clips: poses as keyframes, each a departure from the rest pose.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use glam::{FloatExt, Quat, Vec3, vec3};
 
@@ -23,9 +23,13 @@ section! {
         time_s: f32 = 0.0, meta("Time", "When the pose is reached.").slider(0.0, 8.0, "s").within(0.0, 3600.0);
         ease: Ease = Ease::Smooth, meta("Easing", "How the pose goes from this key to the next.");
         body: Transform = Transform::default(), meta("Transform", "Applied on top of the character's own transform.");
+        stretch: f32 = 1.0,
+            meta("Squash, stretch", "Below 1 it squashes the whole body onto the floor, and above 1 it stretches it upward. The volume stays the same.").slider(0.4, 1.8, "×").within(0.05, 20.0);
         expression: String = String::new(),
             meta("Expression", "Shown from this key to the next; empty or unknown keeps the rest face.");
         balls: Vec<BallPose> = Vec::new(), meta("Shapes", "The shapes that leave their rest pose.");
+        whole: bool = true, meta("Whole pose", "Whether it keys the body, the face and every shape. Otherwise it keys only the shapes that it lists.");
+        skips: Vec<String> = Vec::new(), meta("Skipped shapes", "The shapes that a whole pose leaves to their other keys.");
     }
 }
 
@@ -35,6 +39,8 @@ section! {
         offset: Vec3 = Vec3::ZERO, meta("Offset", "Added to its centre.").length(-1.0, 1.0);
         rotation_deg: Vec3 = Vec3::ZERO, meta("Rotation", "Turns it and its children about its pivot: about Z, then X, then Y.").angle();
         scale: f32 = 1.0, meta("Scale", "Multiplies its size, and its children's.").slider(0.0, 3.0, "×").within(0.0, 1000.0);
+        stretch: f32 = 1.0,
+            meta("Squash, stretch", "Below 1 it squashes the shape along its length, toward its pivot, and above 1 it stretches it. The volume stays the same.").slider(0.4, 1.8, "×").within(0.05, 20.0);
     }
 }
 
@@ -66,26 +72,53 @@ impl Ease {
     }
 }
 
+/// An easing that overshoots stops here.
+const LEAST_STRETCH: f32 = 0.05;
+
 impl BallPose {
     pub fn moves(&self) -> bool {
-        (self.offset, self.rotation_deg, self.scale) != (Vec3::ZERO, Vec3::ZERO, 1.0)
+        let sizes = [self.scale, self.stretch];
+        (self.offset, self.rotation_deg, sizes) != (Vec3::ZERO, Vec3::ZERO, [1.0; 2])
+    }
+
+    fn at_rest(name: &str) -> Self {
+        Self {
+            name: name.into(),
+            ..Self::default()
+        }
+    }
+
+    fn toward(&self, next: &Self, share: f32) -> Self {
+        Self {
+            name: self.name.clone(),
+            offset: self.offset.lerp(next.offset, share),
+            rotation_deg: self.rotation_deg.lerp(next.rotation_deg, share),
+            scale: self.scale.lerp(next.scale, share).max(0.0),
+            stretch: self.stretch.lerp(next.stretch, share).max(LEAST_STRETCH),
+        }
     }
 }
 
 impl Key {
     pub fn ball(&self, name: &str) -> BallPose {
-        let rest = || BallPose {
-            name: name.into(),
-            ..BallPose::default()
-        };
         self.balls
             .iter()
             .find(|pose| pose.name == name)
             .cloned()
-            .unwrap_or_else(rest)
+            .unwrap_or_else(|| BallPose::at_rest(name))
+    }
+
+    /// Of two poses with one name, the first counts.
+    pub fn balls_by_name(&self) -> HashMap<&str, &BallPose> {
+        self.balls
+            .iter()
+            .rev()
+            .map(|pose| (pose.name.as_str(), pose))
+            .collect()
     }
 
     pub fn set_ball(&mut self, pose: BallPose) {
+        self.skips.retain(|name| *name != pose.name);
         match self.balls.iter_mut().find(|other| other.name == pose.name) {
             Some(other) => *other = pose,
             None => self.balls.push(pose),
@@ -114,8 +147,7 @@ impl Key {
     }
 
     fn toward(&self, next: &Self, share: f32) -> Self {
-        let mut key = self.clone();
-        key.body = Transform {
+        let body = Transform {
             position: self.body.position.lerp(next.body.position, share),
             rotation_deg: self.body.rotation_deg.lerp(next.body.rotation_deg, share),
             scale: self
@@ -124,17 +156,29 @@ impl Key {
                 .lerp(next.body.scale, share)
                 .max(Vec3::splat(1e-3)),
         };
-        for BallPose { name, .. } in self.balls.iter().chain(&next.balls) {
-            let from = self.ball(name);
-            let to = next.ball(name);
-            key.set_ball(BallPose {
-                offset: from.offset.lerp(to.offset, share),
-                rotation_deg: from.rotation_deg.lerp(to.rotation_deg, share),
-                scale: from.scale.lerp(to.scale, share).max(0.0),
-                ..from
-            });
+        let (from, to) = (self.balls_by_name(), next.balls_by_name());
+        let mut seen = HashSet::new();
+        let names = self
+            .balls
+            .iter()
+            .chain(&next.balls)
+            .map(|pose| pose.name.as_str());
+        let between = |name: &str| {
+            let rest = &BallPose::at_rest(name);
+            let [from, to] = [&from, &to].map(|poses| poses.get(name).copied().unwrap_or(rest));
+            from.toward(to, share)
+        };
+        Self {
+            ease: self.ease,
+            body,
+            stretch: self.stretch.lerp(next.stretch, share).max(LEAST_STRETCH),
+            expression: self.expression.clone(),
+            balls: names
+                .filter(|name| seen.insert(*name))
+                .map(between)
+                .collect(),
+            ..Self::default()
         }
-        key
     }
 }
 
@@ -170,18 +214,27 @@ impl Clip {
         } else {
             time_s.clamp(0.0, self.length_s)
         };
-        let mut keys: Vec<_> = self
+        let between = self.keys_round(time_s, |key| key.whole);
+        let mut pose =
+            between.map_or_else(Key::default, |(from, to, share)| from.toward(to, share));
+        for name in self.shapes_with_own_timing() {
+            let between = self.keys_round(time_s, |key| key.keys_shape(name));
+            let own =
+                between.map(|(from, to, share)| from.ball(name).toward(&to.ball(name), share));
+            pose.set_ball(own.unwrap_or_else(|| BallPose::at_rest(name)));
+        }
+        Key { time_s, ..pose }
+    }
+
+    /// Of the keys that count, those before and after a time, and how far the pose has come between them.
+    fn keys_round(&self, time_s: f32, counts: impl Fn(&Key) -> bool) -> Option<(&Key, &Key, f32)> {
+        let counted = self
             .keys
             .iter()
-            .filter(|key| key.time_s <= self.length_s)
-            .collect();
+            .filter(|key| key.time_s <= self.length_s && counts(key));
+        let mut keys: Vec<_> = counted.collect();
         keys.sort_by(|a, b| a.time_s.total_cmp(&b.time_s));
-        let (Some(&first), Some(&last)) = (keys.first(), keys.last()) else {
-            return Key {
-                time_s,
-                ..Key::default()
-            };
-        };
+        let (first, last) = (*keys.first()?, *keys.last()?);
         let (from, start, to, end) = match keys.partition_point(|key| key.time_s <= time_s) {
             0 if self.looped => (last, last.time_s - self.length_s, first, first.time_s),
             0 => (first, 0.0, first, 1.0),
@@ -195,10 +248,7 @@ impl Clip {
             _ => (last, 0.0, last, 1.0),
         };
         let share = ((time_s - start) / (end - start).max(1e-6)).clamp(0.0, 1.0);
-        Key {
-            time_s,
-            ..from.toward(to, from.ease.at(share))
-        }
+        Some((from, to, from.ease.at(share)))
     }
 }
 
@@ -234,48 +284,10 @@ impl Character {
         named.map_or(self.rest_picks(), |expression| self.picks_of(expression))
     }
 
-    /// A shape, its parent, that one's parent and so on, by index. It goes round a cycle for ever.
-    pub fn ancestry(&self, index: usize) -> impl Iterator<Item = usize> {
-        std::iter::successors(Some(index), |index| {
-            let parent = &self.balls[*index].parent;
-            self.balls
-                .iter()
-                .position(|ball| !parent.is_empty() && ball.name == *parent)
-        })
-    }
-
-    /// Its children go to its own parent.
-    pub fn remove_ball(&mut self, index: usize) {
-        let gone = self.balls.remove(index);
-        for child in self
-            .balls
-            .iter_mut()
-            .filter(|ball| ball.parent == gone.name)
-        {
-            child.parent.clone_from(&gone.parent);
-        }
-    }
-
-    /// Renames a shape in its children and in the clips too.
-    pub fn rename_ball(&mut self, index: usize, name: String) {
-        let old = std::mem::replace(&mut self.balls[index].name, name.clone());
-        for child in self
-            .balls
-            .iter_mut()
-            .filter(|ball| !old.is_empty() && ball.parent == old)
-        {
-            child.parent.clone_from(&name);
-        }
-        for pose in self
-            .clips
-            .iter_mut()
-            .flat_map(|clip| &mut clip.keys)
-            .flat_map(|key| &mut key.balls)
-        {
-            if let Some(suffix @ ("" | MIRROR_SUFFIX)) = pose.name.strip_prefix(&old) {
-                pose.name = format!("{name}{suffix}");
-            }
-        }
+    /// Every pose that a key gives a shape.
+    pub fn shape_poses(&self) -> impl Iterator<Item = &BallPose> {
+        let keys = self.clips.iter().flat_map(|clip| &clip.keys);
+        keys.flat_map(|key| &key.balls)
     }
 }
 

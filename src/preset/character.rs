@@ -24,6 +24,7 @@ section! {
         rim: Rim = Rim::default(), meta("Rim light", "A light along the edges.");
         outline: Outline = Outline::default(), meta("Outline", "A line around the body and where it overlaps itself.");
         occlusion: Occlusion = Occlusion::default(), meta("Occlusion", "Soft shade in creases.");
+        jelly: Jelly = Jelly::default(), meta("Jelly", "How light passes through the shapes whose finish is Jelly.");
         face: Face = Face::default(), meta("Face area", "Where on the front the eyes and mouth may show.");
         eyes: Eyes = Eyes::default(), meta("Eyes", "An atlas with one eye a cell.");
         mouth: Mouth = Mouth::default(), meta("Mouth", "An atlas with one mouth a cell.");
@@ -39,20 +40,28 @@ section! {
         center: Vec3 = Vec3::ZERO, meta("Centre", "Its place in the character.").length(-1.5, 1.5);
         radius: f32 = 0.25, meta("Radius", "Its size.").length(0.01, 1.0).within(0.0, 1000.0);
         color: Vec3 = vec3(0.95, 0.36, 0.48), meta("Colour", "Its colour.").color();
-        shape: ShapeKind = ShapeKind::Sphere, meta("Shape", "Ellipsoids make feet, capsules limbs, and tubes tails and horns.");
+        shape: ShapeKind = ShapeKind::Sphere, meta("Shape", "Ellipsoids make feet, capsules limbs, tubes tails and horns, and wedges blades.");
         role: ShapeRole = ShapeRole::Add, meta("Role", "Whether it adds to the body, carves it, or only paints it.");
         stretch: Vec3 = Vec3::ONE,
-            meta("Stretch", "An ellipsoid's radii, or a box's half sizes, as a share of the radius.").slider(0.2, 3.0, "×").within(0.01, 100.0);
+            meta("Stretch", "Half its width, height and depth, as a share of the radius.").slider(0.1, 4.0, "×").within(0.01, 100.0);
         rotation_deg: Vec3 = Vec3::ZERO, meta("Rotation", "Turns it about Z, then X, then Y.").angle();
         tip: Vec3 = vec3(0.0, 0.3, 0.0), meta("Tip", "A capsule's or a tube's far end, from its centre.").length(-1.0, 1.0);
-        taper: f32 = 1.0, meta("Taper", "Its radius at the tip, as a share of the radius.").slider(0.0, 2.0, "×").within(0.0, 100.0);
+        taper: f32 = 1.0, meta("Taper", "How wide it is at its tip or its top, against its base.").slider(0.0, 2.0, "×").within(0.0, 100.0);
         bend: Vec3 = vec3(0.1, 0.0, 0.0), meta("Bend", "How far a tube's middle lies from the straight line.").length(-0.5, 0.5);
-        rounding: f32 = 0.35, meta("Rounding", "How round a box's edges are.").share();
+        rounding: f32 = 0.35, meta("Rounding", "How round its edges are.").share();
         thickness: f32 = 0.35, meta("Thickness", "The radius of a torus's wire, as a share of the radius.").slider(0.05, 1.0, "×").within(0.001, 100.0);
         blend: f32 = 1.0,
             meta("Join sharpness", "How this shape blends into the rest, as a multiple of the character's join sharpness. Higher is crisper.").slider(0.2, 10.0, "×").within(0.05, 100.0).logarithmic();
         finish: Finish = Finish::Usual, meta("Finish", "Standard takes the character's highlight and matcap as they are.");
-        parent: String = String::new(), meta("Parent", "The shape that carries it in clips. A mirror image is carried by its parent's, if that has one.");
+        pattern: Pattern = Pattern::Plain, meta("Pattern", "It moves with the shape.");
+        pattern_color: Vec3 = vec3(1.0, 0.9, 0.7), meta("Pattern colour", "Of the stripes, the spots, or the top of the gradient.").color();
+        pattern_size: f32 = 0.5,
+            meta("Pattern size", "How far apart the marks are, or how far a gradient reaches from the middle, as a share of the radius.").slider(0.05, 3.0, "×").within(0.01, 100.0).logarithmic();
+        prop: String = String::new(),
+            meta("Prop", "Shapes with the same name here melt and carve only among themselves, and the first of them carries the others. Empty for the body.");
+        repeat: u32 = 1, meta("Repeat", "How many times it stands round its parent's centre, as spikes and petals do.").slider(1.0, 16.0, "times").within(1.0, 256.0);
+        repeat_axis: RepeatAxis = RepeatAxis::Y, meta("Repeat axis", "The parent's own axis that the repeats go round.");
+        parent: String = String::new(), meta("Parent", "The shape that carries it. A mirror image is carried by its parent's, if that has one.");
         pivot: Vec3 = Vec3::ZERO, meta("Pivot", "The point that keys turn and scale it about, from its centre.").length(-1.0, 1.0);
         follow_through: f32 = 0.0, meta("Follow-through", "In clips it lags and settles, as ears and tails do.").share();
         softness: f32 = 0.01, meta("Softness", "The width of a painted edge.").length(0.0, 0.2).at_least(0.0);
@@ -69,6 +78,9 @@ choice! {
         Box = "Rounded box",
         Torus = "Torus",
         Tube = "Curved tube",
+        Cone = "Cone",
+        Cylinder = "Cylinder",
+        Wedge = "Wedge",
     }
 }
 
@@ -79,6 +91,25 @@ choice! {
         Glossy = "Glossy",
         Metal = "Metal",
         Glowing = "Glowing",
+        Jelly = "Jelly",
+    }
+}
+
+choice! {
+    Pattern {
+        Plain = "Plain",
+        Stripes = "Stripes",
+        Spots = "Spots",
+        Gradient = "Gradient",
+        Bumps = "Bumps",
+    }
+}
+
+choice! {
+    RepeatAxis {
+        X = "X, sideways",
+        Y = "Y, upright",
+        Z = "Z, forward",
     }
 }
 
@@ -185,5 +216,42 @@ section! {
         enabled: bool = false, meta("Enabled", "Shade the creases.");
         strength: f32 = 0.6, meta("Strength", "How dark a crease gets.").share();
         reach: f32 = 0.2, meta("Distance", "How far off a shape still shades.").length(0.02, 0.6).within(0.001, 100.0);
+    }
+}
+
+section! {
+    Jelly {
+        depth: f32 = 0.7,
+            meta("Colour depth", "How thick the jelly is where it has its shape's colour. Thinner parts are paler. Higher is clearer.").length(0.05, 3.0).within(0.001, 1000.0).logarithmic().unity("_JellyDepth");
+        ior: f32 = 1.25, meta("Refraction", "How strongly it bends and magnifies what is inside.").slider(1.0, 1.8, "IOR").within(1.0, 4.0).unity("_JellyRefraction");
+        backlight: Vec3 = Vec3::splat(0.9), meta("Light behind", "The light that shines through it.").color().unity("_JellyBacklight");
+        glow: f32 = 0.25, meta("Inner glow", "A soft light in its own colour, strongest where it is thick.").gain(2.0).unity("_JellyGlow");
+        bubbles: f32 = 0.25, meta("Bubbles", "How many bubbles hang in it.").share().unity("_JellyBubbles");
+        bubble_size: f32 = 0.045, meta("Bubble size", "The radius of the largest.").length(0.02, 0.12).within(0.01, 10.0).unity("_JellyBubbleSize");
+    }
+}
+
+impl Character {
+    pub fn has_jelly(&self) -> bool {
+        self.balls
+            .iter()
+            .any(|ball| ball.finish == Finish::Jelly && !ball.hidden)
+    }
+}
+
+impl Ball {
+    /// A capsule's or a tube's far end, from its centre. It is zero for other shapes.
+    pub fn tip_offset(&self) -> Vec3 {
+        match self.shape {
+            ShapeKind::Capsule | ShapeKind::Tube => {
+                rotation_from_degrees(self.rotation_deg) * self.tip
+            }
+            _ => Vec3::ZERO,
+        }
+    }
+
+    /// With its mirror image and its repeats.
+    pub fn copies(&self) -> usize {
+        (1 + usize::from(self.mirror)) * self.repeat as usize
     }
 }

@@ -14,6 +14,8 @@ section! {
         offset: Vec2 = Vec2::ZERO, meta("Offset", "Shifts the face area the opposite way.").length(-1.0, 1.0).unity("_FaceOffset");
         range: f32 = 0.5, meta("Range", "Higher shrinks the face area.").slider(0.0, 1.0, "of 1").unity("_FaceRange");
         follows: bool = true, meta("Face follows", "In clips the face moves, turns and grows with the shape that it is on.");
+        position: Vec3 = Vec3::ZERO,
+            meta("Face position", "Moves the eyes and the mouth together. It changes as you move the shape that they are on.").length(-1.0, 1.0).rare();
         lit: bool = false, meta("Lit", "Let the light fall on the eyes and mouth.");
     }
 }

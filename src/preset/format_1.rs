@@ -70,7 +70,15 @@ pub(super) fn migrate(text: &str) -> Result<Preset> {
     match &mut preset.material {
         Material::Diamond(diamond) => migrate_color(diamond, stated.or(COLORLESS_BAKE, false)?),
         Material::Jewel(jewel) => migrate_jewel(jewel, stated.or(MADE_RING_SIZE, 0.0)?),
-        Material::Kirby(_) | Material::Sky(_) => {}
+        Material::Kirby(character) => {
+            // A box took no notice of its taper.
+            let boxes = character
+                .balls
+                .iter_mut()
+                .filter(|ball| ball.shape == super::ShapeKind::Box);
+            boxes.for_each(|ball| ball.taper = 1.0);
+        }
+        Material::Sky(_) => {}
     }
     Ok(preset)
 }

@@ -12,6 +12,7 @@ mod format_1;
 mod format_tests;
 mod gem_list;
 mod gems;
+mod hierarchy;
 mod jewel;
 mod lamp;
 mod material;
@@ -28,6 +29,7 @@ mod switching;
 pub mod table;
 #[cfg(test)]
 mod tests;
+mod tracks;
 mod validate;
 mod views;
 

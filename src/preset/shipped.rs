@@ -38,6 +38,7 @@ const PRESETS: &[(&str, &str)] = embed![
     "icons",
     "kirby",
     "drizzle",
+    "jelly",
     "winkle",
     "mothball",
     "sprout",

@@ -211,10 +211,17 @@ pub trait Param: RonText {
 
 /// Calls `visit` with the dotted path of everything under `root`, parents first.
 pub fn walk(root: &mut dyn Param, visit: &mut dyn FnMut(&str, &mut Field<'_>)) {
-    fn descend(prefix: &str, above: Option<&'static Meta>, group: &mut dyn Param, visit: &mut dyn FnMut(&str, &mut Field<'_>)) {
+    fn descend(
+        prefix: &str,
+        above: Option<&'static Meta>,
+        group: &mut dyn Param,
+        visit: &mut dyn FnMut(&str, &mut Field<'_>),
+    ) {
         for mut field in group.fields() {
             // A number in a list has the list's unit and range.
-            if field.meta.label.is_empty() && matches!(field.value.node(), Node::Count(_) | Node::Number(_)) {
+            if field.meta.label.is_empty()
+                && matches!(field.value.node(), Node::Count(_) | Node::Number(_))
+            {
                 field.meta = above.unwrap_or(field.meta);
             }
             let path = format!("{prefix}{}", field.name);

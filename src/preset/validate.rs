@@ -189,13 +189,16 @@ impl Character {
             clips,
             ..
         } = self;
-        let shapes = balls.iter().map(|ball| 1 + usize::from(ball.mirror)).sum();
+        let shapes = balls
+            .iter()
+            .map(super::Ball::copies)
+            .fold(0, usize::saturating_add);
         let keys = clips.iter().flat_map(|clip| &clip.keys);
         let most_poses = keys.clone().map(|key| key.balls.len()).max().unwrap_or(0);
         check_count(
             param!(Character.balls),
             shapes,
-            "balls, mirrored ones counted twice",
+            "balls, with their mirror images and repeats",
             limits::BALLS,
         )?;
         check_count(
@@ -250,13 +253,15 @@ impl Character {
     }
 
     fn validate_parents(&self) -> Result<()> {
+        let parents = self.parents();
+        let ancestry = |index| std::iter::successors(Some(index), |index: &usize| parents[*index]);
         for (index, ball) in self
             .balls
             .iter()
             .enumerate()
             .filter(|(_, ball)| !ball.parent.is_empty())
         {
-            let ancestors = || self.ancestry(index).skip(1).take(self.balls.len());
+            let ancestors = || ancestry(index).skip(1).take(self.balls.len());
             ensure!(
                 ancestors().next().is_some(),
                 "the shape `{}` has the parent `{}`, which is not among the shapes",
@@ -264,8 +269,7 @@ impl Character {
                 ball.parent
             );
             if let Some(steps) = ancestors().position(|ancestor| ancestor == index) {
-                let names: Vec<_> = self
-                    .ancestry(index)
+                let names: Vec<_> = ancestry(index)
                     .take(steps + 2)
                     .map(|index| format!("`{}`", self.balls[index].name))
                     .collect();

@@ -55,7 +55,9 @@ fn names_and_notes_stay_text() {
                 "README.txt" => assert!(text.contains("</script>*/ {{ 7 }}")),
                 name @ ("data.js" | "motion.json") => {
                     let (data, _) = text.split_once("\nexport const").unwrap_or((&text, ""));
-                    let json = data.trim_start_matches("export default").trim_end_matches(['\n', ';']);
+                    let json = data
+                        .trim_start_matches("export default")
+                        .trim_end_matches(['\n', ';']);
                     assert!(
                         serde_json::from_str::<serde_json::Value>(json)
                             .unwrap()

@@ -66,6 +66,16 @@ for (const [name, triangles, settings] of [['drizzle'], ['winkle'], ['mothball']
     const count = (edges.size + json.accessors[face.indices].count) / 3;
     assert.ok(count <= (triangles ?? 8000) && count > 0.9 * (triangles ?? 8000), `${count} triangles`);
     assert.ok(Math.abs(json.accessors[skin.attributes.POSITION].min[1]) < 1e-5 && binary.length < 950_000);
-    assert.ok(json.skins[0].joints.length > 4 && face.targets.length >= 9 && json.animations.length === 7);
+    assert.ok(json.skins[0].joints.length > 4 && face.targets.length >= 9 && json.animations.length === 8);
   });
 }
+
+test('jelly is transmissive, with what is inside it, and each prop is a mesh on its own joint', async () => {
+  glisten('export jelly --to gltf -o jelly');
+  const { json } = await validated('jelly/jelly.glb');
+  assert.deepEqual(json.meshes.map(({ name }) => name), ['Skin', 'Skin_inside', 'hat_prop', 'sword_prop', 'Face']);
+  const holderOf = (name) => json.nodes.find(({ children }) => children?.some((child) => json.nodes[child].name === name)).name;
+  assert.deepEqual(['hat_prop', 'sword_prop', 'grip'].map(holderOf), ['hat', 'grip', 'arm']);
+  assert.deepEqual(json.materials.map(({ extensions }) => Boolean(extensions?.KHR_materials_transmission && extensions.KHR_materials_volume)), [true, false, false, false, false]);
+  assert.ok(json.meshes.reduce((sum, { primitives }) => sum + json.accessors[primitives[0].indices].count, 0) <= 3 * 8000);
+});

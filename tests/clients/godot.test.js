@@ -30,7 +30,7 @@ const MODES = {
   traced: ['traced-ruby', 'material.traced.max_hits=8'],
 };
 /** @type {Record<string, string[]>} */
-const CHARACTERS = { drizzle: ['drizzle'], sprout: ['sprout', 'engine.scene_light=true'], bolt: ['bolt'], elaborate: ['sprout', ...ELABORATE] };
+const CHARACTERS = { drizzle: ['drizzle'], sprout: ['sprout', 'engine.scene_light=true'], bolt: ['bolt'], jelly: ['jelly'], elaborate: ['sprout', ...ELABORATE] };
 /** @type {Record<string, string[]>} */
 const EXPORTS = {
   ...MODES,
@@ -166,9 +166,17 @@ const ALL_CASES = [
     rendered: ['material.clip="wave"'],
     flags: '--time 0.44',
   },
+  {
+    name: 'character of jelly, squashed, with props and patterns',
+    of: 'jelly',
+    quick: true,
+    shot: { ...FIGURE_VIEW, fov: 42, clip: 'attack', seconds: 0.3 },
+    rendered: ['material.clip="attack"'],
+    flags: '--time 0.3',
+  },
   { name: 'character of boxes, tubes and finishes', of: 'elaborate', shot: FIGURE_VIEW },
   ...casesOfSorting('sprout', [0.3, 0.75]),
-  ...['drizzle', 'bolt'].map((of) => caseOfProperties(of, FIGURE_VIEW, SWITCHED_ON)),
+  ...['drizzle', 'bolt', 'jelly'].map((of) => caseOfProperties(of, FIGURE_VIEW, SWITCHED_ON)),
 ];
 const CASES = ALL_CASES.filter(({ name, quick }) => (quick || renderers) && new RegExp(process.env.GODOT_CASES ?? '').test(name));
 
@@ -236,10 +244,17 @@ glisten('export sprout --to gltf -o project/rigged');
 copyFileSync(here('play.gd'), 'project/play.gd');
 godot(['--headless', '--import']);
 
+const played = godot(['--headless', '--script', 'play.gd']).match(/^\{.*$/gm).map((line) => JSON.parse(line));
+
 test("Godot plays a GLB's clip, with its expression", () => {
-  const [start, raised] = godot(['--headless', '--script', 'play.gd']).match(/^\{.*$/gm).map((line) => JSON.parse(line));
+  const [start, raised] = played;
   assert.deepEqual([start.expressions, raised.expressions], [[], ['happy']]);
   assert.ok(start.arm_deg < 1 && Math.abs(raised.arm_deg - 58) < 2, `${raised.arm_deg}`);
+});
+
+test("Godot's automatic LODs keep every expression", () => {
+  const { face_lods: ofFace, skin_lods: ofSkin } = played[0];
+  assert.ok(ofFace === 0 && ofSkin > 0, `${ofFace} and ${ofSkin} LODs`);
 });
 
 for (const mode of Object.keys(MODES).filter((name) => folders.has(name))) {

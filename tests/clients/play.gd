@@ -17,5 +17,15 @@ func _initialize() -> void:
 			if face.get_blend_shape_value(index) > 0.5:
 				expressions.append(face.mesh.get_blend_shape_name(index))
 		var turn := skeleton.get_bone_pose_rotation(skeleton.find_bone("arm"))
-		print(JSON.stringify({"arm_deg": rad_to_deg(turn.get_angle()), "expressions": expressions}))
+		var facts: Dictionary = {
+			"arm_deg": rad_to_deg(turn.get_angle()),
+			"expressions": expressions,
+			"face_lods": _lod_count(face),
+			"skin_lods": _lod_count(model.find_child("Skin")),
+		}
+		print(JSON.stringify(facts))
 	quit()
+
+
+func _lod_count(part: MeshInstance3D) -> int:
+	return RenderingServer.mesh_get_surface(part.mesh.get_rid(), 0).get("lods", []).size()

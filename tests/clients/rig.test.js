@@ -1,7 +1,7 @@
 // A character's GLB, posed by three.js, against the editor's sprite sheet of the same moments.
 
 import assert from 'node:assert/strict';
-import { copyFileSync, readFileSync, writeFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { after, test } from 'node:test';
 import { glisten, pixelsOf, psnr, startBrowser } from './support.js';
 
@@ -10,20 +10,17 @@ after(browser.stop);
 
 const SIDE = 160;
 const FPS = 4;
-const CLIPS = 'idle,walk,run,jump,wave,hurt,inflate';
+const CLIPS = 'idle,walk,run,jump,wave,hurt,inflate,attack';
 const VIEW = { eye: [2, 1, 5.4], target: [0, 0.25, 0], fov: 28 };
 const BARE = [`camera=(eye: (${VIEW.eye}), target: (${VIEW.target}), fov_deg: ${VIEW.fov})`, 'shadow.enabled=false', 'material.outline.enabled=false'];
 
-const DEMO = `
-import * as THREE from 'three';
-import { GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';
-export const renderer = new THREE.WebGLRenderer({ alpha: true, preserveDrawingBuffer: true });
-export const scene = new THREE.Scene();
-export const camera = new THREE.PerspectiveCamera();
-export const model = await new GLTFLoader().loadAsync('model.glb');`;
-
 /** It runs in the page, and draws each frame of the atlas in its place. The textures are shown unlit. */
-function drawSheet({ renderer, camera, model }, THREE, { atlas, view, fps }) {
+async function drawSheet(stage, THREE, { atlas, view, fps, path }) {
+  const { renderer, camera, scene } = stage;
+  const { GLTFLoader } = await import('three/addons/loaders/GLTFLoader.js');
+  const model = await new GLTFLoader().loadAsync(path);
+  scene.clear().background = null;
+  renderer.toneMapping = THREE.NoToneMapping;
   const { w, h } = atlas.meta.size;
   renderer.setSize(w, h);
   renderer.autoClear = false;
@@ -54,16 +51,13 @@ glisten('export drizzle --to three -o page');
 async function sheets(name, { triangles = 8000, clips = CLIPS, side = SIDE, samples = 1, settings = [] } = {}) {
   const folder = `${name}-${triangles}`;
   glisten(`export ${name} --to gltf -o ${folder} --triangles ${triangles}`, settings);
-  copyFileSync(`${folder}/${name}.glb`, `${folder}/model.glb`);
-  copyFileSync('page/index.html', `${folder}/index.html`);
-  writeFileSync(`${folder}/demo.js`, DEMO);
   glisten(`render ${name} -o ours.png --size ${side}x${side} --samples ${samples} --transparent --atlas --fps ${FPS} --clips ${clips}`, [...BARE, ...settings]);
   const atlas = JSON.parse(readFileSync('ours.json', 'utf8'));
-  const theirs = await browser.photograph(folder, 64, drawSheet, { atlas, view: VIEW, fps: FPS });
+  const theirs = await browser.photograph('page', 64, drawSheet, { atlas, view: VIEW, fps: FPS, path: `../${folder}/${name}.glb` }, { alpha: true, antialias: false });
   return { atlas, theirs, ours: pixelsOf(readFileSync('ours.png')) };
 }
 
-for (const name of process.env.EVERY_CASE ? ['drizzle', 'winkle', 'mothball', 'sprout', 'wisp', 'bolt', 'bramble'] : ['sprout', 'bolt']) {
+for (const name of process.env.EVERY_CASE ? ['drizzle', 'winkle', 'mothball', 'sprout', 'wisp', 'bolt', 'bramble', 'jelly'] : ['bolt', 'jelly']) {
   test(`${name}'s silhouette follows the editor's through every clip`, async (context) => {
     const { atlas, ours, theirs } = await sheets(name);
     const overlaps = atlas.frames.map(({ filename, frame }) => {

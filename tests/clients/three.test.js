@@ -177,6 +177,7 @@ compare('character with a skeleton, follow-through and a face that follows', 'bo
     scene.children[0].update(0.44);
   },
 });
+compare('character of jelly, with props and patterns', 'jelly', {});
 compare('character of boxes, tubes and finishes', 'sprout', { exported: ELABORATE });
 compare('colour variant on an instanced mesh', 'diamond', {
   exported: [...STONE, 'material.pose=()', 'engine.variants=[(name: "</script>", color: (1, 0.2, 0.1))]'],

@@ -25,6 +25,7 @@ const CASES = [
   ['smooth', 'opal', [VARIANT, ...SMALL]],
   ['traced', 'traced-ruby', [VARIANT, ...SMALL]],
   ['character', 'drizzle', [VARIANT, ...OF_SCENE]],
+  ['jelly', 'jelly', []],
 ];
 
 const RGBA_FLOAT = 20;

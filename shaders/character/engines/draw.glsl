@@ -12,5 +12,6 @@ vec4 draw_character(mat4 view_from_model, vec3 light_view, vec3 light_linear, bo
     }
     point_view = (view_from_model * vec4(met.point_model, 1.0)).xyz;
     vec3 normal_view = normalize((vec4(met.normal_model, 0.0) * model_from_view).xyz);
-    return vec4(shade_character(tuned, met, along_view, normal_view, normalize(light_view), light_linear), 1.0);
+    vec3 light_model = (model_from_view * vec4(light_view, 0.0)).xyz;
+    return vec4(shade_character(tuned, met, along_view, normal_view, normalize(light_view), light_model, light_linear), 1.0);
 }

@@ -8,7 +8,7 @@ import { address } from './textures.js';
 /**
  * @typedef {object} Frame
  * @property {import('./data.js').Placement} body
- * @property {number[]} pose Four or eight numbers a shape.
+ * @property {number[]} pose Four, eight or twelve numbers a shape.
  * @property {number[]} picks The left eye's, right eye's and mouth's cells, counted from 1. Zeros leave them to the material.
  * @property {number[]} shadow Its x, y and z, its width and its opacity.
  */

@@ -12,6 +12,7 @@ fn drawn(p: CharacterParams, at: MeshPoint, to_light: vec3f, light_color: vec3f)
         return MISSED;
     }
     let normal = normalize(met.normal_model * model_from_view);
-    let color = shade_character(p, met, along, normal, turn_of(at.view_from_world) * to_light, light_color);
+    let light_view = turn_of(at.view_from_world) * to_light;
+    let color = shade_character(p, met, along, normal, light_view, model_from_view * light_view, light_color);
     return vec4f(color, (view_from_model * vec4f(met.point_model, 1.0)).z);
 }

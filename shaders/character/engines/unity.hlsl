@@ -40,7 +40,8 @@ float4 color_fragment(MeshPixel i, out float depth : SV_Depth) : SV_Target {
     float3 along = mul(view_from_world, normalize(from_eye(i.point_world)));
     float3 outward = mul(view_from_world, normal_world_of(met));
     float3 light_view = mul(view_from_world, chosen_to_light());
-    return float4(shade_character(material_params(), met, along, outward, light_view, chosen_light_color()), 1);
+    float3 light_model = model_from_world(chosen_to_light(), 0);
+    return float4(shade_character(material_params(), met, along, outward, light_view, light_model, chosen_light_color()), 1);
 }
 
 float4 depth_fragment(MeshPixel i, out float depth : SV_Depth) : SV_Target {

@@ -1,5 +1,11 @@
 // The ray-marched body, in model space. The host supplies ball_counts(), the index at which the shapes that add,
-// carve and paint end, for they come in that order.
+// carve and paint end, for they come in that order, and within each of those by group. The body is group 0, and each
+// prop has its own.
+
+// The layers, each of which is some of the shapes. Inside jelly, a ray looks for the opaque ones, and for its way out.
+const ALL_SHAPES = -1.0;
+const OPAQUE_SHAPES = 0.0;
+const JELLY_SHAPES = 1.0;
 
 struct Hit {
     // Negative for a miss.
@@ -26,21 +32,66 @@ fn melted_distance(point: vec3f, first: i32, end: i32, blend: f32) -> f32 {
     return least - log(sum) / blend;
 }
 
-// The same a shape at a time, each by its own blend, which costs a logarithm for each.
+// One more shape, by its own blend, which costs a logarithm. Carving is melting with the outside.
+fn joined_with(joined: f32, i: i32, point: vec3f, blend: f32) -> f32 {
+    let side = select(-1.0, 1.0, i < ball_counts().x);
+    let gap = ball_distance(i, point);
+    let own_blend = blend * ball(i, 5).x;
+    return side * (min(side * joined, gap) - log(1.0 + exp(-own_blend * abs(side * joined - gap))) / own_blend);
+}
+
 fn joined_distance(point: vec3f, blend: f32) -> f32 {
-    let ends = ball_counts();
     var joined = 1e6;
-    for (var i = 0; i < ends.y; i++) {
-        // Carving is melting with the outside.
-        let side = select(-1.0, 1.0, i < ends.x);
-        let gap = ball_distance(i, point);
-        let own_blend = blend * ball(i, 5).x;
-        joined = side * (min(side * joined, gap) - log(1.0 + exp(-own_blend * abs(side * joined - gap))) / own_blend);
+    for (var i = 0; i < ball_counts().y; i++) {
+        joined = joined_with(joined, i, point, blend);
     }
     return joined;
 }
 
-fn body_distance(point: vec3f, blend: f32) -> f32 {
+// Shapes that carve and paint are in every layer.
+fn is_in_layer(i: i32, layer: f32) -> bool {
+    return layer == ALL_SHAPES || i >= ball_counts().x || ball(i, 6).w == layer;
+}
+
+// The distance to the nearest group, and that group. Groups do not melt into each other.
+fn nearest_group(point: vec3f, blend: f32, layer: f32) -> vec2f {
+    let ends = ball_counts();
+    var nearest = vec2f(1e6, 0.0);
+    var current = vec2f(1e6, 0.0);
+    var adder = 0;
+    var carver = ends.x;
+    for (var turn = 0; turn < ends.y; turn++) {
+        // A group's shapes that carve come after those that add, and before the next group's.
+        var i = adder;
+        if carver < ends.y && (adder == ends.x || ball(carver, 6).x < ball(adder, 6).x) {
+            i = carver;
+            carver++;
+        } else {
+            adder++;
+        }
+        let group = ball(i, 6).x;
+        if group != current.y {
+            nearest = select(nearest, current, vec2<bool>(current.x < nearest.x));
+            current = vec2f(1e6, group);
+        }
+        if is_in_layer(i, layer) {
+            current.x = joined_with(current.x, i, point, blend);
+        }
+    }
+    return select(nearest, current, vec2<bool>(current.x < nearest.x));
+}
+
+fn body_distance(point: vec3f, blend: f32, layer: f32) -> f32 {
+    var gap: f32;
+    if USES_LAYERS {
+        gap = nearest_group(point, blend, layer).x;
+    } else {
+        gap = one_group_distance(point, blend);
+    }
+    return gap;
+}
+
+fn one_group_distance(point: vec3f, blend: f32) -> f32 {
     if is_elaborate() {
         return joined_distance(point, blend);
     }
@@ -61,7 +112,7 @@ fn least_step(stretch: f32, steps_taken: i32) -> f32 {
 
 // Sphere tracing (Hart 1996). `outside` and `inside` hold the travel and the distance of the last point on each side.
 // Once a step has crossed the surface, secants close in on it.
-fn march(origin: vec3f, direction: vec3f, near: f32, far: f32, blend: f32, outline_width: f32) -> Hit {
+fn march(origin: vec3f, direction: vec3f, near: f32, far: f32, blend: f32, layer: f32, outline_width: f32) -> Hit {
     const MOST_STEPS = 160;
     const MOST_SECANTS = 6;
     const CLOSE_ENOUGH = 5e-5;
@@ -72,7 +123,7 @@ fn march(origin: vec3f, direction: vec3f, near: f32, far: f32, blend: f32, outli
     var approaching = false;
     var secants = 0;
     for (var i = 0; i < MOST_STEPS; i++) {
-        let gap = body_distance(origin + travel * direction, blend);
+        let gap = body_distance(origin + travel * direction, blend, layer);
         hit.steps += 1.0;
         if gap < 0.0 && i == 0 {
             break;
@@ -104,7 +155,7 @@ fn march(origin: vec3f, direction: vec3f, near: f32, far: f32, blend: f32, outli
 }
 
 // The gradient, from the four corners of a small tetrahedron.
-fn body_normal(point: vec3f, blend: f32) -> vec3f {
+fn body_normal(point: vec3f, blend: f32, layer: f32) -> vec3f {
     const REACH = 5e-4;
     var gradient = vec3f(0.0);
     for (var i = 0; i < 4; i++) {
@@ -112,46 +163,9 @@ fn body_normal(point: vec3f, blend: f32) -> vec3f {
         let x = f32(i & 1) * 2.0 - 1.0;
         let y = f32(i & 2) - 1.0;
         let corner = vec3f(x, y, x * y);
-        gradient += corner * body_distance(point + REACH * corner, blend);
+        gradient += corner * body_distance(point + REACH * corner, blend, layer);
     }
     return gradient / max(length(gradient), 1e-20);
-}
-
-struct Skin {
-    color: vec3f,
-    // How matte, glossy, metal and glowing it is.
-    finish: vec4f,
-}
-
-fn with_shape(skin: Skin, i: i32, share: f32) -> Skin {
-    var mixed = Skin(mix(skin.color, ball(i, 3).rgb, share), skin.finish);
-    if is_elaborate() {
-        mixed.finish = mix(skin.finish, ball(i, 4), share);
-    }
-    return mixed;
-}
-
-// The shapes' colours and finishes, blended by nearness, under the paint.
-fn body_skin(point: vec3f, sharpness: f32) -> Skin {
-    let ends = ball_counts();
-    var skin = Skin(vec3f(0.0), vec4f(0.0));
-    var least = 1e6;
-    var weights = 0.0;
-    for (var i = 0; i < ends.y; i++) {
-        // In a hollow, the surface is as near to the carving shape as it is deep in the carved one.
-        let gap = abs(ball_distance(i, point));
-        let nearer = min(gap, least);
-        // Weights are kept relative to the nearest shape so far, so that they cannot all underflow.
-        let weight = exp(sharpness * (nearer - gap));
-        weights = weights * exp(sharpness * (nearer - least)) + weight;
-        skin = with_shape(skin, i, weight / max(weights, 1e-20));
-        least = nearer;
-    }
-    for (var i = ends.y; i < ends.z; i++) {
-        let softness = ball(i, 3).a + 1e-5;
-        skin = with_shape(skin, i, 1.0 - smoothstep(-softness, softness, ball_distance(i, point)));
-    }
-    return skin;
 }
 
 // How free the space is along the normal, from 0 in a crease to 1.
@@ -159,7 +173,7 @@ fn openness(point: vec3f, normal: vec3f, blend: f32, reach: f32) -> f32 {
     var sum = 0.0;
     for (var i = 1; i <= 3; i++) {
         let lift = reach * f32(i) / 3.0;
-        sum += clamp(body_distance(point + lift * normal, blend) / lift, 0.0, 1.0);
+        sum += clamp(body_distance(point + lift * normal, blend, ALL_SHAPES) / lift, 0.0, 1.0);
     }
     return sum * sum / 9.0;
 }

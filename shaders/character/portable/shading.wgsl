@@ -4,8 +4,9 @@
 
 // A hit. Directions are unit vectors in view space: x right, y up, looking down -z.
 struct Surface {
-    point_model: vec3f,
-    normal_model: vec3f,
+    // These two are in model space.
+    met: Touch,
+    to_light_model: vec3f,
     incident: vec3f,
     normal: vec3f,
     to_light: vec3f,
@@ -21,6 +22,7 @@ struct CharacterTerms {
     env_specular: vec3f,
     rim: vec3f,
     occlusion: f32,
+    jelly: JellyLight,
     eyes: vec4f,
     mouth: vec4f,
     outline: f32,
@@ -84,7 +86,7 @@ fn with_finish(standard: CharacterTerms, finish: vec4f, s: Surface, light_color:
 
 fn character_terms(p: CharacterParams, s: Surface, light_color: vec3f) -> CharacterTerms {
     var t: CharacterTerms;
-    let skin = body_skin(s.point_model, p.blend * p.color_sharpness);
+    let skin = s.met.skin;
     t.base = p.tint * skin.color;
     t.light = diffuse_light(p, s);
     t.diffuse = t.light * t.base + p.ambient;
@@ -94,13 +96,21 @@ fn character_terms(p: CharacterParams, s: Surface, light_color: vec3f) -> Charac
     t.rim = rim_light(p, s);
     t.occlusion = 1.0;
     if p.occlusion_enabled > 0.5 {
-        t.occlusion = mix(1.0, openness(s.point_model, s.normal_model, p.blend, p.occlusion_reach), p.occlusion_strength);
+        t.occlusion = mix(1.0, openness(s.met.point, s.met.normal, p.blend, p.occlusion_reach), p.occlusion_strength);
     }
     if is_elaborate() {
         t = with_finish(t, skin.finish, s, light_color);
     }
-    let face_point = on_face(s.point_model);
-    let face_light = vec4f(mix(vec3f(1.0), t.light + p.ambient, p.face_lit), 1.0);
+    if USES_JELLY {
+        if skin.jelly > 0.004 {
+            let j = jelly_light(p, s.met, t.base, s.to_light_model);
+            t.jelly = JellyLight(skin.jelly * j.through, skin.jelly * j.glow, skin.jelly * j.bubbles, skin.jelly * j.thickness);
+            t.diffuse *= 1.0 - skin.jelly;
+        }
+    }
+    let face_point = on_face(s.met.point);
+    // The face is on the body, and never on a prop.
+    let face_light = vec4f(mix(vec3f(1.0), t.light + p.ambient, p.face_lit), 1.0) * step(skin.group, 0.5);
     t.eyes = eyes_paint(p, face_point) * face_light;
     t.mouth = mouth_paint(p, face_point) * face_light;
     t.outline = s.outline;
@@ -108,7 +118,8 @@ fn character_terms(p: CharacterParams, s: Surface, light_color: vec3f) -> Charac
 }
 
 fn character_sum(p: CharacterParams, t: CharacterTerms) -> vec3f {
-    let lit = t.diffuse * t.occlusion + t.highlight + t.env_specular + t.rim;
+    let jelly = t.jelly.through + t.jelly.glow + t.jelly.bubbles;
+    let lit = (t.diffuse + jelly) * t.occlusion + t.highlight + t.env_specular + t.rim;
     let with_eyes = lit * (1.0 - min(t.eyes.a, 1.0)) + t.eyes.rgb;
     return mix(with_eyes * (1.0 - t.mouth.a) + t.mouth.rgb, p.outline_color, t.outline);
 }

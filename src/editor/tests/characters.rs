@@ -228,8 +228,8 @@ fn a_sheet_has_its_clips_from_every_side_uncut_with_an_atlas() {
         .click("4");
     user.enter("Width", "24")
         .enter("Height", "24")
-        .enter("Frame rate", "5")
-        .click("Transparent");
+        .enter("Frame rate", "5");
+    assert!(user.shows("Sheet preview"));
     user.editor().workspace.document.preset.shadow.enabled = false;
     user.enter("Export path", user.path("sheet.png"))
         .click("Start export");
@@ -250,6 +250,20 @@ fn a_sheet_has_its_clips_from_every_side_uncut_with_an_atlas() {
     let sheet = image::open(user.path("sheet.png")).unwrap().into_rgba8();
     let frames = atlas["frames"].as_array().unwrap();
     assert_eq!((frames.len(), &tags[7]["to"]), (32, &31.into()));
+    let rows = tags
+        .iter()
+        .map(|tag| &frames[tag["from"].as_u64().unwrap() as usize]["frame"]);
+    assert!(
+        rows.zip(0..)
+            .all(|(first, row)| first["x"] == 2 && first["y"] == 2 + 26 * row)
+    );
+    let pivot = &atlas["meta"]["slices"][0]["keys"][0]["pivot"];
+    let feet =
+        (0..24).rfind(|down| (0..24).any(|right| sheet.get_pixel(2 + right, 2 + down)[3] > 127));
+    assert!(
+        pivot["x"] == 12 && pivot["y"].as_u64().unwrap().abs_diff(feet.unwrap().into()) <= 1,
+        "{pivot} {feet:?}"
+    );
     for frame in frames {
         let [x, y] = ["x", "y"].map(|axis| frame["frame"][axis].as_u64().unwrap() as u32);
         let rim = (0..24).flat_map(|along| [(along, 0), (along, 23), (0, along), (23, along)]);
@@ -263,4 +277,85 @@ fn a_sheet_has_its_clips_from_every_side_uncut_with_an_atlas() {
             "{frame}"
         );
     }
+}
+
+#[test]
+fn a_hat_and_the_face_go_with_the_head_and_the_hat_is_pasted_on_another_character() {
+    let mut user = Driver::new("kirby");
+    user.choose("Add prop", "Hat");
+    let before = user.character().clone();
+    let brim = before.prop_roots()["hat"];
+    assert_eq!(before.balls[brim].parent, "head");
+    let after = user
+        .click("Select head")
+        .drag("Move along Y", [0.0, -30.0])
+        .character()
+        .clone();
+    let shift = |index: usize| after.balls[index].center - before.balls[index].center;
+    assert!(shift(3).y > 0.05 && shift(0) == glam::Vec3::ZERO);
+    assert!(
+        [shift(brim), shift(brim + 1), after.face.position]
+            .iter()
+            .all(|other| other.abs_diff_eq(shift(3), 1e-5))
+    );
+
+    let crown = user
+        .click("Select crown")
+        .choose("Add shape", "Sphere")
+        .character()
+        .balls
+        .last()
+        .unwrap()
+        .clone();
+    assert_eq!(
+        (crown.prop.as_str(), crown.parent.as_str()),
+        ("hat", "crown")
+    );
+    assert!(crown.center.y > after.balls[brim].center.y);
+
+    user.choose("Add prop", "Copy prop");
+    crate::testing::preset("drizzle", &[])
+        .save(&user.path("other.ron"))
+        .unwrap();
+    let path = user.path("other.ron");
+    user.command(Command::SaveAs)
+        .give_path("hatted")
+        .drop_file(path);
+    let other = user
+        .click("Select body")
+        .choose("Add prop", "Paste prop")
+        .character();
+    let hat: Vec<_> = other
+        .balls
+        .iter()
+        .filter(|ball| ball.prop == "hat")
+        .map(|ball| (ball.name.as_str(), ball.parent.as_str()))
+        .collect();
+    assert_eq!(
+        hat,
+        [("brim", "body"), ("crown 2", ""), ("sphere", "crown 2")]
+    );
+}
+
+#[test]
+fn a_track_selects_its_shape_and_moves_its_key_alone() {
+    let mut user = Driver::with("kirby", &["material.clip=\"wave\""]);
+    user.click("Animate").click("Track of arm.mirror");
+    assert!(user.shows("Offset") && user.shows("Radius handle"));
+    let clip = user
+        .drag("Key 2 of arm", [-25.0, 0.0])
+        .character()
+        .active_clip()
+        .unwrap()
+        .clone();
+    let own = &clip.keys[1];
+    assert!(
+        !own.whole && own.time_s < 0.28 && own.ball("arm").rotation_deg.z == 82.0,
+        "{own:?}"
+    );
+    assert!(
+        clip.keys[2].time_s == 0.3
+            && clip.keys[2].keys_shape("head")
+            && !clip.keys[2].keys_shape("arm")
+    );
 }

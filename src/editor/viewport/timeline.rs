@@ -5,16 +5,15 @@ use egui::{Button, Sense, Ui, vec2};
 use crate::editor::{
     material_editor::MaterialEditor,
     panel_context::{PanelContext, Playhead},
-    widgets::{self, style},
+    widgets::{self, TimeAxis, style},
 };
 
 /// The playhead snaps to a key this near, in points.
 const SNAP: f32 = 6.0;
-/// Scrubbing gives whole hundredths of a second.
-const STEPS_PER_S: f32 = 100.0;
 /// After a stall, playing goes on from about where it was.
 const LONGEST_STEP_S: f32 = 0.25;
-const KEY_RADIUS: f32 = 5.0;
+/// The names of the tracks stand under the button.
+const PLAY_WIDTH: f32 = 84.0;
 
 /// Moves the playhead on.
 pub fn tick(ui: &Ui, panel: &mut PanelContext, material: &dyn MaterialEditor) {
@@ -35,20 +34,21 @@ pub fn tick(ui: &Ui, panel: &mut PanelContext, material: &dyn MaterialEditor) {
     playhead.time_s = playhead.time_s.min(duration_s);
 }
 
-pub fn show(ui: &mut Ui, panel: &mut PanelContext, material: &dyn MaterialEditor) {
+pub fn show(ui: &mut Ui, panel: &mut PanelContext, material: &mut dyn MaterialEditor) {
     let duration_s = panel.preset.duration_s();
-    ui.horizontal(|ui| {
+    let row = ui.horizontal(|ui| {
         let playhead = &mut panel.view.playhead;
         let verb = if playhead.is_playing { "Pause" } else { "Play" };
-        let button = ui.add_sized([52.0, style::ROW], Button::new(verb));
+        let button = ui.add_sized([PLAY_WIDTH, style::ROW], Button::new(verb));
         playhead.is_playing ^= button.on_hover_text("Space").clicked();
         ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
             material.timeline_buttons(ui, panel);
             let playhead = &mut panel.view.playhead;
             time_field(ui, duration_s, playhead);
-            track(ui, material.key_times_s(panel.preset), duration_s, playhead);
-        });
+            track(ui, material.key_times_s(panel.preset), duration_s, playhead)
+        })
     });
+    material.timeline_tracks(ui, panel, row.inner.inner);
 }
 
 fn time_field(ui: &mut Ui, duration_s: f32, playhead: &mut Playhead) {
@@ -67,16 +67,20 @@ fn time_field(ui: &mut Ui, duration_s: f32, playhead: &mut Playhead) {
     }
 }
 
-fn track(ui: &mut Ui, mut keys_s: Vec<&mut f32>, duration_s: f32, playhead: &mut Playhead) {
+fn track(
+    ui: &mut Ui,
+    mut keys_s: Vec<&mut f32>,
+    duration_s: f32,
+    playhead: &mut Playhead,
+) -> TimeAxis {
     let (rect, response) = ui.allocate_exact_size(
         vec2(ui.available_width(), style::ROW),
         Sense::CLICK | Sense::DRAG,
     );
     let span = rect.shrink2(vec2(6.0, 0.0)).x_range();
-    let x_of = |time_s: f32| egui::remap(time_s, 0.0..=duration_s, span);
-    let time_at = |at: egui::Pos2| {
-        (egui::remap_clamp(at.x, span, 0.0..=duration_s) * STEPS_PER_S).round() / STEPS_PER_S
-    };
+    let axis = TimeAxis { span, duration_s };
+    let x_of = |time_s| axis.x_of(time_s);
+    let time_at = |at: egui::Pos2| axis.time_at(at.x);
     if let Some(at) = response.interact_pointer_pos() {
         let near = keys_s
             .iter()
@@ -108,18 +112,7 @@ fn track(ui: &mut Ui, mut keys_s: Vec<&mut f32>, duration_s: f32, playhead: &mut
     painter.rect_filled(rect, 3.0, ui.visuals().extreme_bg_color);
     painter.vline(x_of(playhead.time_s), rect.y_range(), (2.0, style::ACCENT));
     for key_s in keys_s.into_iter().filter(|key_s| **key_s <= duration_s) {
-        let at = egui::pos2(x_of(*key_s), rect.center().y);
-        let corners = [
-            egui::Vec2::UP,
-            egui::Vec2::RIGHT,
-            egui::Vec2::DOWN,
-            egui::Vec2::LEFT,
-        ]
-        .map(|toward| at + toward * KEY_RADIUS);
-        painter.add(egui::Shape::convex_polygon(
-            corners.to_vec(),
-            ui.visuals().warn_fg_color,
-            egui::Stroke::NONE,
-        ));
+        widgets::paint_key(ui, egui::pos2(x_of(*key_s), rect.center().y), true);
     }
+    axis
 }

@@ -17,3 +17,6 @@ pub use self::{
     thumbnails::Thumbnails,
     words::Query,
 };
+
+mod time_axis;
+pub use self::time_axis::{TimeAxis, paint_key};

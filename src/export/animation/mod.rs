@@ -10,7 +10,7 @@ use std::{ops::RangeInclusive, path::PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
-pub use self::sheet::{Framing, SheetOptions};
+pub use self::sheet::{Framing, Sheet, SheetOptions};
 use self::{loops::LoopFormat, timing::Timing};
 use super::{
     Exporter,
@@ -27,7 +27,7 @@ choice! {
     Motion {
         /// One file a frame: NAME_0000.png and so on
         Frames = "Numbered frames",
-        /// All frames on one picture, in reading order
+        /// All frames on one picture, with a row for each clip
         Sheet = "Sprite sheet",
         /// One .mp4, .webp or .gif, or an APNG as .png or .apng
         Loop = "One file that plays",

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
-use glam::{Quat, UVec2, Vec3, uvec2};
+use glam::{Quat, UVec2, Vec2, Vec3, uvec2};
 use image::{GenericImage, RgbaImage};
 use serde_json::{Value, json};
 
@@ -15,6 +15,7 @@ use crate::{
     limits,
     picture::write,
     preset::{Camera, Preset},
+    render::lens::Lens,
     scene::Scene,
 };
 
@@ -85,8 +86,17 @@ impl Run {
 pub struct SheetPlan {
     pub(super) runs: Vec<Run>,
     pub frame_count: u32,
-    columns: u32,
+    /// The top left corner of each frame.
+    pub corners: Vec<UVec2>,
     pub size: UVec2,
+}
+
+pub struct Sheet {
+    pub picture: RgbaImage,
+    pub plan: SheetPlan,
+    /// Where the floor under the subject is in every frame, in pixels from the frame's top left corner.
+    pub pivot: Vec2,
+    has_alpha: bool,
 }
 
 impl AnimationRequest {
@@ -145,9 +155,12 @@ impl AnimationRequest {
                 });
             }
         }
-        let columns = (frame_count as f32).sqrt().ceil() as u32;
-        let size = (self.picture.size + *padding) * uvec2(columns, frame_count.div_ceil(columns))
-            + *padding;
+        let pitch = self.picture.size + *padding;
+        let cells = cells(
+            &runs,
+            (limits::IMAGE_SIDE.saturating_sub(*padding) / pitch.x).max(1),
+        );
+        let size = pitch * (cells.iter().copied().fold(UVec2::ZERO, UVec2::max) + 1) + *padding;
         let limit = limits::IMAGE_SIDE;
         ensure!(
             size.max_element() <= limit,
@@ -158,25 +171,22 @@ impl AnimationRequest {
         Ok(SheetPlan {
             runs,
             frame_count,
-            columns,
+            corners: cells.iter().map(|cell| pitch * cell + *padding).collect(),
             size,
         })
     }
 
-    fn corner(&self, plan: &SheetPlan, frame: u32) -> UVec2 {
-        (self.picture.size + self.sheet.padding) * uvec2(frame % plan.columns, frame / plan.columns)
-            + self.sheet.padding
-    }
-
-    fn atlas(&self, plan: &SheetPlan) -> Value {
+    fn atlas(&self, plan: &SheetPlan, pivot: Vec2) -> Value {
         let UVec2 { x: w, y: h } = self.picture.size;
         let (mut frames, mut tags) = (Vec::new(), Vec::new());
         for run in &plan.runs {
             tags.push(json!({ "name": run.tag, "from": frames.len(), "to": frames.len() + run.times_s.len() - 1, "direction": "forward" }));
             for number in 0..run.times_s.len() as u32 {
-                let UVec2 { x, y } = self.corner(plan, frames.len() as u32);
+                let UVec2 { x, y } = plan.corners[frames.len()];
                 frames.push(json!({
-                    "filename": format!("{}_{number}", run.tag),
+                    // Phaser looks a tag's frames up by these numbers.
+                    "filename": frames.len().to_string(),
+                    "pivot": { "x": pivot.x / w as f32, "y": pivot.y / h as f32 },
                     "frame": { "x": x, "y": y, "w": w, "h": h },
                     "rotated": false,
                     "trimmed": false,
@@ -195,9 +205,30 @@ impl AnimationRequest {
             "size": { "w": plan.size.x, "h": plan.size.y },
             "scale": "1",
             "frameTags": tags,
+            "slices": [{ "name": "feet", "color": "#0000ffff", "keys": [{
+                "frame": 0,
+                "bounds": { "x": 0, "y": 0, "w": w, "h": h },
+                "pivot": { "x": pivot.x as i32, "y": pivot.y as i32 },
+            }] }],
         });
         json!({ "frames": frames, "meta": meta })
     }
+}
+
+/// The column and row of each frame. Each run starts a row. A lone one wraps into a square, which engines like better.
+fn cells(runs: &[Run], most_columns: u32) -> Vec<UVec2> {
+    let mut cells = Vec::<UVec2>::new();
+    for run in runs {
+        let count = run.times_s.len() as u32;
+        let columns = if runs.len() == 1 {
+            (count as f32).sqrt().ceil() as u32
+        } else {
+            most_columns
+        };
+        let first_row = cells.last().map_or(0, |cell| cell.y + 1);
+        cells.extend((0..count).map(|frame| uvec2(frame % columns, first_row + frame / columns)));
+    }
+    cells
 }
 
 impl Exporter {
@@ -207,15 +238,44 @@ impl Exporter {
         request: &AnimationRequest,
         progress: &Progress,
     ) -> Result<Vec<PathBuf>> {
+        let mut batch = self.batch_for(preset, &request.paths(preset)?, progress)?;
+        let Sheet {
+            picture,
+            plan,
+            pivot,
+            has_alpha,
+        } = self.sheet(preset, request, progress)?;
+        batch.add(&request.picture.path, |out| {
+            write::encoded(picture, request.picture.format()?, has_alpha, out)
+        })?;
+        if let Some(path) = request.atlas_path() {
+            batch.add_bytes(
+                &path,
+                &serde_json::to_vec_pretty(&request.atlas(&plan, pivot))?,
+            )?;
+        }
+        progress.report(1.0)?;
+        batch.commit()
+    }
+
+    pub fn sheet(
+        &mut self,
+        preset: &Preset,
+        request: &AnimationRequest,
+        progress: &Progress,
+    ) -> Result<Sheet> {
         let picture = &request.picture;
         let plan = request.sheet_plan(preset)?;
         let shot = picture.shot(preset)?;
-        let mut batch = self.batch_for(preset, &request.paths(preset)?, progress)?;
         let mut scene = self.scene(preset, &progress.span(0.0, 0.05))?;
         let renderer = self.renderer()?;
         // Holding the first frame keeps the maps uploaded for the others.
         let first = renderer.stage(&scene)?;
         let camera = request.sheet_camera(&plan, &scene, renderer, &progress.span(0.05, 0.1))?;
+
+        let feet = Lens::of(&camera).project(Vec3::Y * scene.footing().ground_y);
+        let size = picture.size.as_vec2();
+        let pivot = (0.5 * (size + size.y * feet.unwrap_or(Vec2::Y))).round();
 
         let mut sheet = RgbaImage::new(plan.size.x, plan.size.y);
         let mut frame = 0;
@@ -227,7 +287,7 @@ impl Exporter {
                     .span(0.1, 1.0)
                     .part(frame as usize, plan.frame_count as usize);
                 let staged = renderer.stage(&scene.at(*time_s))?;
-                let corner = request.corner(&plan, frame);
+                let corner = plan.corners[frame as usize];
                 sheet.copy_from(
                     &renderer.encoded(&staged, &shot, &part)?,
                     corner.x,
@@ -236,13 +296,11 @@ impl Exporter {
                 frame += 1;
             }
         }
-        batch.add(&picture.path, |out| {
-            write::encoded(sheet, picture.format()?, has_alpha(&first, &shot), out)
-        })?;
-        if let Some(path) = request.atlas_path() {
-            batch.add_bytes(&path, &serde_json::to_vec_pretty(&request.atlas(&plan))?)?;
-        }
-        progress.report(1.0)?;
-        batch.commit()
+        Ok(Sheet {
+            picture: sheet,
+            plan,
+            pivot,
+            has_alpha: has_alpha(&first, &shot),
+        })
     }
 }

@@ -40,5 +40,8 @@ pub fn encode(image: &Image, reduction: usize) -> Result<(Vec<u8>, LogCode)> {
         let code = (logarithms.at(x as usize, y as usize) / step).round();
         image::Rgba([code.x as u8, code.y as u8, code.z as u8, u8::MAX])
     });
-    Ok((still_webp(&codes, EncodingType::Lossless, 100.0)?, LogCode { knee: KNEE, step }))
+    Ok((
+        still_webp(&codes, EncodingType::Lossless, 100.0)?,
+        LogCode { knee: KNEE, step },
+    ))
 }

@@ -156,7 +156,10 @@ impl TextureWriter<'_> {
             let reduction = if need.has_small_lamps { 1 } else { 2 };
             let strip = Layout::Vstrip.assemble(&cube_of(reduction * side)?);
             let (webp, code) = log_map::encode(&strip, reduction)?;
-            (vec![self.add_file(&format!("{name}.webp"), webp)], Some(code))
+            (
+                vec![self.add_file(&format!("{name}.webp"), webp)],
+                Some(code),
+            )
         } else {
             let mut cube = cube_of(side)?;
             if let Some(light) = floor_light.filter(|_| role == MapRole::Environment) {

@@ -67,7 +67,9 @@ pub(super) fn girdle_of(stone: &Stone) -> Girdle {
     let longest = directions.max_by(by_extent).unwrap_or(Vec3::Z);
     // A stubby marquise is narrowest between its flanks, but is measured from point to point and across that.
     let beam = Vec3::Y.cross(longest);
-    let is_pointed = extent(beam) < 1.04 * extent(narrowest) && extent(longest) > 1.2 * extent(beam) && beam.dot(narrowest).abs() < 0.95;
+    let is_pointed = extent(beam) < 1.04 * extent(narrowest)
+        && extent(longest) > 1.2 * extent(beam)
+        && beam.dot(narrowest).abs() < 0.95;
     let across = if is_pointed { beam } else { narrowest };
     let along = across.cross(Vec3::Y);
     let measures = Vec3::new(extent(across), extent(along), extent(Vec3::Y));

@@ -3,15 +3,15 @@
 use anyhow::Result;
 use glam::{Mat4, Vec3, Vec4};
 use gltf::json::{
-    Animation, Index, Node, Skin,
-    accessor::{ComponentType, Type},
+    Accessor, Animation, Index, Node, Skin,
+    accessor::{ComponentType, IndexComponentType, Type, sparse},
     animation::{Channel, Interpolation, Property, Sampler, Target},
     buffer,
     mesh::{MorphTarget, Primitive, Semantic},
     validation::Checked::Valid,
 };
 
-use super::glb::Glb;
+use super::glb::{Glb, bounded, unstored};
 
 /// One property of one node, over time. Morph weights step, and the others are blended.
 pub struct Track {
@@ -65,9 +65,40 @@ impl Glb {
         ]);
     }
 
+    /// Only the vertices that move are stored.
     pub fn add_morph_target(&mut self, primitive: &mut Primitive, shifts: &[Vec3]) {
+        // The list may not be empty, so the first vertex is always in it.
+        let numbered = (0_u32..).zip(shifts.iter().copied());
+        let (vertices, moves): (Vec<_>, Vec<_>) = numbered
+            .filter(|(vertex, shift)| *vertex == 0 || *shift != Vec3::ZERO)
+            .unzip();
+        let listed = sparse::Sparse {
+            count: vertices.len().into(),
+            indices: sparse::Indices {
+                buffer_view: self.view(bytemuck::cast_slice(&vertices), None),
+                byte_offset: Default::default(),
+                component_type: Valid(IndexComponentType(ComponentType::U32)),
+                extensions: None,
+                extras: None,
+            },
+            values: sparse::Values {
+                buffer_view: self.view(bytemuck::cast_slice(&moves), None),
+                byte_offset: Default::default(),
+                extensions: None,
+                extras: None,
+            },
+            extensions: None,
+            extras: None,
+        };
+        let accessor = Accessor {
+            sparse: Some(listed),
+            ..bounded(
+                unstored(shifts.len(), ComponentType::F32, Type::Vec3),
+                shifts,
+            )
+        };
         let target = MorphTarget {
-            positions: Some(self.points(shifts)),
+            positions: Some(self.root.push(accessor)),
             normals: None,
             tangents: None,
         };

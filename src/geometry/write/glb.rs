@@ -73,8 +73,36 @@ pub fn offer_variants(primitive: &mut Primitive, materials: impl Iterator<Item =
     });
 }
 
+/// An accessor that has no data yet.
+pub(super) fn unstored(count: usize, component: ComponentType, kind: Type) -> Accessor {
+    Accessor {
+        buffer_view: None,
+        byte_offset: None,
+        count: count.into(),
+        component_type: Valid(GenericComponentType(component)),
+        type_: Valid(kind),
+        min: None,
+        max: None,
+        normalized: false,
+        sparse: None,
+        name: None,
+        extensions: None,
+        extras: None,
+    }
+}
+
+/// With the bounds that glTF asks of positions.
+pub(super) fn bounded(accessor: Accessor, points: &[Vec3]) -> Accessor {
+    let points = || points.iter().copied();
+    Accessor {
+        min: Some(points().fold(Vec3::MAX, Vec3::min).to_array().into()),
+        max: Some(points().fold(Vec3::MIN, Vec3::max).to_array().into()),
+        ..accessor
+    }
+}
+
 impl Glb {
-    fn view(&mut self, bytes: &[u8], target: Option<Target>) -> Index<View> {
+    pub(super) fn view(&mut self, bytes: &[u8], target: Option<Target>) -> Index<View> {
         let view = View {
             buffer: Index::new(0),
             byte_offset: Some(self.binary.len().into()),
@@ -98,19 +126,10 @@ impl Glb {
         target: Option<Target>,
     ) -> Index<Accessor> {
         let view = self.view(bytemuck::cast_slice(values), target);
+        let count = size_of_val(values) / (component.size() * kind.multiplicity());
         self.root.push(Accessor {
             buffer_view: Some(view),
-            byte_offset: None,
-            count: (size_of_val(values) / (component.size() * kind.multiplicity())).into(),
-            component_type: Valid(GenericComponentType(component)),
-            type_: Valid(kind),
-            min: None,
-            max: None,
-            normalized: false,
-            sparse: None,
-            name: None,
-            extensions: None,
-            extras: None,
+            ..unstored(count, component, kind)
         })
     }
 
@@ -122,26 +141,10 @@ impl Glb {
         self.accessor(floats, ComponentType::F32, kind, Some(Target::ArrayBuffer))
     }
 
-    /// With the bounds that glTF asks of positions.
     pub(super) fn points(&mut self, points: &[Vec3]) -> Index<Accessor> {
         let index = self.attribute(points, Type::Vec3);
-        let bounded = &mut self.root.accessors[index.value()];
-        bounded.min = Some(
-            points
-                .iter()
-                .copied()
-                .fold(Vec3::MAX, Vec3::min)
-                .to_array()
-                .into(),
-        );
-        bounded.max = Some(
-            points
-                .iter()
-                .copied()
-                .fold(Vec3::MIN, Vec3::max)
-                .to_array()
-                .into(),
-        );
+        let accessor = &mut self.root.accessors[index.value()];
+        *accessor = bounded(accessor.clone(), points);
         index
     }
 
@@ -182,6 +185,28 @@ impl Glb {
         primitive
             .attributes
             .insert(Valid(Semantic::TexCoords(set)), uvs);
+    }
+
+    pub fn add_tangents(&mut self, primitive: &mut Primitive, tangents: &[glam::Vec4]) {
+        let tangents = self.attribute(tangents, Type::Vec4);
+        primitive
+            .attributes
+            .insert(Valid(Semantic::Tangents), tangents);
+    }
+
+    /// Also declares the extensions that it uses.
+    pub fn add_material(&mut self, material: Material) -> Result<Index<Material>> {
+        let extensions = serde_json::to_value(&material.extensions)?;
+        for name in extensions
+            .as_object()
+            .into_iter()
+            .flat_map(|object| object.keys())
+        {
+            if !self.root.extensions_used.contains(name) {
+                self.root.extensions_used.push(name.clone());
+            }
+        }
+        Ok(self.root.push(material))
     }
 
     /// `bytes` are those of a PNG or a JPEG file.

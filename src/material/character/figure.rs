@@ -1,17 +1,13 @@
-//! A character in one pose, as shapes. The distance and colour here follow `shaders/character/portable/body.wgsl`,
-//! for picking and for meshes.
+//! A character in one pose, as shapes: where they are, and how far they reach.
 
 use glam::{Affine3A, Vec3, Vec4};
 
 use super::{
     face_map,
     shape::Shape,
-    skeleton::{Pose, Similarity, Skeleton},
+    skeleton::{Pose, Skeleton},
 };
-use crate::{
-    cubemap::generate::smoothstep,
-    preset::{Character, ImageRole, Preset, ShapeRole, Transform},
-};
+use crate::preset::{Character, ImageRole, Preset, ShapeRole, Transform};
 
 /// Culling moves the surface by at most this much.
 const CULL_ERROR: f32 = 3e-4;
@@ -19,16 +15,19 @@ const CULL_ERROR: f32 = 3e-4;
 /// Rays that look for the skin start this far out, beyond any shape.
 pub const OUTSIDE: f32 = 20.0;
 
+#[derive(Clone)]
 pub struct Figure {
-    /// In the order add, carve, paint.
+    /// In the order add, carve, paint, and within those by group.
     pub shapes: Vec<Shape>,
     pub world_from_model: Affine3A,
-    /// Where the face has gone from its place at rest.
-    pub face_motion: Similarity,
+    /// From the space that the face is laid out in.
+    pub model_from_face: Affine3A,
     /// The left eye's, right eye's and mouth's cells.
     pub picks: [u32; 3],
-    blend: f32,
-    color_sharpness: f32,
+    /// Those that its shapes are in.
+    pub groups: Vec<usize>,
+    pub(super) blend: f32,
+    pub(super) color_sharpness: f32,
     outline_width: f32,
     occlusion_reach: f32,
 }
@@ -41,7 +40,9 @@ impl Figure {
         if character.active_clip().is_some()
             && let Some(carrier) = Self::face_carrier(character)
         {
-            figure.face_motion = pose.whole[carrier];
+            let stretched = skeleton.joints[carrier].stretched(pose.stretches[carrier]);
+            figure.model_from_face =
+                pose.whole[carrier].matrix() * stretched * figure.model_from_face;
         }
         figure.world_from_model = Affine3A::from_quat(preset.turn_at(time_s))
             * character.body.matrix()
@@ -54,35 +55,45 @@ impl Figure {
         Self::posed(character, &skeleton, &skeleton.pose(None, 0.0))
     }
 
-    /// The joint that the face follows, if it does: that of the shape which most of the skin between the eyes belongs to.
+    /// The joint that the face follows, if it does.
     pub fn face_carrier(character: &Character) -> Option<usize> {
-        if !character.face.follows {
-            return None;
-        }
-        let rest = Self::at_rest(character);
+        character
+            .face
+            .follows
+            .then(|| Self::under_face(character))
+            .flatten()
+            .map(|shape| shape.joint)
+    }
+
+    /// The shape which most of the skin between the eyes belongs to.
+    pub fn under_face(character: &Character) -> Option<Shape> {
+        let body = Self::at_rest(character).group(0);
         let between_eyes = face_map::feature(character, ImageRole::Eyes).0.with_x(0.0);
-        let point = rest.cast(between_eyes.extend(OUTSIDE), Vec3::NEG_Z)?;
-        let nearest = rest
-            .added()
-            .iter()
-            .min_by(|a, b| a.distance(point).total_cmp(&b.distance(point)));
-        Some(nearest?.joint)
+        let point = body.cast(
+            between_eyes.extend(OUTSIDE) + character.face.position,
+            Vec3::NEG_Z,
+        )?;
+        let shapes = body.added().iter();
+        shapes
+            .min_by(|a, b| a.distance(point).total_cmp(&b.distance(point)))
+            .cloned()
+    }
+
+    /// The body, or one prop.
+    pub fn group(&self, group: usize) -> Self {
+        self.only(|shape| shape.group == group)
+    }
+
+    pub fn only(&self, is_kept: impl Fn(&Shape) -> bool) -> Self {
+        let mut part = self.clone();
+        part.shapes.retain(is_kept);
+        part.groups = groups_of(&part.shapes);
+        part
     }
 
     /// With only the pose's own transform, and the face at rest.
     pub fn posed(character: &Character, skeleton: &Skeleton, pose: &Pose) -> Self {
-        let mut shapes = Vec::new();
-        for (index, joint) in skeleton.joints.iter().enumerate() {
-            let ball = &character.balls[joint.ball];
-            shapes.extend((!ball.hidden).then(|| {
-                Shape::new(
-                    ball,
-                    [joint.ball, index],
-                    joint.is_mirror,
-                    pose.whole[index],
-                )
-            }));
-        }
+        let mut shapes = skeleton.shapes(character, pose);
         // Each shape joins those before it with its own sharpness. So the soft come after the standard, and the tight last.
         let turn = |shape: &Shape| match shape.blend {
             _ if shape.role == ShapeRole::Paint => 0.0,
@@ -90,14 +101,15 @@ impl Figure {
             tight => tight,
         };
         shapes.sort_by(|a, b| {
-            (a.role as usize)
-                .cmp(&(b.role as usize))
+            (a.role as usize, a.group)
+                .cmp(&(b.role as usize, b.group))
                 .then(turn(a).total_cmp(&turn(b)))
         });
         Self {
+            groups: groups_of(&shapes),
             shapes,
             world_from_model: pose.key.body.matrix(),
-            face_motion: Similarity::REST,
+            model_from_face: Affine3A::from_translation(character.face.position),
             picks: character.picks_in(&pose.key),
             blend: character.blend,
             color_sharpness: character.color_sharpness,
@@ -140,10 +152,6 @@ impl Figure {
 
     pub fn added(&self) -> &[Shape] {
         &self.shapes[..self.ends()[0]]
-    }
-
-    pub fn is_elaborate(&self) -> bool {
-        self.shapes.iter().any(Shape::is_elaborate)
     }
 
     fn softest_blend(&self) -> f32 {
@@ -253,7 +261,12 @@ impl Figure {
     }
 
     fn largest(&self) -> Option<&Shape> {
-        self.added().iter().max_by(|a, b| {
+        // A large prop is not the character's heart.
+        let body = self
+            .added()
+            .iter()
+            .filter(|shape| shape.group == self.groups[0]);
+        body.max_by(|a, b| {
             a.bulk()
                 .element_product()
                 .total_cmp(&b.bulk().element_product())
@@ -277,99 +290,11 @@ impl Figure {
         self.largest()
             .map_or(0.0, |shape| shape.bulk().x.max(shape.bulk().z) * stretch)
     }
+}
 
-    /// In model space, as are the three below.
-    pub fn distance(&self, point: Vec3) -> f32 {
-        /// Past this, one of two distances leaves no trace in the other.
-        const APART: f32 = 12.0;
-        let join = |body: f32, shape: &Shape| {
-            let (gap, blend) = (shape.distance(point), self.blend * shape.blend);
-            let fillet = |apart: f32| {
-                if blend * apart.abs() > APART {
-                    0.0
-                } else {
-                    (-blend * apart.abs()).exp().ln_1p() / blend
-                }
-            };
-            match shape.role {
-                ShapeRole::Add => body.min(gap) - fillet(body - gap),
-                ShapeRole::Carve => body.max(-gap) + fillet(body + gap),
-                ShapeRole::Paint => body,
-            }
-        };
-        self.shapes
-            .iter()
-            .take_while(|shape| shape.role != ShapeRole::Paint)
-            .fold(1e6, join)
-    }
-
-    pub fn normal(&self, point: Vec3) -> Vec3 {
-        Vec3::from(
-            Vec3::AXES.map(|axis| {
-                self.distance(point + axis * 1e-3) - self.distance(point - axis * 1e-3)
-            }),
-        )
-        .normalize_or(Vec3::Z)
-    }
-
-    pub fn color(&self, point: Vec3) -> Vec3 {
-        self.blended(point, |shape| shape.color.extend(0.0))
-            .truncate()
-    }
-
-    /// Any property of the shapes, blended as their colours are.
-    pub fn blended(&self, point: Vec3, property: impl Fn(&Shape) -> Vec4) -> Vec4 {
-        let (solid, paints) = self.shapes.split_at(self.ends()[1]);
-        let sharpness = self.blend * self.color_sharpness;
-        let (mut sum, mut weights, mut least) = (Vec4::ZERO, 0.0, 1e6_f32);
-        for shape in solid {
-            let gap = shape.distance(point).abs();
-            let ratio = (-sharpness * (gap - least).abs()).exp();
-            let (kept, weight) = if gap < least {
-                (ratio, 1.0)
-            } else {
-                (1.0, ratio)
-            };
-            (sum, weights, least) = (
-                sum * kept + property(shape) * weight,
-                weights * kept + weight,
-                least.min(gap),
-            );
-        }
-        let paint = |under, paint: &Shape| {
-            let softness = paint.softness + 1e-5;
-            property(paint).lerp(
-                under,
-                smoothstep(-softness, softness, paint.distance(point)),
-            )
-        };
-        paints.iter().fold(sum / weights.max(1e-20), paint)
-    }
-
-    /// Where a ray in world space meets the body, in model space.
-    pub fn cast(&self, origin: Vec3, direction: Vec3) -> Option<Vec3> {
-        let model_from_world = self.world_from_model.inverse();
-        let mut point = model_from_world.transform_point3(origin);
-        let direction = model_from_world.transform_vector3(direction).normalize();
-        for _ in 0..300 {
-            match self.distance(point) {
-                gap if gap < 5e-4 => return Some(point),
-                gap if gap > 1e4 => break,
-                gap => point += direction * gap,
-            }
-        }
-        None
-    }
-
-    /// The shape that shows at a point of the surface: the top paint, or else the nearest.
-    pub fn shape_at(&self, point: Vec3) -> Option<&Shape> {
-        let (solid, paints) = self.shapes.split_at(self.ends()[1]);
-        let nearest = solid
-            .iter()
-            .min_by(|a, b| a.distance(point).abs().total_cmp(&b.distance(point).abs()));
-        paints
-            .iter()
-            .rfind(|paint| paint.distance(point) < 0.0)
-            .or(nearest)
-    }
+fn groups_of(shapes: &[Shape]) -> Vec<usize> {
+    let added = shapes.iter().filter(|shape| shape.role == ShapeRole::Add);
+    let mut groups: Vec<_> = added.map(|shape| shape.group).collect();
+    groups.dedup();
+    groups
 }

@@ -4,17 +4,25 @@ pub mod atlas_guess;
 pub mod atlas_template;
 mod engine;
 pub mod face_map;
+mod field;
 mod figure;
+#[cfg(test)]
+mod jelly_tests;
+mod needs;
+mod pattern;
 #[cfg(test)]
 mod rig_tests;
 mod shape;
+pub mod similarity;
 pub mod skeleton;
+mod solid;
 pub mod technique;
 #[cfg(test)]
 mod tests;
 
 use glam::{IVec3, Mat4, Vec3, Vec3Swizzles, Vec4};
 
+use self::needs::Needs;
 pub use self::{
     figure::{Figure, OUTSIDE},
     shape::Shape,
@@ -103,11 +111,19 @@ impl Shaded for Character {
         &technique::TECHNIQUE
     }
 
+    fn absent_terms(&self) -> u32 {
+        if self.has_jelly() {
+            0
+        } else {
+            technique::jelly_terms()
+        }
+    }
+
     fn stage(&self, scene: &Scene, staging: &mut Staging<'_>) {
         let figure = Figure::new(&scene.preset, self, scene.time_s);
         let model_from_world = figure.world_from_model.inverse();
         staging.place(model_from_world.into(), figure.march_bounds());
-        staging.set_variant(variant(figure.shapes.len(), figure.is_elaborate()));
+        staging.set_variant(variant(figure.shapes.len(), Needs::of(self, &figure)));
 
         let mut rows = Vec::new();
         let mut bounds = Vec::new();
@@ -122,7 +138,7 @@ impl Shaded for Character {
         let facts = FigureFacts {
             ends: IVec3::from(figure.ends().map(|end| end as i32)),
             cull_margin: figure.cull_margin(),
-            face_from_model: figure.face_motion.matrix().inverse().into(),
+            face_from_model: figure.model_from_face.inverse().into(),
         };
         staging.uniform("figure", &facts);
 
@@ -137,25 +153,36 @@ impl Shaded for Character {
 
 impl AnyMaterial for Character {}
 
-fn variant(shape_count: usize, is_elaborate: bool) -> Variant {
+fn variant(shape_count: usize, needs: Needs) -> Variant {
     let room = if shape_count <= FEW_SHAPES {
         FEW_SHAPES
     } else {
         limits::BALLS
     };
     Variant {
-        switches: Vec::new(),
+        switches: needs.switches(),
         files: Vec::new(),
         // A word lists four shapes.
         constants: vec![
             ("NEARBY_WORDS", Constant::Count(room as u32 / 4)),
-            ("IS_ELABORATE", Constant::Flag(is_elaborate)),
+            ("IS_ELABORATE", Constant::Flag(needs.is_elaborate)),
         ],
     }
 }
 
 #[cfg(test)]
 pub fn techniques() -> Vec<(&'static Technique, Vec<Variant>)> {
-    let variants = vec![variant(FEW_SHAPES, false), variant(limits::BALLS, true)];
+    let everything = Needs {
+        is_elaborate: true,
+        slants: true,
+        props: true,
+        jelly: true,
+        patterns: true,
+        squashes: true,
+    };
+    let variants = vec![
+        variant(FEW_SHAPES, Needs::default()),
+        variant(limits::BALLS, everything),
+    ];
     vec![(&technique::TECHNIQUE, variants)]
 }

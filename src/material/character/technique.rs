@@ -26,6 +26,7 @@ pub static TECHNIQUE: Technique = Technique {
         rim.color, rim.enabled, rim.width,
         outline.enabled, outline.width, outline.color,
         occlusion.enabled, occlusion.strength, occlusion.reach,
+        jelly.depth, jelly.backlight, jelly.ior, jelly.glow, jelly.bubbles, jelly.bubble_size,
         face.range, face.tiling, face.offset, face.lit,
         eyes.kind, eyes.color1, eyes.left, eyes.color2, eyes.right, eyes.tiling, eyes.offset,
         eyes.position, eyes.size, eyes.columns, eyes.rows,
@@ -36,8 +37,12 @@ pub static TECHNIQUE: Technique = Technique {
     default_samples: 16,
     portable: &[
         crate::optics::shaders::REFLECTANCE,
+        crate::optics::shaders::PATTERNS,
         shader!("character/portable/shapes"),
         shader!("character/portable/body"),
+        shader!("character/portable/markings"),
+        shader!("character/portable/skin"),
+        shader!("character/portable/jelly"),
         shader!("character/portable/face"),
         shader!("character/portable/shading"),
     ],
@@ -83,6 +88,25 @@ const TERMS: &[Term] = &[
         "Occlusion",
         "What creases multiply the diffuse term by.",
     ),
+    term(
+        Part,
+        "jelly-through",
+        "Through",
+        "What is seen in and behind jelly, coloured by its thickness.",
+    ),
+    term(
+        Part,
+        "jelly-glow",
+        "Inner glow",
+        "The soft light inside jelly.",
+    ),
+    term(Part, "jelly-bubbles", "Bubbles", "The bubbles in jelly."),
+    term(
+        View,
+        "jelly-thickness",
+        "Thickness",
+        "How far the eye looks through jelly: mid-grey is its colour depth.",
+    ),
     NORMAL,
     term(
         View,
@@ -111,3 +135,11 @@ pub const FACE_GUIDES: Term = term(
     "Face guides",
     "The whole picture under the face grid.",
 );
+
+/// A bit for each term that only jelly has.
+pub fn jelly_terms() -> u32 {
+    let numbered = TERMS.iter().zip(0..);
+    numbered
+        .map(|(term, bit)| u32::from(term.name.starts_with("jelly-")) << bit)
+        .sum()
+}

@@ -12,7 +12,7 @@ use crate::{
 };
 
 /// The CPU marches every shape, so this also bounds the error of culling.
-fn assert_matches_cpu(preset: &Preset) {
+pub(super) fn assert_matches_cpu(preset: &Preset) {
     const SIDE: usize = 64;
     let figure = Figure::new(preset, preset.character().unwrap(), 0.0);
     let lens = Lens::of(&preset.camera);

@@ -10,6 +10,7 @@ mod picture;
 mod rows;
 mod set;
 mod sheet;
+mod sheet_preview;
 
 use std::path::{Path, PathBuf};
 
@@ -165,7 +166,8 @@ impl ExportDialog {
                 Tab::Cubemap => self.map.is_busy(),
                 Tab::Engine => self.engine.footprint.is_busy(),
                 Tab::Set => self.set.sheet.is_busy(),
-                Tab::Picture | Tab::Animation => false,
+                Tab::Animation => self.picture.is_busy(),
+                Tab::Picture => false,
             }
     }
 

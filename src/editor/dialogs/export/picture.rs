@@ -9,6 +9,7 @@ use glam::{UVec2, uvec2};
 use super::{
     rows::{count, formats, samples},
     sheet,
+    sheet_preview::SheetPreview,
 };
 use crate::{
     editor::{
@@ -29,7 +30,10 @@ use crate::{
 };
 
 const MOST_FPS: u32 = 240;
-const SIZES: [(&str, UVec2); 6] = [
+const SIZES: [(&str, UVec2); 9] = [
+    ("64 square", uvec2(64, 64)),
+    ("128 square", uvec2(128, 128)),
+    ("256 square", uvec2(256, 256)),
     ("512 square", uvec2(512, 512)),
     ("1024 square", uvec2(1024, 1024)),
     ("1080 square", uvec2(1080, 1080)),
@@ -38,31 +42,52 @@ const SIZES: [(&str, UVec2); 6] = [
     ("4K", uvec2(3840, 2160)),
 ];
 
-pub struct PictureForm {
-    /// Of a still, and of an animation.
-    sizes: [UVec2; 2],
-    samples: [Option<u32>; 2],
+/// What is set apart for each kind of export, since a sprite is small, clear and slow, and a poster is not.
+#[derive(Clone, Copy)]
+struct Format {
+    size: UVec2,
+    samples: Option<u32>,
     transparent: bool,
+    fps: u32,
+}
+
+pub struct PictureForm {
+    /// Of a still, of an animation, and of a sprite sheet.
+    formats: [Format; 3],
     /// `None` for every term.
     term: Option<&'static str>,
     from_above: bool,
     all_variants: bool,
     motion: Motion,
-    fps: u32,
     sheet: SheetOptions,
+    preview: SheetPreview,
 }
 
 impl Default for PictureForm {
     fn default() -> Self {
-        Self {
-            sizes: [SIZES[4].1, SIZES[0].1],
-            samples: [None; 2],
+        let still = Format {
+            size: uvec2(1920, 1080),
+            samples: None,
             transparent: false,
+            fps: 25,
+        };
+        let animation = Format {
+            size: UVec2::splat(512),
+            ..still
+        };
+        let sprite = Format {
+            size: UVec2::splat(128),
+            transparent: true,
+            fps: 12,
+            ..still
+        };
+        Self {
+            formats: [still, animation, sprite],
+            preview: SheetPreview::default(),
             term: Some(FINAL.name),
             from_above: false,
             all_variants: false,
             motion: Motion::Loop,
-            fps: 25,
             sheet: SheetOptions {
                 has_atlas: true,
                 padding: 2,
@@ -74,13 +99,25 @@ impl Default for PictureForm {
 }
 
 impl PictureForm {
+    fn format_index(&self, is_animation: bool) -> usize {
+        usize::from(is_animation) + usize::from(is_animation && self.motion == Motion::Sheet)
+    }
+
     pub fn size(&self, is_animation: bool) -> UVec2 {
-        self.sizes[usize::from(is_animation)]
+        self.formats[self.format_index(is_animation)].size
+    }
+
+    #[cfg(test)]
+    pub fn is_busy(&self) -> bool {
+        self.preview.is_busy()
     }
 
     /// For another document, whose material needs other numbers.
     pub fn forget(&mut self) {
-        self.samples = [None; 2];
+        self.formats
+            .iter_mut()
+            .for_each(|format| format.samples = None);
+        self.preview = SheetPreview::default();
     }
 
     fn common(
@@ -90,7 +127,8 @@ impl PictureForm {
         path: &Path,
         is_animation: bool,
     ) -> PictureRequest {
-        let size = &mut self.sizes[usize::from(is_animation)];
+        let format = &mut self.formats[self.format_index(is_animation)];
+        let size = &mut format.size;
         widgets::labelled(ui, "Size", "In pixels, up to 16384 a side.", |ui, _| {
             count(ui, "Width", &mut size.x, limits::IMAGE_SIDE, " px");
             count(ui, "Height", &mut size.y, limits::IMAGE_SIDE, " px");
@@ -107,17 +145,13 @@ impl PictureForm {
             )
             .map_or(*size, |index| SIZES[index].1);
         });
-        samples(
-            ui,
-            &mut self.samples[usize::from(is_animation)],
-            Shot::default_samples(panel.preset),
-        );
+        samples(ui, &mut format.samples, Shot::default_samples(panel.preset));
         widgets::labelled(
             ui,
             "Transparent",
             "Leave the background out. The flare and the shadow survive as alpha.",
             |ui, _| {
-                ui.checkbox(&mut self.transparent, "")
+                ui.checkbox(&mut format.transparent, "")
                     .accessible_name("Transparent");
             },
         );
@@ -130,8 +164,8 @@ impl PictureForm {
             path: path.into(),
             size: *size,
             term: FINAL.name.into(),
-            samples: self.samples[usize::from(is_animation)],
-            transparent: self.transparent,
+            samples: format.samples,
+            transparent: format.transparent,
             time_s,
             from_above: false,
         }
@@ -260,8 +294,15 @@ impl PictureForm {
         };
         formats(ui, path, options);
         let picture = self.common(ui, panel, path, true);
+        let format = self.format_index(true);
         widgets::labelled(ui, "Frame rate", "Frames a second.", |ui, _| {
-            count(ui, "Frame rate", &mut self.fps, MOST_FPS, " fps")
+            count(
+                ui,
+                "Frame rate",
+                &mut self.formats[format].fps,
+                MOST_FPS,
+                " fps",
+            )
         });
         if self.motion == Motion::Sheet {
             sheet::rows(ui, &mut self.sheet, panel.preset);
@@ -281,7 +322,7 @@ impl PictureForm {
         let request = AnimationRequest {
             picture,
             motion: self.motion,
-            fps: self.fps,
+            fps: self.formats[format].fps,
             frames: None,
             sheet: self.sheet.clone(),
         };
@@ -293,11 +334,13 @@ impl PictureForm {
         );
         let summary = if self.motion == Motion::Sheet {
             let plan = request.sheet_plan(panel.preset)?;
+            self.preview.show(ui, panel, &request, plan.size);
             format!(
                 "{} frames, on {} × {} pixels.",
                 plan.frame_count, plan.size.x, plan.size.y
             )
         } else {
+            self.preview = SheetPreview::default();
             format!(
                 "{} frames, {} s.",
                 request.frame_numbers(panel.preset)?.len(),

@@ -13,9 +13,12 @@ pub fn rows(ui: &mut Ui, options: &mut SheetOptions, preset: &Preset) {
     let playing = preset.playing_clip_name();
     options.clips.retain(|name| names.contains(&name));
     if !names.is_empty() {
-        widgets::labelled(ui, "Clips", "Each gets a tag in the atlas.", |ui, _| {
-            ui.horizontal_wrapped(|ui| clips(ui, &mut options.clips, &names, playing))
-        });
+        widgets::labelled(
+            ui,
+            "Clips",
+            "Each gets a row of the sheet, and a tag in the atlas.",
+            |ui, _| ui.horizontal_wrapped(|ui| clips(ui, &mut options.clips, &names, playing)),
+        );
     }
     let help = "With several, the first faces the viewer, and the others turn toward the right.";
     widgets::labelled(ui, "Directions", help, |ui, _| {

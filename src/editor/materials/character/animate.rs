@@ -103,7 +103,9 @@ fn clips(ui: &mut Ui, character: &mut Character) -> bool {
         }
         if ui
             .button("Add standard clips")
-            .on_hover_text("Idle, walk, run, jump, wave, hurt and inflate, with their expressions.")
+            .on_hover_text(
+                "Idle, walk, run, jump, wave, hurt, attack and inflate, with their expressions.",
+            )
             .clicked()
         {
             shipped::add_standard_motion(character);

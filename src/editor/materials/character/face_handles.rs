@@ -54,7 +54,7 @@ fn ring(
     center: Vec2,
     reach: f32,
 ) -> Option<(Vec2, f32)> {
-    let model_from_face = figure.face_motion.matrix();
+    let model_from_face = figure.model_from_face;
     let world_from_face = figure.world_from_model * model_from_face;
     let cast = |origin, direction| {
         Some(

@@ -2,17 +2,20 @@
 
 mod animate;
 mod atlas_setup;
+mod carrying;
 pub mod commands;
 mod face;
 mod face_handles;
 mod look;
 mod onion_skin;
 mod pose;
+mod props;
 mod sculpt;
 mod selection;
 mod shapes;
 mod starters;
 mod timeline;
+mod tracks;
 
 use anyhow::Result;
 use egui::{Response, Ui};
@@ -20,6 +23,7 @@ use egui::{Response, Ui};
 use self::{
     atlas_setup::AtlasSetup,
     commands::{DELETE_SHAPE, DUPLICATE_SHAPE, NEW, ONION_SKIN},
+    props::CopiedProp,
     sculpt::Sculptor,
     selection::ShapeSelection,
 };
@@ -33,7 +37,7 @@ use crate::{
         panels::slots,
         tasks::Guesses,
         widgets,
-        widgets::Screen,
+        widgets::{Screen, TimeAxis},
     },
     export::maps::MapContent,
     material::character::{Figure, technique::FACE_GUIDES},
@@ -60,6 +64,7 @@ pub struct CharacterEditor {
     shows_face_guides: bool,
     shows_onion_skin: bool,
     copied_key: Option<Key>,
+    copied_prop: Option<CopiedProp>,
     atlas_setup: Option<AtlasSetup>,
 }
 
@@ -82,7 +87,7 @@ impl MaterialEditor for CharacterEditor {
                 );
                 slots::map_card(ui, panel, self, MapRole::Environment);
             }
-            _ => shapes::show(ui, panel, &mut self.selection),
+            _ => shapes::show(ui, panel, &mut self.selection, &mut self.copied_prop),
         }
     }
 
@@ -96,7 +101,11 @@ impl MaterialEditor for CharacterEditor {
     }
 
     fn forget(&mut self) {
-        *self = Self::default();
+        // A copied prop is meant for the next character.
+        *self = Self {
+            copied_prop: self.copied_prop.take(),
+            ..Self::default()
+        };
     }
 
     fn is_available(&self, command: Command, preset: &Preset) -> bool {
@@ -204,6 +213,19 @@ impl MaterialEditor for CharacterEditor {
             .into_iter()
             .flat_map(|clip| &mut clip.keys);
         keys.map(|key| &mut key.time_s).collect()
+    }
+
+    fn timeline_tracks(&mut self, ui: &mut Ui, panel: &mut PanelContext, axis: TimeAxis) {
+        let is_animating = panel.settings.left_tab == ANIMATE_TAB;
+        if let Some(character) = panel.preset.character_mut().filter(|_| is_animating) {
+            tracks::show(
+                ui,
+                character,
+                axis,
+                &mut self.selection,
+                &mut panel.view.playhead,
+            );
+        }
     }
 
     fn gltf_rows(&self, ui: &mut Ui, panel: &mut PanelContext) {

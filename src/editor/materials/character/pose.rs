@@ -38,6 +38,12 @@ pub fn show(
     ui.label("The whole body");
     widgets::fields(
         ui,
+        &mut key,
+        &mut Key::default(),
+        &field_names![Key: stretch],
+    );
+    widgets::fields(
+        ui,
         &mut key.body,
         &mut Transform::default(),
         &field_names![Transform: position, rotation_deg, scale],
@@ -52,11 +58,7 @@ pub fn show(
     if key != before
         && let Some(clip) = character.active_clip_mut()
     {
-        let kept = clip.key_at(before.time_s);
-        *kept = Key {
-            time_s: kept.time_s,
-            ..key
-        };
+        clip.set_pose(before.time_s, key);
     }
 }
 
@@ -109,7 +111,7 @@ fn shape_rows(ui: &mut Ui, key: &mut Key, name: &str) {
         ui,
         &mut pose,
         &mut BallPose::default(),
-        &field_names![BallPose: rotation_deg, offset, scale],
+        &field_names![BallPose: rotation_deg, offset, scale, stretch],
     ) {
         key.set_ball(pose);
     }

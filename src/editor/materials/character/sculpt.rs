@@ -3,7 +3,10 @@
 use egui::{Color32, PointerButton, Pos2, Response, Ui};
 use glam::{Quat, Vec3};
 
-use super::selection::{PickedShape, ShapeSelection};
+use super::{
+    carrying::reshape,
+    selection::{PickedShape, ShapeSelection},
+};
 use crate::{
     editor::{
         panel_context::Playhead,
@@ -11,9 +14,10 @@ use crate::{
     },
     material::character::{
         Figure, Shape,
-        skeleton::{Similarity, Skeleton, flip},
+        similarity::{Similarity, flip},
+        skeleton::Skeleton,
     },
-    preset::{Character, ShapeKind, degrees_near, rotation_from_degrees},
+    preset::{Character, Pattern, ShapeKind, degrees_near, rotation_from_degrees},
 };
 
 const AXES: [(&str, Color32); 3] = [
@@ -143,7 +147,9 @@ impl Sculptor<'_> {
         self.screen.ring(ui, center, radius, false);
 
         let mut change = None;
-        if self.poses || shape.kind != ShapeKind::Sphere {
+        // A plain ball looks the same however it is turned.
+        let is_plain = shape.kind == ShapeKind::Sphere && shape.pattern == Pattern::Plain;
+        if self.poses || !is_plain || !self.character.descendants(shape.ball).is_empty() {
             change = self.turning_rings(
                 ui,
                 if self.poses { pivot } else { shape.center },
@@ -170,7 +176,7 @@ impl Sculptor<'_> {
                 .map(Change::Bend));
         }
         if shape.tip != Vec3::ZERO {
-            let tip = shape.center + shape.tip;
+            let tip = shape.center + shape.stretched(shape.tip);
             let swing = |shift: Vec3| {
                 Quat::from_rotation_arc(
                     (tip - pivot).normalize_or(Vec3::Y),
@@ -268,8 +274,8 @@ impl Sculptor<'_> {
             return;
         };
         self.playhead.is_playing = false;
-        let key = clip.key_at(clip.pose_at(self.playhead.time_s).time_s);
-        let mut pose = key.ball(name);
+        let now = clip.pose_at(self.playhead.time_s);
+        let mut pose = now.ball(name);
         match change {
             Change::Move(shift) => {
                 pose.offset += carrier.matrix().inverse().transform_vector3(shift)
@@ -281,24 +287,22 @@ impl Sculptor<'_> {
             ),
             Change::MoveTip(_) | Change::Bend(_) | Change::MovePivot(_) => {}
         }
-        key.set_ball(pose);
+        clip.key_at(now.time_s).set_ball(pose);
     }
 
     fn sculpt(&mut self, shape: &Shape, change: Change) {
-        let ball = &mut self.character.balls[shape.ball];
         let flip = flip(shape.is_mirror);
-        let unturn = rotation_from_degrees(ball.rotation_deg).inverse();
-        match change {
+        let unturn = rotation_from_degrees(self.character.balls[shape.ball].rotation_deg).inverse();
+        reshape(self.character, shape.ball, |ball| match change {
             Change::Move(shift) => ball.center += shift * flip,
             Change::Grow(growth) => ball.radius = (ball.radius * growth).max(LEAST_RADIUS),
-            Change::Turn(turn) => add_turn(
-                &mut ball.rotation_deg,
-                Quat::from_scaled_axis(turn.to_scaled_axis() * flip * flip.x),
-            ),
+            Change::Turn(turn) => ball.turn(Quat::from_scaled_axis(
+                turn.to_scaled_axis() * flip * flip.x,
+            )),
             Change::MoveTip(shift) => ball.tip += unturn * (shift * flip),
             Change::Bend(shift) => ball.bend += unturn * (shift * flip),
             Change::MovePivot(shift) => ball.pivot += shift * flip,
-        }
+        });
     }
 }
 

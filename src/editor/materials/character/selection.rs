@@ -24,6 +24,8 @@ pub struct ShapeSelection {
     pub is_dragging: bool,
     /// Until the list has scrolled to it, and its name has the focus.
     pub is_new: bool,
+    /// The last one that the timeline has scrolled to.
+    pub shown_track: Option<PickedShape>,
 }
 
 impl ShapeSelection {

@@ -4,16 +4,18 @@ use egui::Ui;
 use glam::Vec3;
 
 use super::{
+    carrying::reshape,
     commands::{DELETE_SHAPE, DUPLICATE_SHAPE},
+    props::CopiedProp,
     selection::ShapeSelection,
-    starters::starters,
+    starters::{prop_starters, starters},
 };
 use crate::{
     editor::{panel_context::PanelContext, widgets},
     material::character::Figure,
     picture::color::srgb_bytes,
     preset::{
-        Ball, Character, Preset, ShapeKind, ShapeRole,
+        Ball, Character, Pattern, Preset, ShapeKind, ShapeRole,
         table::{field_names, param, params},
     },
 };
@@ -22,6 +24,8 @@ use crate::{
 const ROOM_FOR_ROWS: f32 = 440.0;
 const LEAST_LIST_HEIGHT: f32 = 150.0;
 const NO_PARENT: &str = "(none)";
+const NO_PROP: &str = "(the body)";
+const NEW_PROP: &str = "A new prop";
 
 /// `name`, or `name 2` and so on where it is taken.
 pub fn unique_name<'a>(name: &str, taken: impl Iterator<Item = &'a String> + Clone) -> String {
@@ -64,7 +68,55 @@ pub fn delete(preset: &mut Preset, selection: &mut ShapeSelection) {
     }
 }
 
-pub fn show(ui: &mut Ui, panel: &mut PanelContext, selection: &mut ShapeSelection) {
+fn prop_menu(
+    ui: &mut Ui,
+    character: &mut Character,
+    selection: &mut ShapeSelection,
+    selected: Option<usize>,
+    copied: &mut Option<CopiedProp>,
+) {
+    let room = crate::limits::BALLS.saturating_sub(character.balls.iter().map(Ball::copies).sum());
+    for (label, balls) in prop_starters(character, selected) {
+        if ui
+            .add_enabled(balls.len() <= room, egui::Button::new(label))
+            .clicked()
+        {
+            let first = character.balls.len();
+            balls
+                .into_iter()
+                .for_each(|ball| add(character, selection, ball));
+            selection.select(first);
+        }
+    }
+    ui.separator();
+    let chosen = selected.and_then(|index| CopiedProp::of(character, index));
+    let copy = ui.add_enabled(chosen.is_some(), egui::Button::new("Copy prop"));
+    if copy
+        .on_hover_text("It can be pasted on any character that you open next.")
+        .on_disabled_hover_text("Select a shape of a prop first.")
+        .clicked()
+    {
+        *copied = chosen;
+    }
+    let paste = ui.add_enabled(
+        copied.as_ref().is_some_and(|prop| prop.copies() <= room),
+        egui::Button::new("Paste prop"),
+    );
+    if let Some(prop) = copied
+        && paste
+            .on_hover_text(format!("Hang “{}” on the selected shape.", prop.title()))
+            .clicked()
+    {
+        selection.select(prop.paste(character, selected));
+    }
+}
+
+pub fn show(
+    ui: &mut Ui,
+    panel: &mut PanelContext,
+    selection: &mut ShapeSelection,
+    copied: &mut Option<CopiedProp>,
+) {
     ui.separator();
     // A frame late, since the click that added it would take the focus away again.
     let is_new = std::mem::take(&mut selection.is_new);
@@ -80,6 +132,14 @@ pub fn show(ui: &mut Ui, panel: &mut PanelContext, selection: &mut ShapeSelectio
                 }
             }
         });
+        if let Some(character) = panel.preset.character_mut() {
+            let menu = ui.menu_button("Add prop", |ui| {
+                prop_menu(ui, character, selection, selected, copied)
+            });
+            menu.response.on_hover_text(
+                "A hat, a sword or anything else that hangs on the body without melting into it.",
+            );
+        }
         ui.add_enabled_ui(selected.is_some(), |ui| {
             panel.command_button(ui, DUPLICATE_SHAPE, "Duplicate");
             panel.command_button(ui, DELETE_SHAPE, "Delete");
@@ -139,10 +199,15 @@ fn list(ui: &mut Ui, character: &mut Character, selection: &mut ShapeSelection, 
             } else {
                 ball.role.label()
             };
-            let pair = if ball.mirror { " × 2" } else { "" };
-            let note = match ball.parent.as_str() {
-                "" => format!("{kind}{pair}"),
-                parent => format!("{kind}{pair}, on {parent}"),
+            let count = if ball.copies() > 1 {
+                format!(" × {}", ball.copies())
+            } else {
+                String::new()
+            };
+            let note = match (ball.prop.as_str(), ball.parent.as_str()) {
+                ("", "") => format!("{kind}{count}"),
+                ("", parent) => format!("{kind}{count}, on {parent}"),
+                (prop, _) => format!("{kind}{count}, in {prop}"),
             };
             let note = egui::RichText::new(note).weak();
             let row = egui::Button::selectable(selection.has(index), ball.name.as_str())
@@ -177,13 +242,18 @@ fn details(ui: &mut Ui, character: &mut Character, index: usize, is_new: bool, o
             .filter(|other| **other != name);
         character.rename_ball(index, unique_name(typed.trim(), others));
     }
-    let ball = &mut character.balls[index];
+    let ball = &character.balls[index];
     let mut names = field_names![Ball: shape, role, color, finish, center, radius].to_vec();
     match ball.shape {
         ShapeKind::Sphere => {}
         ShapeKind::Ellipsoid => names.extend(field_names![Ball: stretch, rotation_deg]),
         ShapeKind::Capsule => names.extend(field_names![Ball: tip, taper, rotation_deg]),
-        ShapeKind::Box => names.extend(field_names![Ball: stretch, rounding, rotation_deg]),
+        ShapeKind::Box | ShapeKind::Cylinder => {
+            names.extend(field_names![Ball: stretch, taper, rounding, rotation_deg])
+        }
+        ShapeKind::Cone | ShapeKind::Wedge => {
+            names.extend(field_names![Ball: stretch, rounding, rotation_deg])
+        }
         ShapeKind::Torus => names.extend(field_names![Ball: thickness, rotation_deg]),
         ShapeKind::Tube => names.extend(field_names![Ball: tip, bend, taper, rotation_deg]),
     }
@@ -192,18 +262,60 @@ fn details(ui: &mut Ui, character: &mut Character, index: usize, is_new: bool, o
     } else {
         names.extend(field_names![Ball: blend]);
     }
-    names.extend(field_names![Ball: mirror]);
-    widgets::fields(ui, ball, opened, &names);
+    names.extend(field_names![Ball: pattern]);
+    match ball.pattern {
+        Pattern::Plain => {}
+        Pattern::Bumps => names.extend(field_names![Ball: pattern_size]),
+        _ => names.extend(field_names![Ball: pattern_color, pattern_size]),
+    }
+    names.extend(field_names![Ball: mirror, repeat]);
+    if ball.repeat > 1 {
+        names.extend(field_names![Ball: repeat_axis]);
+    }
+    reshape(character, index, |ball| {
+        _ = widgets::fields(ui, ball, opened, &names)
+    });
+}
+
+fn prop_rows(ui: &mut Ui, character: &mut Character, index: usize) {
+    let (props, own) = (character.prop_names(), character.balls[index].prop.clone());
+    let options: Vec<_> = [NO_PROP]
+        .into_iter()
+        .chain(props.iter().map(String::as_str))
+        .chain([NEW_PROP])
+        .collect();
+    let help =
+        "A prop's shapes melt and carve only among themselves. Its first shape carries the others.";
+    let shown = if own.is_empty() { NO_PROP } else { &own };
+    if let Some(chosen) = widgets::labelled(ui, "Part of", help, |ui, width| {
+        widgets::combo(ui, "Part of", shown, &options, width)
+    }) {
+        character.balls[index].prop = match chosen.checked_sub(1) {
+            None => String::new(),
+            Some(place) if place < props.len() => props[place].clone(),
+            Some(_) => unique_name(&character.balls[index].name, props.iter()),
+        };
+        character.free_prop_roots();
+    }
+    if own.is_empty() {
+        return;
+    }
+    let help = "A game finds the prop's mesh by it.";
+    let typed = widgets::labelled(ui, "Prop's name", help, |ui, width| {
+        widgets::draft_field(ui, "Prop's name", &own, "", width)
+    });
+    if let Some(typed) = typed.filter(|typed| !typed.trim().is_empty()) {
+        let name = unique_name(typed.trim(), props.iter().filter(|other| **other != own));
+        let members = character.balls.iter_mut().filter(|ball| ball.prop == own);
+        members.for_each(|ball| ball.prop.clone_from(&name));
+    }
 }
 
 fn rig_rows(ui: &mut Ui, character: &mut Character, index: usize, opened: &mut Ball) {
+    prop_rows(ui, character, index);
     // Neither it nor what it carries can carry it.
-    let is_free = |other: &usize| {
-        character
-            .ancestry(*other)
-            .take(character.balls.len())
-            .all(|ancestor| ancestor != index)
-    };
+    let carried = character.descendants(index);
+    let is_free = |other: &usize| *other != index && !carried.contains(other);
     let free = (0..character.balls.len())
         .filter(is_free)
         .map(|other| character.balls[other].name.clone());
@@ -217,10 +329,13 @@ fn rig_rows(ui: &mut Ui, character: &mut Character, index: usize, opened: &mut B
     match widgets::labelled(
         ui,
         "Parent",
-        "The shape that carries it in clips.",
+        "The shape that carries it, as you sculpt and in clips.",
         |ui, width| widgets::combo(ui, "Parent", shown, &parents, width),
     ) {
-        Some(0) => parent.clear(),
+        Some(0) => {
+            parent.clear();
+            character.free_prop_roots();
+        }
         Some(chosen) => parent.clone_from(&parents[chosen]),
         None => {}
     }
@@ -238,9 +353,7 @@ fn rig_rows(ui: &mut Ui, character: &mut Character, index: usize, opened: &mut B
             .clicked()
     }) {
         let figure = Figure::at_rest(character);
-        let anchor = character
-            .ancestry(index)
-            .nth(1)
+        let anchor = character.parents()[index]
             .map_or(figure.heart(), |parent| character.balls[parent].center);
         if let Some(shape) = figure
             .shapes

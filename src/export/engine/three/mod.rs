@@ -105,7 +105,10 @@ fn literal(value: &Value) -> String {
 
 /// Visitors download a shader's text, and nobody reads it there.
 fn unindented(shader: &str) -> String {
-    let lines = shader.lines().map(str::trim).filter(|line| !line.is_empty());
+    let lines = shader
+        .lines()
+        .map(str::trim)
+        .filter(|line| !line.is_empty());
     lines.flat_map(|line| [line, "\n"]).collect()
 }
 

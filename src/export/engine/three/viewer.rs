@@ -7,7 +7,10 @@ use serde_json::{Value, json};
 use webp_animation::EncodingType;
 
 use crate::{
-    export::{Exporter, engine::{textures::half_exr, webp::still_webp}},
+    export::{
+        Exporter,
+        engine::{textures::half_exr, webp::still_webp},
+    },
     files,
     job::Progress,
     material::engine::{css_color, numbers},

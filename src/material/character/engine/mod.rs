@@ -10,12 +10,12 @@ use glam::Vec3;
 use serde_json::json;
 
 use self::motion::Rig;
-use super::Figure;
+use super::{Figure, needs::Needs};
 use crate::{
     job::Progress,
     material::engine::{
         Abilities, ColorVariant, Companion, Contents, Drawing, Engine, EngineForm, EngineShader,
-        ForEngines, ImageNeed, Table, Template, numbers, templates, unbounded_srgb,
+        ForEngines, ImageNeed, Table, Template, literals, numbers, templates, unbounded_srgb,
     },
     preset::{
         Background, Ball, Character, FaceKind, ImageRole, ImageSlot, ImageSource, MIRROR_SUFFIX,
@@ -94,10 +94,21 @@ impl ForEngines for Character {
                 preset.background == Background::Environment,
                 "the background",
             ),
-            (is_gltf, "the toon lighting, matcap and outline"),
+            (
+                is_gltf,
+                "the toon bands, the matcap's picture and the outline",
+            ),
             (
                 is_gltf && moves_baked_shapes(self),
                 "the motion of Carve and Paint shapes, which are baked into the mesh at rest",
+            ),
+            (
+                is_gltf && moves_within_props(self),
+                "the motion of shapes within a prop, which is rigid",
+            ),
+            (
+                is_gltf && self.has_jelly() && self.jelly.bubbles > 0.0,
+                "the jelly's bubbles",
             ),
             (is_gltf && has_variants, "the colour variants"),
         ];
@@ -106,16 +117,32 @@ impl ForEngines for Character {
     }
 }
 
-/// Whether a clip moves a shape that carves or paints against the skin that it lies in.
-fn moves_baked_shapes(character: &Character) -> bool {
-    let keys = character.clips.iter().flat_map(|clip| &clip.keys);
-    let moving = keys.flat_map(|key| &key.balls).filter(|pose| pose.moves());
+/// The shapes that a clip moves against their parents, by index.
+fn moving_shapes(character: &Character) -> impl Iterator<Item = (usize, &Ball)> {
+    let moving = character.shape_poses().filter(|pose| pose.moves());
     let keyed: HashSet<_> = moving
         .map(|pose| pose.name.trim_end_matches(MIRROR_SUFFIX))
         .collect();
-    let is_baked = |ball: &&Ball| ball.role != ShapeRole::Add && !ball.hidden;
-    let mut baked = character.balls.iter().filter(is_baked);
-    baked.any(|ball| keyed.contains(ball.name.as_str()) || ball.follow_through > 0.0)
+    let shown = character
+        .balls
+        .iter()
+        .enumerate()
+        .filter(|(_, ball)| !ball.hidden);
+    shown.filter(move |(_, ball)| keyed.contains(ball.name.as_str()) || ball.follow_through > 0.0)
+}
+
+/// Whether a clip moves a shape that carves or paints against the skin that it lies in.
+fn moves_baked_shapes(character: &Character) -> bool {
+    moving_shapes(character).any(|(_, ball)| ball.role != ShapeRole::Add)
+}
+
+fn moves_within_props(character: &Character) -> bool {
+    let roots = character.prop_roots();
+    moving_shapes(character).any(|(index, ball)| {
+        roots
+            .get(ball.prop.as_str())
+            .is_some_and(|root| *root != index)
+    })
 }
 
 fn engine_shader(character: &Character, figure: &Figure, rig: &Rig) -> EngineShader {
@@ -123,7 +150,10 @@ fn engine_shader(character: &Character, figure: &Figure, rig: &Rig) -> EngineSha
     let diagonal = rig.box_size.length();
     let margin = motion::box_margin(character, figure);
     let crowding = figure.swell() * character.blend;
-    let (stride, is_elaborate) = (rig.pose_stride, figure.is_elaborate());
+    let needs = Needs::of(character, figure);
+    let (stride, is_elaborate, row_count) =
+        (rig.pose_stride, needs.is_elaborate, needs.rows_a_shape());
+    let face_position = literals(character.face.position.to_array());
     let carrier = Figure::face_carrier(character);
     let face_shape = figure
         .shapes
@@ -133,13 +163,18 @@ fn engine_shader(character: &Character, figure: &Figure, rig: &Rig) -> EngineSha
     let constants = format!(
         "fn ball_counts() -> vec3i {{ return vec3i({adds}, {carves}, {paints}); }}
         fn pose_stride() -> i32 {{ return {stride}; }}
+        fn rows_a_shape() -> i32 {{ return {row_count}; }}
+        fn face_origin() -> vec3f {{ return vec3f({face_position}); }}
         fn face_shape() -> i32 {{ return {face_shape}; }}
         fn is_elaborate() -> bool {{ return {is_elaborate}; }}
         fn box_diagonal() -> f32 {{ return {diagonal:?}; }}
         fn box_margin() -> f32 {{ return {margin:?}; }}
         fn crowding() -> f32 {{ return {crowding:?}; }}\n"
     );
-    let rows = figure.shapes.iter().flat_map(|shape| shape.rows());
+    let rows = figure
+        .shapes
+        .iter()
+        .flat_map(|shape| shape.rows().into_iter().take(row_count));
     EngineShader {
         wgsl: constants + shader!("character/engines/entry").text,
         snippets: SNIPPETS,
@@ -150,6 +185,7 @@ fn engine_shader(character: &Character, figure: &Figure, rig: &Rig) -> EngineSha
             ..Drawing::default()
         },
         fixed: fixed_params(character),
+        switches: needs.switches(),
         images: images(character),
         tables: vec![Table {
             name: "rest_row",
@@ -159,7 +195,7 @@ fn engine_shader(character: &Character, figure: &Figure, rig: &Rig) -> EngineSha
     }
 }
 
-/// An atlas is imported for its kind, and each kind reads only its own parameters.
+/// An atlas is imported for its kind, and each kind reads only its own parameters. So does jelly.
 fn fixed_params(character: &Character) -> Vec<&'static ShaderParam> {
     const KINDS: &[ShaderParam] = shader_params![Character: eyes.kind, mouth.kind];
     const CLASSIC_EYES: &[ShaderParam] =
@@ -171,11 +207,14 @@ fn fixed_params(character: &Character) -> Vec<&'static ShaderParam> {
         shader_params![Character: mouth.position, mouth.size, mouth.columns, mouth.rows];
     const CLASSIC_AREA: &[ShaderParam] =
         shader_params![Character: face.tiling, face.offset, face.range];
+    const JELLY: &[ShaderParam] = shader_params![Character:
+        jelly.depth, jelly.backlight, jelly.ior, jelly.glow, jelly.bubbles, jelly.bubble_size];
 
     let grid_eyes = character.eyes.kind == FaceKind::Grid;
     let grid_mouth = character.mouth.kind == FaceKind::Grid;
     let groups = [
         KINDS,
+        if character.has_jelly() { &[] } else { JELLY },
         if grid_eyes { CLASSIC_EYES } else { GRID_EYES },
         if grid_mouth {
             CLASSIC_MOUTH

@@ -9,6 +9,7 @@ use crate::{
     material::{
         character::{
             Figure,
+            needs::Needs,
             skeleton::{Pose, Skeleton},
         },
         engine::numbers,
@@ -95,19 +96,17 @@ impl Sampler {
     fn new(scene: &Scene, character: &Character) -> Self {
         let skeleton = Skeleton::of(character);
         let rest = Figure::at_rest(character);
-        let mut poses = character
-            .clips
-            .iter()
-            .flat_map(|clip| &clip.keys)
-            .flat_map(|key| &key.balls);
-        let turns =
-            skeleton.has_follow_through() || poses.any(|pose| pose.rotation_deg != Vec3::ZERO);
+        let turns = skeleton.has_follow_through()
+            || character
+                .shape_poses()
+                .any(|pose| pose.rotation_deg != Vec3::ZERO);
+        let squashes = Needs::of(character, &rest).squashes;
         let mut scene = scene.clone();
         scene.preset.turntable.enabled = false;
         let mut sampler = Self {
             scene,
             reach: Vec3::splat(0.01),
-            pose_stride: 1 + usize::from(turns),
+            pose_stride: if squashes { 3 } else { 1 + usize::from(turns) },
             turns: vec![Vec4::W; rest.shapes.len()],
             skeleton,
             rest,
@@ -146,22 +145,29 @@ impl Sampler {
             body: placement(&key.body),
             picks: picks(character, key),
             shadow: numbers([center.x, footing.ground_y, center.y, width, opacity]),
-            pose: self.rows(&pose),
+            pose: self.rows(&pose, &figure),
         }
     }
 
     /// As `pose_row` in `shaders/character/engines/entry.wgsl` gives them.
-    fn rows(&mut self, pose: &Pose) -> Vec<f64> {
+    fn rows(&mut self, pose: &Pose, figure: &Figure) -> Vec<f64> {
         let mut rows = Vec::new();
-        for (shape, last) in self.rest.shapes.iter().zip(&mut self.turns) {
+        for ((shape, posed), last) in self
+            .rest
+            .shapes
+            .iter()
+            .zip(&figure.shapes)
+            .zip(&mut self.turns)
+        {
             let motion = pose.whole[shape.joint];
             let turn = Vec4::from(motion.turn);
             *last = turn * turn.dot(*last).signum();
-            let both = [
-                (motion.apply(shape.center) - shape.center).extend(motion.scale - 1.0),
+            let all = [
+                (posed.center - shape.center).extend(motion.scale - 1.0),
                 *last - Vec4::W,
+                Vec4::X * (pose.stretches[shape.joint] - 1.0),
             ];
-            rows.extend(&both[..self.pose_stride]);
+            rows.extend(&all[..self.pose_stride]);
         }
         numbers(rows.iter().flat_map(|row: &Vec4| row.to_array()))
     }

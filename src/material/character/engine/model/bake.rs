@@ -1,68 +1,96 @@
 //! A character's colours and finishes as textures, which stay crisp however coarse its mesh is.
 
-use std::collections::VecDeque;
+use std::{collections::VecDeque, iter::Sum, ops::Mul};
 
 use glam::{Vec2, Vec3, Vec4, vec2};
+use rayon::prelude::*;
 
 use crate::{geometry::write::Mesh, material::character::Figure, picture::Image};
 
-pub const SIDE: usize = 1024;
 /// Texels this near to a patch are baked too, and patches lie twice as far apart.
 pub const BLEED: f32 = 5.0;
 
-/// The point of the true surface that each texel stands for.
-pub struct SurfacePoints(Image);
+/// A texel's place on the mesh.
+pub struct Texel {
+    triangle: [u32; 3],
+    weights: Vec3,
+    /// The point of the true surface that it stands for.
+    pub point: Vec3,
+}
 
-impl SurfacePoints {
-    pub fn new(figure: &Figure, mesh: &Mesh) -> Self {
+impl Texel {
+    pub fn mean<T: Copy + Mul<f32, Output = T> + Sum>(&self, of_vertices: &[T]) -> T {
+        (0..3)
+            .map(|corner| of_vertices[self.triangle[corner] as usize] * self.weights[corner])
+            .sum()
+    }
+}
+
+/// A square texture that is laid over a mesh.
+pub struct Canvas {
+    side: usize,
+    texels: Vec<Option<Texel>>,
+}
+
+impl Canvas {
+    pub fn new(figure: &Figure, mesh: &Mesh, side: usize) -> Self {
         // For each texel, how far it is outside the nearest triangle, and that triangle.
-        let mut owners = vec![(BLEED, None); SIDE * SIDE];
+        let mut owners = vec![(BLEED, None); side * side];
         let in_texels = |triangle: [u32; 3]| {
-            triangle.map(|vertex| mesh.uvs[vertex as usize] * SIDE as f32 - 0.5)
+            triangle.map(|vertex| mesh.uvs[vertex as usize] * side as f32 - 0.5)
         };
         for triangle in &mesh.triangles {
             let corners @ [a, b, c] = in_texels(*triangle);
             let first = (a.min(b).min(c) - BLEED).ceil().as_usizevec2();
             let last = (a.max(b).max(c) + BLEED)
-                .min(Vec2::splat(SIDE as f32 - 1.0))
+                .min(Vec2::splat(side as f32 - 1.0))
                 .as_usizevec2();
             for (x, y) in (first.y..=last.y).flat_map(|y| (first.x..=last.x).map(move |x| (x, y))) {
                 let (outside, _) = nearest_in(corners, vec2(x as f32, y as f32));
-                if outside < owners[y * SIDE + x].0 {
-                    owners[y * SIDE + x] = (outside, Some(triangle));
+                if outside < owners[y * side + x].0 {
+                    owners[y * side + x] = (outside, Some(triangle));
                 }
             }
         }
-        Self(Image::from_fn(SIDE, SIDE, |x, y| {
-            let Some(triangle) = owners[y * SIDE + x].1 else {
-                return Vec4::ZERO;
+        let texel = |(index, (_, owner)): (usize, (f32, Option<&[u32; 3]>))| {
+            let triangle = *owner?;
+            let (_, weights) = nearest_in(
+                in_texels(triangle),
+                vec2((index % side) as f32, (index / side) as f32),
+            );
+            let mut texel = Texel {
+                triangle,
+                weights,
+                point: Vec3::ZERO,
             };
-            let (_, weights) = nearest_in(in_texels(*triangle), vec2(x as f32, y as f32));
-            let mean = |values: &[Vec3]| {
-                (0..3)
-                    .map(|corner| values[triangle[corner] as usize] * weights[corner])
-                    .sum::<Vec3>()
-            };
-            let point = mean(&mesh.positions);
-            (point - mean(&mesh.normals).normalize_or_zero() * figure.distance(point)).extend(1.0)
-        }))
+            let point = texel.mean(&mesh.positions);
+            texel.point =
+                point - texel.mean(&mesh.normals).normalize_or_zero() * figure.distance(point);
+            Some(texel)
+        };
+        Self {
+            side,
+            texels: owners.into_par_iter().enumerate().map(texel).collect(),
+        }
     }
 
     /// Texels that no triangle uses take the colour of the nearest that one does, so that coarse mips show no seam.
-    pub fn picture(&self, color: impl Fn(Vec3) -> Vec3 + Sync) -> Image {
-        let mut image = Image::from_fn(SIDE, SIDE, |x, y| match self.0.at(x, y) {
-            unused if unused.w == 0.0 => Vec4::ZERO,
-            point => color(point.truncate()).extend(1.0),
+    pub fn picture(&self, color: impl Fn(&Texel) -> Vec3 + Sync) -> Image {
+        let side = self.side;
+        let mut image = Image::from_fn(side, side, |x, y| {
+            self.texels[y * side + x]
+                .as_ref()
+                .map_or(Vec4::ZERO, |texel| color(texel).extend(1.0))
         });
-        let mut edge: VecDeque<_> = (0..SIDE * SIDE)
+        let mut edge: VecDeque<_> = (0..side * side)
             .filter(|index| image.pixels[*index].w > 0.0)
             .collect();
         while let Some(index) = edge.pop_front() {
             for next in [
                 index.wrapping_sub(1),
                 index + 1,
-                index.wrapping_sub(SIDE),
-                index + SIDE,
+                index.wrapping_sub(side),
+                index + side,
             ] {
                 if image.pixels.get(next).is_some_and(|pixel| pixel.w == 0.0) {
                     image.pixels[next] = image.pixels[index];

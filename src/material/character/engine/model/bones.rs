@@ -1,7 +1,9 @@
-//! The joints of a character's GLB, the weights that bind its skin to them, and its clips.
+//! The joints of a character's GLB, and its clips.
+
+use std::collections::HashSet;
 
 use anyhow::Result;
-use glam::{Affine3A, Mat4, Quat, Vec3, Vec4};
+use glam::{Affine3A, Mat4, Quat, Vec3};
 use gltf::json::{Index, Node, Skin, animation::Property, scene::UnitQuaternion};
 
 use crate::{
@@ -11,11 +13,11 @@ use crate::{
     },
     job::Progress,
     material::character::{
-        Figure,
         engine::motion::wanted_steps,
-        skeleton::{Pose, Similarity, Skeleton},
+        similarity::{Similarity, stretching},
+        skeleton::{Pose, Skeleton},
     },
-    preset::{Character, Clip, rotation_from_degrees},
+    preset::{BallPose, Character, Clip, rotation_from_degrees},
 };
 
 /// Against the ray-marched players' frames.
@@ -23,49 +25,76 @@ const FRAME_SHARE: f32 = 0.6;
 /// Of joints, in all clips together. It makes some 40 MB.
 const MOST_POSES: f32 = 1e6;
 
+/// What a bone stands for.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Bone {
+    /// It carries the whole body.
+    Root,
+    Joint(usize),
+    /// A joint's squash and stretch. It has no children, which would be squashed too.
+    Squash(usize),
+}
+
 pub struct Bones {
-    skeleton: Skeleton,
-    /// The joint of each bone but the first, which carries the whole body.
-    joints: Vec<usize>,
-    /// By bone.
-    pub nodes: Vec<Index<Node>>,
-    blend: f32,
+    pub skeleton: Skeleton,
+    /// They are sorted.
+    bones: Vec<Bone>,
+    nodes: Vec<Index<Node>>,
 }
 
 impl Bones {
-    /// A shape gets a bone if a clip moves it against its parent.
+    /// A shape gets a bone if a clip moves it against its parent, or if a prop hangs on it.
     pub fn new(character: &Character, glb: &mut Glb) -> Self {
         let skeleton = Skeleton::of(character);
-        let poses = character
-            .clips
-            .iter()
-            .flat_map(|clip| &clip.keys)
-            .flat_map(|key| &key.balls);
-        let moving = poses.filter(|pose| pose.moves());
-        let keyed: std::collections::HashSet<_> = moving.map(|pose| &pose.name).collect();
-        let moves = |index: &usize| {
-            let joint = &skeleton.joints[*index];
-            keyed.contains(&joint.name) || character.balls[joint.ball].follow_through > 0.0
+        let named = |is_so: fn(&BallPose) -> bool| -> HashSet<_> {
+            character
+                .shape_poses()
+                .filter(|pose| is_so(pose))
+                .map(|pose| &pose.name)
+                .collect()
         };
-        let joints = (0..skeleton.joints.len()).filter(moves).collect();
+        let (keyed, squashed) = (named(BallPose::moves), named(|pose| pose.stretch != 1.0));
+        let mut list = vec![Bone::Root];
+        for (index, joint) in skeleton.joints.iter().enumerate() {
+            let is_shifted = joint
+                .parent
+                .is_some_and(|parent| squashed.contains(&skeleton.joints[parent].name));
+            let lags = character.balls[joint.ball].follow_through > 0.0;
+            if keyed.contains(&joint.name) || is_shifted || lags || joint.group == index + 1 {
+                list.push(Bone::Joint(index));
+            }
+            list.extend(
+                squashed
+                    .contains(&joint.name)
+                    .then_some(Bone::Squash(index)),
+            );
+        }
+        list.sort();
         let mut bones = Self {
             skeleton,
-            joints,
-            nodes: vec![glb.root.push(named_node("Root"))],
-            blend: character.blend,
+            bones: list,
+            nodes: Vec::new(),
         };
-        for &joint in &bones.joints {
-            // Engines take a dot for a step in a path.
-            let name = bones.skeleton.joints[joint].name.replace('.', "_");
-            let translation = Some(bones.place(joint, Similarity::REST).to_array());
+        let rest = bones.skeleton.pose(None, 0.0);
+        for &bone in &bones.bones {
+            let (position, turn, _) = bones.local(bone, &rest);
+            let (translation, rotation) = (
+                Some(position.to_array()),
+                Some(UnitQuaternion(turn.to_array())),
+            );
             bones.nodes.push(glb.root.push(Node {
                 translation,
-                ..named_node(&name)
+                rotation,
+                ..named_node(&bones.name(bone))
             }));
         }
-        for (joint, node) in bones.joints.iter().zip(&bones.nodes[1..]) {
-            let parent = bones.nodes[bones.bone_of(bones.skeleton.joints[*joint].parent)];
-            glb.root.nodes[parent.value()]
+        for (bone, node) in bones.bones.iter().zip(&bones.nodes) {
+            let parent = match *bone {
+                Bone::Root => continue,
+                Bone::Joint(joint) => bones.bone_of(bones.skeleton.joints[joint].parent),
+                Bone::Squash(joint) => bones.bone_of(Some(joint)),
+            };
+            glb.root.nodes[bones.nodes[parent].value()]
                 .children
                 .get_or_insert_default()
                 .push(*node);
@@ -73,17 +102,62 @@ impl Bones {
         bones
     }
 
+    fn name(&self, bone: Bone) -> String {
+        match bone {
+            Bone::Root => "Root".into(),
+            Bone::Squash(joint) => self.name(Bone::Joint(joint)) + "_squash",
+            Bone::Joint(joint) => {
+                let joint = &self.skeleton.joints[joint];
+                // Engines take a dot for a step in a path.
+                let name = joint.name.replace('.', "_");
+                if joint.repeat == 0 {
+                    name
+                } else {
+                    format!("{name}_{}", joint.repeat + 1)
+                }
+            }
+        }
+    }
+
+    pub fn count(&self) -> usize {
+        self.bones.len()
+    }
+
     /// Its own, or that of the nearest ancestor that has one.
     fn bone_of(&self, joint: Option<usize>) -> usize {
         let mut line = std::iter::successors(joint, |joint| self.skeleton.joints[*joint].parent);
-        line.find_map(|joint| self.joints.binary_search(&joint).ok())
-            .map_or(0, |index| index + 1)
+        line.find_map(|joint| self.bones.binary_search(&Bone::Joint(joint)).ok())
+            .unwrap_or(0)
+    }
+
+    /// The one that moves a joint's own shape.
+    pub fn skinning_bone(&self, joint: usize) -> usize {
+        self.bones
+            .binary_search(&Bone::Squash(joint))
+            .unwrap_or_else(|_| self.bone_of(Some(joint)))
+    }
+
+    /// The node that a prop hangs on, and where that is at rest.
+    pub fn socket(&self, joint: usize) -> (Index<Node>, Vec3) {
+        let bone = self.bone_of(Some(joint));
+        (self.nodes[bone], self.pivot_of(bone))
     }
 
     fn pivot_of(&self, bone: usize) -> Vec3 {
-        bone.checked_sub(1).map_or(Vec3::ZERO, |index| {
-            self.skeleton.joints[self.joints[index]].pivot
-        })
+        match self.bones[bone] {
+            Bone::Root => Vec3::ZERO,
+            Bone::Joint(joint) | Bone::Squash(joint) => self.skeleton.joints[joint].pivot,
+        }
+    }
+
+    /// A squash bone's Y runs along its shape.
+    fn resting_turn(&self, bone: Bone) -> Quat {
+        match bone {
+            Bone::Squash(joint) => {
+                Quat::from_rotation_arc(Vec3::Y, self.skeleton.joints[joint].axis.normalize())
+            }
+            Bone::Root | Bone::Joint(_) => Quat::IDENTITY,
+        }
     }
 
     /// Of a joint's pivot, from its parent bone's.
@@ -102,42 +176,19 @@ impl Bones {
             scale: Some(scale.to_array()),
             ..named_node("Stance")
         });
-        let unbind =
-            |bone| Mat4::from((stance * Affine3A::from_translation(self.pivot_of(bone))).inverse());
+        let unbind = |bone: usize| {
+            let at_rest = Affine3A::from_rotation_translation(
+                self.resting_turn(self.bones[bone]),
+                self.pivot_of(bone),
+            );
+            Mat4::from((stance * at_rest).inverse())
+        };
         (
             top,
             glb.skin(
                 self.nodes.clone(),
                 &(0..self.nodes.len()).map(unbind).collect::<Vec<_>>(),
             ),
-        )
-    }
-
-    /// The four bones that move a point most. A shape's share is its share of the melted surface there.
-    pub fn weights_at(&self, figure: &Figure, point: Vec3) -> ([u16; 4], Vec4) {
-        let gaps: Vec<_> = figure
-            .added()
-            .iter()
-            .map(|shape| shape.distance(point))
-            .collect();
-        let least = gaps.iter().copied().fold(f32::MAX, f32::min);
-        let mut shares: Vec<_> = (0..self.nodes.len().max(4))
-            .map(|bone| (bone as u16, 0.0))
-            .collect();
-        for (shape, gap) in figure.added().iter().zip(gaps) {
-            shares[self.bone_of(Some(shape.joint))].1 +=
-                (self.blend * shape.blend * (least - gap)).exp();
-        }
-        shares.sort_by(|a, b| b.1.total_cmp(&a.1));
-        let strongest = [0, 1, 2, 3].map(|place| {
-            Some(shares[place])
-                .filter(|(_, share)| *share > 0.01 * shares[0].1)
-                .unwrap_or_default()
-        });
-        let weights = Vec4::from(strongest.map(|(_, share)| share));
-        (
-            strongest.map(|(bone, _)| bone),
-            weights / weights.element_sum(),
         )
     }
 
@@ -167,7 +218,7 @@ impl Bones {
             let mut values = [Vec::new(), Vec::new(), Vec::new()];
             let mut last = Quat::IDENTITY;
             for pose in &poses {
-                let (position, turn, scale) = self.local(bone, pose);
+                let (position, turn, scale) = self.local(self.bones[bone], pose);
                 last = turn.normalize() * turn.dot(last).signum();
                 values[0].extend(position.to_array());
                 values[1].extend(last.to_array());
@@ -188,20 +239,29 @@ impl Bones {
         Ok(tracks)
     }
 
-    fn local(&self, bone: usize, pose: &Pose) -> (Vec3, Quat, Vec3) {
-        let body = &pose.key.body;
-        let Some(joint) = bone.checked_sub(1).map(|index| self.joints[index]) else {
-            return (
-                body.position,
-                rotation_from_degrees(body.rotation_deg),
-                body.scale,
-            );
-        };
-        let motion = pose.own[joint];
-        (
-            self.place(joint, motion),
-            motion.turn,
-            Vec3::splat(motion.scale.max(1e-3)),
-        )
+    /// Its position, turn and scale, against its parent.
+    fn local(&self, bone: Bone, pose: &Pose) -> (Vec3, Quat, Vec3) {
+        match bone {
+            Bone::Root => {
+                let body = &pose.key.body;
+                (
+                    body.position,
+                    rotation_from_degrees(body.rotation_deg),
+                    body.scale,
+                )
+            }
+            Bone::Joint(joint) => {
+                let motion = pose.own[joint];
+                (
+                    self.place(joint, motion),
+                    motion.turn,
+                    Vec3::splat(motion.scale.max(1e-3)),
+                )
+            }
+            Bone::Squash(joint) => {
+                let scale = stretching(Vec3::Y, pose.stretches[joint]) * Vec3::ONE;
+                (Vec3::ZERO, self.resting_turn(bone), scale)
+            }
+        }
     }
 }

@@ -1,5 +1,5 @@
-//! The face as decals: one for each eye and mouth that an expression shows. Those that do not show wait shrunk under
-//! the skin, and a morph target for each expression changes them over, which any engine can play.
+//! The face as decals: one for each eye and mouth that an expression shows. Those that do not show wait under
+//! the skin, flattened into lines that not even jelly shows, and a morph target for each expression changes them over, which any engine can play.
 
 use glam::{Vec2, Vec3, Vec3Swizzles, Vec4, vec2};
 
@@ -25,8 +25,8 @@ const SEARCH_SIDE: usize = 128;
 const MOST_CELLS: usize = 6;
 /// How far a decal floats over the skin.
 const LIFT: f32 = 0.003;
-/// Much smaller, and an engine's automatic LODs would take a waiting decal for a speck, and drop it.
-const WAITING_SCALE: f32 = 0.35;
+/// Every other strip of a decal floats this much higher. See [`in_strips`].
+const STRIP_STEP: f32 = 2e-4;
 
 struct Decal {
     feature: usize,
@@ -157,17 +157,26 @@ impl<'a> Face<'a> {
 
     /// `None` where nothing of the face lies on the body.
     pub fn mesh(&self, figure: &Figure, body: &Mesh, budget: usize) -> Option<FaceMesh> {
+        let origin = self.character.face.position;
         let front: Vec<_> = body
             .corners()
+            .map(|corners| corners.map(|corner| corner - origin))
             .filter(|[a, b, c]| (b - a).cross(c - a).z > 0.0)
             .collect();
         let mut shown = Mesh::default();
         let mut owners = Vec::new();
         let mut waiting = Vec::new();
         for (index, decal) in self.decals.iter().enumerate() {
-            let Some(mut mesh) = laid_on(figure, &front, decal, self.cells(budget)) else {
+            let Some(grid) = laid_on(&front, decal, self.cells(budget)) else {
                 continue;
             };
+            let mut mesh = in_strips(&grid, self.cells(budget));
+            mesh.positions.iter_mut().for_each(|point| *point += origin);
+            mesh.normals = mesh
+                .positions
+                .iter()
+                .map(|point| figure.normal(*point))
+                .collect();
             let tile = vec2(
                 (index % self.columns()) as f32,
                 (index / self.columns()) as f32,
@@ -180,10 +189,13 @@ impl<'a> Face<'a> {
             let middle = mesh.positions.iter().sum::<Vec3>() / mesh.positions.len() as f32;
             let inward = -mesh.normals.iter().sum::<Vec3>().normalize_or(Vec3::Z);
             let den = middle + inward * 0.25 * decal.size.max_element();
+            // The line is long, and its vertices lie apart, so that an engine's automatic LODs keep them all.
+            let along = Vec3::X * 0.5 * decal.size.x;
+            let count = mesh.positions.len();
+            let stagger = Vec3::Y * STRIP_STEP * index as f32;
             waiting.extend(
-                mesh.positions
-                    .iter()
-                    .map(|point| den + (point - middle) * WAITING_SCALE),
+                (0..count)
+                    .map(|vertex| den + stagger + along * (vertex as f32 / count as f32 - 0.5)),
             );
             owners.resize(waiting.len(), decal);
             shown.append(&mesh);
@@ -212,6 +224,21 @@ impl<'a> Face<'a> {
     }
 }
 
+/// An engine's automatic LODs see only the rest pose, and would simplify a waiting decal away. They leave a mesh's
+/// borders alone, so each row of a decal is a strip of its own, with every vertex on its border.
+fn in_strips(grid: &Mesh, cells: usize) -> Mesh {
+    let mut strips = Mesh::default();
+    for (row, triangles) in grid.triangles.chunks(2 * cells).enumerate() {
+        let mut strip = grid.part(triangles);
+        strip
+            .positions
+            .iter_mut()
+            .for_each(|point| point.z += STRIP_STEP * (row % 2) as f32);
+        strips.append(&strip);
+    }
+    strips
+}
+
 /// The foremost of the triangles at a place, if any is there.
 fn depth_at(triangles: &[[Vec3; 3]], at: Vec2) -> Option<f32> {
     let depth = |corners: &[Vec3; 3]| {
@@ -228,7 +255,7 @@ fn depth_at(triangles: &[[Vec3; 3]], at: Vec2) -> Option<f32> {
 }
 
 /// A grid that floats just clear of the body's own triangles, which at a low budget are far from the true surface.
-fn laid_on(figure: &Figure, front: &[[Vec3; 3]], decal: &Decal, cells: usize) -> Option<Mesh> {
+fn laid_on(front: &[[Vec3; 3]], decal: &Decal, cells: usize) -> Option<Mesh> {
     const CHECKS: usize = 4;
     let is_near = |corners: &&[Vec3; 3]| {
         let [a, b, c] = corners.map(|corner| corner.xy() - decal.low);
@@ -246,7 +273,7 @@ fn laid_on(figure: &Figure, front: &[[Vec3; 3]], decal: &Decal, cells: usize) ->
     let mut mesh = Mesh::default();
     for (index, depth) in depths.iter().enumerate() {
         let point = (decal.low + share(index) * decal.size).extend(depth.unwrap_or(rearmost));
-        mesh.add_vertex(point, figure.normal(point));
+        mesh.add_vertex(point, Vec3::Z);
         mesh.uvs.push(share(index).with_y(1.0 - share(index).y));
     }
     let row = cells as u32 + 1;

@@ -3,23 +3,25 @@
 mod bake;
 mod bones;
 mod face;
+mod look;
+mod piece;
 mod surface;
 mod unwrap;
+mod weights;
 
 use anyhow::{Result, ensure};
-use glam::{Affine3A, Vec3, Vec4};
+use glam::{Affine3A, Vec3};
 use gltf::json::{
-    Index, Material, Node,
-    animation::Property,
-    material::{AlphaMode, EmissiveFactor, StrengthFactor},
+    Index, Material, Node, animation::Property, material::AlphaMode, mesh::Primitive,
     validation::Checked::Valid,
 };
 use serde_json::{json, value::to_raw_value};
 
 use self::{
-    bake::SurfacePoints,
     bones::Bones,
     face::{Face, FaceMesh, MOST_EXPRESSIONS},
+    piece::{Piece, Shell},
+    weights::Weigher,
 };
 use super::NOTHING_TO_EXPORT;
 use crate::{
@@ -29,21 +31,13 @@ use crate::{
         glb::{Glb, dielectric, named_node},
     },
     job::Progress,
-    material::character::{Figure, Shape},
-    picture::{
-        Image, color,
-        write::{self, Format},
-    },
+    material::character::Figure,
+    picture::write::{self, Format},
     preset::{Character, Clip},
     scene::Scene,
 };
 
-/// Of the usual finish, and of the matte, glossy, metal and glowing ones.
-const ROUGHNESS: f32 = 0.5;
-const FINISH_ROUGHNESS: Vec4 = Vec4::new(0.95, 0.15, 0.25, 0.8);
-
 pub fn glb(scene: &Scene, character: &Character, progress: &Progress) -> Result<Vec<u8>> {
-    let figure = Figure::at_rest(character);
     let budget = scene.preset.engine.triangles as usize;
     let face = Face::new(scene, character);
     if character.expressions.len() > MOST_EXPRESSIONS {
@@ -51,66 +45,95 @@ pub fn glb(scene: &Scene, character: &Character, progress: &Progress) -> Result<
             "a glTF gets {MOST_EXPRESSIONS} of the expressions, first those that clips use"
         ));
     }
-    let for_body = budget
+    let for_shells = budget
         .saturating_sub(face.triangle_count(budget))
         .max(budget / 2);
-    let surface = surface::surface(&figure, for_body, &progress.span(0.0, 0.4))?;
-    ensure!(!surface.triangles.is_empty(), NOTHING_TO_EXPORT);
-    let body = unwrap::unwrapped(&surface, bake::BLEED / bake::SIDE as f32);
-    let face_mesh = face.mesh(&figure, &surface, budget);
-    let count = body.triangles.len()
-        + face_mesh
-            .as_ref()
-            .map_or(0, |mesh| mesh.shown.triangles.len());
+    let shells = shells(character, for_shells, &progress.span(0.0, 0.4))?;
+    ensure!(!shells.is_empty(), NOTHING_TO_EXPORT);
+    let body = shells.first().filter(|(piece, _)| piece.is_body());
+    let face_mesh = body.and_then(|(piece, shell)| {
+        Some((
+            &piece.figure,
+            face.mesh(&piece.figure, &shell.welded, budget)?,
+        ))
+    });
+    let meshes = shells
+        .iter()
+        .map(|(_, shell)| &shell.mesh)
+        .chain(face_mesh.iter().map(|(_, face)| &face.shown));
+    let count: usize = meshes.map(|mesh| mesh.triangles.len()).sum();
     if count > budget {
         progress.notice(format!(
             "its pieces and expressions need {count} triangles, and not {budget}"
         ));
     }
 
-    let mut builder = Builder::new(character, &figure, &body);
-    let material = body_material(&mut builder.glb, character, &figure, &body)?;
-    progress.report(0.8)?;
-    let mut nodes = vec![builder.top, builder.add_body(body, material)];
+    let mut builder = Builder::new(character, &shells);
+    for (index, (piece, shell)) in shells.iter().enumerate() {
+        progress.report(0.4 + 0.4 * index as f32 / shells.len() as f32)?;
+        let material = look::add_material(&mut builder.glb, character, piece, shell)?;
+        match piece.joint {
+            None => builder.add_skinned(piece, shell, material),
+            Some(joint) => builder.add_prop(piece, shell, material, joint),
+        }
+    }
     let face_node = face_mesh
-        .map(|mesh| builder.add_face(&face, mesh))
+        .map(|(figure, mesh)| builder.add_face(figure, &face, mesh))
         .transpose()?;
-    nodes.extend(face_node);
 
-    let Builder { mut glb, bones, .. } = builder;
+    let Builder {
+        mut glb,
+        bones,
+        top_nodes,
+        ..
+    } = builder;
     let frame_share = bones.frame_share(&character.clips, progress);
     for (index, clip) in character.clips.iter().enumerate() {
-        let mut tracks = bones.tracks(
-            clip,
-            frame_share,
-            &progress.span(0.8, 1.0).part(index, character.clips.len()),
-        )?;
-        tracks.extend(
-            face_node
-                .filter(|_| !face.expressions.is_empty())
-                .map(|node| expression_track(&face, clip, node)),
-        );
+        let part = progress.span(0.8, 1.0).part(index, character.clips.len());
+        let mut tracks = bones.tracks(clip, frame_share, &part)?;
+        let changing = face_node.filter(|_| !face.expressions.is_empty());
+        tracks.extend(changing.map(|node| expression_track(&face, clip, node)));
         glb.animation(&clip.name, json!({ "looped": clip.looped }), tracks)?;
     }
-    glb.finish_scene(nodes)
+    glb.finish_scene(top_nodes)
 }
 
-struct Builder<'a> {
-    figure: &'a Figure,
+/// The last piece is made first, and each hands what it does not use of the budget on toward the body.
+fn shells(
+    character: &Character,
+    mut budget: usize,
+    progress: &Progress,
+) -> Result<Vec<(Piece, Shell)>> {
+    let mut pieces = piece::pieces(character, &Figure::at_rest(character));
+    let (mut shells, count) = (Vec::new(), pieces.len());
+    while let Some(piece) = pieces.pop() {
+        let share = piece.claim() / (piece.claim() + pieces.iter().map(Piece::claim).sum::<f32>());
+        let part = progress.part(count - 1 - pieces.len(), count);
+        if let Some(shell) = piece.shell((budget as f32 * share) as usize, &part)? {
+            budget = budget.saturating_sub(shell.mesh.triangles.len());
+            shells.insert(0, (piece, shell));
+        }
+    }
+    Ok(shells)
+}
+
+struct Builder {
     glb: Glb,
     bones: Bones,
+    weigher: Weigher,
     /// The character's own transform, with its feet at y = 0.
     stance: Affine3A,
-    top: Index<Node>,
+    top_nodes: Vec<Index<Node>>,
     skin: Index<gltf::json::Skin>,
+    /// The mesh of the last prop, which holds what is inside it.
+    last_prop: Option<Index<Node>>,
 }
 
-impl<'a> Builder<'a> {
-    fn new(character: &Character, figure: &'a Figure, body: &Mesh) -> Self {
+impl Builder {
+    fn new(character: &Character, shells: &[(Piece, Shell)]) -> Self {
         let placed = character.body.matrix();
-        let lowest = body
-            .positions
-            .iter()
+        let points = shells.iter().flat_map(|(_, shell)| &shell.mesh.positions);
+        let lowest = points
             .map(|point| placed.transform_point3(*point).y)
             .fold(f32::MAX, f32::min);
         let stance = Affine3A::from_translation(Vec3::NEG_Y * lowest) * placed;
@@ -118,12 +141,13 @@ impl<'a> Builder<'a> {
         let bones = Bones::new(character, &mut glb);
         let (top, skin) = bones.bind(&mut glb, stance);
         Self {
-            figure,
             glb,
+            weigher: Weigher::new(character, &bones),
             bones,
             stance,
-            top,
+            top_nodes: vec![top],
             skin,
+            last_prop: None,
         }
     }
 
@@ -135,17 +159,18 @@ impl<'a> Builder<'a> {
     }
 
     /// The mesh's own positions give its weights, and `positions` are stored.
-    fn primitive(
+    fn skinned(
         &mut self,
+        figure: &Figure,
         mesh: Mesh,
         positions: &[Vec3],
-        material: Material,
-    ) -> gltf::json::mesh::Primitive {
-        let (joints, weights): (Vec<_>, Vec<_>) = mesh
+        material: Index<Material>,
+    ) -> Primitive {
+        let weights = mesh
             .positions
             .iter()
-            .map(|point| self.bones.weights_at(self.figure, *point))
-            .unzip();
+            .map(|point| self.weigher.weights_at(figure, *point));
+        let (joints, weights): (Vec<_>, Vec<_>) = weights.unzip();
         let for_normals = self.stance.matrix3.inverse().transpose();
         let normals = mesh
             .normals
@@ -158,30 +183,76 @@ impl<'a> Builder<'a> {
             ..mesh
         });
         self.glb.bind(&mut primitive, &joints, &weights);
-        primitive.material = Some(self.glb.root.push(material));
+        primitive.material = Some(material);
         primitive
     }
 
-    fn add_body(&mut self, body: Mesh, material: Material) -> Index<Node> {
-        let positions = body.positions.clone();
-        let primitive = self.primitive(body, &positions, material);
-        let mesh = Some(self.glb.mesh(Some("Skin".into()), vec![primitive]));
-        self.glb.root.push(Node {
-            mesh,
+    fn add_skinned_node(&mut self, name: &str, mesh: Index<gltf::json::Mesh>) -> Index<Node> {
+        let node = self.glb.root.push(Node {
+            mesh: Some(mesh),
             skin: Some(self.skin),
-            ..named_node("Skin")
-        })
+            ..named_node(name)
+        });
+        self.top_nodes.push(node);
+        node
     }
 
-    fn add_face(&mut self, face: &Face, mesh: FaceMesh) -> Result<Index<Node>> {
+    fn add_skinned(&mut self, piece: &Piece, shell: &Shell, material: Index<Material>) {
+        let mut primitive = self.skinned(
+            &piece.figure,
+            shell.mesh.clone(),
+            &shell.mesh.positions,
+            material,
+        );
+        let stood = |tangent: &glam::Vec4| {
+            self.stance
+                .transform_vector3(tangent.truncate())
+                .normalize_or(Vec3::X)
+                .extend(tangent.w)
+        };
+        let tangents: Vec<_> = shell.tangents.iter().map(stood).collect();
+        self.glb.add_tangents(&mut primitive, &tangents);
+        let mesh = self.glb.mesh(Some(piece.name.clone()), vec![primitive]);
+        self.add_skinned_node(&piece.name, mesh);
+    }
+
+    /// Its origin is its joint's pivot, so that another mesh can take its place.
+    fn add_prop(&mut self, piece: &Piece, shell: &Shell, material: Index<Material>, joint: usize) {
+        let (bone, pivot) = self.bones.socket(joint);
+        let mut primitive = self.glb.primitive(
+            &shell
+                .mesh
+                .clone()
+                .transformed(Affine3A::from_translation(-pivot)),
+        );
+        self.glb.add_tangents(&mut primitive, &shell.tangents);
+        primitive.material = Some(material);
+        let mesh = Some(self.glb.mesh(Some(piece.name.clone()), vec![primitive]));
+        let node = self.glb.root.push(Node {
+            mesh,
+            ..named_node(&piece.name)
+        });
+        let holder = self
+            .last_prop
+            .replace(node)
+            .filter(|_| piece.is_inside)
+            .unwrap_or(bone);
+        self.glb.root.nodes[holder.value()]
+            .children
+            .get_or_insert_default()
+            .push(node);
+    }
+
+    fn add_face(&mut self, figure: &Figure, face: &Face, mesh: FaceMesh) -> Result<Index<Node>> {
         let texture = self
             .glb
             .texture(&write::to_bytes(&face.picture(), Format::Png, true)?);
         let material = Material {
             alpha_mode: Valid(AlphaMode::Blend),
-            ..dielectric("Face", ROUGHNESS, Some(texture))
+            ..dielectric("Face", look::ROUGHNESS, Some(texture))
         };
-        let mut primitive = self.primitive(mesh.shown, &mesh.at_rest, material);
+        let material = self.glb.add_material(material)?;
+        let mut primitive = self.skinned(figure, mesh.shown, &mesh.at_rest, material);
         let at_rest = self.stood(&mesh.at_rest);
         for positions in &mesh.in_expressions {
             let shifts: Vec<_> = self
@@ -196,53 +267,8 @@ impl<'a> Builder<'a> {
         let names: Vec<_> = face.expressions.iter().map(|(name, _)| name).collect();
         self.glb.root.meshes[mesh.value()].extras =
             Some(to_raw_value(&json!({ "targetNames": names }))?);
-        Ok(self.glb.root.push(Node {
-            mesh: Some(mesh),
-            skin: Some(self.skin),
-            ..named_node("Face")
-        }))
+        Ok(self.add_skinned_node("Face", mesh))
     }
-}
-
-fn body_material(
-    glb: &mut Glb,
-    character: &Character,
-    figure: &Figure,
-    body: &Mesh,
-) -> Result<Material> {
-    let points = SurfacePoints::new(figure, body);
-    let mut texture =
-        |picture: Image| write::to_bytes(&picture, Format::Png, false).map(|png| glb.texture(&png));
-    let color_at = |point| (figure.color(point) * character.tint).min(Vec3::ONE);
-    let finish_at = |point| figure.blended(point, Shape::finish_shares);
-    let mut material = dielectric("Skin", ROUGHNESS, Some(texture(points.picture(color_at))?));
-    let used: Vec4 = figure.shapes.iter().map(Shape::finish_shares).sum();
-    if used != Vec4::ZERO {
-        // These are numbers and not colours, so the file's curve is undone beforehand.
-        let numbers = |point| {
-            let finish = finish_at(point);
-            Vec3::new(
-                1.0,
-                ROUGHNESS + finish.dot(FINISH_ROUGHNESS - ROUGHNESS),
-                finish.z,
-            )
-            .map(color::decode)
-        };
-        let pbr = &mut material.pbr_metallic_roughness;
-        pbr.metallic_roughness_texture = Some(texture(
-            points
-                .picture(numbers)
-                .shrunk(bake::SIDE / 2, bake::SIDE / 2),
-        )?);
-        (pbr.metallic_factor, pbr.roughness_factor) = (StrengthFactor(1.0), StrengthFactor(1.0));
-    }
-    if used.w > 0.0 {
-        material.emissive_texture = Some(texture(
-            points.picture(|point| color_at(point) * finish_at(point).w),
-        )?);
-        material.emissive_factor = EmissiveFactor([1.0; 3]);
-    }
-    Ok(material)
 }
 
 fn expression_track(face: &Face, clip: &Clip, node: Index<Node>) -> Track {

@@ -142,7 +142,24 @@ pub fn surface(figure: &Figure, budget: usize, progress: &Progress) -> Result<Me
     {
         *position -= *normal * SAG_MADE_GOOD * sum / count;
     }
+    soften_creases(&mut mesh);
     Ok(mesh)
+}
+
+/// Vertices fall on either side of a tight join by chance, and their true normals would shade it with teeth. Where a
+/// normal is far from those of its triangles, it takes theirs, and the normal map makes up the rest.
+fn soften_creases(mesh: &mut Mesh) {
+    let mut around = vec![Vec3::ZERO; mesh.positions.len()];
+    for (triangle, [a, b, c]) in mesh.triangles.iter().zip(mesh.corners()) {
+        triangle
+            .iter()
+            .for_each(|vertex| around[*vertex as usize] += (b - a).cross(c - a));
+    }
+    for (normal, around) in mesh.normals.iter_mut().zip(around) {
+        let around = around.normalize_or(*normal);
+        let share = crate::cubemap::generate::smoothstep(0.1, 0.3, normal.distance(around));
+        *normal = normal.lerp(around, share).normalize_or(around);
+    }
 }
 
 /// Simplifying can fold two triangles back to back, which enclose nothing.
