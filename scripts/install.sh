@@ -74,6 +74,17 @@ need_node() {
     PATH=$root/tests/clients/node_modules/.bin:$PATH
 }
 
+# Names, in $BLENDER_PYTHON, a Python that has Blender as a module. The first Blender with dispersion needs Python 3.13.
+need_blender() {
+    local home=$target/blender
+    export BLENDER_PYTHON=$home/bin/python
+    if [[ ! -d $home ]]; then
+        echo "Installing: Python 3.13 from conda-forge, and Blender, into $home" >&2
+        micromamba create --quiet --yes --prefix "$home" --channel conda-forge python=3.13 pip
+    fi
+    "$BLENDER_PYTHON" -m pip install --quiet --disable-pip-version-check --root-user-action=ignore 'bpy==5.3.*'
+}
+
 # Puts Godot 4 and an HLSL compiler first on the PATH. Debian 12's own are too old, so those of a later Debian are
 # unpacked under target/ and started through their own C library. The system's packages and drivers stay as they are.
 need_engine_tools() {

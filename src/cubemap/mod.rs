@@ -11,7 +11,7 @@ pub mod generate;
 pub mod grade;
 pub mod key_light;
 mod ktx1_file;
-mod ktx2_file;
+pub mod ktx2_file;
 pub mod lamps;
 pub mod layout;
 #[cfg(test)]

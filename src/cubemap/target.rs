@@ -48,12 +48,12 @@ impl Target {
             Self::Unity => {
                 "Set the texture's Shape to Cube and Mapping to 6 Frames Layout. Not tried in Unity."
             }
-            Self::Godot => "Use it as the Panorama of a PanoramaSkyMaterial. Not tried in Godot.",
+            Self::Godot => "Use it as the Panorama of a PanoramaSkyMaterial. Tried in Godot 4.6.",
             Self::Three => {
                 "Load the faces with HDRCubeTextureLoader, or CubeTextureLoader for PNG. Tried in three.js."
             }
             Self::Bevy => {
-                "Load it as a cube image. A sky also gets a _diffuse file, for EnvironmentMapLight. Not tried in Bevy."
+                "Load it as a cube image. A sky also gets a _diffuse file, for EnvironmentMapLight. Tried in Bevy 0.19."
             }
             Self::Unreal => {
                 "Drag it into the Content Browser, which makes a Texture Cube. Not tried in Unreal."

@@ -22,6 +22,8 @@ choice! {
         Unity = "Unity",
         /// Godot 4 shaders, materials and a scene
         Godot = "Godot",
+        /// A Rust module for Bevy 0.19, with a plugin, a material and its maps
+        Bevy = "Bevy",
         /// A viewer for a web page, and materials for three.js
         Three = "Web",
         /// One GLB with standard materials
@@ -39,6 +41,8 @@ pub struct Abilities {
     pub shows_editor_view: bool,
     /// Whether it has a reflection probe that our shaders are not allowed to read.
     pub hides_its_probe: bool,
+    /// Whether it imports a GLB without an add-on.
+    pub reads_gltf: bool,
 }
 
 /// How an engine keeps a texture on the GPU.
@@ -74,7 +78,13 @@ pub trait ForEngines {
     }
 
     /// What an engine that runs shaders needs to draw it. `stem` starts its files' names.
-    fn engine_form(&self, scene: &Scene, stem: &str, progress: &Progress) -> Result<EngineForm>;
+    fn engine_form(
+        &self,
+        scene: &Scene,
+        stem: &str,
+        engine: Abilities,
+        progress: &Progress,
+    ) -> Result<EngineForm>;
 
     /// As a GLB of standard materials. The first look is the preset's own.
     fn glb(&self, scene: &Scene, looks: &[ColorVariant], progress: &Progress) -> Result<Vec<u8>>;
@@ -133,6 +143,34 @@ pub struct EngineForm {
     pub own: serde_json::Value,
     /// For a subject that a web page traces at rest.
     pub tracer: Option<PageTracer>,
+    /// For a subject of many meshes, in place of `mesh`.
+    pub assembly: Option<Assembly>,
+}
+
+/// Stones that our shader draws, in a setting that the engine's own materials draw. Lengths are in metres.
+pub struct Assembly {
+    /// A GLB, and the same as plain meshes for an engine that reads no glTF. Loose stones have neither.
+    pub setting_glb: Option<Vec<u8>>,
+    pub setting: Vec<PlainMesh>,
+    /// The stones' meshes, each of radius 1.
+    pub shapes: Vec<Mesh>,
+    pub gems: Vec<AssembledGem>,
+}
+
+pub struct PlainMesh {
+    pub mesh: Mesh,
+    pub color: Vec3,
+    pub metallic: f32,
+    pub roughness: f32,
+}
+
+/// All the stones of one gem and one shape. They share a material.
+pub struct AssembledGem {
+    pub look: ColorVariant,
+    pub shape: usize,
+    /// The value of the property `shape_row`, which tells the shader where this shape's facets are in its grid.
+    pub shape_row: usize,
+    pub places: Vec<DAffine3>,
 }
 
 /// The editor's tracer for a web page. Its snippets have `tracer.glsl`, which supplies `host`.
@@ -148,7 +186,8 @@ pub struct PageTracer {
 pub struct EngineShader {
     /// What follows the technique's portable source: constants, and the functions that snippets call.
     pub wgsl: String,
-    /// `three.glsl`, `godot.gdshader` and `unity.hlsl`, each of which extends that engine's wrapper.
+    /// `three.glsl`, `godot.gdshader` and `unity.hlsl`, each of which extends that engine's wrapper, and `drawn.wgsl`
+    /// for the engines that speak WGSL.
     /// Any file in an engine's `mesh` folder can be replaced by one of the same name.
     pub snippets: &'static [Template],
     /// The WGSL signatures of functions that the snippets supply.
@@ -163,8 +202,10 @@ pub struct EngineShader {
     pub images: Vec<ImageNeed>,
     pub grids: Vec<Grid>,
     pub tables: Vec<Table>,
-    /// Textures of exact numbers that its own script makes. `three-nodes.wgsl` reads them as grids.
+    /// Textures of exact numbers that its own script makes. `drawn.wgsl` reads them as grids.
     pub own_grids: &'static [&'static str],
+    /// The one slot that is exported, as the environment, where the material lists more for another engine.
+    pub only_map: Option<MapRole>,
     /// The light that replaces the lower half of the environment, for a subject that stands on a lit ground.
     pub floor_light: Option<Vec3>,
 }
@@ -260,8 +301,8 @@ pub struct Table {
 /// A further file. Templates find its name in `files`, and for Unity its GUID in `guids`, by `key`.
 pub struct Companion {
     pub key: &'static str,
-    /// The one engine that gets it, as for a script in that engine's language. `None` gives it to all.
-    pub only_for: Option<Engine>,
+    /// The engines that get it, as for a script in one engine's language.
+    pub only_for: &'static [Engine],
     pub name: String,
     /// Taken where another export in the folder has `name`.
     pub spare_name: Option<String>,

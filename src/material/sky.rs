@@ -139,7 +139,7 @@ impl ForEngines for Sky {
         &[]
     }
 
-    fn engine_form(&self, _: &Scene, _: &str, _: &Progress) -> Result<EngineForm> {
+    fn engine_form(&self, _: &Scene, _: &str, _: Abilities, _: &Progress) -> Result<EngineForm> {
         bail!(NO_MATERIAL)
     }
 

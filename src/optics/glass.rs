@@ -19,6 +19,11 @@ const PEARL_METAL: f32 = 0.45;
 /// About how far light travels in a stone before it leaves, in radii.
 const GLOW_DEPTH: f32 = 1.5;
 
+/// Light goes about two radii through a stone. The base colour stands for this many of them, so that a reader which
+/// knows nothing of volumes still shows the gem's colour, and the volume takes the rest.
+const IN_BASE_COLOR: f32 = 1.5;
+const IN_VOLUME: f32 = 0.5;
+
 /// Adds the material, and returns its place.
 /// The stone's radius is given in its mesh's units and in the scene's. `color` is that of light which has gone so far.
 pub fn add_glass(
@@ -76,8 +81,8 @@ pub fn add_glass(
         }),
         volume: Some(khr::Volume {
             thickness_factor: khr::ThicknessFactor(on_mesh),
-            attenuation_distance: khr::AttenuationDistance(in_scene),
-            attenuation_color: khr::AttenuationColor(color.to_array()),
+            attenuation_distance: khr::AttenuationDistance((IN_BASE_COLOR + IN_VOLUME) * in_scene),
+            attenuation_color: khr::AttenuationColor(color.powf(IN_VOLUME).to_array()),
             ..khr::Volume::default()
         }),
         emissive_strength: (strength > 1.0).then_some(khr::EmissiveStrength {
@@ -90,8 +95,11 @@ pub fn add_glass(
     material.extensions = Some(extensions);
     material.emissive_factor = EmissiveFactor((emitted / strength).to_array());
     let pbr = &mut material.pbr_metallic_roughness;
-    pbr.base_color_factor =
-        PbrBaseColorFactor(body.lerp(Vec3::ONE, clearness).extend(1.0).to_array());
+    pbr.base_color_factor = PbrBaseColorFactor(
+        body.lerp(color.powf(IN_BASE_COLOR), clearness)
+            .extend(1.0)
+            .to_array(),
+    );
     pbr.metallic_factor = StrengthFactor(PEARL_METAL * effects.pearl);
     Ok(glb.add_material(material)?.value() as u32)
 }

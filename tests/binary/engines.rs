@@ -34,7 +34,7 @@ fn names_and_notes_stay_text() {
         "(version: 1, name: {TEXT}, notes: {TEXT}, engine: (variants: [(name: {TEXT})]), material: Kirby(({motion})))"
     );
     fs::write(desk.path("a.ron"), preset).unwrap();
-    for engine in ["unity", "godot", "three", "gltf"] {
+    for engine in ["unity", "godot", "bevy", "three", "gltf"] {
         let listing = String::from_utf8(
             desk.run(&format!("export a.ron --to {engine} -o {engine}"))
                 .stdout,
@@ -65,6 +65,9 @@ fn names_and_notes_stay_text() {
                             .contains(TEXT)
                     );
                     assert!(name != "data.js" || !text.contains("</script>"));
+                }
+                "mod.rs" => {
+                    assert!(text.contains(TEXT) && !text.replace(TEXT, "").contains("INJECTED"))
                 }
                 name if name.ends_with(".glb") => assert!(text.contains(TEXT)),
                 _ => assert!(!text.contains("INJECTED"), "{path:?}"),

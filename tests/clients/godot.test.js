@@ -3,11 +3,10 @@
 // GODOT_CASES narrows them to the names that match it.
 
 import assert from 'node:assert/strict';
-import { spawnSync } from 'node:child_process';
 import { copyFileSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { test } from 'node:test';
-import { ELABORATE, glisten, here, pixelsOf, psnr, shrunk, WITH_EFFECTS, writeSky } from './support.js';
+import { ELABORATE, glisten, godot, here, pixelsOf, psnr, shrunk, WITH_EFFECTS, writeSky } from './support.js';
 
 const renderers = process.env.GODOT_RENDERERS?.split(',');
 const SIDE = 192;
@@ -180,15 +179,6 @@ const ALL_CASES = [
 ];
 const CASES = ALL_CASES.filter(({ name, quick }) => (quick || renderers) && new RegExp(process.env.GODOT_CASES ?? '').test(name));
 
-/** Runs Godot on the project, and fails on any error that it prints. */
-function godot(flags) {
-  const homes = Object.fromEntries(['DATA', 'CONFIG', 'CACHE'].map((kind) => [`XDG_${kind}_HOME`, resolve('home')]));
-  const command = ['--auto-servernum', 'godot', '--audio-driver', 'Dummy', '--path', 'project', ...flags];
-  const { status, stdout, stderr, error } = spawnSync('xvfb-run', command, { encoding: 'utf8', env: { ...process.env, ...homes }, timeout: 3e6 });
-  if (status !== 0 || /ERROR/.test(stdout + stderr)) throw error ?? new Error(stdout + stderr);
-  return stdout;
-}
-
 /** @type {Map<Case, Buffer>} */
 const ourPictures = new Map();
 
@@ -242,9 +232,9 @@ const shots = CASES.map(({ of, shot }) => ({ scene: `res://${of}/${EXPORTS[of][0
 writeFileSync('project/shots.json', JSON.stringify(shots));
 glisten('export sprout --to gltf -o project/rigged');
 copyFileSync(here('play.gd'), 'project/play.gd');
-godot(['--headless', '--import']);
+godot('project', ['--headless', '--import']);
 
-const played = godot(['--headless', '--script', 'play.gd']).match(/^\{.*$/gm).map((line) => JSON.parse(line));
+const played = godot('project', ['--headless', '--script', 'play.gd']).match(/^\{.*$/gm).map((line) => JSON.parse(line));
 
 test("Godot plays a GLB's clip, with its expression", () => {
   const [start, raised] = played;
@@ -276,7 +266,7 @@ for (const renderer of renderers ?? ['gl_compatibility']) {
   test(`Godot's ${renderer} renderer`, async (suite) => {
     const folder = resolve(process.env.KEEP ?? '', renderer);
     mkdirSync(folder, { recursive: true });
-    const printed = godot(['--rendering-method', renderer, '--resolution', '64x64', '--script', 'photograph.gd', '--', folder]);
+    const printed = godot('project', ['--rendering-method', renderer, '--resolution', '64x64', '--script', 'photograph.gd', '--', folder]);
     // Godot falls back to another renderer without an error.
     assert.ok(printed.includes(BANNERS[renderer]), printed);
     for (const [index, one] of CASES.entries()) {

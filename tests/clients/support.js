@@ -1,6 +1,6 @@
 // Running Glisten, and a browser that sees its output on localhost.
 
-import { execFileSync } from 'node:child_process';
+import { execFileSync, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { copyFileSync, existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
@@ -24,6 +24,19 @@ process.on('exit', () => rmSync(desk, { recursive: true }));
  */
 export function glisten(line, settings = []) {
   return execFileSync(binary, [...line.split(' '), ...settings.flatMap((setting) => ['--set', setting])], { stdio: 'pipe', encoding: 'utf8' });
+}
+
+/**
+ * Runs Godot on a project, and fails on any error that it prints.
+ * @param {string} project
+ * @param {string[]} flags
+ */
+export function godot(project, flags) {
+  const homes = Object.fromEntries(['DATA', 'CONFIG', 'CACHE'].map((kind) => [`XDG_${kind}_HOME`, join(desk, 'home')]));
+  const command = ['--auto-servernum', 'godot', '--audio-driver', 'Dummy', '--path', project, ...flags];
+  const { status, stdout, stderr, error } = spawnSync('xvfb-run', command, { encoding: 'utf8', env: { ...process.env, ...homes }, timeout: 3e6 });
+  if (status !== 0 || /ERROR/.test(stdout + stderr)) throw error ?? new Error(stdout + stderr);
+  return stdout;
 }
 
 /** Settings that give `sprout` the shapes, blends and finishes that need the longer shader. */
@@ -68,6 +81,19 @@ export function shrunk(large, side, factor) {
     }
     return Math.round(255 * (sum / factor ** 2) ** (1 / 2.2));
   });
+}
+
+/**
+ * The mean red, green and blue of a square round a pixel.
+ * @param {Buffer} pixels
+ * @param {number} width
+ * @param {number[]} at
+ * @param {number} reach
+ */
+export function meanColor(pixels, width, [x, y], reach) {
+  const side = 2 * reach + 1;
+  const starts = Array.from({ length: side * side }, (_, tap) => 4 * ((y - reach + Math.floor(tap / side)) * width + x - reach + (tap % side)));
+  return [0, 1, 2].map((channel) => starts.reduce((sum, start) => sum + pixels[start + channel], 0) / starts.length);
 }
 
 /**

@@ -25,10 +25,12 @@ const CASES = [
   ['smooth', 'opal', [VARIANT, ...SMALL]],
   ['traced', 'traced-ruby', [VARIANT, ...SMALL]],
   ['character', 'drizzle', [VARIANT, ...OF_SCENE]],
-  ['jelly', 'jelly', []],
+  ['jelly', 'jelly', [VARIANT]],
+  ['ring', 'halo', ['material.stone_environment.export_size=8']],
 ];
 
 const RGBA_FLOAT = 20;
+const URP_LIT = '933532a4fcc9baf4fa0491de14d08ed7';
 /** Those that our own code asks about. */
 const KEYWORDS = ['_GBUFFER_NORMALS_OCT', '_CASTING_PUNCTUAL_LIGHT_SHADOW'];
 
@@ -123,7 +125,7 @@ for (const [name, preset, settings] of CASES) {
     assert.ok([...byGuid.values()].every((file) => files.includes(file)));
     for (const file of [...ending('.mat'), ...ending('.prefab')]) {
       const guids = [...text(file).matchAll(/guid: (\w+)/g)].map((match) => match[1]);
-      assert.ok(documents(file).length > 0 && guids.every((guid) => byGuid.has(guid) || guid.startsWith('0000000000000000')), file);
+      assert.ok(documents(file).length > 0 && guids.every((guid) => byGuid.has(guid) || guid.startsWith('0000000000000000') || guid === URP_LIT), file);
     }
     ending('.shader').forEach(compile);
     ending('.shader').forEach(checkPipeline);

@@ -67,8 +67,8 @@ fn tinted_by(p: CharacterParams, color: vec3f, travel: f32) -> vec3f {
 // A shader cannot see a game's scene, so the jelly looks out on a room that is bright toward the light and below.
 fn room_behind(p: CharacterParams, outward: vec3f, facing: vec3f, to_light: vec3f) -> vec3f {
     let floor_light = smoothstep(-0.25, 0.75, outward.y);
-    let lamp = smoothstep(0.0, 0.9, -dot(facing, to_light));
-    return p.jelly_backlight * (0.32 + 0.4 * floor_light + 0.55 * lamp);
+    let lamp = smoothstep(-0.45, 0.6, -dot(facing, to_light));
+    return p.jelly_backlight * (0.55 + 0.55 * floor_light + 0.7 * lamp);
 }
 
 fn jelly_light(p: CharacterParams, met: Touch, color: vec3f, to_light: vec3f) -> JellyLight {
@@ -76,7 +76,7 @@ fn jelly_light(p: CharacterParams, met: Touch, color: vec3f, to_light: vec3f) ->
     const BEHIND = 2.0;
     const START = 0.002;
     // Even a thin edge has some colour, or it would be lost against a white page.
-    const SKIN_DEPTH = 0.25;
+    const SKIN_DEPTH = 0.35;
     let inward = refract(met.incident, met.normal, 1.0 / p.jelly_ior);
     look_along(met.point, inward);
     let thickness = jelly_thickness(met.point, inward, p.blend);

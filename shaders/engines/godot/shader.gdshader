@@ -100,6 +100,12 @@ vec4 {{ table.name }}(int i) {
 }
 
 {% endfor %}
+{% if assembly %}
+float first_table_row() {
+    return shape_row;
+}
+
+{% endif %}
 {% include "core.txt" %}
 
 {% block stages %}{% endblock %}

@@ -121,6 +121,12 @@ float4 {{ table.name }}(int i) {
 }
 
 {% endfor %}
+{% if assembly %}
+float first_table_row() {
+    return _ShapeRow;
+}
+
+{% endif %}
 {% include "core.txt" %}
 
 float3 chosen_to_light() {

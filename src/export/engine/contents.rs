@@ -4,11 +4,11 @@
 use std::collections::BTreeMap;
 
 use anyhow::Result;
-use glam::DAffine3;
 use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::{
+    assembly::{self, AssemblyFiles, transform},
     dialect::Dialect,
     folder::Folder,
     program::Program,
@@ -19,7 +19,7 @@ use super::{
 };
 use crate::{
     job::Progress,
-    material::engine::{ColorVariant, Contents, EngineForm, literals, numbers},
+    material::engine::{ColorVariant, Contents, EngineForm, literals},
 };
 
 /// A position and a normal; and three indices.
@@ -34,6 +34,7 @@ pub struct ExportContents {
     pub textures: Vec<Texture>,
     /// The names of the mesh, the companions and the textures, by key.
     pub files: BTreeMap<&'static str, String>,
+    pub assembly: Option<AssemblyFiles>,
     pub program: Program,
     pub templates: Templates,
     pub gpu_bytes: usize,
@@ -57,18 +58,17 @@ impl ExportContents {
         let &Order {
             exporter,
             scene,
+            abilities,
             variants: looks,
         } = order;
         let preset = &scene.preset;
         let stem = &looks[0].stem;
-        let mut form = preset
-            .material
-            .engine_form(scene, stem, &progress.span(0.0, 0.2))?;
-        form.companions.retain(|companion| {
-            companion
-                .only_for
-                .is_none_or(|engine| engine == folder.engine())
-        });
+        let mut form =
+            preset
+                .material
+                .engine_form(scene, stem, abilities, &progress.span(0.0, 0.2))?;
+        form.companions
+            .retain(|companion| companion.only_for.contains(&folder.engine()));
         let mut writer = TextureWriter {
             exporter,
             preset,
@@ -84,7 +84,29 @@ impl ExportContents {
             stem: look.stem.clone(),
             properties: properties::exposed(&look.preset, &form.shader, dialect),
         };
-        let looks: Vec<_> = looks.iter().map(tuned).collect();
+        let of_shape = |look, row: usize| {
+            let mut variant = tuned(look);
+            variant.properties.push(assembly::shape_row(row, dialect));
+            variant
+        };
+        let (properties, looks): (_, Vec<_>) = match &form.assembly {
+            None => (
+                tuned(&looks[0]).properties,
+                looks.iter().map(tuned).collect(),
+            ),
+            Some(assembly) => (
+                of_shape(&looks[0], 0).properties,
+                assembly
+                    .gems
+                    .iter()
+                    .map(|gem| of_shape(&gem.look, gem.shape_row))
+                    .collect(),
+            ),
+        };
+        let assembly = form
+            .assembly
+            .as_ref()
+            .map(|assembly| AssemblyFiles::new(assembly, stem, dialect, folder));
         let files = file_names(&form, &textures, stem, dialect, folder);
 
         let of_kind = |kind| Texture::read_by_shader(&textures, kind);
@@ -97,7 +119,8 @@ impl ExportContents {
             "core": program.core,
             "arguments": program.arguments,
             "params_struct": params_struct,
-            "properties": looks[0].properties,
+            "properties": properties,
+            "assembly": assembly,
             "maps": of_kind(TextureKind::Map),
             "images": of_kind(TextureKind::Image),
             "grids": of_kind(TextureKind::Grid),
@@ -109,9 +132,16 @@ impl ExportContents {
             "files": files,
             "own": form.own,
         });
-        let mesh_bytes = form.mesh.as_ref().map_or(0, |mesh| {
-            VERTEX_BYTES * mesh.positions.len() + TRIANGLE_BYTES * mesh.triangles.len()
+        let assembled = form.assembly.iter().flat_map(|assembly| {
+            assembly
+                .shapes
+                .iter()
+                .chain(assembly.setting.iter().map(|plain| &plain.mesh))
         });
+        let meshes = form.mesh.iter().chain(assembled);
+        let mesh_bytes: usize = meshes
+            .map(|mesh| VERTEX_BYTES * mesh.positions.len() + TRIANGLE_BYTES * mesh.triangles.len())
+            .sum();
         let texture_bytes: usize = textures.iter().map(|texture| texture.gpu_bytes).sum();
         Ok(Self {
             stem: stem.clone(),
@@ -121,6 +151,7 @@ impl ExportContents {
             )?,
             gpu_bytes: mesh_bytes + texture_bytes,
             program,
+            assembly,
             form,
             looks,
             textures,
@@ -172,17 +203,4 @@ fn file_names(
         names.insert(texture.name, texture.files[0].clone());
     }
     names
-}
-
-/// In parts for Unity, and for Godot as a `Transform3D`: row by row, and then its origin.
-fn transform(affine: DAffine3) -> Value {
-    let affine = affine.as_affine3a();
-    let (scale, turn, position) = affine.to_scale_rotation_translation();
-    let rows = affine.matrix3.transpose().to_cols_array();
-    json!({
-        "position": numbers(position.to_array()),
-        "turn": numbers(turn.to_array()),
-        "scale": numbers(scale.to_array()),
-        "rows": numbers(rows.into_iter().chain(position.to_array())),
-    })
 }

@@ -8,7 +8,8 @@ use crate::{
 };
 
 pub struct Dialect {
-    pub language: Language,
+    /// `None` for an engine that takes WGSL as it is.
+    pub language: Option<Language>,
     /// Its files in `shaders/engines`. A material's snippet of the same name replaces one.
     pub templates: &'static [&'static [Template]],
     pub mesh_ending: &'static str,
@@ -30,4 +31,6 @@ pub struct TextureDialect {
     /// Whether visitors download its files, so that maps are made as small as their look allows.
     pub is_downloaded: bool,
     pub counts_rows_from_bottom: bool,
+    /// Whether it has no importer, so that its files must be as the GPU takes them.
+    pub is_ready_made: bool,
 }

@@ -1,6 +1,8 @@
 //! Materials for engines. The shading is translated from the editor's own WGSL, and the templates
 //! in `shaders/engines` wrap it.
 
+mod assembly;
+mod bevy;
 mod contents;
 mod dialect;
 mod folder;
@@ -44,6 +46,7 @@ pub fn target(engine: Engine) -> &'static dyn Target {
     match engine {
         Engine::Unity => &unity::Unity,
         Engine::Godot => &godot::Godot,
+        Engine::Bevy => &bevy::Bevy,
         Engine::Three => &three::Three,
         Engine::Gltf => &gltf::Gltf,
     }
@@ -118,18 +121,9 @@ impl Exporter {
         progress: &Progress,
     ) -> Result<Vec<PathBuf>> {
         let engine = request.engine;
-        let offered: Vec<_> = preset
-            .material
-            .engines()
-            .iter()
-            .map(|engine| engine.label())
-            .collect();
-        ensure!(!offered.is_empty(), crate::material::engine::NO_MATERIAL);
         ensure!(
-            offered.contains(&engine.label()),
-            "this material is exported for {} only; {} imports the glTF",
-            offered.join(" and "),
-            engine.label()
+            preset.material.engines().contains(&engine),
+            crate::material::engine::NO_MATERIAL
         );
         let owner = Owner {
             engine,
@@ -211,6 +205,7 @@ impl Exporter {
         let variants = &properties::color_variants(preset, &stem);
         let order = Order {
             exporter: self,
+            abilities: target(engine).abilities(),
             scene,
             variants,
         };
@@ -224,6 +219,7 @@ impl Exporter {
             "assurance": target(engine).assurance(),
             "omissions": omissions,
             "stem": stem,
+            "module": stem.replace(|letter: char| !letter.is_ascii_alphanumeric(), "_"),
             "snippet": target(engine).snippet(preset, &stem),
             "has_variants": variants.len() > 1,
             "gpu_kilobytes": gpu_bytes.map(|bytes| bytes.div_ceil(1000)),

@@ -62,8 +62,11 @@ impl Program {
         let names = uniforms.iter().map(|property| property.name.as_str());
         let reserved: Vec<_> = names.chain(GLOBAL_NAMES).collect();
         let wgsl = switches::applied(&source, &shader.switches);
+        let translated = dialect
+            .language
+            .map(|language| translate(&wgsl, &host, &reserved, language));
         Ok(Self {
-            core: translate(&wgsl, &host, &reserved, dialect.language)?,
+            core: translated.transpose()?.unwrap_or_else(|| wgsl.clone()),
             arguments,
             wgsl,
         })

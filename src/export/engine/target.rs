@@ -30,6 +30,7 @@ pub trait Target {
 pub struct Order<'a> {
     pub exporter: &'a Exporter,
     pub scene: &'a Scene,
+    pub abilities: Abilities,
     /// The first is the preset's own material, whose stem starts every file's name.
     pub variants: &'a [ColorVariant],
 }

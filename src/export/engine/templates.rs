@@ -27,6 +27,7 @@ impl Templates {
         let mut compiled = Environment::new();
         compiled.set_syntax(syntax);
         compiled.set_auto_escape_callback(|_| AutoEscape::None);
+        compiled.add_filter("rust_string", |text: &str| format!("{text:?}"));
         // JavaScript is copied as it stands.
         for (name, source) in sources.iter().filter(|(name, _)| !name.ends_with(".js")) {
             compiled.add_template(name, source)?;

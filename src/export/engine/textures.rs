@@ -3,8 +3,7 @@
 use std::io::Cursor;
 
 use anyhow::{Context, Result};
-use exr::prelude::{Encoding, SpecificChannels, Vec2, WritableImage, f16};
-use glam::Vec3;
+use exr::prelude::{SpecificChannels, Vec2, WritableImage, f16};
 use serde::Serialize;
 
 use super::{
@@ -14,7 +13,11 @@ use super::{
     properties::label_of,
 };
 use crate::{
-    cubemap::{Cube, Map, filter},
+    cubemap::{
+        Cube, Map,
+        encoding::{EncodedCube, Encoding},
+        filter, ktx2_file,
+    },
     export::Exporter,
     job::Progress,
     material::engine::{EngineShader, Grid, ImageNeed, MapNeed, TextureStorage},
@@ -59,6 +62,8 @@ pub struct Texture {
     log_code: Option<LogCode>,
     has_mips: bool,
     repeats: bool,
+    /// Of a grid, or of a map's face.
+    size: [usize; 2],
     #[serde(skip)]
     pub gpu_bytes: usize,
 }
@@ -95,14 +100,13 @@ pub struct TextureWriter<'a> {
 
 impl TextureWriter<'_> {
     pub fn add_all(&mut self, shader: &EngineShader, progress: &Progress) -> Result<Vec<Texture>> {
-        let maps = self.preset.material.map_needs();
+        let listed = self.preset.material.map_needs().iter();
+        let maps: Vec<_> = listed
+            .filter(|need| shader.only_map.is_none_or(|role| role == need.role))
+            .collect();
         let mut textures = Vec::new();
         for (index, need) in maps.iter().enumerate() {
-            textures.push(self.add_map(
-                need,
-                shader.floor_light,
-                &progress.part(index, maps.len()),
-            )?);
+            textures.push(self.add_map(need, shader, &progress.part(index, maps.len()))?);
         }
         for (index, need) in shader.images.iter().enumerate() {
             textures.push(self.add_image(need, &progress.part(index, shader.images.len()))?);
@@ -124,8 +128,9 @@ impl TextureWriter<'_> {
         (self.dialect.property_name)(name, listed)
     }
 
-    fn texel_bytes(&self) -> usize {
+    fn texel_bytes(&self, is_8bit: bool) -> usize {
         match self.dialect.textures.storage {
+            _ if is_8bit && self.dialect.textures.is_ready_made => 4,
             TextureStorage::Plain => 4,
             TextureStorage::Compressed => 1,
         }
@@ -135,20 +140,27 @@ impl TextureWriter<'_> {
     fn add_map(
         &mut self,
         need: &MapNeed,
-        floor_light: Option<Vec3>,
+        shader: &EngineShader,
         progress: &Progress,
     ) -> Result<Texture> {
         let dialect = &self.dialect.textures;
         let role = need.role;
         let slot = scene::looked_up(self.preset, role).context("no such slot")?;
         let side = need.side(&slot, dialect.storage) as usize;
+        // A GPU takes compressed faces only in whole blocks.
+        let side = if dialect.is_ready_made {
+            side.next_multiple_of(4)
+        } else {
+            side
+        };
+        let read_as = shader.only_map.map_or(role, |_| MapRole::Environment);
         let turn_deg = slot.rotation_deg + dialect.cube_turn_deg;
         let map = self
             .exporter
             .edited_slot(self.preset, role, side, &progress.span(0.0, 0.5))?;
         let cube_of = |side| map.to_cube(side, turn_deg, &progress.span(0.5, 1.0));
 
-        let name = role.path().trim_start_matches("material.");
+        let name = read_as.path().trim_start_matches("material.");
         let is_default_for_web =
             dialect.is_downloaded && slot.has_automatic_size() && !slot.export_8bit;
         let (files, log_code) = if is_default_for_web && need.may_be_coarse {
@@ -162,7 +174,7 @@ impl TextureWriter<'_> {
             )
         } else {
             let mut cube = cube_of(side)?;
-            if let Some(light) = floor_light.filter(|_| role == MapRole::Environment) {
+            if let Some(light) = shader.floor_light.filter(|_| role == MapRole::Environment) {
                 let sky = Map::Cube(cube);
                 cube = Cube::from_fn(side, |direction| {
                     if direction.y < 0.0 {
@@ -179,24 +191,45 @@ impl TextureWriter<'_> {
             if need.has_small_lamps && slot.has_automatic_size() && has_lost_detail {
                 cube = filter::sharpened(&cube);
             }
-            (self.add_cube_files(name, &cube, slot.export_8bit)?, None)
+            if dialect.is_ready_made {
+                let mips = if need.has_mips {
+                    filter::mips(cube)
+                } else {
+                    vec![cube]
+                };
+                let encoding = if slot.export_8bit {
+                    Encoding::Srgb8
+                } else {
+                    Encoding::Bc6h
+                };
+                let mut file = Vec::new();
+                ktx2_file::write(
+                    EncodedCube::new(mips, encoding, &progress.span(1.0, 1.0))?,
+                    false,
+                    &mut file,
+                )?;
+                (vec![self.add_file(&format!("{name}.ktx2"), file)], None)
+            } else {
+                (self.add_cube_files(name, &cube, slot.export_8bit)?, None)
+            }
         };
         let level_count = if need.has_mips { side.ilog2() + 1 } else { 1 };
         let face_texels: usize = (0..level_count).map(|level| (side >> level).pow(2)).sum();
         Ok(Texture {
             kind: TextureKind::Map,
             name,
-            property_name: self.property_name(role.handle(), name),
+            property_name: self.property_name(read_as.handle(), name),
             label: role.label().into(),
             files,
             channels: "rgb",
-            is_environment: role == MapRole::Environment,
+            is_environment: read_as == MapRole::Environment,
             is_8bit: slot.export_8bit,
             is_srgb: slot.export_8bit,
             log_code,
             has_mips: need.has_mips,
             repeats: false,
-            gpu_bytes: 6 * face_texels * self.texel_bytes(),
+            size: [side; 2],
+            gpu_bytes: 6 * face_texels * self.texel_bytes(slot.export_8bit),
         })
     }
 
@@ -260,7 +293,7 @@ impl TextureWriter<'_> {
             is_8bit: true,
             is_srgb: texels == Texels::Srgb8,
             repeats: need.repeats,
-            gpu_bytes: size.element_product() as usize * self.texel_bytes(),
+            gpu_bytes: size.element_product() as usize * self.texel_bytes(true),
             ..Texture::default()
         })
     }
@@ -270,13 +303,26 @@ impl TextureWriter<'_> {
         let is_flipped = self.dialect.textures.counts_rows_from_bottom;
         let row = |y| if is_flipped { height - 1 - y } else { y };
         let stored = Image::from_fn(width, height, |x, y| grid.texels.at(x, row(y)));
-        let bytes = write::to_bytes(&stored, Format::Exr, true)?;
+        let (ending, bytes) = if self.dialect.textures.is_ready_made {
+            (
+                "bin",
+                stored
+                    .pixels
+                    .iter()
+                    .flat_map(|texel| texel.to_array())
+                    .flat_map(f32::to_le_bytes)
+                    .collect(),
+            )
+        } else {
+            ("exr", write::to_bytes(&stored, Format::Exr, true)?)
+        };
         Ok(Texture {
             kind: TextureKind::Grid,
             name: grid.name,
             property_name: (self.dialect.property_name)(grid.name, None),
             label: label_of(grid.name),
-            files: vec![self.add_file(&format!("{}.exr", grid.name), bytes)],
+            files: vec![self.add_file(&format!("{}.{ending}", grid.name), bytes)],
+            size: [width, height],
             channels: "rgba",
             gpu_bytes: size_of_val(grid.texels.pixels.as_slice()),
             ..Texture::default()
@@ -298,10 +344,14 @@ pub fn half_exr(image: &Image, dropped_bits: u32) -> Result<Vec<u8>> {
     });
     let size = (image.width, image.height);
     let mut bytes = Cursor::new(Vec::new());
-    exr::image::Image::from_encoded_channels(size, Encoding::SMALL_LOSSLESS, channels)
-        .write()
-        // Blocks then come in order, so that exporting again gives the same bytes.
-        .non_parallel()
-        .to_buffered(&mut bytes)?;
+    exr::image::Image::from_encoded_channels(
+        size,
+        exr::prelude::Encoding::SMALL_LOSSLESS,
+        channels,
+    )
+    .write()
+    // Blocks then come in order, so that exporting again gives the same bytes.
+    .non_parallel()
+    .to_buffered(&mut bytes)?;
     Ok(bytes.into_inner())
 }

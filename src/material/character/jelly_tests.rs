@@ -199,7 +199,7 @@ fn jelly_is_coloured_by_its_thickness_and_shows_what_is_inside() {
     assert!((thickness.at(32, 32).x - 0.2).abs() < 0.004 && thickness.at(50, 32).x < 0.12);
     let through = render(&made_of(jelly, &straight), "jelly-through", 65);
     let redness = |x| through.at(x, 32).x / through.at(x, 32).y;
-    assert!((redness(32) - 0.5_f32.powf(1.25)).abs() < 0.01 && redness(50) > 0.52);
+    assert!((redness(32) - 0.5_f32.powf(1.35)).abs() < 0.01 && redness(50) > 0.49);
 
     let with_core = format!("{jelly}, (radius: 0.15, color: (1, 0, 0))");
     let red = |image: Image| {

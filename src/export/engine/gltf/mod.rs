@@ -26,6 +26,7 @@ impl Target for Gltf {
             texture_storage: TextureStorage::Plain,
             shows_editor_view: false,
             hides_its_probe: false,
+            reads_gltf: true,
         }
     }
 

@@ -19,11 +19,11 @@ use crate::{
 };
 
 const DIALECT: Dialect = Dialect {
-    language: Language::Glsl,
+    language: Some(Language::Glsl),
     templates: &[
         templates!("engines":
             "godot/shader.gdshader", "godot/material.tres", "godot/texture.import", "godot/mesh.import",
-            "godot/scene_light.gd", "godot/two_passes.gd",
+            "godot/scene_light.gd", "godot/two_passes.gd", "godot/setting.import", "godot/assembly.tscn",
         ),
         templates!("engines/godot": "steps.txt"),
         templates!("engines/godot/mesh": "godot.tscn", "godot-usage.txt"),
@@ -35,6 +35,7 @@ const DIALECT: Dialect = Dialect {
         cube_turn_deg: 0.0,
         is_downloaded: false,
         counts_rows_from_bottom: false,
+        is_ready_made: false,
     },
     property_name: |name, _| name.into(),
     stored_values,
@@ -71,6 +72,7 @@ impl Target for Godot {
             texture_storage: DIALECT.textures.storage,
             shows_editor_view: false,
             hides_its_probe: true,
+            reads_gltf: true,
         }
     }
 
@@ -112,8 +114,22 @@ fn add_files(contents: &ExportContents, preset: &Preset, folder: &mut Folder) ->
         let settings = templates.fill("godot/texture.import", json!({ "texture": texture }))?;
         folder.add(format!("{}.import", texture.files[0]), settings);
     }
-    if let Some(mesh) = &form.mesh {
-        let name = &contents.files["mesh"];
+    let mut meshes: Vec<_> = form
+        .mesh
+        .iter()
+        .map(|mesh| (&contents.files["mesh"], mesh))
+        .collect();
+    if let Some((assembly, files)) = form.assembly.as_ref().zip(contents.assembly.as_ref()) {
+        meshes.extend(files.shapes.iter().zip(&assembly.shapes));
+        if let Some((name, glb)) = files.setting.as_ref().zip(assembly.setting_glb.as_ref()) {
+            folder.add(name, glb.clone());
+            folder.add(
+                format!("{name}.import"),
+                templates.text("godot/setting.import"),
+            );
+        }
+    }
+    for (name, mesh) in meshes {
         folder.add(name, mesh.to_obj(stem));
         folder.add(
             format!("{name}.import"),
@@ -123,9 +139,11 @@ fn add_files(contents: &ExportContents, preset: &Preset, folder: &mut Folder) ->
     if preset.engine.scene_light {
         folder.add("scene_light.gd", templates.text("godot/scene_light.gd"));
     }
-    folder.add(
-        format!("{stem}.tscn"),
-        templates.fill("godot.tscn", json!({}))?,
-    );
+    let scene = if form.assembly.is_some() {
+        "godot/assembly.tscn"
+    } else {
+        "godot.tscn"
+    };
+    folder.add(format!("{stem}.tscn"), templates.fill(scene, json!({}))?);
     contents.add_companions(folder, &json!({}))
 }

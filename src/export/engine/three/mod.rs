@@ -35,7 +35,7 @@ const TYPE_FILES: &[Template] =
     templates!("engines/three/types": "material.d.ts", "nodes.d.ts", "react.d.ts", "viewer.d.ts");
 
 const DIALECT: Dialect = Dialect {
-    language: Language::Glsl,
+    language: Some(Language::Glsl),
     templates: &[
         templates!("engines":
             "three/shader.glsl", "three/display.glsl", "three/pass.glsl", "three/finish.glsl", "three/node-textures.txt",
@@ -50,6 +50,7 @@ const DIALECT: Dialect = Dialect {
         cube_turn_deg: 180.0,
         is_downloaded: true,
         counts_rows_from_bottom: true,
+        is_ready_made: false,
     },
     property_name: |name, _| name.into(),
     stored_values: |uniform| uniform.values.clone(),
@@ -69,6 +70,7 @@ impl Target for Three {
             texture_storage: DIALECT.textures.storage,
             shows_editor_view: true,
             hides_its_probe: false,
+            reads_gltf: true,
         }
     }
 

@@ -28,8 +28,8 @@ pub fn data(contents: &ExportContents, tone_map: &str) -> Result<Value> {
     } = contents;
     let mut wgsl = [
         &program.wgsl,
-        shader!("engines/three/nodes").text,
-        &templates.fill("three-nodes.wgsl", json!({}))?,
+        shader!("engines/mesh_point").text,
+        &templates.fill("drawn.wgsl", json!({}))?,
     ]
     .concat();
     for table in &form.shader.tables {

@@ -15,18 +15,19 @@ use super::{
 };
 use crate::{
     files,
+    geometry::write::Mesh,
     job::Progress,
-    material::engine::{Abilities, TextureStorage, templates, unbounded_srgb},
+    material::engine::{Abilities, TextureStorage, numbers, templates, unbounded_srgb},
     preset::Layout,
     render::params::Uniform,
 };
 
 const DIALECT: Dialect = Dialect {
-    language: Language::Hlsl,
+    language: Some(Language::Hlsl),
     templates: &[
         templates!("engines":
             "unity/shader.shader", "unity/body.hlsl", "unity/material.mat", "unity/asset.meta",
-            "unity/objects.prefab",
+            "unity/objects.prefab", "unity/assembly.prefab", "unity/standard.mat",
         ),
         templates!("engines/unity": "steps.txt"),
         templates!("engines/unity/mesh": "unity.prefab", "unity-usage.txt"),
@@ -38,6 +39,7 @@ const DIALECT: Dialect = Dialect {
         cube_turn_deg: 0.0,
         is_downloaded: false,
         counts_rows_from_bottom: true,
+        is_ready_made: false,
     },
     property_name: |name, known| known.map_or_else(|| property_name_of(name), String::from),
     stored_values,
@@ -82,6 +84,7 @@ impl Target for Unity {
             texture_storage: DIALECT.textures.storage,
             shows_editor_view: false,
             hides_its_probe: false,
+            reads_gltf: false,
         }
     }
 
@@ -118,6 +121,22 @@ impl Assets<'_> {
         Ok(guid)
     }
 
+    /// Unity names a mesh after its group, and the `.meta` gives that name the prefab's file ID.
+    fn add_obj(&mut self, name: &str, mesh: &Mesh) {
+        let stem = &self.contents.stem;
+        self.folder.add(
+            name,
+            mesh.to_obj(stem)
+                .replacen("\nf ", &format!("\ng {stem}\nf "), 1),
+        );
+    }
+
+    /// Adds a mesh and its `.meta`, and returns its GUID.
+    fn add_mesh(&mut self, name: &str, mesh: &Mesh) -> Result<String> {
+        self.add_obj(name, mesh);
+        self.register(name)
+    }
+
     /// Adds a file and its `.meta`, and returns its GUID.
     fn fill(&mut self, name: &str, template: &str, own: Value) -> Result<String> {
         let text = self.contents.templates.fill(template, own)?;
@@ -135,11 +154,26 @@ fn add_files(contents: &ExportContents, folder: &mut Folder) -> Result<()> {
     }
     contents.add_companions(assets.folder, &json!({ "guids": guids }))?;
     if let Some(mesh) = &contents.form.mesh {
-        // Unity names a mesh after its group, and the `.meta` gives that name the prefab's file ID.
-        let grouped = mesh
-            .to_obj(stem)
-            .replacen("\nf ", &format!("\ng {stem}\nf "), 1);
-        assets.folder.add(&contents.files["mesh"], grouped);
+        assets.add_obj(&contents.files["mesh"], mesh);
+    }
+    let (mut shape_guids, mut setting) = (Vec::new(), Vec::new());
+    if let Some((assembly, files)) = contents
+        .form
+        .assembly
+        .as_ref()
+        .zip(contents.assembly.as_ref())
+    {
+        for (name, mesh) in files.shapes.iter().zip(&assembly.shapes) {
+            shape_guids.push(assets.add_mesh(name, mesh)?);
+        }
+        for (part, number) in assembly.setting.iter().zip(1..) {
+            let name = format!("{stem}_setting_{number}");
+            setting.push((
+                assets.add_mesh(&format!("{name}.obj"), &part.mesh)?,
+                name,
+                part,
+            ));
+        }
     }
     assets.fill(&format!("{stem}.hlsl"), "unity.hlsl", json!({}))?;
     for (pipeline, urp) in [("URP", true), ("BuiltIn", false)] {
@@ -151,8 +185,23 @@ fn add_files(contents: &ExportContents, folder: &mut Folder) -> Result<()> {
             let own = json!({ "look": look, "shader_guid": shader, "guids": guids });
             materials.push(assets.fill(&name, "unity/material.mat", own)?);
         }
-        let own = json!({ "guids": guids, "material_guid": materials[0] });
-        assets.fill(&format!("{pipeline}/{stem}.prefab"), "unity.prefab", own)?;
+        let mut parts = Vec::new();
+        for (mesh, name, part) in &setting {
+            let [metallic, smoothness] =
+                [part.metallic, 1.0 - part.roughness].map(|share| numbers([share])[0]);
+            let color = numbers(part.color.to_array().map(unbounded_srgb));
+            let own = json!({ "name": name, "urp": urp, "color": color, "metallic": metallic, "smoothness": smoothness });
+            let material =
+                assets.fill(&format!("{pipeline}/{name}.mat"), "unity/standard.mat", own)?;
+            parts.push(json!({ "mesh": mesh, "material": material }));
+        }
+        let own = json!({ "guids": guids, "material_guids": materials, "shape_guids": shape_guids, "setting": parts });
+        let prefab = if contents.assembly.is_some() {
+            "unity/assembly.prefab"
+        } else {
+            "unity.prefab"
+        };
+        assets.fill(&format!("{pipeline}/{stem}.prefab"), prefab, own)?;
     }
     Ok(())
 }

@@ -9,7 +9,7 @@ use anyhow::{Result, ensure};
 use glam::Vec3;
 use serde_json::json;
 
-use self::motion::Rig;
+use self::motion::{Motion, Rig};
 use super::{Figure, needs::Needs};
 use crate::{
     job::Progress,
@@ -31,10 +31,11 @@ use crate::{
 const NOTHING_TO_EXPORT: &str = "the character has no visible shape to export";
 
 const SNIPPETS: &[Template] = templates!("character/engines":
-    "three.glsl", "three-nodes.wgsl", "godot.gdshader", "unity.hlsl", "pose.glsl", "draw.glsl", "usage.txt",
+    "three.glsl", "drawn.wgsl", "godot.gdshader", "unity.hlsl", "pose.glsl", "draw.glsl", "usage.txt",
     "three-usage.txt", "godot-usage.txt", "unity-usage.txt",
     "object.js", "godot.tscn", "character.gd",
     "unity.prefab", "CharacterPlayer.cs", "shadow.shader", "shadow.mat",
+    "bevy.rs", "bevy.wgsl", "bevy-usage.txt",
 );
 
 /// The built-in atlases are drawn for close-ups in the editor. A game needs half of that.
@@ -42,10 +43,16 @@ const BUILT_IN_ATLAS_REDUCTION: u32 = 2;
 
 impl ForEngines for Character {
     fn engines(&self) -> &'static [Engine] {
-        &[Engine::Unity, Engine::Godot, Engine::Three, Engine::Gltf]
+        Engine::ALL
     }
 
-    fn engine_form(&self, scene: &Scene, stem: &str, progress: &Progress) -> Result<EngineForm> {
+    fn engine_form(
+        &self,
+        scene: &Scene,
+        stem: &str,
+        _: Abilities,
+        progress: &Progress,
+    ) -> Result<EngineForm> {
         let figure = Figure::at_rest(self);
         ensure!(figure.ends()[0] > 0, NOTHING_TO_EXPORT);
         let rig = Rig::new(scene, self, progress)?;
@@ -57,10 +64,11 @@ impl ForEngines for Character {
             mesh: None,
             stance,
             world_from_mesh: stance,
-            companions: companions(stem, serde_json::to_vec(&rig.motion)?),
+            companions: companions(stem, &rig.motion)?,
             own: json!({
                 "box": numbers(rig.box_size.to_array()),
                 "pose_rows": rig.pose_stride * figure.shapes.len() + 1,
+                "contents": rig.motion.contents(),
                 "floor_y": format!("{:.2}", rig.motion.rest.shadow[1]),
                 "resting_shadow": rig.motion.rest.shadow,
                 "shadow_color": numbers(shadow_color),
@@ -69,6 +77,7 @@ impl ForEngines for Character {
                 "growth": [figure.swell() * self.blend, motion::box_margin(self, &figure)],
             }),
             tracer: None,
+            assembly: None,
         })
     }
 
@@ -275,24 +284,31 @@ fn images(character: &Character) -> Vec<ImageNeed> {
     ]
 }
 
-fn companions(stem: &str, motion: Vec<u8>) -> Vec<Companion> {
+fn companions(stem: &str, motion: &Motion) -> Result<Vec<Companion>> {
     let filled = |engine, key, name: String, snippet| Companion {
         key,
-        only_for: Some(engine),
+        only_for: engine,
         name,
         spare_name: None,
         contents: Contents::Snippet(snippet),
     };
-    vec![
+    Ok(vec![
         Companion {
             key: "motion",
-            only_for: None,
+            only_for: &[Engine::Bevy],
+            name: format!("{stem}_motion.bin"),
+            spare_name: None,
+            contents: Contents::Bytes(motion.packed()),
+        },
+        Companion {
+            key: "motion",
+            only_for: &[Engine::Unity, Engine::Godot, Engine::Three],
             name: "motion.json".into(),
             spare_name: Some(format!("{stem}_motion.json")),
-            contents: Contents::Bytes(motion),
+            contents: Contents::Bytes(serde_json::to_vec(motion)?),
         },
         filled(
-            Engine::Godot,
+            &[Engine::Godot],
             "player",
             "character.gd".into(),
             "character.gd",
@@ -301,23 +317,23 @@ fn companions(stem: &str, motion: Vec<u8>) -> Vec<Companion> {
             // Unity wants a script's file named after its class, so a second one needs a folder.
             spare_name: Some(format!("{stem}/CharacterPlayer.cs")),
             ..filled(
-                Engine::Unity,
+                &[Engine::Unity],
                 "player",
                 "CharacterPlayer.cs".into(),
                 "CharacterPlayer.cs",
             )
         },
         filled(
-            Engine::Unity,
+            &[Engine::Unity],
             "shadow_shader",
             format!("{stem}_shadow.shader"),
             "shadow.shader",
         ),
         filled(
-            Engine::Unity,
+            &[Engine::Unity],
             "shadow_material",
             format!("{stem}_shadow.mat"),
             "shadow.mat",
         ),
-    ]
+    ])
 }

@@ -3,6 +3,7 @@
 use anyhow::Result;
 use glam::{Affine3A, Vec3, Vec4};
 use serde::Serialize;
+use serde_json::json;
 
 use crate::{
     job::Progress,
@@ -65,6 +66,33 @@ pub struct Frame {
     picks: [u32; 3],
     /// Its centre, width and opacity.
     pub shadow: Vec<f64>,
+}
+
+impl Motion {
+    /// For a player without JSON: the rest frame and then each clip's frames, as little-endian floats.
+    pub fn packed(&self) -> Vec<u8> {
+        let frames = [&self.rest]
+            .into_iter()
+            .chain(self.clips.iter().flat_map(|clip| &clip.frames));
+        let numbers = frames.flat_map(|frame| {
+            let picks = frame.picks.map(f64::from);
+            [&frame.body[..], &frame.shadow, &picks, &frame.pose].concat()
+        });
+        numbers
+            .flat_map(|number| (number as f32).to_le_bytes())
+            .collect()
+    }
+
+    /// What such a player must know besides the frames.
+    pub fn contents(&self) -> serde_json::Value {
+        let mut first_frame = 1;
+        let clips = self.clips.iter().map(|clip| {
+            let start = first_frame;
+            first_frame += clip.frames.len();
+            json!({ "name": clip.name, "seconds": clip.seconds, "looped": clip.looped, "frames": [start, first_frame] })
+        });
+        json!({ "clips": clips.collect::<Vec<_>>(), "expressions": self.expressions, "playing": self.playing })
+    }
 }
 
 impl Frame {

@@ -44,7 +44,7 @@ const fn need(role: MapRole, compressed_side: u32, plain_side: u32) -> MapNeed {
 fn engine_shader(diamond: &Diamond, _: &Stone, _: &Scene) -> Result<EngineShader> {
     Ok(EngineShader {
         wgsl: shader!("diamond/engines/cubemap/entry").text.into(),
-        snippets: templates!("diamond/engines/cubemap": "three.glsl", "three-nodes.wgsl", "godot.gdshader", "unity.hlsl"),
+        snippets: templates!("diamond/engines/cubemap": "three.glsl", "drawn.wgsl", "godot.gdshader", "unity.hlsl"),
         drawing: Drawing {
             has_back_pass: !diamond.one_pass,
             suits_any_mesh: true,

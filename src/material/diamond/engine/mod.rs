@@ -59,7 +59,7 @@ fn refusal(diamond: &Diamond, scene: &Scene) -> Option<&'static str> {
 
 impl ForEngines for Diamond {
     fn engines(&self) -> &'static [Engine] {
-        &[Engine::Unity, Engine::Godot, Engine::Three, Engine::Gltf]
+        Engine::ALL
     }
 
     fn shader_choices(&self) -> Vec<ShaderChoice> {
@@ -81,7 +81,13 @@ impl ForEngines for Diamond {
         Mode::of(self.mode).engine.maps
     }
 
-    fn engine_form(&self, scene: &Scene, _: &str, _: &Progress) -> Result<EngineForm> {
+    fn engine_form(
+        &self,
+        scene: &Scene,
+        _: &str,
+        _: Abilities,
+        _: &Progress,
+    ) -> Result<EngineForm> {
         let stone = stone_of(scene)?;
         let stance = DAffine3::from_quat(world_from_stone(scene).as_dquat());
         Ok(EngineForm {
@@ -92,6 +98,7 @@ impl ForEngines for Diamond {
             companions: Vec::new(),
             own: serde_json::json!({}),
             tracer: None,
+            assembly: None,
         })
     }
 

@@ -73,7 +73,7 @@ fn with_table(stone: &Stone, tracer: EngineShader) -> EngineShader {
     );
     EngineShader {
         wgsl: constants + &tracer.wgsl,
-        snippets: templates!("optics/engines": "three.glsl", "three-nodes.wgsl", "godot.gdshader", "unity.hlsl"),
+        snippets: templates!("optics/engines": "three.glsl", "drawn.wgsl", "godot.gdshader", "unity.hlsl"),
         grids: vec![Grid {
             name: "facet_table",
             texels: table.to_image(),

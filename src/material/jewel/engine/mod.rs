@@ -1,5 +1,6 @@
-//! A piece for the web: a GLB of standard materials, whose stones a page draws with the Quick shader.
+//! A piece in an engine: standard materials for its metal, and the Quick shader for its stones.
 
+mod assembly;
 mod materials;
 mod model;
 mod occlusion;
@@ -52,7 +53,7 @@ fn piece_of(scene: &Scene) -> Result<&Jewellery> {
 
 impl ForEngines for Jewel {
     fn engines(&self) -> &'static [Engine] {
-        &[Engine::Three, Engine::Gltf]
+        Engine::ALL
     }
 
     fn takes_color_variants(&self) -> bool {
@@ -63,8 +64,17 @@ impl ForEngines for Jewel {
         &MAPS[..1 + usize::from(self.stone_environment.is_some())]
     }
 
-    fn engine_form(&self, scene: &Scene, stem: &str, _: &Progress) -> Result<EngineForm> {
+    fn engine_form(
+        &self,
+        scene: &Scene,
+        stem: &str,
+        engine: Abilities,
+        _: &Progress,
+    ) -> Result<EngineForm> {
         let piece = piece_of(scene)?;
+        if !engine.shows_editor_view {
+            return assembly::engine_form(self, piece, scene, stem);
+        }
         let model = Model::new(self, piece, &scene.preset.name, Purpose::Page)?;
         let tracer = Tracer::new(self, piece);
         let (shapes, tables) = facet_tables(piece)?;
@@ -104,14 +114,14 @@ impl ForEngines for Jewel {
         });
         let companion = |key, ending: &str, bytes| Companion {
             key,
-            only_for: None,
+            only_for: &[Engine::Three],
             name: format!("{stem}{ending}"),
             spare_name: Some(format!("{stem}-three-js{ending}")),
             contents: Contents::Bytes(bytes),
         };
         let script = |name: &'static str, text: &str| Companion {
             key: name,
-            only_for: None,
+            only_for: &[Engine::Three],
             name: name.into(),
             spare_name: None,
             contents: Contents::Bytes(text.into()),
@@ -143,6 +153,7 @@ impl ForEngines for Jewel {
             ],
             own,
             tracer: Some(tracer.for_page(scene)),
+            assembly: None,
         })
     }
 
@@ -171,12 +182,29 @@ impl ForEngines for Jewel {
         if !engine.runs_shaders {
             omissions
                 .push("the environment and the shadow, since a viewer lights the piece itself");
-            if scene
+        } else if !engine.shows_editor_view {
+            omissions.push("the metal's light and its reflection in the stones, since the engine lights the metal itself");
+            if !self.variants().is_empty() {
+                omissions.push("the variants other than the one that is shown");
+            }
+            let is_decorated = scene.asset::<Jewellery>().is_some_and(|piece| {
+                piece
+                    .shown()
+                    .any(|part| part.carved.is_some() || !part.mesh.uvs.is_empty())
+            });
+            if is_decorated && !engine.reads_gltf {
+                omissions.push("textures and engraving, since this engine gets plain meshes");
+            }
+            if scene.preset.engine.scene_probe && engine.hides_its_probe {
+                omissions.push("the scene's probe, which this engine does not let a tracer read");
+            }
+        }
+        if !engine.shows_editor_view
+            && scene
                 .asset()
                 .is_some_and(|piece| Dressing::of(self, piece).has_finishes())
-            {
-                omissions.push("the pattern of a finish, which is only a roughness there");
-            }
+        {
+            omissions.push("the pattern of a finish, which is only a roughness there");
         }
         if !scene.preset.engine.variants.is_empty() {
             omissions.push("engine.variants, since a jewel's variants belong to its looks");
@@ -197,13 +225,10 @@ const SNIPPETS: &[engine::Template] = &[
         "quick.glsl",
         templates!("optics/engines": "three.glsl")[0].1,
     ),
+    ("drawn.wgsl", templates!("jewel/engines": "drawn.wgsl")[0].1),
     (
-        "three-nodes.wgsl",
-        templates!("jewel/engines": "three-nodes.wgsl")[0].1,
-    ),
-    (
-        "quick-nodes.wgsl",
-        templates!("optics/engines": "three-nodes.wgsl")[0].1,
+        "quick-drawn.wgsl",
+        templates!("optics/engines": "drawn.wgsl")[0].1,
     ),
     (
         "tracer.glsl",

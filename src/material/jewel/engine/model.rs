@@ -21,7 +21,10 @@ use crate::{
             glb::{Glb, named_node, offer_variants},
         },
     },
-    material::jewel::{dressing::Dressing, size, tables},
+    material::{
+        engine::PlainMesh,
+        jewel::{dressing::Dressing, size, tables},
+    },
     preset::{Jewel, JewelVariant, Look, distinct_names},
 };
 
@@ -30,6 +33,8 @@ pub struct Model {
     /// Those that show. A node's `extras.look` counts among them.
     pub looks: Vec<ModelLook>,
     pub radius_m: f32,
+    /// For a setting, each look's triangles again, as they are posed.
+    pub plain_meshes: Vec<PlainMesh>,
 }
 
 pub struct ModelLook {
@@ -60,7 +65,11 @@ impl Model {
             jewel,
             piece,
             radius_m,
-            variants: jewel.variants(),
+            variants: if purpose == Purpose::Setting {
+                Vec::new()
+            } else {
+                jewel.variants()
+            },
             purpose,
             glb: Glb::default(),
             materials: MaterialWriter::new(piece),
@@ -68,11 +77,26 @@ impl Model {
             looks: Vec::new(),
             nodes: Vec::new(),
         };
+        let turn = piece.world_from_piece(&jewel.pose).normalize();
+        let posed =
+            Affine3A::from_scale_rotation_translation(Vec3::splat(radius_m), turn, Vec3::ZERO);
+        let mut plain_meshes = Vec::new();
         for (index, look) in dressing.looks.iter().enumerate() {
-            let parts = dressing.shown_parts_of(index).into_par_iter();
+            let is_left_out = |part: &usize| {
+                purpose == Purpose::Setting
+                    && matches!(look, Look::Gem(_))
+                    && piece.parts[*part].placement.is_some()
+            };
+            let parts = dressing
+                .shown_parts_of(index)
+                .into_par_iter()
+                .filter(|part| !is_left_out(part));
             let portions: Vec<_> = parts
                 .map(|part| portions_of(piece, &piece.parts[part], purpose, share))
                 .collect::<Result<_>>()?;
+            if purpose == Purpose::Setting && !portions.is_empty() {
+                plain_meshes.push(plain_mesh(look, portions.iter().flatten(), posed));
+            }
             // Parts with other maps need materials of their own.
             let mut groups = Vec::<Vec<Portion>>::new();
             for portion in portions.into_iter().flatten() {
@@ -95,22 +119,51 @@ impl Model {
             variants,
             ..
         } = builder;
-        ensure!(!nodes.is_empty(), "every part is hidden");
+        ensure!(
+            !nodes.is_empty() || purpose == Purpose::Setting,
+            "every part is hidden"
+        );
         if !variants.is_empty() {
             glb.name_variants(variants.into_iter().map(|variant| variant.name));
         }
         let top = Node {
             children: Some(nodes),
-            rotation: Some(UnitQuaternion(
-                piece.world_from_piece(&jewel.pose).normalize().to_array(),
-            )),
+            rotation: Some(UnitQuaternion(turn.to_array())),
             ..named_node(name)
         };
         Ok(Self {
             glb: glb.finish_under(top)?,
             looks,
             radius_m,
+            plain_meshes,
         })
+    }
+}
+
+fn plain_mesh<'a>(
+    look: &Look,
+    portions: impl Iterator<Item = &'a Portion<'a>>,
+    posed: Affine3A,
+) -> PlainMesh {
+    let mut mesh = Mesh::default();
+    for portion in portions {
+        mesh.append(if portion.part.placement.is_some() {
+            &portion.part.mesh
+        } else {
+            &portion.mesh
+        });
+    }
+    let (color, metallic, roughness) = match look {
+        Look::Metal(metal) => (metal.color(), 1.0, metal.overall_roughness()),
+        Look::Surface(surface) => (surface.color, surface.metallic, surface.roughness),
+        Look::Enamel(gloss) | Look::Pearl(gloss) => (gloss.color, 0.0, gloss.roughness),
+        Look::Gem(_) => (look.swatch(), 0.0, 0.0),
+    };
+    PlainMesh {
+        mesh: mesh.transformed(posed),
+        color,
+        metallic,
+        roughness,
     }
 }
 
@@ -146,7 +199,9 @@ impl Builder<'_> {
             })
         };
         // The last name is for the look itself, in case it is none of its variants.
-        let variants = own.map_or(&[][..], |own| &own.variants);
+        let variants = own
+            .filter(|_| self.purpose != Purpose::Setting)
+            .map_or(&[][..], |own| &own.variants);
         let title = look.title();
         let names = variants.iter().map(|variant| variant.name.as_str());
         let mut names = distinct_names(names.chain([title.as_str()]));

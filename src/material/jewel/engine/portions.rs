@@ -27,6 +27,8 @@ pub struct Portion<'a> {
 pub enum Purpose {
     /// Other programs, which get an engraving as maps.
     Exchange,
+    /// The same without its gems and its variants, for an engine that draws the gems with our shader.
+    Setting,
     /// Our own page, which traces it, and so gets the real grooves.
     Page,
 }
@@ -35,7 +37,7 @@ impl Purpose {
     /// Metal is simplified toward this many triangles, as far as it keeps its shape.
     pub fn metal_triangles(self) -> usize {
         match self {
-            Self::Exchange => 60_000,
+            Self::Exchange | Self::Setting => 60_000,
             Self::Page => 130_000,
         }
     }

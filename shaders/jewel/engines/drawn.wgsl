@@ -1,4 +1,4 @@
-{% extends "quick-nodes.wgsl" %}
+{% extends "quick-drawn.wgsl" %}
 {% block declarations %}
 var<private> shape: mat2x4f;
 

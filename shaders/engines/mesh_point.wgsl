@@ -1,4 +1,4 @@
-// What a node material knows of a point on its mesh. Each material's `three-nodes.wgsl` has
+// What an engine that speaks WGSL knows of a point on its mesh. Each material's `drawn.wgsl` has
 // drawn(parameters, point, to_light, light_color), which returns the colour and the depth in view space, or `MISSED`.
 
 const MISSED = vec4f(0.0, 0.0, 0.0, 1e30);

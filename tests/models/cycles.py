@@ -1,0 +1,62 @@
+"""Imports each model that shots.json lists into Blender, and renders it with Cycles. models.test.js describes a shot."""
+
+import json
+import math
+import sys
+from pathlib import Path
+
+import bpy
+from mathutils import Vector
+
+
+def z_up(point: list[float]) -> Vector:
+    return Vector((point[0], -point[2], point[1]))
+
+
+def photograph(shot: dict, path: Path) -> None:
+    bpy.ops.wm.read_factory_settings(use_empty=True)
+    scene = bpy.context.scene
+    bpy.ops.import_scene.gltf(filepath=shot["model"])
+    holder = bpy.data.objects.new("holder", None)
+    holder.scale = [shot["scale"]] * 3
+    for top in [thing for thing in scene.objects if thing.parent is None]:
+        top.parent = holder
+        if top.animation_data:
+            top.animation_data_clear()
+    scene.collection.objects.link(holder)
+
+    scene.world = bpy.data.worlds.new("sky")
+    nodes = scene.world.node_tree.nodes
+    sky = nodes.new("ShaderNodeTexEnvironment")
+    sky.image = bpy.data.images.load(str(Path(shot["sky"]).resolve()))
+    scene.world.node_tree.links.new(sky.outputs["Color"], nodes["Background"].inputs["Color"])
+
+    scene.camera = bpy.data.objects.new("camera", bpy.data.cameras.new("camera"))
+    scene.collection.objects.link(scene.camera)
+    scene.camera.data.angle = math.radians(shot["fov"])
+    scene.camera.location = z_up(shot["eye"])
+    scene.camera.rotation_euler = (z_up(shot["target"]) - scene.camera.location).to_track_quat("-Z", "Y").to_euler()
+
+    scene.render.engine = "CYCLES"
+    scene.render.resolution_x = scene.render.resolution_y = shot["side"]
+    scene.view_settings.view_transform = "Standard"
+    scene.render.dither_intensity = 0
+    settings = {
+        "samples": shot["samples"],
+        "use_denoising": False,
+        "use_adaptive_sampling": False,
+        "pixel_filter_type": "BOX",
+        "max_bounces": 96,
+        "glossy_bounces": 96,
+        "transmission_bounces": 96,
+        "sample_clamp_indirect": 0,
+        "blur_glossy": 0,
+    }
+    for name, value in settings.items():
+        setattr(scene.cycles, name, value)
+    scene.render.filepath = str(path)
+    bpy.ops.render.render(write_still=True)
+
+
+for number, listed in enumerate(json.loads(Path("shots.json").read_text())):
+    photograph(listed, Path(sys.argv[1], f"{number}.png"))
