@@ -26,6 +26,7 @@ impl std::error::Error for Cancelled {}
 struct Shared {
     cancelled: AtomicBool,
     fraction_bits: AtomicU32,
+    first_report: std::sync::OnceLock<std::time::Instant>,
     notices: Mutex<Vec<String>>,
 }
 
@@ -66,6 +67,9 @@ impl Progress {
 
     /// Fails once the job is cancelled.
     pub fn report(&self, fraction: f32) -> Result<()> {
+        self.shared
+            .first_report
+            .get_or_init(std::time::Instant::now);
         // The bits of positive floats sort as the floats do, so the bar never runs backward.
         self.shared
             .fraction_bits
@@ -79,6 +83,15 @@ impl Progress {
 
     pub fn fraction(&self) -> f32 {
         f32::from_bits(self.shared.fraction_bits.load(Relaxed))
+    }
+
+    /// By how fast the job has gone so far. It is `None` until that says anything.
+    pub fn time_left(&self) -> Option<std::time::Duration> {
+        const LEAST_FRACTION: f32 = 0.03;
+        const LEAST_S: f32 = 2.0;
+        let (fraction, spent) = (self.fraction(), self.shared.first_report.get()?.elapsed());
+        (fraction > LEAST_FRACTION && spent.as_secs_f32() > LEAST_S)
+            .then(|| spent.mul_f32((1.0 / fraction - 1.0).max(0.0)))
     }
 
     pub fn cancel(&self) {

@@ -3,15 +3,24 @@
 // The last of `sampling.maps`; the others are the material's.
 const BACKDROP_MAP = 4;
 
+// One sample of every pixel. A dispatch may take several side by side.
+struct Lane {
+    // Its wavelengths, as `src/render/spectrum.rs` makes them.
+    bands: array<vec4f, 4>,
+    jitter: vec2f,
+    // Its weight in the running mean.
+    weight: f32,
+    // Counts the pixel's samples from 0.
+    index: u32,
+}
+
 struct Sampling {
     model_from_world: mat4x4f,
     maps: array<MapLookup, 5>,
-    // The wavelengths of this dispatch, as `src/render/spectrum.rs` makes them.
-    bands: array<vec4f, 4>,
+    lanes: array<Lane, 16>,
     // In world space.
     to_light: vec3f,
-    // The new sample's weight in the running mean.
-    weight: f32,
+    lane_count: u32,
     light_color: vec3f,
     band_count: i32,
     // The subject's bounding sphere, in model space.
@@ -20,12 +29,11 @@ struct Sampling {
     lattice: vec4u,
     // The first workgroup of this slice, and the one after its last.
     group_range: vec2u,
-    jitter: vec2f,
+    // Whether the workgroups are counted in `listed_groups`, and not on the lattice.
+    is_listed: u32,
     term: u32,
     muted: u32,
     has_backdrop: u32,
-    // Counts the pixel's samples from 0.
-    index: u32,
     // The term is only looked at, so it may be made easier to see.
     is_preview: u32,
 }

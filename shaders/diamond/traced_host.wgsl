@@ -24,7 +24,7 @@ fn band_count(p: TracedParams) -> i32 {
 }
 
 fn band(p: TracedParams, i: i32) -> vec4f {
-    return sampling.bands[i];
+    return sample_band(i);
 }
 
 fn shade(world_ray: Ray) -> vec4f {
@@ -35,7 +35,7 @@ fn shade(world_ray: Ray) -> vec4f {
     }
     let point = ray.origin + crossing.travel * ray.direction;
     var p = params;
-    if sampling.index == 0u {
+    if sample_index() == 0u {
         p.traced_max_hits = min(p.traced_max_hits, stone.draft_hits);
     }
     if shows_aset() {

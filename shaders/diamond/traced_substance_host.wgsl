@@ -16,7 +16,7 @@ fn gem_of(part: u32) -> Gem {
 }
 
 fn max_bounces() -> u32 {
-    return u32(select(params.traced_max_hits, min(params.traced_max_hits, stone.draft_hits), sampling.index == 0u));
+    return u32(select(params.traced_max_hits, min(params.traced_max_hits, stone.draft_hits), sample_index() == 0u));
 }
 
 fn light_along(path: Path, has_dispersed: bool) -> vec3f {
@@ -72,8 +72,8 @@ fn shade(world_ray: Ray) -> vec4f {
         for (var i = 0; i < sampling.band_count; i++) {
             // Every wavelength draws the same random numbers, so that their noise has no colour.
             restart_random();
-            band_weight = sampling.bands[i].rgb;
-            t.light.transmission += band_weight * trace_piece(ray, start, hit, sampling.bands[i].w, vec2f()).light;
+            band_weight = sample_band(i).rgb;
+            t.light.transmission += band_weight * trace_piece(ray, start, hit, sample_band(i).w, vec2f()).light;
         }
         traced_gem.dispersion = 0.0;
     }

@@ -27,7 +27,7 @@ fn over_backdrop(ray: Ray, change: vec3f, cover: f32) -> vec3f {
     return mix(sky, frame.ground.open_light * (1.0 + change), cover);
 }
 
-fn seen_along(ray: Ray, pixel_index: u32) -> vec4f {
+fn seen_along(ray: Ray, slot: u32) -> vec4f {
     let place = place_on_ground(ray);
     let cover = floor_cover(place) * f32(sees_ground(ray));
     if INSPECTS && sampling.term == GROUND_SHADOW_TERM {
@@ -44,6 +44,9 @@ fn seen_along(ray: Ray, pixel_index: u32) -> vec4f {
     var weight = 1.0;
     for (var bounce = 0; bounce < 2; bounce++) {
         subject = weight * shade(path);
+        if USES_DENOISER {
+            rough_light *= weight;
+        }
         weight = cover * gloss_reflectance(ray);
         if subject.a > 0.0 || weight == 0.0 || !is_picture {
             break;
@@ -59,10 +62,6 @@ fn seen_along(ray: Ray, pixel_index: u32) -> vec4f {
     if sampling.has_backdrop != 0u {
         return subject + vec4f((1.0 - subject.a) * over_backdrop(ray, change, cover), 0.0);
     }
-    var ground = (1.0 - subject.a) * cover * vec4f(change, 1.0);
-    if sampling.weight < 1.0 {
-        ground = mix(ground_samples[pixel_index], ground, sampling.weight);
-    }
-    ground_samples[pixel_index] = ground;
+    ground_samples[slot] = with_sample(ground_samples[slot], (1.0 - subject.a) * cover * vec4f(change, 1.0));
     return subject;
 }

@@ -40,6 +40,8 @@ pub struct Bench {
 enum Work {
     /// Sampling, flare and display, as in the viewport
     Frame,
+    /// The same, until the picture is clean
+    Picture,
     /// A lit ground's shadow and caustic, from nothing to what a picture of this size gets
     Ground,
     /// The interior map at `material.bake.size`, read back
@@ -63,15 +65,17 @@ impl Bench {
         let preset = self.preset.open(&exporter.store)?;
         let samples = self.samples.unwrap_or(match self.work {
             Work::Bake => BAKE_SAMPLES,
-            Work::Ground => Shot::default_samples(&preset),
+            Work::Ground | Work::Picture => Shot::default_samples(&preset),
             _ => 1,
         });
         let shot = Shot {
             samples,
+            is_draft: self.samples.is_none() && matches!(self.work, Work::Frame),
+            until_clean: matches!(self.work, Work::Picture),
             ..Shot::of(&preset, self.size)
         };
         let frame_ms = match self.work {
-            Work::Frame => time_frame(exporter, &preset, &shot, progress)?,
+            Work::Frame | Work::Picture => time_frame(exporter, &preset, &shot, progress)?,
             Work::Ground => time_ground(exporter, &preset, &shot, progress)?,
             Work::Bake => time_bake(exporter, &preset, samples, progress)?,
             Work::Stone => time_stone(&preset, progress)?,

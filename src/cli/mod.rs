@@ -146,7 +146,9 @@ fn with_progress_bar(command: Command) -> Result<()> {
         command.run(progress)
     });
     cancel_on_signal(job.progress.clone())?;
-    let style = indicatif::ProgressStyle::with_template("{bar:40} {percent}%  (Ctrl+C cancels)")?;
+    let style = indicatif::ProgressStyle::with_template(
+        "{bar:40} {percent}%, about {eta} left  (Ctrl+C cancels)",
+    )?;
     let bar = indicatif::ProgressBar::new(1000).with_style(style);
     let outcome = loop {
         let outcome = job.wait(Duration::from_millis(150));

@@ -88,7 +88,7 @@ impl PresetOption {
 
 #[derive(Args)]
 pub struct Samples {
-    /// Samples a pixel [default: 16; 64 when traced or over a glossy ground; 128 for a jewel; 256 with an aperture or traced effects; 8 for a bake]
+    /// Samples a pixel [default: as many as each part of a traced picture needs to be clean; otherwise 4 to 16, and 8 for a bake]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=i64::from(limits::SAMPLES)))]
     pub samples: Option<u32>,
 }

@@ -60,6 +60,9 @@ pub struct Render {
     all_terms: bool,
     #[command(flatten)]
     samples: Samples,
+    /// The plain mean of the samples, with no denoising of rough metal, pearls or enamel
+    #[arg(long)]
+    raw: bool,
     /// Leave the background out; flare and shadow survive as alpha
     #[arg(long)]
     transparent: bool,
@@ -187,11 +190,12 @@ impl Render {
             transparent: self.transparent,
             time_s: self.time,
             from_above: self.from_above,
+            is_raw: self.raw,
         };
         let mut changes = self.changes.changes();
 
         let is_set = self.inputs.len() > 1
-            || self.inputs[0].is_dir()
+            || SetInput::is_folder(&self.inputs[0])
             || self.set != SetOptions::default()
             || (motion.is_none() && (self.fit || set::has_placeholder(&picture.path)));
         if is_set {

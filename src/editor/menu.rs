@@ -197,6 +197,9 @@ pub fn status_bar(ui: &mut Ui, workspace: &mut Workspace, viewport: &Viewport, a
             if progress_row(ui, &task.label, progress.fraction()) {
                 progress.cancel();
             }
+            if let Some(left) = progress.time_left() {
+                ui.weak(format!("about {} left", indicatif::HumanDuration(left)));
+            }
         }
         if tasks.is_empty() && !shows_bake {
             ui.weak("Drag to orbit, right-drag to pan, wheel to zoom, F to frame, Ctrl+K for any command");

@@ -19,7 +19,10 @@ pub struct PictureRequest {
     pub path: PathBuf,
     pub size: UVec2,
     pub term: String,
+    /// With none, the picture ends when it is clean.
     pub samples: Option<u32>,
+    /// Leaves the denoiser out.
+    pub is_raw: bool,
     pub transparent: bool,
     pub time_s: f32,
     /// Straight down on the ground, out to its radius, in place of the camera.
@@ -39,6 +42,8 @@ impl PictureRequest {
             term,
             transparent: self.transparent,
             samples: self.samples.unwrap_or(shot.samples),
+            until_clean: self.samples.is_none(),
+            is_raw: self.is_raw,
             ..shot
         })
     }

@@ -35,6 +35,8 @@ pub struct Caster {
     pub variant: Variant,
     pub facts: Vec<u8>,
     pub disperses: bool,
+    /// The share of the usual rounds that its light needs. A lone stone throws fine patterns, and needs them all.
+    pub sharpness: f32,
 }
 
 /// All that the light depends on. It is kept as shares of open ground's, so the sky's intensity and tint are not here.

@@ -19,6 +19,7 @@ pub const SOFTWARE: Tuning = Tuning {
     // It silently ends an invocation's loops after 65,535 iterations in all. These two stay below that.
     splits_long_loops: true,
     most_rays: 64,
+    busy_threads: 0,
     ground: GroundEffort {
         map_side: 320,
         photon_side: 192,

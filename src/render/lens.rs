@@ -20,7 +20,7 @@ pub struct Lens {
     pub right: Vec3,
     half_height: f32,
     pub up: Vec3,
-    aperture_radius: f32,
+    pub(super) aperture_radius: f32,
     pub forward: Vec3,
     focus_distance: f32,
 }

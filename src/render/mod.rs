@@ -53,3 +53,5 @@ pub use self::{
     textures::Canvas,
     view::View,
 };
+
+pub use self::staged::USES_DENOISER;

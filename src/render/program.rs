@@ -21,6 +21,7 @@ pub const SEQUENCE: ShaderFile = shader!("common/portable/sequence");
 pub const FLARE: ShaderFile = shader!("post/flare");
 pub const GROUND_PLANE: ShaderFile = shader!("ground/plane");
 const LIGHT_MAP: ShaderFile = shader!("ground/light_map");
+const LANES: ShaderFile = shader!("common/lanes");
 const ROUND: ShaderFile = shader!("ground/round");
 /// What every program that meets the subject starts from.
 const STAGE: &[ShaderFile] = &[
@@ -90,7 +91,7 @@ impl Program {
         variant.files.extend(STAGE);
         variant
             .files
-            .extend([shader!("common/terms"), shader!("common/sample")]);
+            .extend([LANES, shader!("common/terms"), shader!("common/sample")]);
         if features.has_lit_ground {
             variant.files.extend([LIGHT_MAP, shader!("ground/lit")]);
         } else {
@@ -166,6 +167,34 @@ impl Program {
         Self::post("resolve_encoded", &files)
     }
 
+    pub fn merge_lanes() -> Self {
+        let files = [
+            FRAME,
+            BINDINGS,
+            shader!("common/maps"),
+            shader!("common/subject"),
+            shader!("common/sweep"),
+            LANES,
+            shader!("common/merge"),
+        ];
+        let mut program = Self::post("merge_lanes", &files);
+        program
+            .variant
+            .constants
+            .push(("HAS_CURVES", Constant::Flag(false)));
+        program
+    }
+
+    /// The denoiser's first pass, the one that repeats, and its last.
+    pub fn denoise() -> [Self; 3] {
+        ["estimate_variance", "smooth_rough_light", "restore_picture"]
+            .map(|entry| Self::post(entry, &[FRAME, BINDINGS, shader!("post/denoise")]))
+    }
+
+    pub fn judge() -> Self {
+        Self::post("judge_groups", &[FRAME, BINDINGS, shader!("post/judge")])
+    }
+
     pub fn difference() -> Self {
         Self::post("subtract", &[shader!("post/difference")])
     }
@@ -176,6 +205,8 @@ impl Program {
             Self::resolve_encoded(has_lit_ground),
             Self::resolve_linear(has_lit_ground),
             Self::difference(),
+            Self::merge_lanes(),
+            Self::judge(),
         ];
         Self::find_stars().into_iter().chain(others)
     }

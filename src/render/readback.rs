@@ -22,11 +22,41 @@ pub struct Arriving {
     size: UVec2,
     staging: wgpu::Buffer,
     bytes: u64,
-    submission: Submission,
+    pub(super) submission: Submission,
     mapped: Receiver<()>,
 }
 
 impl Arriving {
+    /// Submits `encoder`, and sends for all of a small buffer.
+    pub(super) fn of_buffer(
+        gpu: &Gpu,
+        mut encoder: wgpu::CommandEncoder,
+        buffer: &wgpu::Buffer,
+    ) -> Result<Self> {
+        let staging = gpu.buffer(
+            "read-back",
+            buffer.size(),
+            BufferUsages::MAP_READ | BufferUsages::COPY_DST,
+        );
+        encoder.copy_buffer_to_buffer(buffer, 0, &staging, 0, buffer.size());
+        Self::send(gpu, encoder, staging, buffer.size(), UVec2::ONE)
+    }
+
+    /// Waits for the bytes.
+    pub(super) fn read<T>(&self, gpu: &Gpu, take: impl FnOnce(&[u8]) -> T) -> Result<T> {
+        gpu.wait_for(&self.submission)?;
+        // Another thread that polls the device may be the one that maps it. A failure shows below.
+        let _ = self.mapped.recv();
+        let taken = take(
+            &self
+                .staging
+                .get_mapped_range(..self.bytes)
+                .context("the picture could not be read back from the graphics device")?,
+        );
+        self.staging.unmap();
+        Ok(taken)
+    }
+
     fn send(
         gpu: &Gpu,
         encoder: wgpu::CommandEncoder,
@@ -134,17 +164,8 @@ impl Readback {
         arriving: Arriving,
         take: impl FnOnce(&[u8]) -> T,
     ) -> Result<T> {
-        gpu.wait_for(&arriving.submission)?;
-        // Another thread that polls the device may be the one that maps it. A failure shows below.
-        let _ = arriving.mapped.recv();
-        let staging = arriving.staging;
-        let taken = take(
-            &staging
-                .get_mapped_range(..arriving.bytes)
-                .context("the picture could not be read back from the graphics device")?,
-        );
-        staging.unmap();
-        self.spare_staging.push(staging);
+        let taken = arriving.read(gpu, take)?;
+        self.spare_staging.push(arriving.staging);
         Ok(taken)
     }
 }

@@ -65,6 +65,11 @@ impl Renderer {
         Ok(self.latest.borrow_mut().insert(submission).clone())
     }
 
+    /// Notes work that was submitted without [`Self::submit_slice`].
+    pub(super) fn note_latest(&self, submission: &Submission) {
+        *self.latest.borrow_mut() = Some(submission.clone());
+    }
+
     /// The last work that it has submitted, unless the device has finished it.
     pub fn unfinished_work(&self) -> Option<Submission> {
         // A device that has failed has no work left. The next submission reports the fault.
@@ -126,6 +131,11 @@ impl Renderer {
         let light = staged.ground_light.as_ref();
         let programs = std::iter::once(staged.program(shot.inspects()))
             .chain(Program::finishing(light.is_some()))
+            .chain(
+                Program::denoise()
+                    .into_iter()
+                    .filter(|_| shot.is_denoised(staged)),
+            )
             .chain(light.into_iter().flat_map(|light| light.programs()));
         self.gpu.kernels.prepare(programs)
     }

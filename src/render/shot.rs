@@ -11,6 +11,12 @@ pub struct Shot {
     pub lens: Lens,
     pub size: UVec2,
     pub samples: u32,
+    /// Whether each part of the picture takes as many samples as it needs to be clean. `samples` is then only a guide.
+    pub until_clean: bool,
+    /// Whether it is the plain mean of its samples, with no denoising.
+    pub is_raw: bool,
+    /// Whether it is one frame of a moving view, which may cut corners.
+    pub is_draft: bool,
     /// An index into the material's terms.
     pub term: usize,
     pub transparent: bool,
@@ -33,6 +39,9 @@ impl Shot {
             lens: Lens::of(&preset.camera),
             size,
             samples: Self::default_samples(preset),
+            until_clean: false,
+            is_raw: false,
+            is_draft: false,
             term: 0,
             transparent: false,
             flare: true,
@@ -56,6 +65,26 @@ impl Shot {
             1
         };
         preset.material.default_samples().max(least)
+    }
+
+    /// A material that needs few samples, and only for its edges, gains nothing by being judged.
+    pub fn stops_by_noise(&self) -> bool {
+        const LEAST_SAMPLES: u32 = 64;
+        self.until_clean && self.samples >= LEAST_SAMPLES
+    }
+
+    /// Of any one pixel.
+    pub fn most_samples(&self) -> u32 {
+        const FOR_THE_GRAINIEST: u32 = 4;
+        if self.stops_by_noise() {
+            self.samples * FOR_THE_GRAINIEST
+        } else {
+            self.samples
+        }
+    }
+
+    pub(super) fn is_denoised(&self, staged: &Staged) -> bool {
+        staged.has_rough_light() && !self.is_raw && !self.inspects()
     }
 
     /// Whether it needs the program that can pick and mute terms.
@@ -96,7 +125,7 @@ impl Shot {
             .filter(|(bit, _)| index >> bit & 1 == 1)
             .fold(0, |sum, (_, bits)| sum ^ bits);
         let point = uvec2(index.reverse_bits(), second).as_dvec2() / 2f64.powi(32);
-        (point + 0.5 + 0.5 / f64::from(self.samples))
+        (point + 0.5 + 0.5 / f64::from(self.most_samples()))
             .fract()
             .as_vec2()
     }

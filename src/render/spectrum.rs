@@ -50,16 +50,19 @@ pub enum Spectrum {
     /// Nothing disperses, so one band of white serves.
     White,
     Bands,
+    /// As `Bands`, but a draft takes one band of white, and the shader imitates its fire.
+    BandsAtRest,
     /// As `Bands`, for a shader whose loops would be too long for all of them at once.
     OneBandAPass,
 }
 
 impl Spectrum {
     /// The bands of each dispatch of one sample. The dispatches are averaged.
-    pub(super) fn passes(self, sample: u32) -> Vec<Vec<Vec4>> {
+    pub(super) fn passes(self, sample: u32, is_draft: bool) -> Vec<Vec<Vec4>> {
         match self {
             Self::White => vec![vec![WHITE]],
-            Self::Bands => vec![bands(sample).to_vec()],
+            Self::BandsAtRest if is_draft => vec![vec![WHITE]],
+            Self::Bands | Self::BandsAtRest => vec![bands(sample).to_vec()],
             Self::OneBandAPass => bands(sample).map(|band| vec![alone(band)]).to_vec(),
         }
     }

@@ -40,7 +40,14 @@ pub struct Staged {
     pub(super) images: Vec<(&'static str, Arc<wgpu::TextureView>)>,
 }
 
+/// The switch of a material that tells the denoiser of its rough light.
+pub const USES_DENOISER: &str = "USES_DENOISER";
+
 impl Staged {
+    pub(super) fn has_rough_light(&self) -> bool {
+        self.variant.switches.contains(&USES_DENOISER)
+    }
+
     /// Whether a lit ground is part of the way through its first round of light.
     pub fn is_lighting_first_round(&self) -> bool {
         self.ground_light

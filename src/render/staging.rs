@@ -135,7 +135,15 @@ impl Staging<'_> {
             variant,
             facts,
             disperses,
+            sharpness: 1.0,
         });
+    }
+
+    /// Says that the caster's light on the ground is soft enough for this share of the usual photons.
+    pub fn soften_caster(&mut self, share: f32) {
+        self.caster
+            .iter_mut()
+            .for_each(|caster| caster.sharpness = share);
     }
 
     fn light_ground(&mut self, scene: &Scene) {

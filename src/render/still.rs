@@ -5,7 +5,13 @@ use glam::UVec2;
 use image::{GenericImage, GenericImageView, RgbaImage};
 
 use super::{
-    pace::SLICE, readback::Arriving, renderer::Renderer, shot::Shot, staged::Staged, tiling::Tile,
+    pace::SLICE,
+    passes::denoise,
+    readback::Arriving,
+    renderer::Renderer,
+    shot::Shot,
+    staged::Staged,
+    tiling::{Tile, Tiling},
     view::View,
 };
 use crate::{job::Progress, picture::Image};
@@ -84,7 +90,16 @@ impl Renderer {
             return take(self, &view, Tile::whole(shot.size));
         }
         let guide = self.flare_guide(staged, shot, &progress.span(0.0, 0.1))?;
-        let tiles = self.tiling.tiles(shot.size);
+        let reach = if shot.is_denoised(staged) {
+            denoise::REACH
+        } else {
+            0
+        };
+        let tiles = Tiling {
+            overlap: self.tiling.overlap.max(reach),
+            ..self.tiling
+        }
+        .tiles(shot.size);
         for (index, tile) in tiles.iter().enumerate() {
             let mut view = guide.tile(&self.gpu, tile.drawn.origin, tile.drawn.size);
             let part = progress.span(0.1, 1.0).part(index, tiles.len());
@@ -107,7 +122,7 @@ impl Renderer {
         if shot.flare_of(staged).is_some() {
             self.complete(&mut guide, staged, &shot, progress)?;
             let mut batch = self.batch("find stars");
-            guide.find_stars(&mut batch, staged, &shot);
+            guide.develop(&mut batch, staged, &shot);
             self.gpu.finish(batch.end())?;
         }
         Ok(guide)
@@ -126,7 +141,7 @@ impl Renderer {
             if !view.is_done(shot) {
                 self.gpu.wait_for(&slice.submission)?;
             }
-            progress.report(view.samples_done() / shot.samples as f32)?;
+            progress.report(view.samples_done() / view.samples_expected(shot))?;
         }
         Ok(())
     }

@@ -9,7 +9,7 @@ use glam::{UVec2, UVec4, uvec2};
 use super::uniforms::Sampling;
 
 /// The side of a workgroup, in threads.
-const GROUP_SIDE: u32 = 8;
+pub const GROUP_SIDE: u32 = 8;
 pub const GROUP_THREADS: u64 = (GROUP_SIDE * GROUP_SIDE) as u64;
 /// The most groups along one side of a dispatch that every adapter takes.
 const MOST_GROUPS: u32 = 65_535;
@@ -34,6 +34,11 @@ pub struct Slice {
 }
 
 impl Slice {
+    /// The size to dispatch for this many lanes of a slice that is counted in a list.
+    pub fn threads_for(&self, lanes: u32) -> UVec2 {
+        in_rows(lanes * (self.group_range.y - self.group_range.x)) * GROUP_SIDE
+    }
+
     pub fn applied_to(&self, sampling: Sampling) -> Sampling {
         Sampling {
             lattice: self.lattice,
@@ -41,6 +46,22 @@ impl Slice {
             ..sampling
         }
     }
+}
+
+fn in_rows(groups: u32) -> UVec2 {
+    let rows = groups.div_ceil(MOST_GROUPS);
+    uvec2(groups.div_ceil(rows), rows)
+}
+
+/// The same groups in an order in which any long stretch is a fair sample of all. Short runs stay together, for the caches.
+pub fn scattered(groups: &[UVec2]) -> Vec<UVec2> {
+    const RUN: usize = 4;
+    let runs: Vec<_> = groups.chunks(RUN).collect();
+    let step = stride(runs.len() as u32, LATTICE_STEPS[1]) as usize;
+    (0..runs.len())
+        .flat_map(|run| runs[run * step % runs.len()])
+        .copied()
+        .collect()
 }
 
 /// A step near this share of `count` that visits every place once.
@@ -62,6 +83,16 @@ impl Sweep {
                 stride(groups.y, LATTICE_STEPS[1]),
             ),
             always_scatters,
+            next_group: 0,
+        }
+    }
+
+    /// Over a list of this many groups, which is scattered already.
+    pub fn of_list(count: u32) -> Self {
+        Self {
+            groups: uvec2(count, 1),
+            strides: UVec2::ONE,
+            always_scatters: true,
             next_group: 0,
         }
     }
@@ -91,8 +122,7 @@ impl Sweep {
         let (strides, dispatched) = if count == all && !self.always_scatters {
             (UVec2::ZERO, self.groups)
         } else {
-            let rows = count.div_ceil(MOST_GROUPS);
-            (self.strides, uvec2(count.div_ceil(rows), rows))
+            (self.strides, in_rows(count))
         };
         Slice {
             threads: dispatched * GROUP_SIDE,

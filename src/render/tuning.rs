@@ -14,6 +14,8 @@ pub struct Tuning {
     pub splits_long_loops: bool,
     /// The most rays that one wavelength may cast in a piece. A path's steps and bounces limit them too.
     pub most_rays: u32,
+    /// How many threads it takes to keep the device busy. A pass with fewer takes several samples at once.
+    pub busy_threads: u64,
     pub ground: GroundEffort,
     /// The largest cube face that is baked within a frame or so.
     pub draft_face_size: u32,
@@ -40,6 +42,7 @@ pub const GPU: Tuning = Tuning {
     queues_lookups: false,
     splits_long_loops: false,
     most_rays: u32::MAX,
+    busy_threads: 1 << 21,
     ground: GroundEffort {
         map_side: 768,
         photon_side: 1024,

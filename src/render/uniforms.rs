@@ -44,23 +44,33 @@ pub struct MapLookup {
     pub highlight_boost: f32,
 }
 
+/// The most samples of a pixel that one dispatch takes.
+pub const LANES: usize = 16;
+
+#[derive(Clone, Copy, Default, ShaderType)]
+pub struct Lane {
+    pub bands: [Vec4; BANDS],
+    pub jitter: Vec2,
+    pub weight: f32,
+    pub index: u32,
+}
+
 #[derive(Clone, Copy, Default, ShaderType)]
 pub struct Sampling {
     pub model_from_world: Mat4,
     pub maps: [MapLookup; BACKDROP_MAP + 1],
-    pub bands: [Vec4; BANDS],
+    pub lanes: [Lane; LANES],
     pub to_light: Vec3,
-    pub weight: f32,
+    pub lane_count: u32,
     pub light_color: Vec3,
     pub band_count: i32,
     pub bounds: Vec4,
     pub lattice: UVec4,
     pub group_range: UVec2,
-    pub jitter: Vec2,
+    pub is_listed: u32,
     pub term: u32,
     pub muted: u32,
     pub has_backdrop: u32,
-    pub index: u32,
     pub is_preview: u32,
 }
 

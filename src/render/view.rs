@@ -11,8 +11,10 @@ use super::{
     gpu::Gpu,
     pace::{MOST_GROWTH, Planned},
     passes::{
+        denoise,
         display::{self, Output},
         flare::Stars,
+        judge::{self, Judge},
         samples::Samples,
     },
     readback::Arriving,
@@ -26,6 +28,8 @@ use super::{
 pub struct View {
     film: Film,
     samples: Samples,
+    /// Only a picture that stops by noise has one.
+    judge: Option<Judge>,
     /// A tile of a larger picture borrows the stars of a whole frame.
     stars: Arc<Stars>,
     finds_stars: bool,
@@ -57,6 +61,7 @@ impl View {
     fn new(gpu: &Gpu, film: Film, stars: Arc<Stars>, finds_stars: bool) -> Self {
         Self {
             samples: Samples::new(gpu, &film),
+            judge: None,
             film,
             stars,
             finds_stars,
@@ -70,6 +75,7 @@ impl View {
 
     pub fn restart(&mut self) {
         self.samples.restart();
+        self.judge.iter_mut().for_each(Judge::restart);
     }
 
     /// The samples that have been submitted. It counts one that is under way as a fraction.
@@ -78,7 +84,22 @@ impl View {
     }
 
     pub fn is_done(&self, shot: &Shot) -> bool {
-        self.samples.done >= shot.samples
+        self.samples.done >= shot.most_samples()
+            || self
+                .judge
+                .as_ref()
+                .is_some_and(|judge| judge.grainy.is_empty())
+    }
+
+    /// How many samples it is likely to end with.
+    pub fn samples_expected(&self, shot: &Shot) -> f32 {
+        if self.is_done(shot) {
+            return self.samples_done();
+        }
+        let judged = self.judge.as_ref().and_then(|judge| judge.expected_samples);
+        judged
+            .unwrap_or(shot.samples as f32)
+            .max(self.samples_done())
     }
 
     /// Submits about `time` of samples, and returns at once. If every pixel has then gained one, the tile is also
@@ -124,12 +145,27 @@ impl View {
         canvas: Option<&Canvas>,
     ) -> Result<Drawing> {
         self.is_new = false;
-        self.film.make_room_for(&renderer.gpu, staged);
-        let mut batch = renderer.batch("samples");
+        let gpu = &renderer.gpu;
+        self.film.make_room_for(gpu, staged, shot);
         let before = self.samples.done;
-        let threads = self
-            .samples
-            .record(renderer, &mut batch, &self.film, staged, shot, budget);
+        let mut stop = judge::next_stop(shot, before);
+        if let Some(judge) = &mut self.judge
+            && judge.decide(gpu, shot, before)?
+        {
+            match judge.grainy.as_slice() {
+                [] => stop = before,
+                grainy => self.samples.keep_to(gpu, grainy),
+            }
+        }
+        let mut batch = renderer.batch("samples");
+        let threads = self.samples.record(
+            renderer,
+            &mut batch,
+            &self.film,
+            (staged, shot),
+            budget,
+            stop,
+        );
         let canvas = canvas.filter(|_| self.samples.done > before);
         if let Some(canvas) = canvas {
             self.finish(renderer, &mut batch, staged, shot, Output::Window(canvas));
@@ -137,18 +173,52 @@ impl View {
         // Finishing costs by the pixel, so it would make the last small part of a pass look slow.
         let has_other_work = canvas.is_some() && threads < self.samples.threads_in_a_pass();
         let program = staged.program(shot.inspects());
+        let expected_time = gpu.paces.of(&program).time_for(threads);
+        let mut submission = renderer.submit_slice(
+            batch,
+            program,
+            Planned {
+                threads,
+                time,
+                has_other_work,
+            },
+        )?;
+        if self.samples.done == stop && !self.is_done(shot) {
+            submission = self.submit_for_judgement(renderer, staged, shot)?;
+        }
         Ok(Drawing {
-            expected_time: renderer.gpu.paces.of(&program).time_for(threads),
-            submission: renderer.submit_slice(
-                batch,
-                program,
-                Planned {
-                    threads,
-                    time,
-                    has_other_work,
-                },
-            )?,
+            submission,
+            expected_time,
         })
+    }
+
+    fn submit_for_judgement(
+        &mut self,
+        renderer: &Renderer,
+        staged: &Staged,
+        shot: &Shot,
+    ) -> Result<Submission> {
+        let mut judge = self
+            .judge
+            .take()
+            .unwrap_or_else(|| Judge::new(&renderer.gpu, &self.film));
+        let mut batch = renderer.batch("judgement");
+        // A star that came or went would keep all of its pixels sampling.
+        let plain = Shot {
+            flare: false,
+            ..*shot
+        };
+        self.finish(
+            renderer,
+            &mut batch,
+            staged,
+            &plain,
+            Output::Linear(&judge.now),
+        );
+        let submission = judge.submit(&renderer.gpu, batch, &self.film, staged, shot)?;
+        renderer.note_latest(&submission);
+        self.judge = Some(judge);
+        Ok(submission)
     }
 
     pub(super) fn send_linear(
@@ -182,7 +252,9 @@ impl View {
             .encoded(&renderer.gpu, batch.end(), &canvas)
     }
 
-    pub(super) fn find_stars(&self, batch: &mut Batch, staged: &Staged, shot: &Shot) {
+    /// All that comes between the samples and the display.
+    pub(super) fn develop(&self, batch: &mut Batch, staged: &Staged, shot: &Shot) {
+        denoise::record(batch, &self.film, staged, shot);
         if self.finds_stars {
             self.stars.record(batch, &self.film, staged, shot);
         }
@@ -196,7 +268,7 @@ impl View {
         shot: &Shot,
         output: Output<'_>,
     ) {
-        self.find_stars(batch, staged, shot);
+        self.develop(batch, staged, shot);
         display::record(
             renderer,
             batch,

@@ -17,6 +17,7 @@ const FIGURE_VIEW = { eye: [0.8, 0.5, 3.4], fov: 40 };
 const WAVES = 'environment=(source: File("sky.png"))';
 const ODD_NAME = 'Red "one" {}';
 
+const FIGURES = { drizzle: ['drizzle'], sprout: ['sprout', 'engine.scene_light=true'], jelly: ['jelly'] };
 /** A preset and settings for each module. */
 const EXPORTS = {
   cubemap: ['diamond', `engine.variants=[(name: ${JSON.stringify(ODD_NAME)}, color: (1, 0.2, 0.1))]`],
@@ -25,9 +26,7 @@ const EXPORTS = {
   probe: ['quick-diamond', 'engine.scene_probe=true', 'material.specular_strength=0'],
   traced: ['traced-ruby', 'material.traced.max_hits=8'],
   ...Object.fromEntries(WITH_EFFECTS.map((stone) => [stone.replace('-', '_'), [stone, 'material.mode=Quick']])),
-  drizzle: ['drizzle'],
-  sprout: ['sprout', 'engine.scene_light=true'],
-  jelly: ['jelly'],
+  ...FIGURES,
   ring: ['halo', 'material.stone_environment=None', WAVES],
   halo: ['halo'],
   band: ['band'],
@@ -50,13 +49,13 @@ const FURNITURE = `
 const wall = (z) => `solid(world, Cuboid::new(9.0, 9.0, 0.01), [0.0, 0.0, ${z}], ${paint('0.0, 0.0, 1.0', 'unlit: true,')});`;
 const playing = (of, clip, seconds) => `let mut player = the::<${of}::Player>(world); player.play("${clip}"); (player.seconds, player.speed) = (${seconds}, 0.0);`;
 
-/** The editor centres a stone, and gives it a radius of 1. Every shipped stone is made so, and a piece is not. */
+/** A piece is exported in metres, and the editor gives it a radius of 1. */
 function ringScale(of) {
   const [, across] = /^([\d.]+) mm across/m.exec(glisten(`parts ${EXPORTS[of][0]}`));
   return `Transform::from_scale(Vec3::splat(${(2000 / across).toFixed(2)}))`;
 }
 
-const stone = (name, of, more = {}) => ({ name, of, ...STONE_VIEW, stage: FURNITURE + spawn(of), effects: true, ...more });
+const stone = (name, of, more = {}) => ({ name, of, ...STONE_VIEW, stage: FURNITURE + spawn(of), effects: true, ...more, change: `${of in FIGURES || of === 'ring' ? '' : 'fit_as_editor(world);'} ${more.change ?? ''}` });
 const figure = (name, of, more = {}) => stone(name, of, { ...FIGURE_VIEW, change: playing(of, '', '0.0'), rendered: ['material.clip=""'], ...more });
 const sorting = (of, [behind, before]) => [[behind, false], [before, true]].map(([z, isHidden]) => ({
   name: `${of} ${isHidden ? 'behind' : 'before'} a wall`, of, eye: [0, 0, 4], fov: 32, size: [32, 32], effects: true, stage: spawn(of) + wall(z),
@@ -113,7 +112,7 @@ const ALL_CASES = [
     },
   },
   // The engine lights the metal, and the stones see none of it, so a ring is held to less.
-  stone('a ring', 'ring', { stage: under(SKY) + spawn('ring', ringScale('ring')), least: 17 }),
+  stone('a ring', 'ring', { stage: under(SKY) + spawn('ring', ringScale('ring')), flags: '--samples 8', least: 17 }),
   { name: 'a band without stones', ...STONE_VIEW, stage: under(STUDIO) + spawn('band', ringScale('band')), check: (pixels) => assert.ok(pixels.filter((red, at) => at % 4 === 0 && red > pixels[at + 2] + 40).length > 5000) },
   { ...model('traced-ruby', STONE_VIEW), check: (pixels) => hasHue(pixels, 0) },
   { ...model('jelly', { eye: [0.5, 1.6, 4], fov: 45 }), check: (pixels) => hasHue(pixels, 1, [192, 150]) },
@@ -144,7 +143,7 @@ function hasHue(pixels, channel, at = [192, 192]) {
 function looksAsOurs(pixels, { of, eye, fov, orthographic, rendered = [], flags = '--time 0', least = 30 }, file) {
   const [preset, ...exported] = EXPORTS[of];
   const camera = `camera=(eye: (${eye}), target: (0, 0, 0), fov_deg: ${fov}, projection: ${orthographic ? 'Orthographic' : 'Perspective'})`;
-  glisten(`render ${preset} -o ${file}-ours.png --size ${FACTOR * SIDE}x${FACTOR * SIDE} --transparent --samples 1 ${flags}`, [...PLAIN, ...exported, ...rendered, camera]);
+  glisten(`render ${preset} -o ${file}-ours.png --size ${FACTOR * SIDE}x${FACTOR * SIDE} --transparent ${flags.includes('--samples') ? '' : '--samples 1 '}${flags}`, [...PLAIN, ...exported, ...rendered, camera]);
   const ours = shrunk(pixelsOf(readFileSync(`${file}-ours.png`)), SIDE, FACTOR);
   return isClose(psnr(shrunk(pixels, SIDE, FACTOR), ours, ours), least);
 }

@@ -108,3 +108,12 @@ fn bench_reports_json() {
             .unwrap();
     assert!(report["adapter"].is_string() && report["frame_ms"].as_f64().unwrap() > 0.0);
 }
+
+#[test]
+fn a_shipped_name_means_the_preset_even_beside_a_folder_of_that_name() {
+    let desk = Desk::new();
+    desk.run("render drizzle -o before.png --size 16x16 --samples 1");
+    fs::create_dir(desk.path("drizzle")).unwrap();
+    desk.run("render drizzle -o after.png --size 16x16 --samples 1");
+    assert_eq!(desk.picture("after.png"), desk.picture("before.png"));
+}

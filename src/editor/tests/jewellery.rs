@@ -99,7 +99,8 @@ fn a_dropped_folder_becomes_a_contact_sheet_and_then_a_set() {
     user.wait_until(|user| user.shows("Left out") && user.shows("Pictures: 2."));
     assert!(user.shows("Rose gold\ntop") && user.shows("torn.glb"));
 
-    user.enter("Samples", "1")
+    user.click("Automatic samples")
+        .enter("Samples", "1")
         .click("Table of weights")
         .click("Start export");
     for name in [

@@ -34,7 +34,9 @@ fn crash(home: &Path, mut document: Document, ior: f32) {
 }
 
 fn start_endless_export(user: &mut Driver) {
-    user.command(Command::Export).enter("Samples", "65536");
+    user.command(Command::Export)
+        .click("Automatic samples")
+        .enter("Samples", "65536");
     user.enter("Export path", user.path("out/shot.png"));
     user.find("Start export").click();
     user.wait_until(|user| user.shows("Cancel Exporting"));

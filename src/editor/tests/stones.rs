@@ -210,7 +210,9 @@ fn exports_write_what_was_asked_and_ask_before_replacing() {
 #[test]
 fn a_long_export_is_cancelled_and_leaves_nothing() {
     let mut user = Driver::new("diamond");
-    user.command(Command::Export).enter("Samples", "65536");
+    user.command(Command::Export)
+        .click("Automatic samples")
+        .enter("Samples", "65536");
     user.enter("Export path", user.path("out/shot.png"));
     user.find("Start export").click();
     user.wait_until(|user| user.shows("Cancel Exporting"));

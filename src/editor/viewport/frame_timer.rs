@@ -85,6 +85,7 @@ impl FrameTimer {
         } else {
             let endless = Shot {
                 samples: u32::MAX,
+                until_clean: false,
                 ..subject.shot
             };
             let slice = trial

@@ -166,7 +166,7 @@ impl Viewport {
             return format!("{} × {}, lighting the ground", size.x, size.y);
         }
         let samples = if done < wanted {
-            format!("{done} of {wanted}")
+            format!("{done} of about {wanted}")
         } else {
             done.to_string()
         };

@@ -96,6 +96,7 @@ impl ViewOptions {
             term_exposure_ev: self.terms.exposure_ev,
             marks_clipping: self.shows_clipping,
             is_preview: true,
+            until_clean: true,
             ..Shot::of(preset, size)
         }
     }

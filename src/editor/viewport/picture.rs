@@ -62,6 +62,9 @@ pub struct Picture {
     full: Option<Layer>,
     /// Of `full`, for what is shown.
     samples_done: f32,
+    /// How many it is likely to end with, and whether it has.
+    samples_expected: f32,
+    has_ended: bool,
     /// Whether `full` has a whole picture of what is shown, if perhaps over a rougher ground.
     has_full: bool,
     /// The [`ground_stage`] that the samples were started at.
@@ -80,9 +83,7 @@ impl Picture {
     }
 
     pub fn is_done(&self, subject: &Subject) -> bool {
-        !self.is_stale(subject)
-            && self.ground_stage.is_none()
-            && self.samples_done >= subject.shot.samples as f32
+        !self.is_stale(subject) && self.ground_stage.is_none() && self.has_ended
     }
 
     pub fn is_lighting_ground(&self) -> bool {
@@ -91,10 +92,9 @@ impl Picture {
 
     /// The samples taken and wanted.
     pub fn samples(&self) -> (u32, u32) {
-        (
-            self.samples_done as u32,
-            self.shown.map_or(0, |(_, shot)| shot.samples),
-        )
+        let done = self.samples_done as u32;
+        let least = done + u32::from(self.shown.is_some() && !self.has_ended);
+        (done, least.max(self.samples_expected as u32))
     }
 
     /// Submits about `time` of work: a new draft if the subject has changed, or else more light or more samples.
@@ -131,6 +131,8 @@ impl Picture {
             Some(&surface.canvas),
         )?;
         self.samples_done = view.samples_done();
+        self.samples_expected = view.samples_expected(&shot);
+        self.has_ended = view.is_done(&shot);
         self.has_full |= self.samples_done >= 1.0;
         Ok(slice.expected_time)
     }
@@ -170,6 +172,7 @@ impl Picture {
         let draft = Shot {
             size,
             samples: 1,
+            is_draft: true,
             ..shot
         };
         let slice = view.draw_draft(renderer, staged, &draft, time, &surface.canvas)?;
@@ -189,6 +192,8 @@ impl Picture {
             full.view.restart();
         }
         self.samples_done = 0.0;
+        self.samples_expected = subject.shot.samples as f32;
+        self.has_ended = false;
         self.ground_stage = ground_stage(subject);
     }
 

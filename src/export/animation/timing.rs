@@ -104,6 +104,7 @@ mod tests {
                     transparent: false,
                     time_s: 0.0,
                     from_above: false,
+                    is_raw: false,
                 };
                 let request = AnimationRequest {
                     picture,

@@ -23,11 +23,16 @@ pub enum SetInput {
 }
 
 impl SetInput {
+    /// A shipped preset's bare name stands for that preset, even beside the folder that it was exported to.
+    pub fn is_folder(path: &std::path::Path) -> bool {
+        path.is_dir() && crate::preset::shipped::names().all(|name| path.as_os_str() != name)
+    }
+
     /// A folder stands for its presets and models, in the order of their names.
     pub fn among(paths: &[PathBuf]) -> Result<Vec<Self>> {
         let mut inputs = Vec::new();
         for path in paths {
-            if !path.is_dir() {
+            if !Self::is_folder(path) {
                 inputs.push(Self::Named(path.clone()));
                 continue;
             }

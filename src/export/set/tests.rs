@@ -28,6 +28,7 @@ fn request(inputs: &[&Path], pattern: PathBuf, template: &str) -> SetRequest {
             transparent: false,
             time_s: 0.0,
             from_above: false,
+            is_raw: false,
         },
         has_own_size: true,
         views: Vec::new(),

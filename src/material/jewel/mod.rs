@@ -7,6 +7,8 @@ mod engine;
 #[cfg(test)]
 mod file_tests;
 pub mod loading;
+#[cfg(test)]
+mod noise_tests;
 mod paints;
 pub mod report;
 pub mod size;
@@ -35,7 +37,7 @@ use crate::{
     },
     preset::{Jewel, JewelModel, Look, MapRole, PartLook, Slot},
     render::{
-        Shaded, Staging, Technique,
+        Shaded, Staging, Technique, USES_DENOISER,
         params::shader_params,
         program::{HIERARCHY, Variant},
         shader_file::{ShaderFile, shader},
@@ -152,6 +154,27 @@ impl Extras {
         };
         tracer.with_files([REFLECTANCE, GEM, *WHOLE_EFFECTS, HIERARCHY, parts, paint])
     }
+}
+
+/// A piece's many small caustics blur into each other, and its photons cost many times a lone stone's.
+const GROUND_SHARPNESS: f32 = 0.15;
+
+/// A bit for each look that a part shows and whose surface scatters light. The denoiser smooths only those.
+fn grainy_materials(dressing: &Dressing) -> [u32; 8] {
+    /// Smoother metal is a mirror, whose error is fine detail and not grain.
+    const ROUGH: f32 = 0.15;
+    let is_grainy = |look: &Look| match look {
+        Look::Metal(metal) => metal.overall_roughness() > ROUGH,
+        Look::Gem(gem) => gem.effects.opaque.max(gem.effects.pearl) >= 0.5,
+        Look::Pearl(_) | Look::Enamel(_) | Look::Surface(_) => true,
+    };
+    let mut bits = [0; 8];
+    for (&look, &is_hidden) in dressing.assigned.iter().zip(&dressing.is_hidden) {
+        if !is_hidden && is_grainy(&dressing.looks[look]) {
+            bits[look / 32] |= 1 << (look % 32);
+        }
+    }
+    bits
 }
 
 /// Of the parts that show.
@@ -293,7 +316,13 @@ impl Shaded for Jewel {
         let dressing = Dressing::of(self, piece);
         let extras = Extras::of(self, piece, &dressing);
         let substance = substance_of(&dressing, piece);
-        staging.set_variant(extras.added_to(substance.traced_picture(), PIECE));
+        let mut variant = extras.added_to(substance.traced_picture(), PIECE);
+        let grainy = grainy_materials(&dressing);
+        if grainy != [0; 8] {
+            variant.switches.push(USES_DENOISER);
+            staging.buffer("grainy", bytemuck::cast_slice(&grainy));
+        }
+        staging.set_variant(variant);
         if extras.is_painted {
             staging.asset_buffer("paints", piece, || paints::vectors(piece));
             staging.asset_image("texture_sheet", &piece.textures, || paints::sheet(piece));
@@ -314,8 +343,9 @@ impl Shaded for Jewel {
             &tables::PieceMaterials::new(self, piece, &dressing),
             disperses,
         );
+        staging.soften_caster(GROUND_SHARPNESS);
         if disperses {
-            staging.set_spectrum(Spectrum::Bands);
+            staging.set_spectrum(Spectrum::BandsAtRest);
         }
 
         surroundings::bind(scene, substance, turn, staging);
@@ -357,7 +387,12 @@ impl AnyMaterial for Jewel {
 pub fn techniques() -> Vec<(&'static Technique, Vec<Variant>)> {
     let variants = [
         Extras::default().added_to(Substance::default().traced_picture(), PIECE),
-        Extras::ALL.added_to(Substance::everything().traced_picture(), PIECE),
+        Extras::ALL
+            .added_to(Substance::everything().traced_picture(), PIECE)
+            .and(Variant {
+                switches: vec![USES_DENOISER],
+                ..Variant::default()
+            }),
     ];
     vec![(&TECHNIQUE, variants.into())]
 }

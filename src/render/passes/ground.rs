@@ -20,21 +20,28 @@ use crate::{
     },
 };
 
-const LEAST_ROUNDS: u32 = 16;
+/// Light that rises from the ground needs a few rounds to build up.
+const LEAST_ROUNDS: u32 = 4;
+/// A picture with fewer samples still gets the rounds of this many.
+const LEAST_SAMPLES: u32 = 16;
 /// With more, the photons' numbers would start again.
 const MOST_ROUNDS: u32 = 4096;
-/// A picture of more pixels gets more rounds than it has samples.
-const SMALL_PICTURE: f32 = 250_000.0;
+/// A picture of this many pixels gets as many rounds as it has samples. A smaller one cannot show as much, and gets fewer.
+const USUAL_PICTURE: f32 = 250_000.0;
 /// More samples than this are mostly for a lens or for metal, so the rounds then grow more slowly.
 const FEW_SAMPLES: f32 = 64.0;
+/// Even soft light is blotchy with fewer.
+const FEW_PHOTONS: f32 = 2.4e6;
 const MOST_ROUNDS_AT_ONCE: u32 = 32;
 
 /// The number of rounds that a shot needs, which is a power of two.
-fn rounds_for(shot: &Shot) -> u32 {
-    let largeness = (shot.size.as_vec2().element_product() / SMALL_PICTURE).max(1.0);
-    let samples = shot.samples.max(LEAST_ROUNDS) as f32;
+fn rounds_for(light: &GroundLight, shot: &Shot) -> u32 {
+    let largeness = shot.size.as_vec2().element_product() / USUAL_PICTURE;
+    let samples = shot.samples.max(LEAST_SAMPLES) as f32;
     let wanted = samples.min((samples * FEW_SAMPLES).sqrt()) * largeness.sqrt();
-    (wanted.log2().round().exp2() as u32).min(MOST_ROUNDS)
+    let enough_for_soft_light = FEW_PHOTONS / light.photons_in_a_round() as f32;
+    let wanted = (wanted * light.inputs.caster.sharpness).max(wanted.min(enough_for_soft_light));
+    (wanted.log2().round().exp2() as u32).clamp(LEAST_ROUNDS, MOST_ROUNDS)
 }
 
 /// The program under which the light's pace is kept.
@@ -46,7 +53,13 @@ impl Staged {
     /// How many rounds a lit ground has had, unless it has had all that the shot needs.
     pub fn unsettled_ground(&self, shot: &Shot) -> Option<u32> {
         let rounds = lock(&self.ground_light.as_ref()?.rounds).done;
-        (rounds < rounds_for(shot)).then_some(rounds)
+        (rounds < self.ground_rounds(shot)).then_some(rounds)
+    }
+
+    fn ground_rounds(&self, shot: &Shot) -> u32 {
+        self.ground_light
+            .as_ref()
+            .map_or(0, |light| rounds_for(light, shot))
     }
 
     /// Whether a lit ground has yet to show any shadow.
@@ -77,7 +90,7 @@ impl Renderer {
         shot: &Shot,
         time: Duration,
     ) -> Result<Option<Submission>> {
-        self.light_up_to(staged, rounds_for(shot), time)
+        self.light_up_to(staged, staged.ground_rounds(shot), time)
     }
 
     /// How long a whole round takes, by the latest measurement.
@@ -96,7 +109,7 @@ impl Renderer {
         // The pace may have been measured on a simpler subject.
         let mut time = SLICE / MOST_GROWTH;
         while let Some(rounds) = staged.unsettled_ground(shot) {
-            progress.report(rounds as f32 / rounds_for(shot) as f32)?;
+            progress.report(rounds as f32 / staged.ground_rounds(shot) as f32)?;
             if let Some(slice) = self.light_ground(staged, shot, time)? {
                 self.gpu.wait_for(&slice)?;
             }

@@ -33,6 +33,7 @@ fn programs() -> Vec<Program> {
         .flat_map(Program::finishing)
         .collect();
     programs.extend(Program::smooth_light());
+    programs.extend(Program::denoise());
     programs.extend(casters().into_iter().flat_map(Program::cast_light));
     for (technique, variants) in techniques() {
         let features = |on: bool, variant: &Variant| Features {
@@ -186,6 +187,7 @@ fn uniforms_lie_where_the_shaders_read_them() {
     assert_same_layout!("Ground", uniforms::Ground);
     assert_same_layout!("Frame", uniforms::Frame);
     assert_same_layout!("MapLookup", uniforms::MapLookup);
+    assert_same_layout!("Lane", uniforms::Lane);
     assert_same_layout!("Sampling", uniforms::Sampling);
     assert_same_layout!("Round", uniforms::Round);
     assert_same_layout!("Flare", uniforms::Flare);

@@ -95,7 +95,7 @@ fn the_smallest_slices_make_the_same_ground_and_picture() {
     {
         ground_slices += 1;
     }
-    assert_eq!(ground_slices, 16 * 72 * 72 / LEAST_THREADS);
+    assert_eq!(ground_slices, 4 * 72 * 72 / LEAST_THREADS);
     let mut view = View::whole(&renderer.gpu, shot.size);
     while !view.is_done(&shot) {
         view.draw(&renderer, &staged, &shot, Duration::ZERO, None)
@@ -138,4 +138,87 @@ fn the_shaders_of_a_gpu_draw_what_those_of_a_software_renderer_do() {
         let off = pairs.filter(is_off).count();
         assert!(off <= 5, "{name}: {off} pixels differ");
     }
+}
+
+const SATIN_RING: [&str; 2] = [
+    "material.looks.0.look=Metal((finish: Satin))",
+    "material.looks.1.look=Gem((dispersion: 0))",
+];
+
+#[test]
+fn denoised_tiles_meet_without_a_seam() {
+    let preset = preset(
+        "solitaire",
+        &[SATIN_RING[0], SATIN_RING[1], "ground.enabled=false"],
+    );
+    let shot = shot_of(&preset, uvec2(90, 70), 2);
+    let mut renderer = Renderer::new(gpu());
+    let whole = draw(&mut renderer, &preset, &shot);
+    assert!(
+        greatest_difference(
+            &whole,
+            &draw(
+                &mut renderer,
+                &preset,
+                &Shot {
+                    is_raw: true,
+                    ..shot
+                }
+            )
+        ) > 0.05
+    );
+    renderer.tiling = Tiling {
+        most_whole_pixels: shot.size.element_product() - 1,
+        side: 48,
+        overlap: 0,
+    };
+    assert_eq!(draw(&mut renderer, &preset, &shot), whole);
+}
+
+#[test]
+fn samples_that_are_taken_side_by_side_make_the_same_picture() {
+    let preset = preset("solitaire", &SATIN_RING);
+    let shot = shot_of(&preset, uvec2(21, 13), 11);
+    let [in_turn, side_by_side] = [0, 1 << 20].map(|busy_threads| {
+        let tuning = Tuning {
+            ground: SMALL_GROUND,
+            busy_threads,
+            ..gpu().tuning
+        };
+        let mut renderer = Renderer::new(gpu().with_tuning(tuning));
+        draw(&mut renderer, &preset, &shot)
+    });
+    assert!(in_turn.range().1 > 0.5);
+    assert_eq!(in_turn, side_by_side);
+}
+
+#[test]
+fn a_picture_ends_when_it_is_clean_and_its_plain_parts_stop_first() {
+    let preset = preset(
+        "traced-ruby",
+        &["camera.fov_deg=70", "ground.enabled=false"],
+    );
+    let shot = Shot {
+        until_clean: true,
+        ..Shot::of(&preset, UVec2::splat(96))
+    };
+    let mut renderer = Renderer::new(gpu());
+    let staged = renderer
+        .stage(&exporter().scene(&preset, &Progress::default()).unwrap())
+        .unwrap();
+    let mut view = View::whole(&renderer.gpu, shot.size);
+    let mut slices = 0;
+    while !view.is_done(&shot) {
+        let slice = view
+            .draw(&renderer, &staged, &shot, Duration::ZERO, None)
+            .unwrap();
+        renderer.gpu.wait_for(&slice.submission).unwrap();
+        slices += 1;
+    }
+    let with_every_pixel = view.samples_done() * (96 * 96 / LEAST_THREADS) as f32;
+    assert!(
+        view.samples_done() >= 16.0 && (slices as f32) < 0.4 * with_every_pixel,
+        "{slices} slices for {} samples",
+        view.samples_done()
+    );
 }

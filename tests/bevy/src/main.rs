@@ -151,6 +151,39 @@ fn set_stage(world: &mut World, shot: &Shot) {
     }
 }
 
+/// The editor centres a stone's box, and puts its farthest vertex at distance 1.
+fn fit_as_editor(world: &mut World) {
+    world.resource_scope(|world, meshes: Mut<Assets<Mesh>>| {
+        for (mesh, mut place) in world
+            .query_filtered::<(&Mesh3d, &mut Transform), With<ChildOf>>()
+            .iter_mut(world)
+        {
+            let positions = meshes
+                .get(mesh)
+                .unwrap()
+                .attribute(Mesh::ATTRIBUTE_POSITION)
+                .unwrap();
+            let points = || {
+                positions
+                    .as_float3()
+                    .unwrap()
+                    .iter()
+                    .copied()
+                    .map(Vec3::from)
+            };
+            let center = points()
+                .fold(Vec3::MAX, Vec3::min)
+                .midpoint(points().fold(Vec3::MIN, Vec3::max));
+            let radius = points()
+                .map(|point| point.distance(center))
+                .fold(0.0, f32::max);
+            *place = *place
+                * Transform::from_scale(Vec3::splat(radius.recip()))
+                * Transform::from_translation(-center);
+        }
+    });
+}
+
 /// One of Bevy's own objects.
 fn solid(world: &mut World, shape: impl Into<Mesh>, at: [f32; 3], material: StandardMaterial) {
     let (mesh, material) = (world.add_asset(shape.into()), world.add_asset(material));

@@ -168,6 +168,7 @@ impl PictureForm {
             transparent: format.transparent,
             time_s,
             from_above: false,
+            is_raw: false,
         }
     }
 

@@ -35,13 +35,18 @@ pub fn samples(ui: &mut Ui, samples: &mut Option<u32>, usual: u32) {
     widgets::labelled(
         ui,
         "Samples",
-        "More samples a pixel give smoother edges and fire, and take longer.",
+        "Automatic goes on until the picture is clean. A number gives every pixel that many, and more take longer.",
         |ui, _| {
-            let mut shown = samples.unwrap_or(usual);
-            count(ui, "Samples", &mut shown, crate::limits::SAMPLES, "");
-            *samples = (shown != usual).then_some(shown);
-            if samples.is_some() && ui.button(format!("Back to {usual}")).clicked() {
-                *samples = None;
+            let mut is_automatic = samples.is_none();
+            if ui
+                .checkbox(&mut is_automatic, "Automatic")
+                .accessible_name("Automatic samples")
+                .changed()
+            {
+                *samples = (!is_automatic).then_some(usual);
+            }
+            if let Some(chosen) = samples {
+                count(ui, "Samples", chosen, crate::limits::SAMPLES, "");
             }
         },
     );

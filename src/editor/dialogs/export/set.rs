@@ -182,6 +182,7 @@ impl SetForm {
             transparent: false,
             time_s: 0.0,
             from_above: false,
+            is_raw: false,
         };
         let template = match &self.template {
             Template::None => None,

@@ -1,0 +1,146 @@
+//! Decides which parts of a picture are clean. Each time that the samples have doubled, every workgroup's pixels are
+//! compared with what they were the time before. A group that has hardly changed takes no more samples.
+
+use anyhow::Result;
+use glam::{IVec2, UVec2, Vec4};
+use wgpu::BufferUsages;
+
+use super::samples::groups_of;
+use crate::render::{
+    batch::Batch, film::Film, gpu::Gpu, program::Program, readback::Arriving, shot::Shot,
+    staged::Staged, submission::Submission, sweep::GROUP_SIDE,
+};
+
+/// The root mean square error, in perceived brightness from 0 to 1, under which a group is clean.
+const CLEAN: f32 = 0.012;
+/// With fewer samples than this a sparkle could still be missed, so a group must be far cleaner to stop.
+const TRUSTED_SAMPLES: f32 = 32.0;
+/// A grainy group keeps its neighbours going, as if they had this share of its error.
+const NEIGHBOURS_SHARE: f32 = 0.4;
+
+pub struct Judge {
+    /// The picture as linear light, and as it looked at the last judgement.
+    pub now: wgpu::Buffer,
+    before: wgpu::Buffer,
+    errors: wgpu::Buffer,
+    size: UVec2,
+    /// The groups that still take samples.
+    pub grainy: Vec<UVec2>,
+    /// How many samples those are likely to need, on the whole.
+    pub expected_samples: Option<f32>,
+    arriving: Option<Arriving>,
+}
+
+/// The number of samples at which a picture is first looked at. Light out of focus takes long to find every pixel.
+fn first_look(shot: &Shot) -> u32 {
+    if shot.lens.aperture_radius > 0.0 {
+        16
+    } else {
+        2
+    }
+}
+
+/// The number of samples at which a picture that has `done` of them is next judged, or else ends.
+pub fn next_stop(shot: &Shot, done: u32) -> u32 {
+    if shot.stops_by_noise() {
+        (done + 1)
+            .next_power_of_two()
+            .max(first_look(shot))
+            .min(shot.most_samples())
+    } else {
+        shot.samples
+    }
+}
+
+impl Judge {
+    pub fn new(gpu: &Gpu, film: &Film) -> Self {
+        let grainy = groups_of(film.size);
+        let picture = |label| gpu.buffer(label, film.layer_bytes(), BufferUsages::STORAGE);
+        let bytes = (grainy.len() * size_of::<f32>()) as u64;
+        Self {
+            now: picture("picture to judge"),
+            before: picture("picture as last judged"),
+            errors: gpu.buffer(
+                "errors of groups",
+                bytes,
+                BufferUsages::STORAGE | BufferUsages::COPY_SRC,
+            ),
+            size: film.size,
+            grainy,
+            expected_samples: None,
+            arriving: None,
+        }
+    }
+
+    pub fn restart(&mut self) {
+        // A moving view restarts in every frame, and has seldom been judged.
+        if self.expected_samples.take().is_some() {
+            self.grainy = groups_of(self.size);
+        }
+        self.arriving = None;
+    }
+
+    /// `batch` has put the picture into [`Self::now`]. This submits it, and sends for the errors.
+    pub fn submit(
+        &mut self,
+        gpu: &Gpu,
+        mut batch: Batch,
+        film: &Film,
+        staged: &Staged,
+        shot: &Shot,
+    ) -> Result<Submission> {
+        let frame = batch.uniform(&film.frame(staged, shot));
+        let exposure = batch.uniform(&Vec4::splat(staged.preset.display.exposure_ev.exp2()));
+        let resources = [
+            ("frame", frame.binding()),
+            ("judged", exposure.binding()),
+            ("now", self.now.as_entire_binding()),
+            ("before", self.before.as_entire_binding()),
+            ("errors", self.errors.as_entire_binding()),
+        ];
+        batch.dispatch(&Program::judge(), &resources, self.group_counts());
+        let arriving = self
+            .arriving
+            .insert(Arriving::of_buffer(gpu, batch.end(), &self.errors)?);
+        Ok(arriving.submission.clone())
+    }
+
+    fn group_counts(&self) -> UVec2 {
+        (self.size + GROUP_SIDE - 1) / GROUP_SIDE
+    }
+
+    /// Takes the errors that were sent for, if any were. Returns whether groups have stopped.
+    pub fn decide(&mut self, gpu: &Gpu, shot: &Shot, done: u32) -> Result<bool> {
+        let Some(arriving) = self.arriving.take().filter(|_| done > first_look(shot)) else {
+            return Ok(false);
+        };
+        let errors: Vec<f32> = arriving.read(gpu, bytemuck::pod_collect_to_vec)?;
+        let counts = self.group_counts();
+        let error_at = |group: IVec2| {
+            let group = group.max(IVec2::ZERO).as_uvec2().min(counts - 1);
+            errors[(group.y * counts.x + group.x) as usize]
+        };
+        let error_of = |group: &UVec2| {
+            let around = (0..9)
+                .map(|place| error_at(group.as_ivec2() + IVec2::new(place % 3, place / 3) - 1));
+            error_at(group.as_ivec2()).max(NEIGHBOURS_SHARE * around.fold(0.0, f32::max))
+        };
+        let allowed = CLEAN * (done as f32 / TRUSTED_SAMPLES).min(1.0);
+        let count = self.grainy.len();
+        self.grainy.retain(|group| error_of(group) > allowed);
+
+        // The grainiest groups are the costliest too, so they count more toward the time that is left.
+        let needed = |group: &UVec2| {
+            (1.4 * done as f32 * (error_of(group) / CLEAN).powi(2))
+                .clamp(2.0 * done as f32, shot.most_samples() as f32)
+        };
+        let weighted: f32 = self
+            .grainy
+            .iter()
+            .map(|group| needed(group) * error_of(group))
+            .sum();
+        self.expected_samples =
+            Some(weighted / self.grainy.iter().map(error_of).sum::<f32>().max(1e-9));
+        Ok(self.grainy.len() < count)
+    }
+}
