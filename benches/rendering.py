@@ -53,6 +53,22 @@ def spiral(count: int) -> list[tuple[float, float, float]]:
     ]
 
 
+def jelly(glisten: Glisten) -> None:
+    size = "480x270" if glisten.is_software() else "1920x1080"
+    growth = ratio(lambda: glisten.ms("jelly", size=size), lambda: glisten.ms("drizzle", size=size))
+    report(f"jelly's frame against drizzle's, {size}", growth, "×", at_most=3)
+
+    def export(count: int) -> float:
+        """Every shape has keys, and follows through."""
+        balls = (f'(name:"{i}",center:{point},radius:0.1,follow_through:0.5)' for i, point in enumerate(spiral(count)))
+        poses = ",".join(f'(name:"{i}",offset:(0,0.1,0))' for i in range(count))
+        clips = f"[(length_s:20,keys:[(),(time_s:10,balls:[{poses}])])]"
+        Path("swarm.ron").write_text(f"(version:2,material:Kirby((balls:[{','.join(balls)}],clips:{clips})))")
+        return seconds_and_bytes(glisten.binary, "export", "swarm.ron", "--to=godot", "-o", "swarm")[0]
+
+    report("Exporting 250 shapes that follow through, against 25", ratio(lambda: export(250), lambda: export(25)), "×", at_most=10)
+
+
 def swarm(count: int) -> list[str]:
     """Balls over a sphere, whose areas add up to the same whatever their number, and so cover the same screen."""
     radius = 0.85 / math.sqrt(count)

@@ -103,4 +103,4 @@ def ring(glisten: Glisten) -> None:
     samples = next(count for count in COUNTS if on_it(ours(count), our_truth) >= 35)
     our_ms = glisten.ms(glb, *settings, size=f"{SIDE}x{SIDE}", samples=samples)
     report(f"Glisten to 35 dB, {samples} samples", our_ms, "ms")
-    report("Faster by", their_ms / our_ms, "×")
+    report("Faster by", their_ms / our_ms, "×", at_least=None if glisten.is_software() else 15)

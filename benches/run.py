@@ -16,6 +16,7 @@ import ring
 import sets
 import studio
 import viewer
+import waiting
 import window
 from measure import Glisten
 
@@ -29,9 +30,14 @@ GROUPS = {
     "caustic": caustic.caustic,
     "jewel": studio.jewel,
     "ring": ring.ring,
+    "denoiser": waiting.denoiser,
+    "turntable": waiting.turntable,
+    "settling": waiting.settling,
+    "build": waiting.build,
     "sets": sets.sets,
     "viewer": viewer.viewer,
     "rig": rendering.rig,
+    "jelly": rendering.jelly,
     "poster": rendering.poster,
     "maps": loading.maps,
     "resize": loading.resize,

@@ -54,5 +54,7 @@ def jewel(glisten: Glisten) -> None:
     report("200 stones against 20, over the same area", growth, "×", at_most=3)
     name = glisten.piece.name
     report(f"{name}: opening", glisten.ms(glisten.piece, work="stone"), "ms", at_most=3000)
-    report(f"{name}, {size}", glisten.ms(glisten.piece, size=size), "ms", at_most=12 if is_gpu else None)
-    report("  and its ground, from nothing", glisten.ms(glisten.piece, size=size, work="ground"), "ms")
+    report(f"{name}, {size}", glisten.ms(glisten.piece, size=size), "ms", at_most=5 if is_gpu else None)
+    settling = glisten.ms(glisten.piece, size=size, work="ground")
+    report("  and its ground, from nothing", settling, "ms", at_most=500 if is_gpu else None)
+    report("  and its picture, until it is clean", glisten.ms(glisten.piece, size=size, work="picture"), "ms")

@@ -51,8 +51,8 @@ const playing = (of, clip, seconds) => `let mut player = the::<${of}::Player>(wo
 
 /** A piece is exported in metres, and the editor gives it a radius of 1. */
 function ringScale(of) {
-  const [, across] = /^([\d.]+) mm across/m.exec(glisten(`parts ${EXPORTS[of][0]}`));
-  return `Transform::from_scale(Vec3::splat(${(2000 / across).toFixed(2)}))`;
+  const { radius_mm: radius } = JSON.parse(glisten(`parts ${EXPORTS[of][0]} --json`));
+  return `Transform::from_scale(Vec3::splat(${(1000 / radius).toFixed(3)}))`;
 }
 
 const stone = (name, of, more = {}) => ({ name, of, ...STONE_VIEW, stage: FURNITURE + spawn(of), effects: true, ...more, change: `${of in FIGURES || of === 'ring' ? '' : 'fit_as_editor(world);'} ${more.change ?? ''}` });
@@ -114,9 +114,9 @@ const ALL_CASES = [
   // The engine lights the metal, and the stones see none of it, so a ring is held to less.
   stone('a ring', 'ring', { stage: under(SKY) + spawn('ring', ringScale('ring')), flags: '--samples 8', least: 17 }),
   { name: 'a band without stones', ...STONE_VIEW, stage: under(STUDIO) + spawn('band', ringScale('band')), check: (pixels) => assert.ok(pixels.filter((red, at) => at % 4 === 0 && red > pixels[at + 2] + 40).length > 5000) },
-  { ...model('traced-ruby', STONE_VIEW), check: (pixels) => hasHue(pixels, 0) },
+  { ...model('traced-ruby', STONE_VIEW, '0.7'), check: (pixels) => hasHue(pixels, 0) },
   { ...model('jelly', { eye: [0.5, 1.6, 4], fov: 45 }), check: (pixels) => hasHue(pixels, 1, [192, 150]) },
-  { ...model('traced-sapphire', STONE_VIEW), check: (pixels) => hasHue(pixels, 2) },
+  { ...model('traced-sapphire', STONE_VIEW, '0.7'), check: (pixels) => hasHue(pixels, 2) },
   {
     name: 'the picture for the manual',
     eye: [0, 2.6, 8],
@@ -124,7 +124,7 @@ const ALL_CASES = [
     size: [1280, 560],
     effects: true,
     stage: `${under(STUDIO)} ${FURNITURE} ${spawn('jelly', 'Transform::from_xyz(2.2, -0.35, 0.0).with_scale(Vec3::splat(1.45))')} ${spawn('halo', `${ringScale('halo')}.with_translation(Vec3::new(-0.1, -0.75, 0.6))`)}
-      ${spawn('traced', 'Transform::from_xyz(-2.6, -0.3, 0.0).with_rotation(Quat::from_rotation_x(0.5))')}`,
+      ${spawn('traced', 'Transform::from_xyz(-2.4, -0.2, 0.0).with_rotation(Quat::from_rotation_x(0.3)).with_scale(Vec3::splat(0.7))')}`,
     check: (pixels) => assert.ok(new Set(pixels).size > 200),
   },
 ];
