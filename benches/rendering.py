@@ -66,7 +66,12 @@ def jelly(glisten: Glisten) -> None:
         Path("swarm.ron").write_text(f"(version:2,material:Kirby((balls:[{','.join(balls)}],clips:{clips})))")
         return seconds_and_bytes(glisten.binary, "export", "swarm.ron", "--to=godot", "-o", "swarm")[0]
 
-    report("Exporting 250 shapes that follow through, against 25", ratio(lambda: export(250), lambda: export(25)), "×", at_most=10)
+    report(
+        "Exporting 250 shapes that follow through, against 25",
+        ratio(lambda: export(250), lambda: export(25)),
+        "×",
+        at_most=10,
+    )
 
 
 def swarm(count: int) -> list[str]:

@@ -172,7 +172,8 @@ def faults() -> Iterator[str]:
     files = [path for path in files if not is_test(path) and path.suffix != ".ron"]
     for path in files:
         yield from text_faults(path)
-    sources = {module_of(path): code_of(path) for path in files if path.suffix == ".rs"}
+    # The Rust under shaders/ is what a game gets, and no part of this program.
+    sources = {module_of(path): code_of(path) for path in files if path.suffix == ".rs" and path.parts[0] == "src"}
     imports = {module: imports_of(module, code, set(sources)) for module, code in sources.items()}
     yield from layer_faults(imports)
     yield from cycle_faults(imports)

@@ -48,7 +48,9 @@ impl Target {
             Self::Unity => {
                 "Set the texture's Shape to Cube and Mapping to 6 Frames Layout. Not tried in Unity."
             }
-            Self::Godot => "Use it as the Panorama of a PanoramaSkyMaterial. Tried in Godot 4.6.",
+            Self::Godot => {
+                "Use it as the Panorama of a PanoramaSkyMaterial. Tried in Godot 4.6. Its Compatibility renderer darkens any HDR sky, so give that one a PNG."
+            }
             Self::Three => {
                 "Load the faces with HDRCubeTextureLoader, or CubeTextureLoader for PNG. Tried in three.js."
             }

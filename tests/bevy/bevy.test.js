@@ -49,10 +49,12 @@ const FURNITURE = `
 const wall = (z) => `solid(world, Cuboid::new(9.0, 9.0, 0.01), [0.0, 0.0, ${z}], ${paint('0.0, 0.0, 1.0', 'unlit: true,')});`;
 const playing = (of, clip, seconds) => `let mut player = the::<${of}::Player>(world); player.play("${clip}"); (player.seconds, player.speed) = (${seconds}, 0.0);`;
 
-/** A piece is exported in metres, and the editor gives it a radius of 1. */
+/** A piece is exported in metres, and the editor gives it a radius of 1. The web export states the true one. */
 function ringScale(of) {
-  const { radius_mm: radius } = JSON.parse(glisten(`parts ${EXPORTS[of][0]} --json`));
-  return `Transform::from_scale(Vec3::splat(${(1000 / radius).toFixed(3)}))`;
+  const [preset] = EXPORTS[of];
+  glisten(`export ${preset} --to three -o measured/${of}`, ['ground.enabled=false']);
+  const radius = Number(/"radius":([\d.e-]+)/.exec(readFileSync(`measured/${of}/data.js`, 'utf8'))[1]);
+  return `Transform::from_scale(Vec3::splat(${(1 / radius).toFixed(3)}))`;
 }
 
 const stone = (name, of, more = {}) => ({ name, of, ...STONE_VIEW, stage: FURNITURE + spawn(of), effects: true, ...more, change: `${of in FIGURES || of === 'ring' ? '' : 'fit_as_editor(world);'} ${more.change ?? ''}` });

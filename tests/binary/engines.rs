@@ -67,7 +67,9 @@ fn names_and_notes_stay_text() {
                     assert!(name != "data.js" || !text.contains("</script>"));
                 }
                 "mod.rs" => {
-                    assert!(text.contains(TEXT) && !text.replace(TEXT, "").contains("INJECTED"))
+                    // The variant has the preset's name, so a number comes before its closing quote.
+                    let opened = TEXT.trim_end_matches('"');
+                    assert!(text.contains(TEXT) && !text.replace(opened, "").contains("INJECTED"))
                 }
                 name if name.ends_with(".glb") => assert!(text.contains(TEXT)),
                 _ => assert!(!text.contains("INJECTED"), "{path:?}"),

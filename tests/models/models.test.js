@@ -34,6 +34,12 @@ const isGoldWithARedStone = (pixels) => {
   const [gold, ruby] = [count(pixels, (red, green, blue) => green > 1.2 * blue && red > green && green > 0.6 * red), count(pixels, (red, green) => red > 1.5 * green + 20)];
   assert.ok(gold > 1500 && ruby > 200, `${gold} and ${ruby} pixels`);
 };
+/** The ink of the eyes and the mouth is the only dark thing on the body. */
+const hasFace = ([left, top, right, bottom]) => (pixels) => {
+  const isWithin = (at) => (at / 4) % SIDE >= left && (at / 4) % SIDE < right && at / 4 / SIDE >= top && at / 4 / SIDE < bottom;
+  const ink = pixels.filter((_, at) => at % 4 === 0 && isWithin(at) && Math.max(...pixels.subarray(at, at + 3)) < 90).length;
+  assert.ok(ink > 40, `${ink} pixels`);
+};
 const RUBY_RING = ['material.looks.1.look=Gem((ior: 1.768, dispersion: 0.018, absorption: (0.08, 2.2, 1.3)))'];
 const JELLY = model('jelly');
 
@@ -43,7 +49,8 @@ const MODELS = [
   { name: 'an emerald is green', ...STONE, model: model('traced-emerald'), check: hasHue(1) },
   { name: 'a ring is gold, with its ruby', ...RING, model: model('solitaire', RUBY_RING), check: isGoldWithARedStone },
   { name: 'jelly is green', ...FIGURE, model: JELLY, check: hasHue(1, [100, 140]) },
-  { name: 'drizzle is blue', ...FIGURE, model: model('drizzle'), check: hasHue(2, [90, 50]) },
+  { name: 'jelly has its face', ...FIGURE, model: JELLY, check: hasFace([55, 95, 115, 140]) },
+  { name: 'and so has drizzle', ...FIGURE, model: model('drizzle'), check: hasFace([55, 55, 125, 110]) },
 ];
 
 function ours(name, preset, settings, flags) {
@@ -84,7 +91,7 @@ test('Godot', async (suite) => {
   copyFileSync(here('../models/models.gd'), 'models.gd');
   const folder = folderFor('godot');
   godot('.', ['--headless', '--import']);
-  godot('.', ['--rendering-method', 'gl_compatibility', '--resolution', '64x64', '--script', 'models.gd', '--', folder]);
+  godot('.', ['--rendering-method', 'forward_plus', '--resolution', '64x64', '--script', 'models.gd', '--', folder]);
   for (const [index, { name, check }] of shots.entries()) await suite.test(name, (context) => check(pixelsOf(readFileSync(`${folder}/${index}.png`)), context));
 });
 
@@ -106,7 +113,7 @@ test('Blender', async (suite) => {
   const shots = [...MODELS, tracesAsWeDo(0.044, 0), tracesAsWeDo(0, 0.044)];
   writeFileSync('shots.json', JSON.stringify(shots));
   const folder = folderFor('blender');
-  const { status, stderr, error } = spawnSync(process.env.BLENDER_PYTHON ?? 'python', [here('../models/cycles.py'), folder], { encoding: 'utf8' });
+  const { status, stderr, error } = spawnSync(process.env.BLENDER_PYTHON ?? 'python', [here('../models/photograph.py'), folder], { encoding: 'utf8' });
   assert.equal(status, 0, error ?? stderr);
   for (const [index, { name, check }] of shots.entries()) await suite.test(name, (context) => check(pixelsOf(readFileSync(`${folder}/${index}.png`)), context));
 });

@@ -25,7 +25,7 @@ const TYPES = { 1: ['f32', 'float'], 2: ['vec2f', 'vec2'], 3: ['vec3f', 'vec3'],
 const isWgsl = (renderer) => renderer.backend.isWebGPUBackend === true;
 
 /**
- * Calls a core's function. Its textures are global, and are passed only so that three.js binds them.
+ * Calls a core's function. Its textures are global, and their widths are passed only so that three.js binds them.
  * @param {boolean} wgsl
  * @param {string} core
  * @param {string} body
@@ -80,9 +80,9 @@ function textureInputs(uniforms) {
     return own;
   };
   return cores.textures.map((name) => {
-    const isCube = current(name).isCubeTexture;
-    const node = (isCube ? tsl.cubeTexture : tsl.texture)(current(name)).setName(`${name}_texture`);
-    return [`bound_${name}`, isCube ? ['texture_cube<f32>', 'samplerCube'] : ['texture_2d<f32>', 'sampler2D'], node.onObjectUpdate(() => current(name))];
+    const node = (current(name).isCubeTexture ? tsl.cubeTexture : tsl.texture)(current(name)).setName(`${name}_texture`);
+    node.onObjectUpdate(() => current(name));
+    return [`width_of_${name}`, TYPES[1], tsl.float(tsl.textureSize(node, 0).x)];
   });
 }
 

@@ -6,7 +6,8 @@ import { GlistenViewer } from './element.js';
 /** A page with no import map and no bundler gets three.js from where index.html does. */
 function findThree() {
   try {
-    import.meta.resolve('three');
+    // The name is not spelled out, so that a bundler leaves this line alone.
+    import.meta.resolve(Object.keys(about.imports)[0]);
   } catch {
     const textContent = JSON.stringify({ imports: about.imports });
     document.head.append(Object.assign(document.createElement('script'), { type: 'importmap', textContent }));

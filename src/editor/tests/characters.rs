@@ -229,6 +229,7 @@ fn a_sheet_has_its_clips_from_every_side_uncut_with_an_atlas() {
     user.enter("Width", "24")
         .enter("Height", "24")
         .enter("Frame rate", "5");
+    user.settle();
     assert!(user.shows("Sheet preview"));
     user.editor().workspace.document.preset.shadow.enabled = false;
     user.enter("Export path", user.path("sheet.png"))

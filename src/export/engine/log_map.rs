@@ -10,8 +10,8 @@ use crate::picture::Image;
 
 /// Light below this is coded in even steps, and above it by ratios.
 const KNEE: f32 = 0.05;
-/// Steps finer than 4% hardly show in a facet, and a busy map would pay for them in bytes.
-const LEAST_STEP: f32 = 0.04;
+/// Steps finer than 4.5% hardly show in a facet, and a busy map would pay for them in bytes.
+const LEAST_STEP: f32 = 0.045;
 
 /// A byte stands for `knee * (exp(byte * step) - 1)`.
 #[derive(Clone, Copy, Serialize)]

@@ -34,8 +34,9 @@ pub fn translate(
     for name in reserved {
         stand_ins += &format!("fn {name}() {{}}\n");
     }
+    // Unless `main` is for fragments alone, naga leaves out the functions that take derivatives.
     let whole = format!(
-        "fn cut_from() {{}}\n{stand_ins}fn cut_to() {{}}\n{source}\n@fragment fn main() {{}}"
+        "fn cut_from() {{}}\n{stand_ins}fn cut_to() {{}}\n{source}\n@fragment fn main() {{ discard; }}"
     );
     let (module, info) = program::parse(&whole)?;
     let text = match language {

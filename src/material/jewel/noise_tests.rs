@@ -16,7 +16,7 @@ fn close_up(more: &[&str]) -> Preset {
     let stage = [
         "ground.enabled=false",
         "flare.strength=0",
-        "camera=(eye: (1, 2, 3), target: (0, 0.65, 0), fov_deg: 14)",
+        "camera=(eye: (1, 2, 3), target: (0, 0.55, 0), fov_deg: 7)",
     ];
     preset("solitaire", &[&stage[..], more].concat())
 }

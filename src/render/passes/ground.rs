@@ -28,6 +28,8 @@ const LEAST_SAMPLES: u32 = 16;
 const MOST_ROUNDS: u32 = 4096;
 /// A picture of this many pixels gets as many rounds as it has samples. A smaller one cannot show as much, and gets fewer.
 const USUAL_PICTURE: f32 = 250_000.0;
+/// However small the picture, it gets this share of them, since a caustic's noise comes in patches.
+const LEAST_SHARE: f32 = 0.25;
 /// More samples than this are mostly for a lens or for metal, so the rounds then grow more slowly.
 const FEW_SAMPLES: f32 = 64.0;
 /// Even soft light is blotchy with fewer.
@@ -38,9 +40,12 @@ const MOST_ROUNDS_AT_ONCE: u32 = 32;
 fn rounds_for(light: &GroundLight, shot: &Shot) -> u32 {
     let largeness = shot.size.as_vec2().element_product() / USUAL_PICTURE;
     let samples = shot.samples.max(LEAST_SAMPLES) as f32;
-    let wanted = samples.min((samples * FEW_SAMPLES).sqrt()) * largeness.sqrt();
+    let for_usual_picture = samples.min((samples * FEW_SAMPLES).sqrt());
     let enough_for_soft_light = FEW_PHOTONS / light.photons_in_a_round() as f32;
-    let wanted = (wanted * light.inputs.caster.sharpness).max(wanted.min(enough_for_soft_light));
+    let for_soft_light = (for_usual_picture * largeness.sqrt()).min(enough_for_soft_light);
+    let for_patterns =
+        for_usual_picture * largeness.sqrt().max(LEAST_SHARE) * light.inputs.caster.sharpness;
+    let wanted = for_patterns.max(for_soft_light);
     (wanted.log2().round().exp2() as u32).clamp(LEAST_ROUNDS, MOST_ROUNDS)
 }
 

@@ -95,7 +95,7 @@ fn the_smallest_slices_make_the_same_ground_and_picture() {
     {
         ground_slices += 1;
     }
-    assert_eq!(ground_slices, 4 * 72 * 72 / LEAST_THREADS);
+    assert_eq!(ground_slices, (4 * 72 * 72_u64).div_ceil(LEAST_THREADS));
     let mut view = View::whole(&renderer.gpu, shot.size);
     while !view.is_done(&shot) {
         view.draw(&renderer, &staged, &shot, Duration::ZERO, None)

@@ -2,7 +2,7 @@
 
 use egui::Ui;
 
-use super::{CharacterEditor, commands::ONION_SKIN, pose, shapes::unique_name};
+use super::{CharacterEditor, commands::ONION_SKIN, naming::unique_name, pose};
 use crate::{
     editor::{
         panel_context::{PanelContext, Playhead},

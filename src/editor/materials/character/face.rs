@@ -6,7 +6,7 @@ use anyhow::Context;
 use egui::{Ui, vec2};
 use glam::{Vec2, Vec3};
 
-use super::shapes::unique_name;
+use super::naming::unique_name;
 use crate::{
     editor::{
         actions::{Action, Purpose},

@@ -7,6 +7,7 @@ pub mod commands;
 mod face;
 mod face_handles;
 mod look;
+mod naming;
 mod onion_skin;
 mod pose;
 mod props;

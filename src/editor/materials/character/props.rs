@@ -2,7 +2,7 @@
 
 use glam::{Quat, Vec3};
 
-use super::shapes::unique_name;
+use super::naming::unique_name;
 use crate::preset::{Ball, Character};
 
 /// A prop on the clipboard. Its first shape still names the parent that it had.

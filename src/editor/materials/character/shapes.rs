@@ -6,6 +6,7 @@ use glam::Vec3;
 use super::{
     carrying::reshape,
     commands::{DELETE_SHAPE, DUPLICATE_SHAPE},
+    naming::unique_name,
     props::CopiedProp,
     selection::ShapeSelection,
     starters::{prop_starters, starters},
@@ -26,19 +27,6 @@ const LEAST_LIST_HEIGHT: f32 = 150.0;
 const NO_PARENT: &str = "(none)";
 const NO_PROP: &str = "(the body)";
 const NEW_PROP: &str = "A new prop";
-
-/// `name`, or `name 2` and so on where it is taken.
-pub fn unique_name<'a>(name: &str, taken: impl Iterator<Item = &'a String> + Clone) -> String {
-    let stem = name
-        .trim_end_matches(|c: char| c.is_ascii_digit())
-        .trim_end();
-    let candidates =
-        std::iter::once(name.to_owned()).chain((2..).map(|number| format!("{stem} {number}")));
-    candidates
-        .into_iter()
-        .find(|candidate| taken.clone().all(|other| other != candidate))
-        .unwrap_or_default()
-}
 
 fn add(character: &mut Character, selection: &mut ShapeSelection, ball: Ball) {
     let name = unique_name(&ball.name, character.balls.iter().map(|ball| &ball.name));

@@ -2,7 +2,7 @@
 
 use glam::{Vec3, vec3};
 
-use super::shapes::unique_name;
+use super::naming::unique_name;
 use crate::{
     material::character::{Figure, OUTSIDE},
     preset::{

@@ -181,11 +181,9 @@ impl<'a> Face<'a> {
                 (index % self.columns()) as f32,
                 (index / self.columns()) as f32,
             );
-            shown.uvs.extend(
-                mesh.uvs
-                    .drain(..)
-                    .map(|uv| (tile + uv) / self.columns() as f32),
-            );
+            for uv in &mut mesh.uvs {
+                *uv = (tile + *uv) / self.columns() as f32;
+            }
             let middle = mesh.positions.iter().sum::<Vec3>() / mesh.positions.len() as f32;
             let inward = -mesh.normals.iter().sum::<Vec3>().normalize_or(Vec3::Z);
             let den = middle + inward * 0.25 * decal.size.max_element();

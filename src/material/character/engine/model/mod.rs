@@ -6,6 +6,8 @@ mod face;
 mod look;
 mod piece;
 mod surface;
+#[cfg(test)]
+mod tests;
 mod unwrap;
 mod weights;
 

@@ -54,12 +54,9 @@ pub fn unwrapped(mesh: &Mesh, margin: f32) -> Mesh {
             .iter()
             .map(|index| mesh.triangles[*index])
             .collect();
-        let part = mesh.part(&triangles);
-        whole.uvs.extend(
-            part.positions
-                .iter()
-                .map(|point| corner + (flattened(*point, patch.side) - patch.low) * scale),
-        );
+        let mut part = mesh.part(&triangles);
+        let place = |point: &Vec3| corner + (flattened(*point, patch.side) - patch.low) * scale;
+        part.uvs = part.positions.iter().map(place).collect();
         whole.append(&part);
     }
     whole
