@@ -54,7 +54,7 @@ for (const [name, triangles, settings] of [['drizzle'], ['winkle'], ['mothball']
     const data = (accessor) => binary.subarray(json.bufferViews[json.accessors[accessor].bufferView].byteOffset);
     const [skin, face] = json.meshes.map((mesh) => mesh.primitives[0]);
     const [positions, order] = [data(skin.attributes.POSITION), data(skin.indices)];
-    const corner = (index) => positions.subarray(12 * order.readUInt32LE(4 * index)).toString('hex', 0, 12);
+    const corner = (index) => positions.subarray(12 * order.readUInt16LE(2 * index)).toString('hex', 0, 12);
     const edges = new Set();
     for (let index = 0; index < json.accessors[skin.indices].count; index++) {
       const edge = `${corner(index)} ${corner(index % 3 === 2 ? index - 2 : index + 1)}`;

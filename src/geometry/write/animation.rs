@@ -36,6 +36,13 @@ impl Track {
     }
 }
 
+/// They must add up to exactly one, so the largest takes what rounding leaves over.
+fn in_bytes(weights: Vec4) -> [u8; 4] {
+    let mut steps = (weights * 255.0).round();
+    steps[weights.max_position()] += 255.0 - steps.element_sum();
+    steps.as_u8vec4().to_array()
+}
+
 impl Glb {
     pub fn skin(&mut self, joints: Vec<Index<Node>>, inverse_binds: &[Mat4]) -> Index<Skin> {
         let inverse_bind_matrices =
@@ -58,7 +65,10 @@ impl Glb {
             Type::Vec4,
             Some(buffer::Target::ArrayBuffer),
         );
-        let weights = self.attribute(weights, Type::Vec4);
+        let weights: Vec<_> = weights.iter().copied().map(in_bytes).collect();
+        let target = Some(buffer::Target::ArrayBuffer);
+        let weights = self.accessor(&weights, ComponentType::U8, Type::Vec4, target);
+        self.root.accessors[weights.value()].normalized = true;
         primitive.attributes.extend([
             (Valid(Semantic::Joints(0)), joints),
             (Valid(Semantic::Weights(0)), weights),

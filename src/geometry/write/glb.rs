@@ -148,6 +148,19 @@ impl Glb {
         index
     }
 
+    /// In 16 bits where they fit. glTF keeps the largest such number for restarting a strip.
+    fn indices(&mut self, mesh: &Mesh) -> Index<Accessor> {
+        let (indices, target) = (
+            mesh.triangles.as_flattened(),
+            Some(Target::ElementArrayBuffer),
+        );
+        if mesh.positions.len() > usize::from(u16::MAX) {
+            return self.accessor(indices, ComponentType::U32, Type::Scalar, target);
+        }
+        let short: Vec<_> = indices.iter().map(|index| *index as u16).collect();
+        self.accessor(&short, ComponentType::U16, Type::Scalar, target)
+    }
+
     /// A primitive without a material.
     pub fn primitive(&mut self, mesh: &Mesh) -> Primitive {
         let positions = self.points(&mesh.positions);
@@ -166,12 +179,7 @@ impl Glb {
         }
         Primitive {
             attributes,
-            indices: Some(self.accessor(
-                &mesh.triangles,
-                ComponentType::U32,
-                Type::Scalar,
-                Some(Target::ElementArrayBuffer),
-            )),
+            indices: Some(self.indices(mesh)),
             mode: Valid(Mode::Triangles),
             material: None,
             targets: None,
