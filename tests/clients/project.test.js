@@ -26,13 +26,13 @@ writeFileSync('main.js', `import './ring/viewer.js';
   viewer.addEventListener('error', ({ detail }) => { window.samples = -1; throw detail.error; });`);
 const vite = (input, outDir) => build({ logLevel: 'error', base: './', build: { outDir, rollupOptions: { input } } });
 
-/** More than twelve samples come only from the tracer. */
+/** More than 32 samples come only from the tracer. */
 async function assertTraces(path) {
   const page = await browser.open(path);
   const samples = await (await page.waitForFunction('window.samples')).jsonValue();
   const hosts = await page.evaluate(() => performance.getEntriesByType('resource').map(({ name }) => new URL(name).hostname));
   await page.finish();
-  assert.ok(samples > 12, `${samples} samples`);
+  assert.ok(samples > 32, `${samples} samples`);
   assert.deepEqual([...new Set(hosts)], ['127.0.0.1']);
 }
 

@@ -149,7 +149,7 @@ test('two variants of one name can each be chosen, and names are not read as GLS
   assert.ok(redness(red) > 1000 && redness(blue) < -1000, `${redness(red)} and ${redness(blue)}`);
 });
 
-compare('a stone whose name looks like GLSL', 'diamond', { exported: [...STONE, 'name="/* a\\n#error X"'], side: 192 });
+compare('a stone whose name looks like GLSL', 'diamond', { exported: [...STONE, 'name="/* a\\n#error X"'] });
 compare('character', 'drizzle', {});
 compare('character with every kind of shape, orthographic', 'bolt', { exported: ['camera.projection=Orthographic'] });
 compare('character, moved, turned and scaled', 'drizzle', {

@@ -81,6 +81,8 @@ function textureInputs(uniforms) {
   };
   return cores.textures.map((name) => {
     const node = (current(name).isCubeTexture ? tsl.cubeTexture : tsl.texture)(current(name)).setName(`${name}_texture`);
+    // Two slots that hold the same texture would otherwise share one name.
+    node.getUniformHash = () => node.uuid;
     node.onObjectUpdate(() => current(name));
     return [`width_of_${name}`, TYPES[1], tsl.float(tsl.textureSize(node, 0).x)];
   });
@@ -138,8 +140,9 @@ function materialOf(uniforms) {
   }
   material.side = draws_far_side ? THREE.BackSide : THREE.FrontSide;
   if (has_back_pass) {
-    // The back faces cover what is behind them, and the front faces, which have no alpha, add to those.
-    material.opacityNode = tsl.float(tsl.frontFacing).oneMinus();
+    // The back faces cover what is behind them, and the front faces, which have next to no alpha, add to those.
+    // With none at all, r180 would discard them.
+    material.opacityNode = tsl.float(tsl.frontFacing).oneMinus().max(1e-5);
     Object.assign(material, { transparent: true, side: THREE.DoubleSide, blending: THREE.CustomBlending, blendSrc: THREE.OneFactor, blendDst: THREE.OneMinusSrcAlphaFactor });
   }
   numbers.environment_flip.node.onObjectUpdate((/** @type {any} */ { renderer, scene }) => {

@@ -17,14 +17,14 @@ import { address } from './textures.js';
 const MOST_PIXELS = 2_200_000;
 /** The samples of a picture at rest, and how many of them it takes to fade in. */
 const TRACED = { most: 192, fade: 8 };
-const RASTERISED = { most: 12, fade: 1 };
+const RASTERISED = { most: 32, fade: 4 };
 /** Parallel rays start this far behind the eye, as in the editor. */
 const ORTHOGRAPHIC_SETBACK = 20;
 
 const COPY = `precision highp float;
-uniform highp sampler2D moving_texture;
+uniform highp sampler2D sample_texture;
 out vec4 pixel_color;
-void main() { pixel_color = min(texelFetch(moving_texture, ivec2(gl_FragCoord.xy), 0), 65000.0); }`;
+void main() { pixel_color = min(texelFetch(sample_texture, ivec2(gl_FragCoord.xy), 0), 65000.0); }`;
 
 /**
  * @param {HTMLCanvasElement} canvas
@@ -50,6 +50,8 @@ export class Stage {
   /** It is settled once the chosen variant is on the stage. */
   ready = Promise.resolve();
   #moving = new THREE.WebGLRenderTarget(1, 1, { type: THREE.HalfFloatType, samples: 4 });
+  /** One sample of a picture at rest. It is shifted within its pixels, so multisampling would blur it twice. */
+  #sample = new THREE.WebGLRenderTarget(1, 1, { type: THREE.HalfFloatType });
   /** What the moving picture shows. */
   #shown = '';
   /** @type {import('./data.js').Tracer | undefined} */
@@ -83,6 +85,7 @@ export class Stage {
       ground_texture: { value: ground },
       environment_texture: { value: environment ?? null },
       moving_texture: { value: this.#moving.texture },
+      sample_texture: { value: this.#sample.texture },
       settled_texture: { value: this.#settling.target.texture },
       settled_share: { value: 0 },
       star_rows: { value: new Float32Array(8 * MOST_STARS) },
@@ -156,7 +159,7 @@ export class Stage {
     this.#settling.restart();
     this.#stars = 'unsought';
     this.#uniforms.star_rows.value.fill(0);
-    this.#rasterise();
+    this.#rasterise(this.#moving);
     this.#present(0);
     return true;
   }
@@ -168,7 +171,7 @@ export class Stage {
     if (!size.equals(this.#uniforms.picture_size.value)) {
       this.#uniforms.picture_size.value = size;
       this.#renderer.setSize(size.x, size.y, false);
-      for (const target of [this.#moving, this.#settling.target]) target.setSize(size.x, size.y);
+      for (const target of [this.#moving, this.#sample, this.#settling.target]) target.setSize(size.x, size.y);
     }
     this.#uniforms.is_clear.value = isClear;
 
@@ -192,8 +195,9 @@ export class Stage {
     this.#uniforms.lens.value.fromArray([...eye, Number(data.editor.orthographic), ...right, half, ...up, 0, ...back.negate(), 0]);
   }
 
-  #rasterise() {
-    this.#renderer.setRenderTarget(this.#moving);
+  /** @param {THREE.WebGLRenderTarget} target */
+  #rasterise(target) {
+    this.#renderer.setRenderTarget(target);
     this.#renderer.state.buffers.depth.setMask(true);
     this.#renderer.clear();
     this.#renderer.render(this.scene, this.camera);
@@ -211,7 +215,7 @@ export class Stage {
     const [x, y] = jitterOf(index);
     const plain = camera.projectionMatrix.clone();
     camera.projectionMatrix.premultiply(new THREE.Matrix4().makeTranslation((2 * x - 1) / this.#moving.width, (2 * y - 1) / this.#moving.height, 0));
-    this.#rasterise();
+    this.#rasterise(this.#sample);
     camera.projectionMatrix.copy(plain);
     return this.#copy;
   }

@@ -36,7 +36,8 @@ function packedFace(halves) {
     const at = 4 * ((side - 1 - Math.floor(index / side)) * side + (index % side));
     return ((halves[at] + 8) >> 4) | (((halves[at + 1] + 8) >> 4) << 11) | (((halves[at + 2] + 16) >> 5) << 22);
   });
-  return new THREE.DataTexture(packed, side, side);
+  // WebGPURenderer's WebGL fallback reads a mip's size from its numbers, and not from its texture.
+  return new THREE.DataTexture(Object.assign(packed, { width: side, height: side }), side, side);
 }
 
 /**
