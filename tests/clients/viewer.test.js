@@ -75,7 +75,7 @@ compare('a ring settles into the traced picture of the chosen variant', 'halo', 
 compare('a finish and an engraving are traced', 'band', ['ground.enabled=false', 'camera.fov_deg=21', 'material.engravings.0.height_mm=3'], { least: 26 });
 compare('an effect is traced in a mirrored pair', 'solitaire', ['ground.enabled=false', 'material.pair=Mirrored', 'material.pair_gap=0', 'material.hidden=["Metal"]', 'camera.fov_deg=20', 'material.looks.1.look=Gem((ior: 1.5, dispersion: 0, effects: (haze: 2, glow: (0.3, 0.1, 0))))'], { least: 26 });
 // The stone is Traced, since the editor shades a Quick one only once a pixel, as a game does, and the page at rest is smooth.
-compare('a stone has its ground and its flare', 'quick-diamond', ['material.mode=Traced', 'material.traced.max_hits=12', 'camera.fov_deg=28', 'flare.threshold=1.5', 'flare.strength=1.5'], { least: 24 });
+compare('a stone has its ground and its flare', 'quick-diamond', ['material.mode=Traced', 'material.traced=(max_hits: 24, dispersion: 0)', 'camera.fov_deg=28', 'flare.threshold=1.5', 'flare.strength=1.5'], { least: 24 });
 
 test('textures are traced', async (context) => {
   glisten('render diamond -o cloth.png --size 32x32 --samples 1');
