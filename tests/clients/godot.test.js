@@ -242,9 +242,10 @@ test("Godot plays a GLB's clip, with its expression", () => {
   assert.ok(start.arm_deg < 1 && Math.abs(raised.arm_deg - 58) < 2, `${raised.arm_deg}`);
 });
 
-test("Godot's automatic LODs keep every expression", () => {
+test("Godot's automatic LODs keep every expression until the whole character is under 40 pixels", () => {
   const { face_lods: ofFace, skin_lods: ofSkin } = played[0];
-  assert.ok(ofFace === 0 && ofSkin > 0, `${ofFace} and ${ofSkin} LODs`);
+  const HEIGHT = 1.5;
+  assert.ok(ofFace.every((error) => error > HEIGHT / 40) && ofSkin.length > 0, `${ofFace} and ${ofSkin}`);
 });
 
 for (const mode of Object.keys(MODES).filter((name) => folders.has(name))) {

@@ -20,12 +20,14 @@ func _initialize() -> void:
 		var facts: Dictionary = {
 			"arm_deg": rad_to_deg(turn.get_angle()),
 			"expressions": expressions,
-			"face_lods": _lod_count(face),
-			"skin_lods": _lod_count(model.find_child("Skin")),
+			"face_lods": _lod_errors(face),
+			"skin_lods": _lod_errors(model.find_child("Skin")),
 		}
 		print(JSON.stringify(facts))
 	quit()
 
 
-func _lod_count(part: MeshInstance3D) -> int:
-	return RenderingServer.mesh_get_surface(part.mesh.get_rid(), 0).get("lods", []).size()
+## Godot changes to a LOD once this length is smaller than a pixel.
+func _lod_errors(part: MeshInstance3D) -> Array:
+	var lods: Array = RenderingServer.mesh_get_surface(part.mesh.get_rid(), 0).get("lods", [])
+	return lods.map(func(lod: Dictionary) -> float: return lod.edge_length)

@@ -17,6 +17,7 @@ mkdirSync('project');
 process.chdir('project');
 writeSky('waves.png', (direction) => direction.map((part) => 0.5 + 0.45 * Math.sin(5 * part)));
 glisten('environment halo -o studio.exr --size 128');
+glisten('environment traced-diamond -o lamps.exr --size 256');
 glisten('convert studio.exr -o godot-studio.exr --for godot --size 128');
 glisten('convert waves.png -o godot-waves.exr --for godot --size 128');
 
@@ -64,6 +65,16 @@ function folderFor(program) {
   return folder;
 }
 
+async function inGodot(suite, renderer, shots) {
+  writeFileSync('project.godot', 'config_version=5\n');
+  writeFileSync('shots.json', JSON.stringify(shots));
+  copyFileSync(here('../models/models.gd'), 'models.gd');
+  const folder = folderFor(`godot-${renderer}`);
+  godot('.', ['--headless', '--import']);
+  godot('.', ['--rendering-method', renderer, '--resolution', '64x64', '--script', 'models.gd', '--', folder]);
+  for (const [index, { name, check }] of shots.entries()) await suite.test(name, (context) => check(pixelsOf(readFileSync(`${folder}/${index}.png`)), context));
+}
+
 test('Godot', async (suite) => {
   glisten('export solitaire --to godot -o piece', RUBY_RING);
   const swung = (seconds) => ({ ...FIGURE, fov: 34, model: JELLY, clip: 'attack', seconds, swap: 'sword_prop' });
@@ -73,34 +84,31 @@ test('Godot', async (suite) => {
     ...MODELS,
     { name: 'a piece is one scene', ...RING, model: 'piece/solitaire.tscn', check: isGoldWithARedStone },
     { name: 'a swapped sword is raised', ...swung(0), check: (pixels) => assert.ok(tops.push(clubAt(pixels)) && tops[0] > 0) },
+    { name: 'with the face of the attack', ...swung(0), check: hasFace([65, 95, 115, 130]) },
     { name: 'and comes down in the attack', ...swung(0.56), check: (pixels) => assert.ok(clubAt(pixels) > tops[0] + 15, `${clubAt(pixels)} against ${tops}`) },
-    {
-      name: 'a converted sky lies as in the editor',
-      ...STONE,
-      fov: 80,
-      godot_sky: 'godot-waves.exr',
-      check: (pixels, context) => {
-        const wanted = ours('sky', 'skybox', ['environment=(source: File("waves.png"))', camera({ ...STONE, fov: 80 })], '--samples 1');
-        context.diagnostic(`${psnr(pixels, wanted, wanted).toFixed(1)} dB`);
-        assert.ok(psnr(pixels, wanted, wanted) >= 30);
-      },
-    },
   ];
-  writeFileSync('project.godot', 'config_version=5\n');
-  writeFileSync('shots.json', JSON.stringify(shots));
-  copyFileSync(here('../models/models.gd'), 'models.gd');
-  const folder = folderFor('godot');
-  godot('.', ['--headless', '--import']);
-  godot('.', ['--rendering-method', 'forward_plus', '--resolution', '64x64', '--script', 'models.gd', '--', folder]);
-  for (const [index, { name, check }] of shots.entries()) await suite.test(name, (context) => check(pixelsOf(readFileSync(`${folder}/${index}.png`)), context));
+  // Lavapipe crashes in the other renderers' skinning.
+  await inGodot(suite, 'gl_compatibility', shots);
+});
+
+test("Godot's default renderer", (suite) => {
+  const view = { ...STONE, fov: 80, godot_sky: 'godot-waves.exr' };
+  const check = (pixels, context) => {
+    const wanted = ours('sky', 'skybox', ['environment=(source: File("waves.png"))', camera(view)], '--samples 1');
+    context.diagnostic(`${psnr(pixels, wanted, wanted).toFixed(1)} dB`);
+    assert.ok(psnr(pixels, wanted, wanted) >= 30);
+  };
+  return inGodot(suite, 'forward_plus', [{ name: 'a converted sky lies as in the editor', ...view, check }]);
 });
 
 test('Blender', async (suite) => {
-  const stage = ['environment=(source: File("studio.exr"))', 'background=Environment', 'ground.enabled=false', 'shadow.enabled=false', 'material.specular_strength=0', camera(STONE)];
-  const fire = (dispersion) => [`material.traced.dispersion=${dispersion}`, 'material.traced.max_hits=96'];
+  const stage = ['environment=(source: File("lamps.exr"))', 'background=Environment', 'ground.enabled=false', 'shadow.enabled=false', 'material.specular_strength=0', camera(STONE)];
+  const fire = (dispersion) => [`material.traced.dispersion=${dispersion}`, 'material.traced.max_hits=96', 'material.pose=()'];
   const tracesAsWeDo = (dispersion, other) => ({
     name: `a diamond with a dispersion of ${dispersion} is traced as we trace it`,
     ...STONE,
+    is_measured: true,
+    sky: 'lamps.exr',
     samples: 512,
     model: model('traced-diamond', fire(dispersion), `fire-${dispersion}`),
     check: (pixels, context) => {

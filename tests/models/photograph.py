@@ -13,17 +13,32 @@ def z_up(point: list[float]) -> Vector:
     return Vector((point[0], -point[2], point[1]))
 
 
+def fit_as_editor(stone: bpy.types.Object) -> None:
+    """The editor centres a stone's box, and gives it a radius of 1."""
+    middle = sum((Vector(corner) for corner in stone.bound_box), Vector()) / 8
+    radius = max((vertex.co - middle).length for vertex in stone.data.vertices)
+    stone.location, stone.scale = -middle / radius, [1 / radius] * 3
+
+
+def switch_on_dispersion(stone: bpy.types.Object) -> None:
+    """Blender's importer reads glTF's dispersion, but does not hand it to the shader."""
+    nodes = stone.active_material.node_tree.nodes
+    read = [node.inputs["Dispersion"].default_value for node in nodes if "Dispersion" in node.inputs]
+    if read and read[0] > 0:
+        inputs = nodes["Principled BSDF"].inputs
+        inputs["Transmission Dispersion Scale"].default_value = 1
+        inputs["Transmission Dispersion Abbe Number"].default_value = 20 / read[0]
+
+
 def photograph(shot: dict, path: Path) -> None:
     bpy.ops.wm.read_factory_settings(use_empty=True)
     scene = bpy.context.scene
     bpy.ops.import_scene.gltf(filepath=shot["model"])
-    holder = bpy.data.objects.new("holder", None)
-    holder.scale = [shot["scale"]] * 3
-    for top in [thing for thing in scene.objects if thing.parent is None]:
-        top.parent = holder
-        if top.animation_data:
-            top.animation_data_clear()
-    scene.collection.objects.link(holder)
+    for thing in scene.objects:
+        thing.animation_data_clear()
+        if shot.get("is_measured"):
+            fit_as_editor(thing)
+            switch_on_dispersion(thing)
 
     scene.world = bpy.data.worlds.new("sky")
     nodes = scene.world.node_tree.nodes
@@ -34,8 +49,10 @@ def photograph(shot: dict, path: Path) -> None:
     scene.camera = bpy.data.objects.new("camera", bpy.data.cameras.new("camera"))
     scene.collection.objects.link(scene.camera)
     scene.camera.data.angle = math.radians(shot["fov"])
-    scene.camera.location = z_up(shot["eye"])
-    scene.camera.rotation_euler = (z_up(shot["target"]) - scene.camera.location).to_track_quat("-Z", "Y").to_euler()
+    # The camera comes closer, since a model that was scaled up would absorb more light.
+    scene.camera.location = z_up(shot["eye"]) / shot["scale"]
+    scene.camera.data.clip_start /= shot["scale"]
+    scene.camera.rotation_euler = (z_up(shot["target"]) - z_up(shot["eye"])).to_track_quat("-Z", "Y").to_euler()
 
     scene.render.engine = "CYCLES"
     scene.render.resolution_x = scene.render.resolution_y = shot["side"]

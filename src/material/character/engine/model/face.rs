@@ -187,14 +187,14 @@ impl<'a> Face<'a> {
             let middle = mesh.positions.iter().sum::<Vec3>() / mesh.positions.len() as f32;
             let inward = -mesh.normals.iter().sum::<Vec3>().normalize_or(Vec3::Z);
             let den = middle + inward * 0.25 * decal.size.max_element();
-            // The line is long, and its vertices lie apart, so that an engine's automatic LODs keep them all.
-            let along = Vec3::X * 0.5 * decal.size.x;
-            let count = mesh.positions.len();
+            // An engine's automatic LODs drop small pieces first, so each strip stays as long as it is when it shows.
+            // No two vertices meet, since they would be welded.
+            let (count, in_strip) = (mesh.positions.len(), 2 * (self.cells(budget) + 1));
             let stagger = Vec3::Y * STRIP_STEP * index as f32;
-            waiting.extend(
-                (0..count)
-                    .map(|vertex| den + stagger + along * (vertex as f32 / count as f32 - 0.5)),
-            );
+            waiting.extend((0..count).map(|vertex| {
+                let step = (vertex % in_strip) as f32 + vertex as f32 / count as f32;
+                den + stagger + Vec3::X * decal.size.x * (step / in_strip as f32 - 0.5)
+            }));
             owners.resize(waiting.len(), decal);
             shown.append(&mesh);
         }
