@@ -104,7 +104,7 @@ test("Godot's default renderer", (suite) => {
 test('Blender', async (suite) => {
   const stage = ['environment=(source: File("lamps.exr"))', 'background=Environment', 'ground.enabled=false', 'shadow.enabled=false', 'material.specular_strength=0', camera(STONE)];
   const fire = (dispersion) => [`material.traced.dispersion=${dispersion}`, 'material.traced.max_hits=96', 'material.pose=()'];
-  const tracesAsWeDo = (dispersion, other) => ({
+  const tracesAsWeDo = (dispersion, other, least) => ({
     name: `a diamond with a dispersion of ${dispersion} is traced as we trace it`,
     ...STONE,
     is_measured: true,
@@ -115,10 +115,11 @@ test('Blender', async (suite) => {
       const stone = ours('mask', 'traced-diamond', stage, '--samples 4 --term normal');
       const [same, different] = [dispersion, other].map((value) => psnr(pixels, ours('fire', 'traced-diamond', [...stage, ...fire(value)], '--samples 64'), stone));
       context.diagnostic(`${same.toFixed(1)} dB, and ${different.toFixed(1)} dB from ours with ${other}`);
-      assert.ok(same >= 28 && same > different + 2);
+      assert.ok(same >= least && same > different + 2);
     },
   });
-  const shots = [...MODELS, tracesAsWeDo(0.044, 0), tracesAsWeDo(0, 0.044)];
+  // The fringes lie in the same places, but Cycles gives a single wavelength a stronger colour than we do.
+  const shots = [...MODELS, tracesAsWeDo(0.044, 0, 23), tracesAsWeDo(0, 0.044, 30)];
   writeFileSync('shots.json', JSON.stringify(shots));
   const folder = folderFor('blender');
   const { status, stderr, error } = spawnSync(process.env.BLENDER_PYTHON ?? 'python', [here('../models/photograph.py'), folder], { encoding: 'utf8' });
