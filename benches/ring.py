@@ -23,9 +23,11 @@ def solids_of(glb: Path) -> list[tuple[bool, Floats, Floats, Any]]:
     length = int.from_bytes(data[12:16], "little")
     root, binary = json.loads(data[20 : 20 + length]), data[28 + length :]
 
-    def values(accessor: int, kind: str) -> npt.NDArray[Any]:
-        view = root["bufferViews"][root["accessors"][accessor]["bufferView"]]
-        return np.frombuffer(binary, kind, view["byteLength"] // 4, view["byteOffset"]).reshape(-1, 3)
+    def values(index: int) -> npt.NDArray[Any]:
+        accessor = root["accessors"][index]
+        view = root["bufferViews"][accessor["bufferView"]]
+        kind = {5123: "u2", 5125: "u4", 5126: "f4"}[accessor["componentType"]]
+        return np.frombuffer(binary[view["byteOffset"] :][: view["byteLength"]], kind).reshape(-1, 3)
 
     def turned(points: Floats, node: dict[str, Any]) -> Floats:
         *axis, w = node.get("rotation", [0, 0, 0, 1])
@@ -35,10 +37,10 @@ def solids_of(glb: Path) -> list[tuple[bool, Floats, Floats, Any]]:
     solids = []
     for node in nodes:
         [primitive] = root["meshes"][node["mesh"]]["primitives"]
-        points, normals = (values(primitive["attributes"][name], "f4") for name in ("POSITION", "NORMAL"))
+        points, normals = (values(primitive["attributes"][name]) for name in ("POSITION", "NORMAL"))
         scale = np.array(node.get("scale", [1, 1, 1]))
         points = turned(turned(points * scale, node) + node.get("translation", [0, 0, 0]), top)
-        triangles = values(primitive["indices"], "u4")[:, :: int(np.sign(scale.prod()))]
+        triangles = values(primitive["indices"]).astype("u4")[:, :: int(np.sign(scale.prod()))]
         solids.append(("shape" in node["extras"], points, turned(normals, top), triangles))
     return solids
 
