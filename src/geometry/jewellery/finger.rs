@@ -107,10 +107,18 @@ impl Finger {
         let mut radii = Vec::new();
         for _ in 0..ROUNDS {
             let mut nearest = [f32::INFINITY; SECTORS];
+            let mut widest = f32::INFINITY;
             for offset in seen.iter().map(|point| point - center) {
+                // Such a point is the nearest in no sector, and its angle is slow to find.
+                if offset.length() >= widest {
+                    continue;
+                }
                 let sector =
                     (offset.to_angle().rem_euclid(TAU) / TAU * SECTORS as f32) as usize % SECTORS;
-                nearest[sector] = nearest[sector].min(offset.length());
+                if offset.length() < nearest[sector] {
+                    nearest[sector] = offset.length();
+                    widest = nearest.into_iter().fold(0.0, f32::max);
+                }
             }
             radii = nearest
                 .into_iter()

@@ -12,7 +12,7 @@ use rustc_hash::FxHashMap;
 use crate::geometry::{
     clean::welded,
     soup::Soup,
-    topology::{Edges, Groups, Triangle, wind_outward},
+    topology::{Edges, Groups, SLANT, Triangle, wind_outward},
 };
 
 /// A surface counts as closed if its holes together are no more than this share of its area.
@@ -211,17 +211,27 @@ fn hollow_out(shells: &mut Vec<Shell>) {
     shells.retain(|shell| !shell.triangles.is_empty());
 }
 
-/// Whether a spread of the points lies inside a closed surface, by its winding number about each (van Oosterom and
-/// Strackee 1983).
+/// Whether a spread of the points lies inside a closed surface. A ray from inside leaves it once more than it enters.
 pub fn encloses<I: Iterator<Item = [Vec3; 3]>>(surface: impl Fn() -> I, points: &[Vec3]) -> bool {
     const POINTS_TRIED: usize = 16;
+    // It runs along no axis, so that it meets no edge of a regular mesh.
+    let ray = SLANT.as_vec3();
     let is_inside = |point: &Vec3| {
-        let half_solid_angle = |corners: [Vec3; 3]| {
-            let [a, b, c] = corners.map(|corner| (corner - point).normalize_or_zero());
-            a.dot(b.cross(c))
-                .atan2(1.0 + a.dot(b) + b.dot(c) + c.dot(a))
+        let leavings = |[a, b, c]: [Vec3; 3]| {
+            let (a, b, c) = (a - point, b - point, c - point);
+            let sides = Vec3::new(
+                ray.dot(b.cross(c)),
+                ray.dot(c.cross(a)),
+                ray.dot(a.cross(b)),
+            );
+            let facing = a.dot(b.cross(c)).signum();
+            if (sides * facing).min_element() > 0.0 {
+                facing
+            } else {
+                0.0
+            }
         };
-        surface().map(half_solid_angle).sum::<f32>() > std::f32::consts::PI
+        surface().map(leavings).sum::<f32>() > 0.5
     };
     points
         .iter()
@@ -247,9 +257,11 @@ impl Shell {
     }
 
     pub fn corners(&self) -> impl Iterator<Item = [Vec3; 3]> {
-        self.triangles
-            .iter()
-            .map(|triangle| triangle.wound().map(|corner| self.points[corner as usize]))
+        self.triangles.iter().map(|triangle| {
+            let [a, b, c] = triangle.wound();
+            let point = |corner: u32| self.points[corner as usize];
+            [point(a), point(b), point(c)]
+        })
     }
 
     pub fn is_closed(&self) -> bool {

@@ -113,7 +113,9 @@ fn shares_of(
     // A file can come back to a material many times, and all those triangles are one share.
     let mut firsts = Vec::<usize>::new();
     let mut first_alike = FxHashMap::default();
-    for object in shell.triangles.iter().map(listed_under) {
+    let mut listed: Vec<_> = shell.triangles.iter().map(listed_under).collect();
+    listed.dedup();
+    for &object in &listed {
         first_alike.entry(object).or_insert_with(|| {
             let is_alike = |other: &&usize| labels[**other] == labels[object];
             let alike = firsts.iter().find(is_alike).copied();
@@ -124,20 +126,24 @@ fn shares_of(
         });
     }
     let object_of = |triangle: &Triangle| first_alike[&listed_under(triangle)];
-    shell.triangles.sort_by_key(object_of);
-    let runs = || {
+    let runs: Vec<_> = if firsts.len() == 1 {
+        vec![&shell.triangles[..]]
+    } else {
+        shell.triangles.sort_by_key(object_of);
         shell
             .triangles
             .chunk_by(|a, b| object_of(a) == object_of(b))
+            .collect()
     };
-    let largest = runs()
+    let largest = runs
+        .iter()
         .max_by_key(|run| run.len())
         .map_or(0, |run| object_of(&run[0]));
     let is_stone =
         objects[largest].may_be_stone && (shell.is_closed() || is_compact_once_closed(&shell));
     let mut body = Body {
         id: shell.triangles[0].source,
-        is_shared: !is_stone && runs().count() > 1,
+        is_shared: !is_stone && runs.len() > 1,
         is_closed: is_stone || shell.is_closed(),
         patches: Vec::new(),
     };
@@ -194,7 +200,7 @@ fn shares_of(
             ),
         }
     };
-    runs().map(share).collect()
+    runs.into_iter().map(share).collect()
 }
 
 fn is_compact_once_closed(shell: &Shell) -> bool {
