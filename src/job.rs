@@ -22,6 +22,16 @@ impl std::fmt::Display for Cancelled {
 
 impl std::error::Error for Cancelled {}
 
+/// The context of a [`Cancelled`] that came after some work was kept. It says what the user has.
+#[derive(Debug)]
+pub struct PartlyDone(pub String);
+
+impl std::fmt::Display for PartlyDone {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        out.write_str(&self.0)
+    }
+}
+
 #[derive(Default)]
 struct Shared {
     cancelled: AtomicBool,

@@ -341,6 +341,8 @@ impl Editor {
                 match command.role() {
                     Some(CommandRole::New) => {
                         let starter = materials::starter(command)?;
+                        // The new material then opens on its first tab.
+                        panel.settings.left_tab.clear();
                         panel
                             .actions
                             .push(Action::Leave(Successor::Unsaved(starter.into())));

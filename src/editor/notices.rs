@@ -98,7 +98,10 @@ impl Notices {
     pub fn check<T>(&mut self, result: anyhow::Result<T>) -> Option<T> {
         match result {
             Err(error) if error.is::<crate::job::Cancelled>() => {
-                self.news("Cancelled; nothing was changed.")
+                match error.downcast_ref::<crate::job::PartlyDone>() {
+                    Some(kept) => self.news(format!("Cancelled; {kept}.")),
+                    None => self.news("Cancelled; nothing was changed."),
+                }
             }
             Err(error) => self.fault(explain(&error)),
             Ok(value) => return Some(value),

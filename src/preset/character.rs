@@ -59,7 +59,7 @@ section! {
             meta("Pattern size", "How far apart the marks are, or how far a gradient reaches from the middle, as a share of the radius.").slider(0.05, 3.0, "×").within(0.01, 100.0).logarithmic();
         prop: String = String::new(),
             meta("Prop", "Shapes with the same name here melt and carve only among themselves, and the first of them carries the others. Empty for the body.");
-        repeat: u32 = 1, meta("Repeat", "How many times it stands round its parent's centre, as spikes and petals do.").slider(1.0, 16.0, "times").within(1.0, 256.0);
+        repeat: u32 = 1, meta("Repeat", "How many copies form a ring around its parent's centre, as for spikes and petals.").slider(1.0, 16.0, "×").within(1.0, 256.0);
         repeat_axis: RepeatAxis = RepeatAxis::Y, meta("Repeat axis", "The parent's own axis that the repeats go round.");
         parent: String = String::new(), meta("Parent", "The shape that carries it. A mirror image is carried by its parent's, if that has one.");
         pivot: Vec3 = Vec3::ZERO, meta("Pivot", "The point that keys turn and scale it about, from its centre.").length(-1.0, 1.0);
@@ -222,7 +222,7 @@ section! {
 section! {
     Jelly {
         depth: f32 = 0.7,
-            meta("Colour depth", "How thick the jelly is where it has its shape's colour. Thinner parts are paler. Higher is clearer.").length(0.05, 3.0).within(0.001, 1000.0).logarithmic().unity("_JellyDepth");
+            meta("Clarity", "Higher is clearer. Jelly of this thickness shows its shape's full colour, and thinner parts are paler.").length(0.05, 3.0).within(0.001, 1000.0).logarithmic().unity("_JellyDepth");
         ior: f32 = 1.25, meta("Refraction", "How strongly it bends and magnifies what is inside.").slider(1.0, 1.8, "IOR").within(1.0, 4.0).unity("_JellyRefraction");
         backlight: Vec3 = Vec3::splat(0.9), meta("Light behind", "The light that shines through it.").color().unity("_JellyBacklight");
         glow: f32 = 0.25, meta("Inner glow", "A soft light in its own colour, strongest where it is thick.").gain(2.0).unity("_JellyGlow");

@@ -249,6 +249,20 @@ pub fn distinct_names<'a>(names: impl IntoIterator<Item = &'a str>) -> Vec<Strin
     names.into_iter().map(free).collect()
 }
 
+/// A hammered ring is hammered in each of its golds. A variant that had another finish keeps that, and so does one of
+/// the same alloy, which can only be there to differ in something else.
+fn carry_finish(variants: &mut [LookVariant], old: &MetalLook, new: &MetalLook) {
+    let finish = |metal: &MetalLook| (metal.finish, metal.finish_strength, metal.finish_size);
+    for variant in variants {
+        if let Look::Metal(other) = &mut variant.look
+            && other.alloy != old.alloy
+            && finish(other) == finish(old)
+        {
+            (other.finish, other.finish_strength, other.finish_size) = finish(new);
+        }
+    }
+}
+
 impl PartLook {
     /// The place of the variant that is on show. Of two that are alike, it is the newer.
     pub fn shown_variant(&self) -> Option<usize> {
@@ -274,6 +288,9 @@ impl PartLook {
             variant.name = title;
         }
         variant.look = self.look.clone();
+        if let (Look::Metal(old), Look::Metal(new)) = (&before.look, &self.look) {
+            carry_finish(&mut self.variants, old, new);
+        }
     }
 
     pub fn variant_names(&self) -> Vec<String> {

@@ -151,7 +151,7 @@ test('two variants of one name can each be chosen, and names are not read as GLS
 
 compare('a stone whose name looks like GLSL', 'diamond', { exported: [...STONE, 'name="/* a\\n#error X"'] });
 compare('character', 'drizzle', {});
-compare('character with every kind of shape, orthographic', 'bolt', { exported: ['camera.projection=Orthographic'] });
+if (EVERY_CASE) compare('character with every kind of shape, orthographic', 'bolt', { exported: ['camera.projection=Orthographic'] });
 compare('character, moved, turned and scaled', 'drizzle', {
   rendered: ['material.body=(position: (0.2, 0.1, -0.3), rotation_deg: (10, 35, -12), scale: (1.1, 0.8, 0.9))'],
   prepare: ({ scene }) => {
@@ -161,7 +161,7 @@ compare('character, moved, turned and scaled', 'drizzle', {
     character.scale.set(1.1, 0.8, 0.9);
   },
 });
-compare('character in a clip', 'sprout', {
+if (EVERY_CASE) compare('character in a clip', 'sprout', {
   rendered: ['material.clip="walk"'],
   flags: '--time 0.3',
   prepare: ({ scene }) => {
@@ -178,7 +178,7 @@ compare('character with a skeleton, follow-through and a face that follows', 'bo
   },
 });
 compare('character of jelly, with props and patterns', 'jelly', {});
-compare('character of boxes, tubes and finishes', 'sprout', { exported: ELABORATE });
+if (EVERY_CASE) compare('character of boxes, tubes and finishes', 'sprout', { exported: ELABORATE });
 compare('colour variant on an instanced mesh', 'diamond', {
   exported: [...STONE, 'material.pose=()', 'engine.variants=[(name: "</script>", color: (1, 0.2, 0.1))]'],
   rendered: ['material.tint=(1, 0.2, 0.1)'],

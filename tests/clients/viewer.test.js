@@ -96,6 +96,21 @@ test('textures are traced', async (context) => {
 glisten('export diamond --to three -o gem', ['name="Gem \\"<b>\\""', 'flare.strength=0', 'engine.variants=[(name: "Red, dark", color: (1, 0.1, 0.1))]', 'views=[(name: "low", camera: (eye: (0, 0.2, 4)))]']);
 glisten('export sprout --to three -o sprout', ['material.clip=""']);
 
+test('the first moving picture has the background of the settled one', async () => {
+  glisten('export band --to three -o plain', ['background=Color((1, 1, 1))', 'ground.enabled=false', 'material.engravings=[]']);
+  const page = await pageWith(`${script('plain')}<glisten-viewer ${SMALL}></glisten-viewer><script>
+    // A canvas can be read only in the task that drew it.
+    const { drawArrays } = WebGL2RenderingContext.prototype;
+    WebGL2RenderingContext.prototype.drawArrays = function (...values) {
+      drawArrays.apply(this, values);
+      if (window.corner || this.getParameter(this.FRAMEBUFFER_BINDING)) return;
+      this.readPixels(0, 0, 1, 1, this.RGBA, this.UNSIGNED_BYTE, (window.corner = new Uint8Array(4)));
+    };</script>`);
+  const corner = await (await page.waitForFunction('window.corner && [...corner]')).jsonValue();
+  await page.finish();
+  assert.ok(corner.every((byte) => byte > 200), `${corner}`);
+});
+
 test('a script reads and sets the variant and the view, and hears of it', async () => {
   const page = await pageWith(`${script('gem')}<glisten-viewer></glisten-viewer>`);
   await heard(page, 'load');

@@ -77,6 +77,8 @@ export class Stage {
    */
   constructor(renderer, subject, environment, ground, wake) {
     this.#renderer = Object.assign(renderer, { autoClear: false });
+    // Until its first render, three.js would clear to opaque black.
+    renderer.setClearColor(0, 0);
     this.#wake = wake;
     this.#settling = new Settling(renderer);
     this.#uniforms = {

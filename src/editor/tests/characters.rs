@@ -167,6 +167,20 @@ fn a_clip_is_posed_and_exported_as_a_loop() {
 }
 
 #[test]
+fn a_name_that_is_being_typed_stays_with_its_shape_when_another_is_clicked() {
+    let mut user = Driver::new("sprout");
+    let names = |user: &Driver| -> Vec<_> {
+        let balls = user.character().balls.iter();
+        balls.map(|ball| ball.name.clone()).collect()
+    };
+    let mut wanted = names(&user);
+    user.choose("Add shape", "Cone");
+    user.harness.event(egui::Event::Text("horn".into()));
+    wanted.push("horn".into());
+    assert_eq!(names(user.click("Select arm")), wanted);
+}
+
+#[test]
 fn an_arm_gets_a_hand_and_its_keys_are_turned_copied_mirrored_dragged_and_deleted() {
     let mut user = Driver::new("sprout");
     user.click("Select arm")

@@ -38,7 +38,14 @@ pub fn keyed_row(row: egui::Button<'_>, keys: String, is_selected: bool) -> egui
     }
 }
 
+#[derive(Clone)]
+struct Draft {
+    replaces: String,
+    text: String,
+}
+
 /// A text field that holds its own draft while it has the focus. Returns the draft when it is entered or left.
+/// The draft is dropped if `shown` changes, since the field then belongs to something else.
 pub fn draft_field(
     ui: &mut Ui,
     name: &str,
@@ -47,9 +54,9 @@ pub fn draft_field(
     width: f32,
 ) -> Option<String> {
     let id = ui.make_persistent_id(name);
-    let mut text = ui
-        .data(|data| data.get_temp(id))
-        .unwrap_or_else(|| shown.to_owned());
+    let draft = ui.data(|data| data.get_temp::<Draft>(id));
+    let draft = draft.filter(|draft| draft.replaces == shown);
+    let mut text = draft.map_or_else(|| shown.to_owned(), |draft| draft.text);
     let response = ui
         .add_sized(
             [width, style::ROW],
@@ -57,10 +64,11 @@ pub fn draft_field(
         )
         .accessible_name(name);
     if response.has_focus() {
-        ui.data_mut(|data| data.insert_temp(id, text));
+        let replaces = shown.to_owned();
+        ui.data_mut(|data| data.insert_temp(id, Draft { replaces, text }));
         return None;
     }
-    ui.data_mut(|data| data.remove::<String>(id));
+    ui.data_mut(|data| data.remove::<Draft>(id));
     let is_abandoned = ui.input(|input| input.key_pressed(egui::Key::Escape));
     (response.lost_focus() && !is_abandoned && text != shown).then_some(text)
 }
@@ -127,7 +135,7 @@ pub fn focus_draft_field(ui: &Ui, name: &str, shown: &str) {
         CCursor::new(shown.chars().count()),
     )));
     state.store(ui.ctx(), id);
-    ui.data_mut(|data| data.remove::<String>(id));
+    ui.data_mut(|data| data.remove::<Draft>(id));
     ui.memory_mut(|memory| memory.request_focus(id));
 }
 

@@ -32,7 +32,7 @@ use crate::{
     error_text::explain,
     files::{self, Batch},
     geometry,
-    job::Progress,
+    job::{PartlyDone, Progress},
     picture::{
         Image,
         write::{self, Format},
@@ -59,6 +59,15 @@ struct Run<'a> {
 }
 
 impl Run<'_> {
+    fn stopped_by(&self, cancel: anyhow::Error) -> anyhow::Error {
+        match self.pictures.len() {
+            0 => cancel,
+            count => cancel.context(PartlyDone(format!(
+                "the set has {count} of its pictures, and goes on from there when you export it again"
+            ))),
+        }
+    }
+
     fn batch_for(&self, outputs: &[PathBuf]) -> Result<Batch> {
         let mut batch = Batch::default();
         // Only a file that is there can be a source, and a large set has thousands to look at.
@@ -120,7 +129,7 @@ impl Exporter {
                 .plan(input, name.clone(), &self.store)
                 .and_then(|plan| self.write_plan(&plan, &mut run, &part));
             self.let_go_of(input);
-            part.report(1.0)?;
+            part.report(1.0).map_err(|cancel| run.stopped_by(cancel))?;
             match made {
                 Err(error) if request.inputs.len() == 1 => {
                     run.journal.remove();
@@ -231,8 +240,11 @@ impl Exporter {
                 run.sources.extend(reads.paths().map(PathBuf::from));
             }
             if request.table.is_some() {
-                run.table
-                    .add(&plan.name, variant, preset.material.inventory(&scene));
+                let rows = preset.material.inventory(&scene);
+                if index == 0 && rows.iter().any(|row| row.material.is_empty()) {
+                    progress.notice(format!("{} has no weights, since its size is unknown; give it one, and save it as a preset", plan.name));
+                }
+                run.table.add(&plan.name, variant, rows);
             }
             for (number, view) in plan.views.iter().enumerate() {
                 let paths = request.paths(plan, variant, view, &mut run.taken);

@@ -323,3 +323,21 @@ fn stones_have_their_own_light_and_take_as_much_of_the_metal_as_is_asked() {
         "{stones} {metal}"
     );
 }
+
+#[test]
+fn a_finish_goes_to_each_gold_and_the_golds_stay() {
+    use crate::preset::{Look, MetalFinish};
+    let ring = preset("solitaire", &["material.looks.0.look.finish=Hammered"]);
+    let metals = ring.jewel().unwrap().looks[0]
+        .variants
+        .iter()
+        .map(|variant| match &variant.look {
+            Look::Metal(metal) => (metal.alloy.as_str(), metal.finish),
+            _ => panic!("{} is no metal", variant.name),
+        });
+    let (alloys, finishes): (std::collections::HashSet<_>, Vec<_>) = metals.unzip();
+    assert_eq!(
+        (alloys.len(), finishes),
+        (3, vec![MetalFinish::Hammered; 3])
+    );
+}

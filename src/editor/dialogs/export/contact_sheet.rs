@@ -13,7 +13,7 @@ use crate::{
     job::Job,
 };
 
-const TILE_HEIGHT: f32 = 112.0;
+const TILE_HEIGHT: f32 = 96.0;
 const CAPTION_HEIGHT: f32 = 30.0;
 /// Transparent pictures lie on this.
 const PLATE: Color32 = Color32::from_gray(52);
@@ -145,11 +145,27 @@ impl ContactSheet {
 impl Shelf {
     fn show(&self, ui: &mut Ui) {
         ui.strong(&self.name);
-        ui.horizontal_wrapped(|ui| {
-            for (index, caption) in self.captions.iter().enumerate() {
-                tile(ui, self.pictures.get(index), caption);
-            }
-        });
+        // A caption's first line names its variant. Rows end between variants, so that the views line up.
+        let is_one_variant = |a: &String, b: &String| a.lines().next() == b.lines().next();
+        let views = self
+            .captions
+            .chunk_by(is_one_variant)
+            .next()
+            .map_or(1, <[_]>::len);
+        let aspect = self
+            .pictures
+            .first()
+            .map_or(1.0, TextureHandle::aspect_ratio);
+        let step = TILE_HEIGHT * aspect + ui.spacing().item_spacing.x;
+        let room = (ui.available_width() / step) as usize;
+        let in_a_row = (room / views).max(1) * views;
+        for (row, captions) in self.captions.chunks(in_a_row).enumerate() {
+            ui.horizontal_wrapped(|ui| {
+                for (column, caption) in captions.iter().enumerate() {
+                    tile(ui, self.pictures.get(row * in_a_row + column), caption);
+                }
+            });
+        }
     }
 }
 

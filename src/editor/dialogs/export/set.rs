@@ -33,7 +33,8 @@ const SIDES: [u32; 7] = [64, 128, 256, 512, 1024, 1600, 2048];
 const GOLDS: [&str; 3] = ["Yellow gold", "Rose gold", "White gold"];
 /// Without a size of its own, a picture has this one.
 const USUAL_SIZE: glam::UVec2 = glam::uvec2(1920, 1080);
-const NO_TEMPLATE: &str = "None: each keeps its stage";
+const NO_TEMPLATE: &str = "None: each keeps its own scene";
+const LIST_HEIGHT: f32 = 400.0;
 const OPEN_PRESET: &str = "The open preset";
 const OTHER_FILE: &str = "Another preset…";
 
@@ -60,9 +61,13 @@ pub struct SetForm {
 }
 
 impl SetForm {
-    /// It proposes the template that suits them.
     pub fn take_inputs(&mut self, sources: &[PathBuf]) -> Result<()> {
         self.inputs = SetInput::among(sources)?;
+        self.propose_template()
+    }
+
+    /// Where none is chosen, models get the shop's, and presets the icons'.
+    fn propose_template(&mut self) -> Result<()> {
         if matches!(self.template, Template::None) {
             let has_models = self
                 .inputs
@@ -86,6 +91,7 @@ impl SetForm {
         path: &mut PathBuf,
     ) -> Result<Export> {
         self.input_row(ui, panel);
+        self.shipped_row(ui)?;
         self.template_row(ui, panel)?;
         ui.separator();
         let owner = match &mut self.template {
@@ -231,6 +237,44 @@ impl SetForm {
                 panel.actions.push(Action::Ask(Purpose::SetFolder));
             }
         });
+    }
+
+    fn shipped_row(&mut self, ui: &mut Ui) -> Result<()> {
+        use egui::containers::menu::{MenuButton, MenuConfig};
+        let mut toggled = None;
+        let list = |ui: &mut Ui| {
+            for name in shipped::names() {
+                let input = SetInput::Named(name.into());
+                if ui
+                    .checkbox(&mut self.inputs.contains(&input), name)
+                    .clicked()
+                {
+                    toggled = Some(input);
+                }
+            }
+        };
+        let stays_open =
+            MenuConfig::new().close_behavior(egui::PopupCloseBehavior::CloseOnClickOutside);
+        widgets::labelled(ui, "", "", |ui, _| {
+            MenuButton::new("Shipped presets")
+                .config(stays_open)
+                .ui(ui, |ui| {
+                    egui::ScrollArea::vertical()
+                        .max_height(LIST_HEIGHT)
+                        .show(ui, list)
+                });
+        });
+        match toggled {
+            Some(input) if self.inputs.contains(&input) => {
+                self.inputs.retain(|other| *other != input)
+            }
+            Some(input) => {
+                self.inputs.push(input);
+                self.propose_template()?;
+            }
+            None => {}
+        }
+        Ok(())
     }
 
     fn template_row(&mut self, ui: &mut Ui, panel: &mut PanelContext) -> Result<()> {

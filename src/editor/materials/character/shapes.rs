@@ -25,7 +25,7 @@ use crate::{
 const ROOM_FOR_ROWS: f32 = 440.0;
 const LEAST_LIST_HEIGHT: f32 = 150.0;
 const NO_PARENT: &str = "(none)";
-const NO_PROP: &str = "(the body)";
+const NO_PROP: &str = "(no prop)";
 const NEW_PROP: &str = "A new prop";
 
 fn add(character: &mut Character, selection: &mut ShapeSelection, ball: Ball) {
@@ -136,10 +136,11 @@ pub fn show(
     let Some(character) = panel.preset.character_mut() else {
         return;
     };
-    egui::ScrollArea::vertical()
+    let clicked = egui::ScrollArea::vertical()
         .id_salt("shapes")
         .max_height((ui.clip_rect().height() - ROOM_FOR_ROWS).max(LEAST_LIST_HEIGHT))
-        .show(ui, |ui| list(ui, character, selection, is_new));
+        .show(ui, |ui| list(ui, character, selection, is_new))
+        .inner;
     ui.separator();
     match selection
         .shape
@@ -164,13 +165,25 @@ pub fn show(
             "Click a shape here or in the viewport, then drag it or its handles.",
         ),
     }
+    // Only now, so that a name that was being typed goes to the shape that it was meant for.
+    if let Some(index) = clicked {
+        selection.select(index);
+        ui.ctx().request_repaint();
+    }
     panel.heading(ui, "Melting", "How the shapes join.", true, |ui, panel| {
         _ = panel.rows(ui, &params![Character: blend, color_sharpness]);
     });
     panel.plain_section(ui, param!(Character.body), false);
 }
 
-fn list(ui: &mut Ui, character: &mut Character, selection: &mut ShapeSelection, is_new: bool) {
+/// Returns the shape that was clicked.
+fn list(
+    ui: &mut Ui,
+    character: &mut Character,
+    selection: &ShapeSelection,
+    is_new: bool,
+) -> Option<usize> {
+    let mut clicked = None;
     for (index, ball) in character.balls.iter_mut().enumerate() {
         ui.horizontal(|ui| {
             let mut is_shown = !ball.hidden;
@@ -208,10 +221,11 @@ fn list(ui: &mut Ui, character: &mut Character, selection: &mut ShapeSelection, 
                 row.scroll_to_me(None);
             }
             if row.clicked() {
-                selection.select(index);
+                clicked = Some(index);
             }
         });
     }
+    clicked
 }
 
 fn details(ui: &mut Ui, character: &mut Character, index: usize, is_new: bool, opened: &mut Ball) {

@@ -309,7 +309,7 @@ pub fn prop_starters(
             grip + Vec3::Y * height,
             0.1,
             steel,
-            Finish::Metal,
+            Finish::Glossy,
         )
     };
     let sword = vec![

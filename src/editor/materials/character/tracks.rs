@@ -9,7 +9,7 @@ use crate::{
         widgets::{self, TimeAxis, style},
     },
     material::character::skeleton::pose_name,
-    preset::{Character, Clip},
+    preset::{Ball, Character, Clip},
 };
 
 const TRACK_HEIGHT: f32 = 17.0;
@@ -23,8 +23,17 @@ pub fn show(
     selection: &mut ShapeSelection,
     playhead: &mut Playhead,
 ) {
+    let roots: Vec<_> = character.prop_roots().into_values().collect();
+    let all_keys = character.active_clip().map_or(&[][..], |clip| &clip.keys);
+    // A prop moves as one, so its other shapes have a track only while they are selected or posed.
+    let has_track = |(index, ball): &(usize, &Ball)| {
+        ball.prop.is_empty()
+            || roots.contains(index)
+            || selection.has(*index)
+            || all_keys.iter().any(|key| key.ball(&ball.name).moves())
+    };
     let mut shapes = Vec::new();
-    for (index, ball) in character.balls.iter().enumerate() {
+    for (index, ball) in character.balls.iter().enumerate().filter(has_track) {
         for is_mirror in [false, true].into_iter().take(1 + usize::from(ball.mirror)) {
             shapes.push((
                 PickedShape {

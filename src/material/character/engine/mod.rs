@@ -103,10 +103,9 @@ impl ForEngines for Character {
                 preset.background == Background::Environment,
                 "the background",
             ),
-            (
-                is_gltf,
-                "the toon bands, the matcap's picture and the outline",
-            ),
+            (is_gltf && self.bands.enabled, "the toon bands"),
+            (is_gltf && self.matcap.enabled, "the matcap's picture"),
+            (is_gltf && self.outline.enabled, "the outline"),
             (
                 is_gltf && moves_baked_shapes(self),
                 "the motion of Carve and Paint shapes, which are baked into the mesh at rest",
