@@ -33,6 +33,7 @@ struct Ground {
     // Its radiance far from the subject.
     open_light: vec3f,
     is_catcher: u32,
+    falloff: f32,
 }
 
 struct Frame {

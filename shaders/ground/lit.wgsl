@@ -16,7 +16,8 @@ fn faces_ground(direction: vec3f) -> bool {
 }
 
 fn ground_light_along(point: vec3f, direction: vec3f) -> vec3f {
-    return frame.ground.open_light * (1.0 + change_at(place_on_ground(Ray(to_world(point), to_world(direction)))));
+    let place = place_on_ground(Ray(to_world(point), to_world(direction)));
+    return mirrored_floor_light(place) * (1.0 + change_at(place));
 }
 
 fn over_backdrop(ray: Ray, change: vec3f, cover: f32) -> vec3f {

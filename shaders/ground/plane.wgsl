@@ -25,6 +25,14 @@ fn floor_cover(place: vec2f) -> f32 {
     return (1.0 - smoothstep(FLOOR_FADE_START, 1.0, length(place) / max(radius, 1e-9))) * step(1e-9, radius);
 }
 
+// The light of a lit floor as the subject mirrors it, before shadows and caustics. A flat face mirrors only a narrow
+// cone of directions, so it gets a gradient only from something near that changes from place to place.
+fn mirrored_floor_light(place: vec2f) -> vec3f {
+    const HALF_LIGHT_DISTANCE = 2.4;
+    let far = dot(place, place) / (HALF_LIGHT_DISTANCE * HALF_LIGHT_DISTANCE);
+    return frame.ground.open_light * mix(1.0, 1.0 / (1.0 + far * far), frame.ground.falloff);
+}
+
 // What a catcher shows of a change in the light. A shadow has no end, so its faintest part is left out, and white stays pure.
 fn caught(change: vec3f) -> vec3f {
     const FAINTEST = 0.012;

@@ -112,6 +112,8 @@ section! {
             meta("Shadow catcher", "A lit floor shows only what the stone changes, so that a white background stays pure white.");
         caustic_gain: f32 = 1.0,
             meta("Caustic", "Scales the light that the stone throws on a lit floor: 1 is the truth, and 0 leaves a plain shadow.").gain(4.0);
+        falloff: f32 = 0.0,
+            meta("Falloff", "Dims the far floor where the subject mirrors it, as a pool of light would, so that flat metal has a gradient.").share();
         gloss: f32 = 0.0, meta("Gloss", "How much of the stone a lit floor mirrors, head-on. Polished stone has 0.04.").share();
         roughness: f32 = 0.1, meta("Roughness", "Blurs that reflection.").share();
     }

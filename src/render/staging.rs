@@ -312,5 +312,6 @@ pub fn ground_of(scene: &Scene) -> Ground {
         roughness: ground.roughness,
         open_light: scene.open_ground_light().unwrap_or_default(),
         is_catcher: ground.catcher.into(),
+        falloff: ground.falloff,
     }
 }

@@ -22,6 +22,7 @@ pub struct Ground {
     pub roughness: f32,
     pub open_light: Vec3,
     pub is_catcher: u32,
+    pub falloff: f32,
 }
 
 #[derive(ShaderType)]

@@ -123,7 +123,8 @@ fn light_along(path: Path, has_dispersed: bool) -> vec3f {
         }
     }
     if has_lit_ground() && ray.direction.y < 0.0 {
-        return path.weight * frame.ground.open_light * (1.0 + ground_change(place_on_ground(ray)));
+        let place = place_on_ground(ray);
+        return path.weight * mirrored_floor_light(place) * (1.0 + ground_change(place));
     }
     return path.weight * sky(ray.direction, select(0.0, path.spread, path.spread > 0.02));
 }

@@ -79,7 +79,10 @@ fn ground(ui: &mut Ui, panel: &mut PanelContext) {
         &params![Preset: ground.color, ground.radius, ground.drop],
     );
     if is_lit {
-        panel.rows(ui, &params![Preset: ground.caustic_gain, ground.gloss]);
+        panel.rows(
+            ui,
+            &params![Preset: ground.caustic_gain, ground.falloff, ground.gloss],
+        );
         if panel.preset.ground.gloss > 0.0 {
             panel.rows(ui, &params![Preset: ground.roughness]);
         }

@@ -341,3 +341,18 @@ fn a_finish_goes_to_each_gold_and_the_golds_stay() {
         (3, vec![MetalFinish::Hammered; 3])
     );
 }
+
+#[test]
+fn the_floors_falloff_dims_the_top_of_a_ring_more_than_its_foot() {
+    let [even, pooled] = ["0", "1"].map(|falloff| {
+        let ring = preset("solitaire", &[&format!("ground.falloff={falloff}")]);
+        picture(&ring, "metal").pixels
+    });
+    let half = even.len() / 2;
+    let kept = |rows: std::ops::Range<usize>| {
+        let light = |pixels: &[Vec4]| pixels[rows.clone()].iter().sum::<Vec4>().y;
+        light(&pooled) / light(&even)
+    };
+    let (top, foot) = (kept(0..half), kept(half..2 * half));
+    assert!(top < 0.9 * foot && foot < 1.0, "{top} and {foot}");
+}

@@ -71,6 +71,7 @@ fn pass(
         gloss,
         roughness,
         is_catcher,
+        falloff,
         ..
     } = ground;
     let [color, shadow_color, open_light] = [ground.color, ground.shadow_color, ground.open_light]
@@ -81,7 +82,7 @@ fn pass(
         "fn has_lit_ground() -> bool {{ return {is_lit}; }}
         fn saved_ground() -> Ground {{
             return Ground(vec3f({color}), {radius:?}, vec3f({shadow_color}), {shadow_opacity:?}, vec2f({center}), vec2f({axis}),
-                {height:?}, {caustic_gain:?}, {gloss:?}, {roughness:?}, vec3f({open_light}), {is_catcher}u);
+                {height:?}, {caustic_gain:?}, {gloss:?}, {roughness:?}, vec3f({open_light}), {is_catcher}u, {falloff:?});
         }}\n",
         is_lit = scene.preset.has_lit_ground(),
     );
