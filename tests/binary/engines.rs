@@ -66,6 +66,18 @@ fn names_and_notes_stay_text() {
                     );
                     assert!(name != "data.js" || !text.contains("</script>"));
                 }
+                "about.js" => {
+                    let (_, rest) = text.split_once("...").unwrap();
+                    let (json, _) = rest.rsplit_once(", poster:").unwrap();
+                    let about: serde_json::Value = serde_json::from_str(json).unwrap();
+                    assert!(about["title"].to_string() == TEXT && !text.contains("</script>"));
+                }
+                "index.html" => {
+                    let (_, rest) = text.split_once("<title>").unwrap();
+                    let (title, rest) = rest.split_once("</title>").unwrap();
+                    assert!(title.contains("INJECTED") && !title.contains('<'));
+                    assert!(!rest.contains("INJECTED"));
+                }
                 "mod.rs" => {
                     // The variant has the preset's name, so a number comes before its closing quote.
                     let opened = TEXT.trim_end_matches('"');
