@@ -117,3 +117,11 @@ need_engine_tools() {
     chmod +x "$home"/starters/*
     mv "$home/starters" "$home/bin"
 }
+
+# The programs that tests/clients opens our files with.
+need_clients() {
+    need_packages astcenc chromium mono-mcs zstd
+    need_engine_tools
+    need_python OpenImageIO
+    need_node
+}

@@ -88,7 +88,7 @@ fn names_and_notes_stay_text() {
             }
         }
     }
-    assert_eq!(fs::read_dir(desk.path("")).unwrap().count(), 5);
+    assert_eq!(fs::read_dir(desk.path("")).unwrap().count(), 6);
 }
 
 #[test]

@@ -112,7 +112,7 @@ const SWITCHED_ON = Object.fromEntries(['bands', 'rim', 'outline', 'occlusion'].
 /** @type {Case[]} */
 const ALL_CASES = [
   ...Object.keys(MODES).flatMap(casesOfMode),
-  ...[...WITH_EFFECTS, 'others'].map((of) => ({ name: `the effects of ${of}`, of, quick: true, shot: STONE_VIEW })),
+  ...[...WITH_EFFECTS, 'others'].map((of) => ({ name: `the effects of ${of}`, of, quick: ['opal', 'magic-crystal'].includes(of), shot: STONE_VIEW })),
   { name: 'cubemap stone with a baked map', of: 'baked', shot: STONE_VIEW },
   { name: 'cubemap stone in one pass, with an 8-bit map', of: 'onePass', shot: STONE_VIEW },
   {

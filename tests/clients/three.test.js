@@ -72,7 +72,7 @@ for (const gem of EVERY_CASE ? GEMS : ['traced-emerald']) {
 }
 
 const IN_QUICK = ['material.mode=Quick', 'ground.enabled=false'];
-for (const stone of WITH_EFFECTS) compare(`${stone} in Quick mode`, stone, { ...AS_QUICK, exported: IN_QUICK });
+for (const stone of EVERY_CASE ? WITH_EFFECTS : ['opal', 'star-sapphire']) compare(`${stone} in Quick mode`, stone, { ...AS_QUICK, exported: IN_QUICK });
 compare('a glow that the running game changes', 'magic-crystal', {
   ...AS_QUICK,
   exported: IN_QUICK,
@@ -123,7 +123,7 @@ compare('quick stone whose gem and sky change in the running game', 'quick-diamo
 });
 
 // Rasterised metal does not mirror the rest of the piece, so only the stone is compared, with the metal hidden.
-test("a ring has a menu of its variants, and a Quick stone of the chosen gem", async (context) => {
+test("a ring has a menu of its variants, and a Quick stone of the chosen gem", { skip: !EVERY_CASE }, async (context) => {
   const view = [...STONE, 'ground.enabled=false', camera([0.3, 2.2, 0.8], [0, 0.75, 0])];
   glisten('export solitaire --to three -o ring', view);
   glisten('render solitaire --gem ruby -o ours.png --size 128x128 --samples 32 --transparent', [...view, 'material.hidden=["Metal"]', 'material.keep_frame=true']);
