@@ -70,7 +70,8 @@ fn names_and_notes_stay_text() {
                     let (_, rest) = text.split_once("...").unwrap();
                     let (json, _) = rest.rsplit_once(", poster:").unwrap();
                     let about: serde_json::Value = serde_json::from_str(json).unwrap();
-                    assert!(about["title"].to_string() == TEXT && !text.contains("</script>"));
+                    assert_eq!(about["title"].to_string(), TEXT);
+                    assert!(!text.contains("</script>"));
                 }
                 "index.html" => {
                     let (_, rest) = text.split_once("<title>").unwrap();
