@@ -78,6 +78,8 @@ def ring(glisten: Glisten) -> None:
     stones, metal = ([part["name"] for part in parts if (part["kind"] == "Gem") == is_gem] for is_gem in (True, False))
     looks = f"[(parts:{json.dumps(stones)},look:Gem((dispersion:0))),(parts:{json.dumps(metal)})]"
     settings = [NO_GROUND, "material.pose=()", f"material.looks={looks}", f"camera=(eye:{EYE},fov_deg:{FOV})"]
+    # Mitsuba has one sky, and plain physics.
+    settings += ["material.stone_environment=None", "material.metal_tint=1"]
 
     def ours(samples: int, *flags: str) -> Floats:
         flags += tuple(f"--set={setting}" for setting in settings)

@@ -3,16 +3,14 @@
 struct FigureFacts {
     // Where the shapes that add, carve and paint end.
     ends: vec3i,
-    // How far outside its bounds a shape still matters.
-    cull_margin: f32,
     face_from_model: mat4x4f,
 }
 
 @group(0) @binding(7) var<uniform> params: CharacterParams;
 // Eight rows a shape.
 @group(0) @binding(8) var<TABLE_SPACE> shapes: array<vec4f, 2048>;
-// A bounding sphere for each shape.
-@group(0) @binding(9) var<TABLE_SPACE> shape_bounds: array<vec4f, 256>;
+// Two rows a shape: its bounding sphere, and how far outside that it still matters.
+@group(0) @binding(9) var<TABLE_SPACE> shape_bounds: array<vec4f, 512>;
 @group(0) @binding(10) var matcap_texture: texture_2d<f32>;
 @group(0) @binding(11) var eyes_texture: texture_2d<f32>;
 @group(0) @binding(12) var mouth_texture: texture_2d<f32>;
@@ -61,22 +59,23 @@ fn mouth_image(uv: vec2f) -> vec4f {
     return textureSampleLevel(mouth_texture, repeating, vec2f(uv.x, 1.0 - uv.y), 0.0);
 }
 
-// Fills `nearby`, and returns the stretch of the ray on which the surface can lie.
-fn cull(ray: Ray) -> vec2f {
+// Fills `nearby`, and returns the stretch of the ray on which the layer's surface can lie.
+fn cull(ray: Ray, layer: f32) -> vec2f {
     var span = vec2f(1e9, -1e9);
     var count = 0;
     var word = 0u;
     nearby_ends = vec3i(0);
     for (var i = 0; i < figure.ends.z; i++) {
-        let bounds = shape_bounds[i];
+        let bounds = shape_bounds[2 * i];
         let middle = dot(bounds.xyz - ray.origin, ray.direction);
         let miss = distance(ray.origin + middle * ray.direction, bounds.xyz);
-        if miss < bounds.w + figure.cull_margin {
+        if miss < bounds.w + shape_bounds[2 * i + 1].x {
             word = select(word, 0u, (count & 3) == 0) | u32(i) << (8u * u32(count & 3));
             nearby[count >> 2u] = word;
             count++;
             nearby_ends += vec3i(vec3i(i) < figure.ends);
-            if i < figure.ends.x && miss < bounds.w {
+            let is_sought = layer == ALL_SHAPES || shapes[8 * i + 6].w == layer;
+            if i < figure.ends.x && miss < bounds.w && is_sought {
                 let half_chord = sqrt(bounds.w * bounds.w - miss * miss);
                 span = vec2f(min(span.x, middle - half_chord), max(span.y, middle + half_chord));
             }
@@ -85,11 +84,11 @@ fn cull(ray: Ray) -> vec2f {
     return span;
 }
 
-fn look_along(point: vec3f, direction: vec3f) {
+fn look_along(point: vec3f, direction: vec3f) -> vec2f {
     var ray: Ray;
     ray.origin = point;
     ray.direction = direction;
-    cull(ray);
+    return cull(ray, OPAQUE_SHAPES);
 }
 
 // A grid over the face coordinates: green in the eye mask, blue in the mouth's, orange where the mapping stretches.
@@ -114,7 +113,7 @@ fn shade(world_ray: Ray) -> vec4f {
         return vec4f(0.0);
     }
     ray.origin += max(whole.x, 0.0) * ray.direction;
-    let span = cull(ray);
+    let span = cull(ray, ALL_SHAPES);
     if span.y <= 0.0 {
         return vec4f(0.0);
     }

@@ -24,52 +24,82 @@ fn is_on_triangle(weights: vec2f) -> bool {
     return min(weights.x, weights.y) > -1e-4 && weights.x + weights.y < 1.0001;
 }
 
-// The nearest triangle that is sought, by Möller and Trumbore's test (1997).
+// Möller and Trumbore's test (1997).
+fn nearer_hit(hit: MeshHit, ray: Ray, sought: Sought, triangle: u32) -> MeshHit {
+    let a = corner_row(3u * triangle).xyz;
+    let ab = corner_row(3u * triangle + 1u).xyz - a;
+    let ac = corner_row(3u * triangle + 2u).xyz - a;
+    let p = cross(ray.direction, ac);
+    let q = cross(ray.origin - a, ab);
+    let determinant = dot(ab, p);
+    let found = vec3f(dot(ray.origin - a, p), dot(ray.direction, q), dot(ac, q)) / determinant;
+    var nearer = hit;
+    if is_on_triangle(found.xy) && found.z > -1e-5 && found.z < hit.travel && is_sought(sought, triangle, determinant > 0.0, found.z) {
+        nearer = MeshHit(i32(triangle), found.z, found.xy);
+    }
+    return nearer;
+}
+
+fn is_fork(link: u32) -> bool {
+    return (link & 15u) == 0u;
+}
+
+// The nearest triangle that is sought.
 fn cast_ray(ray: Ray, sought: Sought) -> MeshHit {
+    const END = 0xffffffffu;
     let inverse = 1.0 / select(ray.direction, vec3f(1e-12), abs(ray.direction) < vec3f(1e-12));
     var hit = MeshHit(-1, 1e8, vec2f(0.0));
+    // It keeps no distances. On a GPU, dropping stacked nodes by their distance is 11% slower.
     var stack: array<u32, STACK_SIZE>;
-    var depth = 0;
+    stack[0] = END;
+    var depth = 1;
     var link = link_of(node_row(0u), node_row(1u));
-    // Forks and leaves share one loop, and the stack keeps no distances. On a GPU, separate loops are 23% slower, and
-    // dropping stacked nodes by their distance is 11% slower.
     loop {
-        let count = link & 15u;
-        let first = link >> 4u;
-        if count == 0u {
-            let boxes = mat4x4f(node_row(2u * first), node_row(2u * first + 1u), node_row(2u * first + 2u), node_row(2u * first + 3u));
-            let entries = vec2f(
-                box_entry(boxes[0].xyz, boxes[1].xyz, ray.origin, inverse),
-                box_entry(boxes[2].xyz, boxes[3].xyz, ray.origin, inverse),
-            );
-            let links = vec2u(link_of(boxes[0], boxes[1]), link_of(boxes[2], boxes[3]));
-            let in_order = select(links, links.yx, entries.y < entries.x);
-            if max(entries.x, entries.y) < hit.travel && depth < STACK_SIZE {
-                stack[depth] = in_order.y;
-                depth++;
-            }
-            if min(entries.x, entries.y) < hit.travel {
+        loop {
+            if is_fork(link) {
+                let first = 2u * (link >> 4u);
+                let boxes = mat4x4f(node_row(first), node_row(first + 1u), node_row(first + 2u), node_row(first + 3u));
+                let entries = vec2f(
+                    box_entry(boxes[0].xyz, boxes[1].xyz, ray.origin, inverse),
+                    box_entry(boxes[2].xyz, boxes[3].xyz, ray.origin, inverse),
+                );
+                let links = vec2u(link_of(boxes[0], boxes[1]), link_of(boxes[2], boxes[3]));
+                let in_order = select(links, links.yx, entries.y < entries.x);
                 link = in_order.x;
-                continue;
+                if max(entries.x, entries.y) < hit.travel && depth < STACK_SIZE {
+                    stack[depth] = in_order.y;
+                    depth++;
+                }
+                if min(entries.x, entries.y) >= hit.travel {
+                    depth--;
+                    link = stack[depth];
+                }
+            }
+            // On a GPU it is 23% slower for all rays to reach a leaf before any tests its triangles.
+            var goes_on = false;
+            if USES_RUNS_OF_FORKS {
+                goes_on = is_fork(link);
+            }
+            if !goes_on {
+                break;
             }
         }
-        for (var triangle = first; triangle < first + count; triangle++) {
-            let a = corner_row(3u * triangle).xyz;
-            let ab = corner_row(3u * triangle + 1u).xyz - a;
-            let ac = corner_row(3u * triangle + 2u).xyz - a;
-            let p = cross(ray.direction, ac);
-            let q = cross(ray.origin - a, ab);
-            let determinant = dot(ab, p);
-            let found = vec3f(dot(ray.origin - a, p), dot(ray.direction, q), dot(ac, q)) / determinant;
-            if is_on_triangle(found.xy) && found.z > -1e-5 && found.z < hit.travel && is_sought(sought, triangle, determinant > 0.0, found.z) {
-                hit = MeshHit(i32(triangle), found.z, found.xy);
+        if link != END && !is_fork(link) {
+            var triangle = link >> 4u;
+            let end = triangle + (link & 15u);
+            loop {
+                hit = nearer_hit(hit, ray, sought, triangle);
+                triangle++;
+                if triangle >= end {
+                    break;
+                }
             }
+            depth--;
+            link = stack[depth];
         }
-        if depth == 0 {
+        if link == END {
             break;
         }
-        depth--;
-        link = stack[depth];
     }
     return hit;
 }

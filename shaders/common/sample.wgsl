@@ -1,4 +1,4 @@
-// Adds one sample to each pixel in a slice of a tile. The material supplies `shade(ray)`, and the ground `seen_along`.
+// Adds samples to each pixel in a slice of a tile. The material supplies `shade(ray)`, and the ground `seen_along`.
 
 @group(0) @binding(5) var<storage, read_write> accumulator: array<vec4f>;
 @group(0) @binding(6) var backdrop_texture: texture_2d<f32>;
@@ -6,6 +6,11 @@
 // For each pixel, the light that the denoiser may smooth with its mean square, and then its guide with its number of samples.
 @group(0) @binding(44) var<storage, read_write> rough_samples: array<vec4f>;
 
+// For each pixel, the mean change in a lit ground's light and the ground's cover, both times the share that the subject leaves.
+@group(0) @binding(32) var<storage, read_write> ground_samples: array<vec4f>;
+
+// A lit ground sets this.
+var<private> ground_sample: vec4f;
 // A material with rough surfaces sets these two. Pixels are mixed only where their guides are alike.
 var<private> rough_light: vec3f;
 var<private> denoiser_guide: vec3f;
@@ -22,11 +27,6 @@ fn sample_index() -> u32 {
 // A wavelength's weight in RGB, with the wavelength in `w`.
 fn sample_band(i: i32) -> vec4f {
     return sampling.lanes[lane].bands[i];
-}
-
-// What a layer holds once this sample is in it.
-fn with_sample(mean: vec4f, value: vec4f) -> vec4f {
-    return running_mean(mean, value, select(sampling.lanes[lane].weight, 1.0, sampling.lane_count > 1u));
 }
 
 // This sample's point in the unit square. Each use takes steps of its own.
@@ -48,28 +48,45 @@ fn backdrop(direction: vec3f) -> vec3f {
     return look_up(backdrop_texture, sampling.maps[BACKDROP_MAP], direction);
 }
 
-@compute @workgroup_size(GROUP_SIDE, GROUP_SIDE)
-fn add_sample(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
-    let work = work_of(id.xy, groups.xy, sampling.lane_count);
-    let pixel = work.pixel;
+fn take_sample(work: Work) -> vec4f {
     lane = work.lane;
-    if any(pixel >= frame.tile_size) {
-        return;
-    }
-    pixel_middle = vec2f(frame.tile_origin + pixel) + 0.5;
+    let corner = vec2f(frame.tile_origin + work.pixel);
+    pixel_middle = corner + 0.5;
     is_pinhole_ray = true;
-    var ray = ray_through(vec2f(frame.tile_origin + pixel) + sampling.lanes[lane].jitter);
+    var ray = ray_through(corner + sampling.lanes[lane].jitter);
     if HAS_APERTURE {
         ray = through_aperture(ray, on_disc(sample_point(PLANE_STEPS)));
         is_pinhole_ray = frame.lens.aperture_radius == 0.0;
     }
-    let color = clamp(seen_along(ray, work.slot), vec4f(-1e30), vec4f(1e30));
-    accumulator[work.slot] = with_sample(accumulator[work.slot], color);
+    return clamp(seen_along(ray), vec4f(-1e30), vec4f(1e30));
+}
+
+@compute @workgroup_size(GROUP_SIDE, GROUP_SIDE)
+fn add_sample(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
+    let work = work_of(id.xy, groups.xy);
+    var color: vec4f;
+    if work.takes_sample {
+        color = take_sample(work);
+    }
+    let mean_color = with_lanes(work, accumulator[work.slot], color);
+    if work.writes_film {
+        accumulator[work.slot] = mean_color;
+    }
+    if USES_LIT_GROUND {
+        let mean_ground = with_lanes(work, ground_samples[work.slot], ground_sample);
+        if work.writes_film {
+            ground_samples[work.slot] = mean_ground;
+        }
+    }
     if USES_DENOISER {
         let light = min(rough_light, vec3f(1e15));
-        rough_samples[2u * work.slot] = with_sample(rough_samples[2u * work.slot], vec4f(light, dot(light, light)));
+        let mean_light = with_lanes(work, rough_samples[2u * work.slot], vec4f(light, dot(light, light)));
         // The mean of the first N odd numbers is N.
         let counted = vec4f(denoiser_guide, f32(2u * sample_index() + 1u));
-        rough_samples[2u * work.slot + 1u] = with_sample(rough_samples[2u * work.slot + 1u], counted);
+        let mean_guide = with_lanes(work, rough_samples[2u * work.slot + 1u], counted);
+        if work.writes_film {
+            rough_samples[2u * work.slot] = mean_light;
+            rough_samples[2u * work.slot + 1u] = mean_guide;
+        }
     }
 }

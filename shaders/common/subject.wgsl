@@ -17,7 +17,7 @@ struct Lane {
 struct Sampling {
     model_from_world: mat4x4f,
     maps: array<MapLookup, 5>,
-    lanes: array<Lane, 16>,
+    lanes: array<Lane, 32>,
     // In world space.
     to_light: vec3f,
     lane_count: u32,
@@ -29,8 +29,10 @@ struct Sampling {
     lattice: vec4u,
     // The first workgroup of this slice, and the one after its last.
     group_range: vec2u,
-    // Whether the workgroups are counted in `listed_groups`, and not on the lattice.
-    is_listed: u32,
+    // The invocations of one pixel, across and down. Those past `lane_count` are idle.
+    lane_block: vec2u,
+    // The length of `listed_groups`, or 0 if the workgroups are counted on the lattice.
+    listed_count: u32,
     term: u32,
     muted: u32,
     has_backdrop: u32,

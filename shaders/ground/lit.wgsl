@@ -3,9 +3,6 @@
 // Square roots, which keep the gloss's samples apart from the aperture's.
 const GLOSS_STEPS = vec2u(1779033703u, 3144134277u);
 
-// For each pixel, the mean change in the ground's light and the ground's cover, both times the share that the subject leaves.
-@group(0) @binding(32) var<storage, read_write> ground_samples: array<vec4f>;
-
 fn change_at(place: vec2f) -> vec3f {
     return frame.ground.caustic_gain * caustic_at(place) - blocked_at(place);
 }
@@ -28,7 +25,7 @@ fn over_backdrop(ray: Ray, change: vec3f, cover: f32) -> vec3f {
     return mix(sky, frame.ground.open_light * (1.0 + change), cover);
 }
 
-fn seen_along(ray: Ray, slot: u32) -> vec4f {
+fn seen_along(ray: Ray) -> vec4f {
     let place = place_on_ground(ray);
     let cover = floor_cover(place) * f32(sees_ground(ray));
     if INSPECTS && sampling.term == GROUND_SHADOW_TERM {
@@ -63,6 +60,6 @@ fn seen_along(ray: Ray, slot: u32) -> vec4f {
     if sampling.has_backdrop != 0u {
         return subject + vec4f((1.0 - subject.a) * over_backdrop(ray, change, cover), 0.0);
     }
-    ground_samples[slot] = with_sample(ground_samples[slot], (1.0 - subject.a) * cover * vec4f(change, 1.0));
+    ground_sample = (1.0 - subject.a) * cover * vec4f(change, 1.0);
     return subject;
 }

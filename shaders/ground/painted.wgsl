@@ -20,7 +20,7 @@ fn beside_subject(ray: Ray) -> vec4f {
     return vec4f(view_painted_ground(ray, vec4f(backdrop(ray.direction), 1.0), 1.0).color.rgb, 0.0);
 }
 
-fn seen_along(ray: Ray, slot: u32) -> vec4f {
+fn seen_along(ray: Ray) -> vec4f {
     let color = shade(ray);
     if color.a == 0.0 {
         return beside_subject(ray);

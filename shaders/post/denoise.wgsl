@@ -16,8 +16,8 @@
 // How many variances a difference may reach and still count as noise. Wider passes allow less, which spares gradients.
 const TOLERANCE = 1.6;
 // The guides of a pair may differ from the middle's by about this much each, and by the second in their mean.
-const GUIDE_SLOPE = 0.35;
-const GUIDE_BEND = 0.12;
+const GUIDE_SLOPE = 0.2;
+const GUIDE_BEND = 0.3;
 
 fn slot_of(pixel: vec2i) -> u32 {
     let inside = vec2u(clamp(pixel, vec2i(0), vec2i(frame.tile_size) - 1));
@@ -45,7 +45,7 @@ fn estimate_variance(@builtin(global_invocation_id) id: vec3u) {
     var total = vec2f();
     for (var tap = 0; tap < 9; tap++) {
         let slot = slot_of(vec2i(id.xy) + vec2i(tap % 3, tap / 3) - 1);
-        total += select(1.0, 3.0, tap == 4) * step(distance(guide_at(slot), guide_at(own)), 1.0) * vec2f(variance_at(slot), 1.0);
+        total += select(1.0, 10.0, tap == 4) * step(distance(guide_at(slot), guide_at(own)), 1.0) * vec2f(variance_at(slot), 1.0);
     }
     smoother[own] = vec4f(rough_samples[2u * own].rgb, total.x / total.y);
 }

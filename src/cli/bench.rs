@@ -109,7 +109,7 @@ fn time_frame(
         u64::from(shot.size.element_product()) <= most,
         "one frame on this adapter has a limit of {most} pixels"
     );
-    let staged = renderer.stage(&scene)?;
+    let staged = renderer.stage_for(&scene, shot)?;
     renderer.settle_ground(&staged, shot, &progress.span(0.0, 0.0))?;
     let canvas = Canvas::new(&renderer.gpu, shot.size);
     let mut view = View::whole(&renderer.gpu, shot.size);
@@ -135,7 +135,7 @@ fn time_ground(
     let renderer = exporter.renderer()?;
     median_ms(progress, |quiet| {
         renderer.release_unused();
-        let staged = renderer.stage(&scene)?;
+        let staged = renderer.stage_for(&scene, shot)?;
         renderer.settle_ground(&staged, shot, quiet)
     })
 }

@@ -138,7 +138,9 @@ impl Exporter {
             .scene(preset, &progress.span(0.0, 0.1))?
             .at(request.time_s);
         let renderer = self.renderer()?;
-        let staged = renderer.stage(&scene)?;
+        // The shots differ only in their term.
+        let (_, first) = shots.first().context("there is no picture to draw")?;
+        let staged = renderer.stage_for(&scene, first)?;
         for (index, (path, shot)) in shots.iter().enumerate() {
             add_picture(
                 &mut batch,

@@ -115,8 +115,7 @@ impl StoneSearch {
             return bind_planes(convex, stone, staging);
         }
         let bvh = stone.bvh.as_ref().expect("any other stone has a hierarchy");
-        staging.asset_buffer("nodes", stone, || bvh.nodes.as_slice());
-        staging.asset_buffer("corners", stone, || bvh.corners.as_slice());
+        staging.hierarchy(stone, || bvh);
         if let Some(recessed) = &stone.recessed {
             bind_planes(&recessed.outer, stone, staging);
             staging.asset_buffer("recessed", stone, || {
@@ -167,8 +166,7 @@ impl StoneSearch {
     /// A piece's tracer meets even a convex stone by its triangles. Call it besides [`Self::bind`].
     pub fn bind_as_piece(self, stone: &Arc<Stone>, staging: &mut Staging<'_>) {
         if let Self::Planes { .. } = self {
-            staging.asset_buffer("nodes", stone, || Bvh::of_stone(stone).nodes);
-            staging.asset_buffer("corners", stone, || Bvh::of_stone(stone).corners);
+            staging.hierarchy(stone, || Bvh::of_stone(stone));
         }
     }
 

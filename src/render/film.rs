@@ -22,7 +22,7 @@ pub struct Layers(Vec<(&'static str, wgpu::Buffer)>);
 
 impl Layers {
     /// Adds those that it lacks or that are too small, and drops the others.
-    pub fn fit(&mut self, gpu: &Gpu, staged: &Staged, pixels: u64) {
+    fn fit(&mut self, gpu: &Gpu, staged: &Staged, pixels: u64) {
         let lit_ground = staged.ground_light.is_some().then_some(LIT_GROUND);
         let wanted = [SUBJECT]
             .into_iter()

@@ -29,6 +29,20 @@ const MOST_BLUR: f32 = 4.0;
 /// The share of photons that start on a white ground.
 const RISING_SHARE: f32 = 0.25;
 
+impl GroundEffort {
+    /// No more than a picture can show whose pixels are this wide at the subject.
+    pub fn for_pixels(self, width: f32) -> Self {
+        const TEXELS_A_PIXEL: f32 = 2.0;
+        let spare = self.map_side as f32 / MAP_WIDTH * width / TEXELS_A_PIXEL;
+        let halvings = (spare.log2() as u32).min(self.most_halvings);
+        Self {
+            map_side: self.map_side >> halvings,
+            photon_side: self.photon_side >> halvings,
+            ..self
+        }
+    }
+}
+
 /// A subject, as photons and shadow rays meet it.
 #[derive(PartialEq)]
 pub struct Caster {
@@ -43,7 +57,9 @@ pub struct Caster {
 #[derive(PartialEq)]
 pub struct LightInputs {
     pub caster: Caster,
+    pub effort: GroundEffort,
     pub buffers: Vec<wgpu::Buffer>,
+    pub tables: Vec<wgpu::TextureView>,
     pub model_from_world: Mat4,
     pub world_from_sky: Quat,
     pub ground_y: f32,
@@ -62,7 +78,6 @@ pub struct Rounds {
 
 pub struct GroundLight {
     pub inputs: LightInputs,
-    effort: GroundEffort,
     blocked: wgpu::TextureView,
     caustic: wgpu::TextureView,
     tallies: wgpu::Buffer,
@@ -73,7 +88,7 @@ pub struct GroundLight {
 
 impl GroundLight {
     pub fn new(gpu: &Gpu, inputs: LightInputs) -> Self {
-        let effort = gpu.tuning.ground;
+        let effort = inputs.effort;
         let sweep = |side| Sweep::new(UVec2::splat(side), gpu.tuning.always_scatters);
         let size = UVec2::splat(effort.map_side);
         let buffer = |label, texel_bytes: usize| {
@@ -82,7 +97,6 @@ impl GroundLight {
         };
         Self {
             inputs,
-            effort,
             blocked: textures::for_shaders(gpu, "ground shadow", size),
             caustic: textures::for_shaders(gpu, "caustic", size),
             tallies: buffer("photon tallies", size_of::<[u32; 3]>()),
@@ -113,7 +127,8 @@ impl GroundLight {
             map_side,
             photon_side,
             shadow_rays,
-        } = self.effort;
+            ..
+        } = self.inputs.effort;
         let mut bands = [spectrum::WHITE; ROUND_BANDS];
         if self.inputs.caster.disperses {
             let sets = bands.as_chunks_mut::<BANDS>().0;
@@ -138,7 +153,7 @@ impl GroundLight {
     }
 
     pub fn photons_in_a_round(&self) -> u64 {
-        u64::from(self.effort.photon_side).pow(2)
+        u64::from(self.inputs.effort.photon_side).pow(2)
     }
 
     pub fn is_in_first_round(&self) -> bool {
@@ -171,7 +186,9 @@ impl GroundLight {
                 ("new_blocked", TextureView(&self.blocked)),
                 ("new_caustic", TextureView(&self.caustic)),
             ];
-            let threads = slice.map_or(UVec2::splat(self.effort.map_side), |slice| slice.threads);
+            let threads = slice.map_or(UVec2::splat(self.inputs.effort.map_side), |slice| {
+                slice.threads
+            });
             batch.dispatch(program, &[stage, &own].concat(), threads);
         };
         let [scatter, gather, collect] = Program::cast_light(self.inputs.caster.variant.clone());

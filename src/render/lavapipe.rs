@@ -16,14 +16,18 @@ pub const SOFTWARE: Tuning = Tuning {
     always_scatters: true,
     // It runs both sides of a branch, and so would pay for a lookup at every bounce.
     queues_lookups: true,
+    // For the same reason, it would pay for a triangle at every fork of a hierarchy. And it reads a buffer one number
+    // at a time. Together these two halve the time of a piece.
+    switches: &[tuning::USES_RUNS_OF_FORKS, tuning::USES_HIERARCHY_TEXTURES],
     // It silently ends an invocation's loops after 65,535 iterations in all. These two stay below that.
     splits_long_loops: true,
     most_rays: 64,
-    busy_threads: 0,
+    most_lanes: 8,
     ground: GroundEffort {
         map_side: 320,
         photon_side: 192,
         shadow_rays: 1,
+        most_halvings: 2,
     },
     draft_face_size: 96,
     poster: [400, 4],

@@ -53,6 +53,15 @@ impl Lens {
         }
     }
 
+    /// How much the picture's height takes in at the scene's origin. A panorama has no such measure, and gives 0.
+    pub(super) fn height_at_origin(&self) -> f32 {
+        match self.projection {
+            PERSPECTIVE => 2.0 * self.half_height * self.eye.length(),
+            ORTHOGRAPHIC => 2.0 * self.half_height,
+            _ => 0.0,
+        }
+    }
+
     /// The 90° view that fills one face of a cubemap.
     pub fn cube_face(eye: Vec3, face: usize) -> Self {
         let forward = face_direction(face, Vec2::ZERO);

@@ -21,7 +21,6 @@ pub const SEQUENCE: ShaderFile = shader!("common/portable/sequence");
 pub const FLARE: ShaderFile = shader!("post/flare");
 pub const GROUND_PLANE: ShaderFile = shader!("ground/plane");
 const LIGHT_MAP: ShaderFile = shader!("ground/light_map");
-const LANES: ShaderFile = shader!("common/lanes");
 const ROUND: ShaderFile = shader!("ground/round");
 /// What every program that meets the subject starts from.
 const STAGE: &[ShaderFile] = &[
@@ -89,11 +88,14 @@ impl Program {
     /// Adds samples of a material.
     pub fn sample(technique: &'static Technique, mut variant: Variant, features: Features) -> Self {
         variant.files.extend(STAGE);
-        variant
-            .files
-            .extend([LANES, shader!("common/terms"), shader!("common/sample")]);
+        variant.files.extend([
+            shader!("common/lanes"),
+            shader!("common/terms"),
+            shader!("common/sample"),
+        ]);
         if features.has_lit_ground {
             variant.files.extend([LIGHT_MAP, shader!("ground/lit")]);
+            variant.switches.push("USES_LIT_GROUND");
         } else {
             variant.files.push(shader!("ground/painted"));
         }
@@ -167,24 +169,6 @@ impl Program {
         Self::post("resolve_encoded", &files)
     }
 
-    pub fn merge_lanes() -> Self {
-        let files = [
-            FRAME,
-            BINDINGS,
-            shader!("common/maps"),
-            shader!("common/subject"),
-            shader!("common/sweep"),
-            LANES,
-            shader!("common/merge"),
-        ];
-        let mut program = Self::post("merge_lanes", &files);
-        program
-            .variant
-            .constants
-            .push(("HAS_CURVES", Constant::Flag(false)));
-        program
-    }
-
     /// The denoiser's first pass, the one that repeats, and its last.
     pub fn denoise() -> [Self; 3] {
         ["estimate_variance", "smooth_rough_light", "restore_picture"]
@@ -205,7 +189,6 @@ impl Program {
             Self::resolve_encoded(has_lit_ground),
             Self::resolve_linear(has_lit_ground),
             Self::difference(),
-            Self::merge_lanes(),
             Self::judge(),
         ];
         Self::find_stars().into_iter().chain(others)
@@ -239,7 +222,7 @@ impl Program {
             self.technique
                 .map(|technique| technique.renderer_source(self.absent_terms)),
         );
-        switches::applied(&source, &self.variant.switches)
+        switches::applied(&source, &[&self.variant.switches, tuning.switches].concat())
             .replace("TABLE_SPACE", tuning.table_space)
     }
 }

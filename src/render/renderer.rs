@@ -20,6 +20,7 @@ use super::{
     submission::Submission,
     textures::{Canvas, Samplers},
     tiling::Tiling,
+    tuning::GroundEffort,
     uploads::Uploads,
 };
 use crate::scene::Scene;
@@ -91,6 +92,17 @@ impl Renderer {
     /// Puts a scene on the device, and waits until it is there.
     pub fn stage(&mut self, scene: &Scene) -> Result<Staged> {
         let staged = self.stage_lazily(scene);
+        self.uploaded(staged)
+    }
+
+    /// As [`Self::stage`], with a lit ground that is only as fine as this shot can show.
+    pub fn stage_for(&mut self, scene: &Scene, shot: &Shot) -> Result<Staged> {
+        let effort = self.gpu.tuning.ground.for_pixels(shot.pixel_width());
+        let staged = self.stage_with(scene, effort);
+        self.uploaded(staged)
+    }
+
+    fn uploaded(&self, staged: Staged) -> Result<Staged> {
         // Waiting for each strip keeps a large map from being in memory a third time.
         while let Some(strip) = self.upload(&staged, Duration::ZERO)? {
             self.gpu.wait_for(&strip)?;
@@ -116,7 +128,11 @@ impl Renderer {
 
     /// The scene cannot be drawn until [`Self::upload`] has completed its maps.
     pub fn stage_lazily(&mut self, scene: &Scene) -> Staged {
-        let staged = staging::stage(&self.gpu, &mut self.uploads, scene);
+        self.stage_with(scene, self.gpu.tuning.ground)
+    }
+
+    fn stage_with(&mut self, scene: &Scene, effort: GroundEffort) -> Staged {
+        let staged = staging::stage(&self.gpu, &mut self.uploads, scene, effort);
         self.release_unused();
         staged
     }

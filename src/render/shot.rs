@@ -83,6 +83,11 @@ impl Shot {
         }
     }
 
+    /// In scene units, at the middle of the scene.
+    pub fn pixel_width(&self) -> f32 {
+        self.lens.height_at_origin() / self.size.y as f32
+    }
+
     pub(super) fn is_denoised(&self, staged: &Staged) -> bool {
         staged.has_rough_light() && !self.is_raw && !self.inspects()
     }

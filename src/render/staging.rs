@@ -2,6 +2,8 @@
 
 use std::{
     any::Any,
+    borrow::Borrow,
+    cell::LazyCell,
     sync::{Arc, LazyLock},
 };
 
@@ -19,11 +21,13 @@ use super::{
     technique::Technique,
     terms,
     textures::{self, MapTexture},
+    tuning::{GroundEffort, USES_HIERARCHY_TEXTURES},
     uniforms::{BACKDROP_MAP, Ground, MapLookup, Sampling},
     uploads::Uploads,
 };
 use crate::{
     cubemap::grade,
+    geometry::bvh::Bvh,
     picture::Image,
     preset::{MapRole, Preset, Slot},
     scene::{Bitmap, LoadedMap, Scene, Subject},
@@ -59,11 +63,17 @@ pub struct Staging<'a> {
     staged: Staged,
     light_turn: Quat,
     caster: Option<Caster>,
-    /// The buffers that last as long as their assets, and so tell one shape from another.
+    /// These last as long as their assets, and so tell one shape from another.
     asset_buffers: Vec<wgpu::Buffer>,
+    tables: Vec<wgpu::TextureView>,
 }
 
-pub(super) fn stage(gpu: &Gpu, uploads: &mut Uploads, scene: &Scene) -> Staged {
+pub(super) fn stage(
+    gpu: &Gpu,
+    uploads: &mut Uploads,
+    scene: &Scene,
+    effort: GroundEffort,
+) -> Staged {
     let preset = &scene.preset;
     let staged = Staged {
         preset: preset.clone(),
@@ -93,9 +103,10 @@ pub(super) fn stage(gpu: &Gpu, uploads: &mut Uploads, scene: &Scene) -> Staged {
         light_turn: scene.light_turn(),
         caster: None,
         asset_buffers: Vec::new(),
+        tables: Vec::new(),
     };
     preset.material.stage(scene, &mut staging);
-    staging.light_ground(scene);
+    staging.light_ground(scene, effort);
 
     let backdrop = scene.backdrop.clone().or(scene.map(MapRole::Environment));
     staging.map("backdrop_texture", BACKDROP_MAP, backdrop, Quat::IDENTITY);
@@ -122,7 +133,8 @@ impl Staging<'_> {
     }
 
     /// How it casts shadows and caustics on a lit ground: the files that `shaders/ground/cast.wgsl` asks for, and their
-    /// uniform `caster`. They may read nothing else that changes but what [`Self::asset_buffer`] binds.
+    /// uniform `caster`. They may read nothing else that changes but what [`Self::asset_buffer`] and
+    /// [`Self::hierarchy`] bind.
     pub fn set_caster<T: ShaderType + WriteInto>(
         &mut self,
         variant: Variant,
@@ -146,14 +158,16 @@ impl Staging<'_> {
             .for_each(|caster| caster.sharpness = share);
     }
 
-    fn light_ground(&mut self, scene: &Scene) {
+    fn light_ground(&mut self, scene: &Scene, effort: GroundEffort) {
         let Some((skylight, caster)) = scene.skylight.as_ref().zip(self.caster.take()) else {
             return;
         };
         self.asset_buffer("sky_rays", skylight, || skylight.rays.as_slice());
         let inputs = LightInputs {
             caster,
+            effort,
             buffers: self.asset_buffers.clone(),
+            tables: self.tables.clone(),
             model_from_world: self.staged.sampling.model_from_world,
             world_from_sky: scene.world_from_sky(),
             ground_y: self.staged.ground.height,
@@ -197,6 +211,37 @@ impl Staging<'_> {
         let buffer = self.uploads.get(asset, name, upload);
         self.asset_buffers.push(wgpu::Buffer::clone(&buffer));
         self.staged.buffers.push((name, buffer));
+    }
+
+    /// What `shaders/common/hierarchy.wgsl` searches, uploaded once for as long as scenes share `asset`.
+    pub fn hierarchy<A: Any + Send + Sync, B: Borrow<Bvh>>(
+        &mut self,
+        asset: &Arc<A>,
+        bvh: impl FnOnce() -> B,
+    ) {
+        let bvh = LazyCell::new(bvh);
+        let nodes = || (*bvh).borrow().nodes.as_slice();
+        let corners = || (*bvh).borrow().corners.as_slice();
+        if self.gpu.tuning.switches.contains(&USES_HIERARCHY_TEXTURES) {
+            self.table("node_texture", asset, nodes);
+            self.table("corner_texture", asset, corners);
+        } else {
+            self.asset_buffer("nodes", asset, nodes);
+            self.asset_buffer("corners", asset, corners);
+        }
+    }
+
+    fn table<'r, A: Any + Send + Sync>(
+        &mut self,
+        name: &'static str,
+        asset: &Arc<A>,
+        rows: impl FnOnce() -> &'r [Vec4],
+    ) {
+        let view = self
+            .uploads
+            .get(asset, name, || textures::table(self.gpu, name, rows()));
+        self.tables.push(wgpu::TextureView::clone(&view));
+        self.staged.images.push((name, view));
     }
 
     /// A map, which the shader reads through `sampling.maps[index]` by directions in model space.

@@ -34,11 +34,6 @@ pub struct Slice {
 }
 
 impl Slice {
-    /// The size to dispatch for this many lanes of a slice that is counted in a list.
-    pub fn threads_for(&self, lanes: u32) -> UVec2 {
-        in_rows(lanes * (self.group_range.y - self.group_range.x)) * GROUP_SIDE
-    }
-
     pub fn applied_to(&self, sampling: Sampling) -> Sampling {
         Sampling {
             lattice: self.lattice,
@@ -95,10 +90,6 @@ impl Sweep {
             always_scatters: true,
             next_group: 0,
         }
-    }
-
-    pub fn restart(&mut self) {
-        self.next_group = 0;
     }
 
     pub fn thread_count(&self) -> u64 {

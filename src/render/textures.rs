@@ -142,6 +142,28 @@ pub fn from_numbers(gpu: &Gpu, label: &str, numbers: &Image) -> wgpu::TextureVie
     view
 }
 
+/// A list of vectors, as `shaders/common/bindings.wgsl` reads it.
+pub fn table(gpu: &Gpu, label: &str, items: &[Vec4]) -> wgpu::TextureView {
+    const WIDTH: usize = 4096;
+    let format = TextureFormat::Rgba32Float;
+    let (whole_rows, rest) = items.split_at(items.len() / WIDTH * WIDTH);
+    let mut last_row = rest.to_vec();
+    last_row.resize(WIDTH, Vec4::ZERO);
+    let last = (items.len() / WIDTH) as u32;
+    let view = create(
+        gpu,
+        label,
+        uvec2(WIDTH as u32, last + 1),
+        format,
+        TextureUsages::COPY_DST,
+    );
+    if last > 0 {
+        write_rows(gpu, &view, 0..last, bytemuck::cast_slice(whole_rows));
+    }
+    write_rows(gpu, &view, last..last + 1, bytemuck::cast_slice(&last_row));
+    view
+}
+
 /// The power of two by which a map is divided, so that its peak fits a half float.
 pub fn storage_scale(map: &LoadedMap) -> f32 {
     const BRIGHTEST_STORED: f32 = 32768.0;

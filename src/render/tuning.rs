@@ -1,5 +1,10 @@
 //! The choices that depend on the kind of adapter. These are a GPU's, and `lavapipe.rs` has a software renderer's.
 
+/// A hierarchy of triangles is read from textures, and not from buffers.
+pub const USES_HIERARCHY_TEXTURES: &str = "USES_HIERARCHY_TEXTURES";
+/// All rays go down a hierarchy to a leaf before any tests its triangles.
+pub const USES_RUNS_OF_FORKS: &str = "USES_RUNS_OF_FORKS";
+
 #[derive(Clone, Copy)]
 pub struct Tuning {
     /// A change to every shader that leaves its results as they are.
@@ -10,12 +15,14 @@ pub struct Tuning {
     pub always_scatters: bool,
     /// Whether the light that leaves a convex stone is looked up for several exits together.
     pub queues_lookups: bool,
+    /// The `switches` that are on in every shader.
+    pub switches: &'static [&'static str],
     /// Whether a stone with long loops is traced one wavelength to a dispatch.
     pub splits_long_loops: bool,
     /// The most rays that one wavelength may cast in a piece. A path's steps and bounces limit them too.
     pub most_rays: u32,
-    /// How many threads it takes to keep the device busy. A pass with fewer takes several samples at once.
-    pub busy_threads: u64,
+    /// The most samples of one pixel that are taken side by side: a power of two, up to `uniforms::LANES`.
+    pub most_lanes: u32,
     pub ground: GroundEffort,
     /// The largest cube face that is baked within a frame or so.
     pub draft_face_size: u32,
@@ -26,13 +33,15 @@ pub struct Tuning {
 }
 
 /// The size of a lit ground's map, and of one round of its light. The sides are multiples of 8, a workgroup's side.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub struct GroundEffort {
     pub map_side: u32,
     /// A round sends the square of this many photons.
     pub photon_side: u32,
     /// The shadow rays of each texel in a round.
     pub shadow_rays: u32,
+    /// How many times both sides may be halved for a small picture.
+    pub most_halvings: u32,
 }
 
 pub const GPU: Tuning = Tuning {
@@ -40,13 +49,15 @@ pub const GPU: Tuning = Tuning {
     table_space: "storage",
     always_scatters: false,
     queues_lookups: false,
+    switches: &[],
     splits_long_loops: false,
     most_rays: u32::MAX,
-    busy_threads: 1 << 21,
+    most_lanes: 32,
     ground: GroundEffort {
         map_side: 768,
         photon_side: 1024,
         shadow_rays: 4,
+        most_halvings: 0,
     },
     draft_face_size: 512,
     poster: [800, 128],

@@ -46,7 +46,7 @@ pub struct MapLookup {
 }
 
 /// The most samples of a pixel that one dispatch takes.
-pub const LANES: usize = 16;
+pub const LANES: usize = 32;
 
 #[derive(Clone, Copy, Default, ShaderType)]
 pub struct Lane {
@@ -68,7 +68,8 @@ pub struct Sampling {
     pub bounds: Vec4,
     pub lattice: UVec4,
     pub group_range: UVec2,
-    pub is_listed: u32,
+    pub lane_block: UVec2,
+    pub listed_count: u32,
     pub term: u32,
     pub muted: u32,
     pub has_backdrop: u32,

@@ -15,7 +15,7 @@ use super::{
         display::{self, Output},
         flare::Stars,
         judge::{self, Judge},
-        samples::Samples,
+        samples::{Allowance, Samples},
     },
     readback::Arriving,
     renderer::Renderer,
@@ -131,7 +131,7 @@ impl View {
         canvas: &Canvas,
     ) -> Result<Drawing> {
         self.restart();
-        let budget = self.samples.threads_in_a_pass();
+        let budget = self.samples.threads_for_one_sample();
         self.submit(renderer, staged, shot, budget, time, Some(canvas))
     }
 
@@ -163,15 +163,18 @@ impl View {
             &mut batch,
             &self.film,
             (staged, shot),
-            budget,
-            stop,
+            Allowance {
+                threads: budget,
+                last_sample: stop,
+                is_watched: canvas.is_some(),
+            },
         );
         let canvas = canvas.filter(|_| self.samples.done > before);
         if let Some(canvas) = canvas {
             self.finish(renderer, &mut batch, staged, shot, Output::Window(canvas));
         }
         // Finishing costs by the pixel, so it would make the last small part of a pass look slow.
-        let has_other_work = canvas.is_some() && threads < self.samples.threads_in_a_pass();
+        let has_other_work = canvas.is_some() && threads < self.samples.threads_for_one_sample();
         let program = staged.program(shot.inspects());
         let expected_time = gpu.paces.of(&program).time_for(threads);
         let mut submission = renderer.submit_slice(

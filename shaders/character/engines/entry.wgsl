@@ -51,7 +51,9 @@ fn ball(i: i32, row: i32) -> vec4f {
 }
 
 // Every ray asks every shape here.
-fn look_along(point: vec3f, direction: vec3f) {}
+fn look_along(point: vec3f, direction: vec3f) -> vec2f {
+    return vec2f(0.0, 1e9);
+}
 
 // face_shape() is -1 where the face follows none.
 fn on_face(point: vec3f) -> vec3f {

@@ -1,5 +1,5 @@
 // The light that comes out of jelly, in model space. The host supplies look_along(point, direction), which tells it
-// that the next distances will be asked along another ray.
+// that the next distances will be asked along another ray. It returns the stretch on which opaque shapes may lie.
 
 struct JellyLight {
     through: vec3f,
@@ -78,9 +78,10 @@ fn jelly_light(p: CharacterParams, met: Touch, color: vec3f, to_light: vec3f) ->
     // Even a thin edge has some colour, or it would be lost against a white page.
     const SKIN_DEPTH = 0.35;
     let inward = refract(met.incident, met.normal, 1.0 / p.jelly_ior);
-    look_along(met.point, inward);
+    let opaque_span = look_along(met.point, inward);
     let thickness = jelly_thickness(met.point, inward, p.blend);
-    let hit = march(met.point, inward, START, thickness + BEHIND, p.blend, OPAQUE_SHAPES, 0.0);
+    let far = clamp(opaque_span.y, START, thickness + BEHIND);
+    let hit = march(met.point, inward, clamp(opaque_span.x, START, far), far, p.blend, OPAQUE_SHAPES, 0.0);
     let is_blocked = hit.travel >= 0.0;
     let end = met.point + select(thickness, hit.travel, is_blocked) * inward;
     let normal = body_normal(end, p.blend, select(JELLY_SHAPES, OPAQUE_SHAPES, is_blocked));

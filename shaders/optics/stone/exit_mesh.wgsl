@@ -7,5 +7,5 @@ fn next_exit(point: vec3f, direction: vec3f) -> vec4f {
         return -vec4f(direction, dot(direction, point));
     }
     let normal = face_normal(hit.triangle);
-    return vec4f(normal, dot(normal, corners[3 * hit.triangle].xyz));
+    return vec4f(normal, dot(normal, corner_row(u32(3 * hit.triangle)).xyz));
 }

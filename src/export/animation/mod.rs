@@ -129,7 +129,7 @@ impl Exporter {
         let scene = self.scene(preset, &progress.span(0.0, 0.05))?;
         let renderer = self.renderer()?;
         // Holding the first frame keeps the maps uploaded for the others.
-        let _first = renderer.stage(&scene)?;
+        let _first = renderer.stage_for(&scene, &shot)?;
         let moment = |index: usize| {
             (
                 scene.at(picture.time_s + timing.time_s(index)),
@@ -139,7 +139,7 @@ impl Exporter {
         if *motion == Motion::Frames {
             for (index, path) in paths.iter().enumerate() {
                 let (scene, progress) = moment(index);
-                let staged = renderer.stage(&scene)?;
+                let staged = renderer.stage_for(&scene, &shot)?;
                 add_picture(
                     &mut batch,
                     path,
@@ -155,7 +155,7 @@ impl Exporter {
         let images = (0..count).map(|index| {
             let (scene, progress) = moment(index);
             renderer
-                .stage(&scene)
+                .stage_for(&scene, &shot)
                 .and_then(|staged| renderer.encoded(&staged, &shot, &progress))
         });
         batch.add(path, |out| {

@@ -32,6 +32,22 @@ pub struct Figure {
     occlusion_reach: f32,
 }
 
+/// How far a shape makes a difference.
+#[derive(Clone, Copy)]
+pub struct Reach {
+    /// A sphere outside which a shape makes no surface, outline or paint.
+    pub bounds: Vec4,
+    /// How far outside that it still bends the surface by more than [`CULL_ERROR`], or shades it.
+    pub margin: f32,
+}
+
+impl Reach {
+    fn round(shape: &Shape, padding: f32, margin: f32) -> Self {
+        let bounds = shape.bounds() + Vec4::W * (padding + 1e-3);
+        Self { bounds, margin }
+    }
+}
+
 impl Figure {
     pub fn new(preset: &Preset, character: &Character, time_s: f32) -> Self {
         let skeleton = Skeleton::of(character);
@@ -167,28 +183,44 @@ impl Figure {
         (self.added().len().max(1) as f32).ln() / self.softest_blend()
     }
 
-    /// A sphere outside which the shape makes no surface, outline or paint.
-    pub fn padded_bounds(&self, shape: &Shape) -> Vec4 {
-        let padding = if shape.role == ShapeRole::Paint {
-            2.0 * shape.softness
-        } else {
-            self.swell() + 1.5 * self.outline_width
+    /// In the shapes' order.
+    pub fn reaches(&self) -> Vec<Reach> {
+        let joined = &self.shapes[..self.ends()[1]];
+        let reach_of = |(index, shape): (usize, &Shape)| {
+            if shape.role == ShapeRole::Paint {
+                return Reach::round(shape, 2.0 * shape.softness, 0.0);
+            }
+            let group = || {
+                joined
+                    .iter()
+                    .enumerate()
+                    .filter(|(_, other)| other.group == shape.group)
+            };
+            // A shape takes part in its own join and in all later ones. The first of a group has none of its own.
+            let joins = group().skip(1).filter(|(later, _)| *later >= index);
+            let softest = joins.map(|(_, other)| other.blend).reduce(f32::min);
+            let blend = self.blend * softest.unwrap_or(shape.blend).min(self.color_sharpness);
+            let adders = group()
+                .filter(|(_, other)| other.role == ShapeRole::Add)
+                .count()
+                .max(1) as f32;
+            let padding = adders.ln() / blend + 1.5 * self.outline_width;
+            let crowding = (group().count() as f32 / adders).max(1.0);
+            let margin = (crowding / (blend * CULL_ERROR).min(0.005)).ln() / blend;
+            Reach::round(shape, padding, margin + 2.0 * self.occlusion_reach)
         };
-        shape.bounds() + Vec4::W * (padding + 1e-3)
-    }
-
-    /// How far outside its padded bounds a shape still bends the surface by more than [`CULL_ERROR`], or shades it.
-    pub fn cull_margin(&self) -> f32 {
-        let carvers = (self.ends()[1] as f32 / self.added().len().max(1) as f32).max(1.0);
-        let blend = self.softest_blend();
-        (carvers / (blend * CULL_ERROR).min(0.005)).ln() / blend + 2.0 * self.occlusion_reach
+        self.shapes.iter().enumerate().map(reach_of).collect()
     }
 
     /// In model space, a sphere that holds everything that is drawn.
     pub fn march_bounds(&self) -> Vec4 {
         let (min, max) = self.bounding_box(&Affine3A::IDENTITY);
         let center = min.midpoint(max);
-        let spheres = self.added().iter().map(|shape| self.padded_bounds(shape));
+        let spheres = self
+            .reaches()
+            .into_iter()
+            .take(self.added().len())
+            .map(|reach| reach.bounds);
         center.extend(
             spheres
                 .map(|sphere| sphere.truncate().distance(center) + sphere.w)

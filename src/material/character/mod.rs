@@ -53,7 +53,6 @@ const SHADOW_SPREAD: f32 = 1.6;
 #[derive(encase::ShaderType)]
 struct FigureFacts {
     ends: IVec3,
-    cull_margin: f32,
     face_from_model: Mat4,
 }
 
@@ -127,17 +126,16 @@ impl Shaded for Character {
 
         let mut rows = Vec::new();
         let mut bounds = Vec::new();
-        for shape in &figure.shapes {
+        for (shape, reach) in figure.shapes.iter().zip(figure.reaches()) {
             rows.extend(shape.rows());
-            bounds.push(figure.padded_bounds(shape));
+            bounds.extend([reach.bounds, Vec4::X * reach.margin]);
         }
         rows.resize(shape::ROWS * limits::BALLS, Vec4::ZERO);
-        bounds.resize(limits::BALLS, Vec4::ZERO);
+        bounds.resize(2 * limits::BALLS, Vec4::ZERO);
         staging.buffer("shapes", bytemuck::cast_slice(&rows));
         staging.buffer("shape_bounds", bytemuck::cast_slice(&bounds));
         let facts = FigureFacts {
             ends: IVec3::from(figure.ends().map(|end| end as i32)),
-            cull_margin: figure.cull_margin(),
             face_from_model: figure.model_from_face.inverse().into(),
         };
         staging.uniform("figure", &facts);

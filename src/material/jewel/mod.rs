@@ -327,8 +327,7 @@ impl Shaded for Jewel {
             staging.asset_buffer("paints", piece, || paints::vectors(piece));
             staging.asset_image("texture_sheet", &piece.textures, || paints::sheet(piece));
         }
-        staging.asset_buffer("nodes", piece, || piece.bvh.nodes.as_slice());
-        staging.asset_buffer("corners", piece, || piece.bvh.corners.as_slice());
+        staging.hierarchy(piece, || &piece.bvh);
         staging.asset_buffer("solids", piece, || tables::solids(piece));
         staging.asset_buffer("words", piece, || tables::words(piece));
 

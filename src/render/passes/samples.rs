@@ -1,4 +1,5 @@
-//! Adds samples of the scene to a film, a slice at a time.
+//! Adds samples of the scene to a film, a slice at a time. One pass over the pixels may take several samples of each,
+//! side by side in lanes. `shaders/common/lanes.wgsl` says why.
 
 use glam::{UVec2, uvec2};
 use wgpu::BindingResource::TextureView;
@@ -7,15 +8,14 @@ use crate::{
     picture::Image,
     render::{
         batch::Batch,
-        film::{Film, Layers},
+        film::Film,
         gpu::Gpu,
-        program::Program,
         renderer::Renderer,
         shot::Shot,
         staged::Staged,
-        sweep::{GROUP_SIDE, Slice, Sweep, scattered},
+        sweep::{GROUP_SIDE, GROUP_THREADS, Slice, Sweep, scattered},
         textures,
-        uniforms::{LANES, Lane, Sampling},
+        uniforms::{Lane, Sampling},
     },
 };
 
@@ -28,17 +28,33 @@ const GROUPS_IN_A_ROW: usize = 256;
 pub struct Samples {
     /// The samples of every pixel that still takes any.
     pub done: u32,
-    whole: Sweep,
-    /// The workgroups that still take samples, once they have been listed.
+    size: UVec2,
+    /// The groups of pixels that still take samples, once some have stopped.
     listed: Option<Listed>,
     /// It is bound while there is no list.
     no_list: wgpu::TextureView,
-    scratch: Layers,
+    under_way: Option<Pass>,
 }
 
 struct Listed {
-    sweep: Sweep,
+    count: u32,
     groups: wgpu::TextureView,
+}
+
+struct Pass {
+    lanes: u32,
+    sweep: Sweep,
+}
+
+/// What one submission may do.
+#[derive(Clone, Copy)]
+pub struct Allowance {
+    /// Each takes one sample of one pixel.
+    pub threads: u64,
+    /// The number of samples to go no further than.
+    pub last_sample: u32,
+    /// Whether someone sees the picture after each pass, and so wants the first ones short.
+    pub is_watched: bool,
 }
 
 /// Every workgroup of a picture, in reading order.
@@ -49,140 +65,157 @@ pub fn groups_of(size: UVec2) -> Vec<UVec2> {
         .collect()
 }
 
+/// The threads that one pixel gets for this many lanes, across and down. Such blocks fill a workgroup exactly.
+fn block_for(lanes: u32) -> UVec2 {
+    let threads = lanes.next_power_of_two();
+    uvec2(threads.min(GROUP_SIDE), threads.div_ceil(GROUP_SIDE))
+}
+
+/// As many of these lanes as leave no more than a quarter of their block idle.
+fn without_much_waste(lanes: u32) -> u32 {
+    let threads = lanes.next_power_of_two();
+    if 4 * lanes >= 3 * threads {
+        lanes
+    } else {
+        threads / 2
+    }
+}
+
 impl Samples {
     pub fn new(gpu: &Gpu, film: &Film) -> Self {
         Self {
             done: 0,
-            whole: Sweep::new(film.size, gpu.tuning.always_scatters),
+            size: film.size,
             listed: None,
             no_list: textures::from_numbers(gpu, "no groups", &Image::new(1, 1)),
-            scratch: Layers::default(),
+            under_way: None,
         }
     }
 
     pub fn restart(&mut self) {
         self.done = 0;
-        self.whole.restart();
+        self.under_way = None;
         self.listed = None;
     }
 
-    /// From now on only these workgroups take samples. There is at least one.
+    /// From the next pass on, only these groups of pixels take samples. There is at least one.
     pub fn keep_to(&mut self, gpu: &Gpu, groups: &[UVec2]) {
         let order = scattered(groups);
         let mut list = Image::new(GROUPS_IN_A_ROW, order.len().div_ceil(GROUPS_IN_A_ROW));
         for (texel, group) in list.pixels.iter_mut().zip(&order) {
             *texel = group.as_vec2().extend(0.0).extend(0.0);
         }
-        let groups = textures::from_numbers(gpu, "listed groups", &list);
         self.listed = Some(Listed {
-            sweep: Sweep::of_list(order.len() as u32),
-            groups,
+            count: order.len() as u32,
+            groups: textures::from_numbers(gpu, "listed groups", &list),
         });
     }
 
-    fn sweep(&self) -> &Sweep {
-        self.listed
-            .as_ref()
-            .map_or(&self.whole, |listed| &listed.sweep)
-    }
-
-    /// Counts the sample that is under way as a fraction.
+    /// Counts the pass that is under way as a fraction of its samples.
     pub fn progress(&self) -> f32 {
-        self.done as f32 + self.sweep().threads_done() as f32 / self.threads_in_a_pass() as f32
+        let begun = self
+            .under_way
+            .as_ref()
+            .map_or(0.0, |Pass { lanes, sweep }| {
+                *lanes as f32 * sweep.threads_done() as f32 / sweep.thread_count() as f32
+            });
+        self.done as f32 + begun
     }
 
-    pub fn threads_in_a_pass(&self) -> u64 {
-        self.sweep().thread_count()
+    pub fn threads_for_one_sample(&self) -> u64 {
+        let all = ((self.size + GROUP_SIDE - 1) / GROUP_SIDE).element_product();
+        GROUP_THREADS * u64::from(self.listed.as_ref().map_or(all, |listed| listed.count))
     }
 
-    /// Records about `budget` threads, each of which takes one sample of one pixel, but goes no further than `last`
-    /// samples. Returns how many they were.
+    fn next_pass(&self, gpu: &Gpu, dispatches: usize, allowance: Allowance) -> Pass {
+        // A sample's dispatches are added in turn, so such samples cannot be side by side.
+        let most = if dispatches == 1 {
+            gpu.tuning.most_lanes
+        } else {
+            1
+        };
+        let mut lanes = most.min(allowance.last_sample - self.done);
+        if allowance.is_watched {
+            let affordable = allowance.threads / self.threads_for_one_sample();
+            lanes = affordable.max(self.done.into()).clamp(1, lanes.into()) as u32;
+        }
+        let lanes = without_much_waste(lanes);
+        let block = block_for(lanes);
+        let sweep = match &self.listed {
+            Some(listed) => Sweep::of_list(listed.count * block.element_product()),
+            None => Sweep::new(self.size * block, gpu.tuning.always_scatters),
+        };
+        Pass { lanes, sweep }
+    }
+
+    /// Records about as many threads as are allowed, and returns how many they were.
     pub fn record(
         &mut self,
         renderer: &Renderer,
         batch: &mut Batch,
         film: &Film,
         (staged, shot): (&Staged, &Shot),
-        budget: u64,
-        last: u32,
+        allowance: Allowance,
     ) -> u64 {
-        let gpu = &renderer.gpu;
         let program = staged.program(shot.inspects());
         let frame = batch.uniform(&film.frame(staged, shot));
+        let dispatches = staged.spectrum.passes(0, shot.is_draft).len();
         let mut spent = 0;
         for _ in 0..MOST_DISPATCHES {
-            if self.done >= last || spent >= budget {
+            if self.done >= allowance.last_sample || spent >= allowance.threads {
                 break;
             }
-            let pass_count = staged.spectrum.passes(self.done, shot.is_draft).len();
-            let whole_passes =
-                (budget - spent).min(gpu.tuning.busy_threads) / self.threads_in_a_pass();
-            let may_batch = self.sweep().threads_done() == 0 && pass_count == 1;
-            let lanes = if may_batch {
-                whole_passes
-                    .clamp(1, LANES as u64)
-                    .min((last - self.done).into()) as u32
-            } else {
-                1
-            };
-            if lanes > 1 {
-                if self.listed.is_none() {
-                    self.keep_to(gpu, &groups_of(film.size));
-                }
-                self.scratch
-                    .fit(gpu, staged, u64::from(lanes) * self.threads_in_a_pass());
-            }
-            let sweep = self
-                .listed
-                .as_mut()
-                .map_or(&mut self.whole, |listed| &mut listed.sweep);
-            let slice = sweep.take(budget - spent);
-            for pass in 0..pass_count {
-                let sampling = batch.uniform(&self.sampling(staged, shot, &slice, lanes, pass));
+            let threads = allowance.threads - spent;
+            let mut pass = self.under_way.take().unwrap_or_else(|| {
+                self.next_pass(
+                    &renderer.gpu,
+                    dispatches,
+                    Allowance {
+                        threads,
+                        ..allowance
+                    },
+                )
+            });
+            let slice = pass.sweep.take(threads);
+            for dispatch in 0..dispatches {
+                let sampling =
+                    batch.uniform(&self.sampling(staged, shot, &slice, pass.lanes, dispatch));
                 let groups = self
                     .listed
                     .as_ref()
                     .map_or(&self.no_list, |listed| &listed.groups);
-                let common = [
+                let mut resources = staged.resources(&renderer.samplers);
+                resources.extend([
                     ("frame", frame.binding()),
                     ("sampling", sampling.binding()),
                     ("listed_groups", TextureView(groups)),
-                ];
-                let mut resources = staged.resources(&renderer.samplers);
-                resources.extend(common.clone());
-                if lanes == 1 {
-                    resources.extend(film.layers.resources());
-                    batch.dispatch(&program, &resources, slice.threads);
-                    continue;
-                }
-                resources.extend(self.scratch.resources());
-                batch.dispatch(&program, &resources, slice.threads_for(lanes));
-                for ((_, layer), (_, scratch)) in
-                    film.layers.resources().zip(self.scratch.resources())
-                {
-                    let resources =
-                        [&common[..], &[("layer", layer), ("scratch", scratch)]].concat();
-                    batch.dispatch(&Program::merge_lanes(), &resources, slice.threads);
-                }
+                ]);
+                resources.extend(film.layers.resources());
+                batch.dispatch(&program, &resources, slice.threads);
             }
-            spent += u64::from(lanes) * slice.thread_count;
-            self.done += lanes * u32::from(slice.ends_pass);
+            spent += slice.thread_count;
+            if slice.ends_pass {
+                self.done += pass.lanes;
+            } else {
+                self.under_way = Some(pass);
+            }
         }
         spent
     }
 
-    /// `pass` counts the dispatches of one sample.
+    /// `dispatch` counts those of one sample.
     fn sampling(
         &self,
         staged: &Staged,
         shot: &Shot,
         slice: &Slice,
         lanes: u32,
-        pass: usize,
+        dispatch: usize,
     ) -> Sampling {
         let mut sampling = Sampling {
             lane_count: lanes,
-            is_listed: self.listed.is_some().into(),
+            lane_block: block_for(lanes),
+            listed_count: self.listed.as_ref().map_or(0, |listed| listed.count),
             term: staged.term_in_shader(shot.term),
             muted: shot.muted,
             is_preview: shot.is_preview.into(),
@@ -191,13 +224,13 @@ impl Samples {
         };
         for (lane, index) in sampling.lanes.iter_mut().zip(self.done..self.done + lanes) {
             let passes = staged.spectrum.passes(index, shot.is_draft);
-            sampling.band_count = passes[pass].len() as i32;
+            sampling.band_count = passes[dispatch].len() as i32;
             *lane = Lane {
                 bands: std::array::from_fn(|band| {
-                    passes[pass].get(band).copied().unwrap_or_default()
+                    passes[dispatch].get(band).copied().unwrap_or_default()
                 }),
                 jitter: shot.jitter(index),
-                weight: 1.0 / (index as usize * passes.len() + pass + 1) as f32,
+                weight: 1.0 / (index as usize * passes.len() + dispatch + 1) as f32,
                 index,
             };
         }

@@ -22,6 +22,7 @@ const SMALL_GROUND: GroundEffort = GroundEffort {
     map_side: 64,
     photon_side: 72,
     shadow_rays: 1,
+    most_halvings: 0,
 };
 
 fn gpu() -> Gpu {
@@ -178,11 +179,11 @@ fn denoised_tiles_meet_without_a_seam() {
 #[test]
 fn samples_that_are_taken_side_by_side_make_the_same_picture() {
     let preset = preset("solitaire", &SATIN_RING);
-    let shot = shot_of(&preset, uvec2(21, 13), 11);
-    let [in_turn, side_by_side] = [0, 1 << 20].map(|busy_threads| {
+    let shot = shot_of(&preset, uvec2(21, 13), 15);
+    let [in_turn, side_by_side] = [1, 8].map(|most_lanes| {
         let tuning = Tuning {
             ground: SMALL_GROUND,
-            busy_threads,
+            most_lanes,
             ..gpu().tuning
         };
         let mut renderer = Renderer::new(gpu().with_tuning(tuning));

@@ -2,7 +2,11 @@
 
 use std::sync::mpsc;
 
-use egui::{Align2, Color32, ColorImage, Sense, TextureHandle, Ui, vec2};
+use egui::{
+    Color32, ColorImage, FontId, Sense, TextureHandle, Ui,
+    text::{LayoutJob, TextWrapping},
+    vec2,
+};
 
 use crate::{
     editor::{panel_context::PanelContext, widgets},
@@ -180,12 +184,14 @@ fn tile(ui: &mut Ui, picture: Option<&TextureHandle>, caption: &str) {
     if let Some(picture) = picture {
         widgets::paint_texture(&painter, picture.id(), frame);
     }
-    let font = egui::FontId::proportional(11.0);
-    painter.text(
-        frame.left_bottom() + vec2(0.0, 2.0),
-        Align2::LEFT_TOP,
-        caption,
-        font,
-        ui.visuals().text_color(),
-    );
+    let color = ui.visuals().text_color();
+    let mut corner = frame.left_bottom() + vec2(0.0, 2.0);
+    for line in caption.lines() {
+        let mut job = LayoutJob::simple_singleline(line.into(), FontId::proportional(11.0), color);
+        job.wrap = TextWrapping::truncate_at_width(width);
+        let galley = painter.layout_job(job);
+        let height = galley.size().y;
+        painter.galley(corner, galley, color);
+        corner.y += height;
+    }
 }

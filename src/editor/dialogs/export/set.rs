@@ -243,6 +243,7 @@ impl SetForm {
         use egui::containers::menu::{MenuButton, MenuConfig};
         let mut toggled = None;
         let list = |ui: &mut Ui| {
+            ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
             for name in shipped::names() {
                 let input = SetInput::Named(name.into());
                 if ui
