@@ -14,9 +14,9 @@
 @group(0) @binding(48) var<uniform> spacing: vec4i;
 
 // How many variances a difference may reach and still count as noise. Wider passes allow less, which spares gradients.
-const TOLERANCE = 1.6;
+const TOLERANCE = 2.6;
 // The guides of a pair may differ from the middle's by about this much each, and by the second in their mean.
-const GUIDE_SLOPE = 0.2;
+const GUIDE_SLOPE = 0.13;
 const GUIDE_BEND = 0.3;
 
 fn slot_of(pixel: vec2i) -> u32 {
