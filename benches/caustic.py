@@ -73,4 +73,4 @@ def caustic(glisten: Glisten) -> None:
     our_ms = sum(glisten.ms("studio.ron", size=size, samples=samples, work=work) for work in ("ground", "frame"))
     report(f"Glisten to {ENOUGH_DB} dB, {samples} samples", our_ms, "ms")
     report("  and what it reaches there", decibels(ours(samples)[on_ground], truth), "dB")
-    report("Faster by", their_ms / our_ms, "×")
+    report("Faster by", their_ms / our_ms, "×", at_least=2)

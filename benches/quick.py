@@ -26,7 +26,7 @@ def quick(glisten: Glisten) -> None:
         return partial(scene.in_browser, folder=name)
 
     fire = exported("fire", QUICK, FIRE)
-    report("Quick with dispersion, faster than drei by", time_ratio(scene.drei, fire), "×", at_least=4)
+    report("Quick with dispersion, faster than drei by", time_ratio(scene.drei, fire), "×", at_least=10)
     report("drei against the truth", scene.decibels(scene.drei().picture), "dB")
     plain = exported("plain", QUICK)()
     report("Quick without dispersion, one frame", plain.ms, "ms")

@@ -47,7 +47,8 @@ def turntable(glisten: Glisten) -> None:
 
     # The driver caches its shaders in this run.
     seconds(1)
-    report("solitaire on its lit ground, 32 × 32: each further frame", (seconds(7) - seconds(1)) / 6, "s")
+    each = (seconds(7) - seconds(1)) / 6
+    report("solitaire on its lit ground, 32 × 32: each further frame", each, "s", at_most=0.54)
 
 
 def settling(glisten: Glisten) -> None:
