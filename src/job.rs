@@ -7,6 +7,7 @@ use std::{
         atomic::{AtomicBool, AtomicU32, Ordering::Relaxed},
         mpsc,
     },
+    time::{Duration, Instant},
 };
 
 use anyhow::{Result, anyhow};
@@ -36,8 +37,36 @@ impl std::fmt::Display for PartlyDone {
 struct Shared {
     cancelled: AtomicBool,
     fraction_bits: AtomicU32,
-    first_report: std::sync::OnceLock<std::time::Instant>,
+    first_report: std::sync::OnceLock<Instant>,
+    pace: Mutex<Pace>,
     notices: Mutex<Vec<String>>,
+}
+
+/// How fast a job has gone of late. Its start says little, since that is spent on loading and on compiling shaders.
+#[derive(Default)]
+struct Pace {
+    /// Two earlier moments, each as the time spent and the fraction done. The second is at least twice as late as the first.
+    marks: [(Duration, f32); 2],
+}
+
+impl Pace {
+    fn note(&mut self, spent: Duration, fraction: f32) {
+        if spent >= 2 * self.marks[1].0 {
+            self.marks = [self.marks[1], (spent, fraction)];
+        }
+    }
+
+    fn time_left(&self, spent: Duration, fraction: f32) -> Option<Duration> {
+        const LEAST_GAIN: f32 = 0.01;
+        const LEAST_TIME: Duration = Duration::from_secs(2);
+        let (since, done_then) = self.marks[0];
+        let gain = fraction - done_then;
+        (gain > LEAST_GAIN && spent > LEAST_TIME).then(|| {
+            spent
+                .saturating_sub(since)
+                .mul_f32((1.0 - fraction).max(0.0) / gain)
+        })
+    }
 }
 
 /// The handle that work reports through. It covers a span of the whole job.
@@ -77,13 +106,12 @@ impl Progress {
 
     /// Fails once the job is cancelled.
     pub fn report(&self, fraction: f32) -> Result<()> {
-        self.shared
-            .first_report
-            .get_or_init(std::time::Instant::now);
+        let spent = self.shared.first_report.get_or_init(Instant::now).elapsed();
         // The bits of positive floats sort as the floats do, so the bar never runs backward.
         self.shared
             .fraction_bits
             .fetch_max((self.start + self.length * fraction).to_bits(), Relaxed);
+        lock(&self.shared.pace).note(spent, self.fraction());
         if self.shared.cancelled.load(Relaxed) {
             Err(Cancelled.into())
         } else {
@@ -95,13 +123,10 @@ impl Progress {
         f32::from_bits(self.shared.fraction_bits.load(Relaxed))
     }
 
-    /// By how fast the job has gone so far. It is `None` until that says anything.
-    pub fn time_left(&self) -> Option<std::time::Duration> {
-        const LEAST_FRACTION: f32 = 0.03;
-        const LEAST_S: f32 = 2.0;
-        let (fraction, spent) = (self.fraction(), self.shared.first_report.get()?.elapsed());
-        (fraction > LEAST_FRACTION && spent.as_secs_f32() > LEAST_S)
-            .then(|| spent.mul_f32((1.0 / fraction - 1.0).max(0.0)))
+    /// It is `None` until the job has gone far enough to tell.
+    pub fn time_left(&self) -> Option<Duration> {
+        let spent = self.shared.first_report.get()?.elapsed();
+        lock(&self.shared.pace).time_left(spent, self.fraction())
     }
 
     pub fn cancel(&self) {
@@ -187,7 +212,7 @@ impl<T: Send + 'static> Job<T> {
         self.result.try_recv().ok()
     }
 
-    pub fn wait(&self, at_most: std::time::Duration) -> Option<Result<T>> {
+    pub fn wait(&self, at_most: Duration) -> Option<Result<T>> {
         self.result.recv_timeout(at_most).ok()
     }
 }
@@ -195,5 +220,27 @@ impl<T: Send + 'static> Job<T> {
 impl<T> Drop for Job<T> {
     fn drop(&mut self) {
         self.progress.cancel();
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_time_left_forgets_a_start_that_was_quick_or_slow() {
+        for (start_s, start_share) in [(1, 0.2), (10, 0.0)] {
+            // After its start, the job takes 100 s.
+            let fraction_at = |second: u64| match second.checked_sub(start_s) {
+                Some(later) => start_share + (1.0 - start_share) * later as f32 / 100.0,
+                None => 0.0,
+            };
+            let (mut pace, now) = (Pace::default(), start_s + 40);
+            for second in 0..=now {
+                pace.note(Duration::from_secs(second), fraction_at(second));
+            }
+            let left = pace.time_left(Duration::from_secs(now), fraction_at(now));
+            assert_eq!(left.unwrap().as_secs_f32().round(), 60.0);
+        }
     }
 }

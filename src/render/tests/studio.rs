@@ -109,6 +109,28 @@ fn a_clear_stone_on_a_white_ground_vanishes_under_a_white_sky() {
 }
 
 #[test]
+fn a_coarser_ground_is_used_only_where_a_picture_is_too_small_to_show_it() {
+    let preset = preset("photo-sapphire", &[]);
+    let small = shot(&preset, 32, 16);
+    let full = crate::render::lavapipe::SOFTWARE.ground;
+    let map_side = |shot: &Shot| full.for_pixels(shot.pixel_width()).map_side;
+    assert!(map_side(&small) < full.map_side);
+    assert_eq!(map_side(&shot(&preset, 512, 16)), full.map_side);
+
+    let mut exporter = exporter();
+    let progress = Progress::default();
+    let scene = exporter.scene(&preset, &progress).unwrap();
+    let renderer = exporter.renderer().unwrap();
+    let staged = renderer.stage_for(&scene, &small).unwrap();
+    let coarse = renderer.linear(&staged, &small, &progress).unwrap();
+    let fine = shoot(&preset, &small);
+    let pairs = coarse.pixels.iter().zip(&fine.pixels);
+    let squares: f32 = pairs.map(|(a, b)| (a.y - b.y).powi(2)).sum();
+    let error = (squares / fine.pixels.len() as f32).sqrt();
+    assert!(error < 0.02, "{error}");
+}
+
+#[test]
 fn a_catcher_keeps_white_pure_and_a_transparent_shadow_is_black() {
     let preset = studio(&[
         WHITE_SKY,
