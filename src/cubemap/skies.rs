@@ -52,9 +52,9 @@ pub fn sparkle() -> Map {
         let graded = LEVELS[nearest % LEVELS.len()]
             * (1.0 + 1.5 * (direction - panels[nearest]).dot(Vec3::ONE.normalize()));
         // What lies under a set stone is dimmer, so that its crown and its pavilion differ.
-        let by_height = 0.62 + 0.3 * direction.y;
+        let by_height = 0.84 + 0.4 * direction.y;
         let lamp =
-            |lamp: &Vec3| 14.0 * smoothstep(0.03 + EDGE, 0.03 - EDGE, lamp.distance(direction));
+            |lamp: &Vec3| 18.0 * smoothstep(0.03 + EDGE, 0.03 - EDGE, lamp.distance(direction));
         vec3(0.98, 1.0, 1.04) * (graded * by_height + lamps.iter().map(lamp).sum::<f32>())
     })
 }

@@ -62,6 +62,11 @@ pub trait ForEngines {
     /// Those that it has snippets for. A new engine is offered once a material lists it.
     fn engines(&self) -> &'static [Engine];
 
+    /// The one that the export panel shows until the user chooses.
+    fn usual_engine(&self) -> Engine {
+        Engine::Unity
+    }
+
     /// Whether the preset's `engine.variants` mean anything to it.
     fn takes_color_variants(&self) -> bool {
         true

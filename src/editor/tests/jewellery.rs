@@ -180,3 +180,11 @@ fn a_part_is_clicked_hidden_and_shown_and_every_variant_is_written() {
     // With the stone hidden, it would be the same picture under another name.
     assert!(!user.path("ring_white-gold-sapphire.png").exists());
 }
+
+#[test]
+fn a_piece_is_offered_for_the_web_until_another_engine_is_chosen() {
+    let mut user = Driver::with("band", &DISTANT);
+    user.command(Command::Export).click("Engine");
+    assert!(user.shows("A viewer in one tag"));
+    assert!(user.click("Unity").shows("not run in Unity"));
+}

@@ -25,6 +25,8 @@ pub fn install(ctx: &egui::Context) {
         style.spacing.button_padding = vec2(6.0, 2.0);
         style.spacing.interact_size.y = ROW;
         style.spacing.slider_rail_height = 4.0;
+        // This is as high as a menu can be. The gem picker needs more than egui's own 400.
+        style.spacing.default_area_size.y = 600.0;
         style.spacing.scroll = egui::style::ScrollStyle::thin();
         style.interaction.selectable_labels = false;
         // Every frame of an animation costs a software renderer dearly.

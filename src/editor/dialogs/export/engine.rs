@@ -22,24 +22,14 @@ use crate::{
 
 const MAP_SIDES: [u32; 7] = [32, 64, 128, 256, 512, 1024, 2048];
 
+#[derive(Default)]
 pub struct EngineForm {
-    engine: Engine,
+    chosen_engine: Option<Engine>,
     /// The shader that was proposed, and the one that the user took instead.
     overruled: Option<[&'static str; 2]>,
     pub footprint: FootprintMeter,
     /// The preset's, which names an export that has no other name.
     pub file: Option<PathBuf>,
-}
-
-impl Default for EngineForm {
-    fn default() -> Self {
-        Self {
-            engine: Engine::Unity,
-            overruled: None,
-            footprint: FootprintMeter::default(),
-            file: None,
-        }
-    }
 }
 
 impl EngineForm {
@@ -52,9 +42,11 @@ impl EngineForm {
     ) -> Result<Export> {
         let offered = panel.preset.material.engines();
         anyhow::ensure!(!offered.is_empty(), crate::material::engine::NO_MATERIAL);
-        if !offered.contains(&self.engine) {
-            self.engine = offered[0];
-        }
+        let shown = self
+            .chosen_engine
+            .filter(|chosen| offered.contains(chosen))
+            .unwrap_or(panel.preset.material.usual_engine());
+        let mut engine = shown;
         let engines: Vec<_> = offered
             .iter()
             .map(|engine| (*engine, engine.label()))
@@ -63,9 +55,12 @@ impl EngineForm {
             ui,
             "Made for",
             "The folder works when dropped into a project.",
-            |ui, _| widgets::tabs(ui, &mut self.engine, &engines),
+            |ui, _| widgets::tabs(ui, &mut engine, &engines),
         );
-        let target = engine::target(self.engine);
+        if engine != shown {
+            self.chosen_engine = Some(engine);
+        }
+        let target = engine::target(engine);
         widgets::hint(ui, target.assurance());
         let mut shader = None;
         if !target.abilities().runs_shaders {
@@ -88,7 +83,7 @@ impl EngineForm {
         }
         ui.separator();
         let request = EngineRequest {
-            engine: self.engine,
+            engine,
             folder: folder.into(),
             shader,
             force: false,
@@ -136,7 +131,7 @@ impl EngineForm {
             ));
         }
         self.footprint.show(ui, panel, request);
-        let omissions = engine::omissions(&scene, self.engine);
+        let omissions = engine::omissions(&scene, request.engine);
         if !omissions.is_empty() {
             ui.separator();
             widgets::warning(ui, format!("Left out: {}.", omissions.join("; ")));

@@ -56,6 +56,10 @@ impl ForEngines for Jewel {
         Engine::ALL
     }
 
+    fn usual_engine(&self) -> Engine {
+        Engine::Three
+    }
+
     fn takes_color_variants(&self) -> bool {
         false
     }
