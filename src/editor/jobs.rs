@@ -71,7 +71,7 @@ pub const JOBS: &[StarterJob] = &[
         left_tab: "Stone",
         look_tab: LookTab::Material,
         export_tab: ExportTab::Engine,
-        outcome: "A material for Godot, Unity or three.js",
+        outcome: "For Godot, Unity, Bevy or three.js",
         steps: "Choose a cut on the left and a gem on the right. Export then writes the material for your engine.",
     },
     StarterJob {

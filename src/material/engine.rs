@@ -82,6 +82,11 @@ pub trait ForEngines {
         &[]
     }
 
+    /// Of those, the only one that this engine gets, if it does not get them all.
+    fn only_map(&self, _scene: &Scene, _engine: Abilities) -> Option<MapRole> {
+        None
+    }
+
     /// What an engine that runs shaders needs to draw it. `stem` starts its files' names.
     fn engine_form(
         &self,

@@ -72,7 +72,10 @@ impl EngineForm {
                 choice.map_or_else(|| panel.preset.material.clone(), |choice| choice.material);
             panel.rows(ui, &params![Preset: engine.scene_light]);
             material.engine_rows(ui, panel, &exported);
-            for need in exported.map_needs() {
+            let scene = panel.live.scene();
+            let only_map = scene.and_then(|scene| exported.only_map(scene, target.abilities()));
+            let needs = exported.map_needs().iter();
+            for need in needs.filter(|need| only_map.is_none_or(|role| role == need.role)) {
                 if let Some(slot) = panel.preset.slot_mut(need.role) {
                     map_row(ui, need, slot, target.abilities().texture_storage);
                 }

@@ -41,7 +41,7 @@ pub struct Bevy;
 
 impl Target for Bevy {
     fn assurance(&self) -> &'static str {
-        "For Bevy 0.19. It is tested there against the editor's picture, with MSAA and the depth prepass."
+        "For Bevy 0.19, where stones and characters are tested against the editor's picture."
     }
 
     fn abilities(&self) -> Abilities {

@@ -58,6 +58,21 @@ impl StackedTables {
     }
 }
 
+/// The one map that the stones see in a game. Smooth stones are shown under the metal's soft light.
+pub fn light_of_stones(jewel: &Jewel, piece: &Jewellery) -> MapRole {
+    let dressing = Dressing::of(jewel, piece);
+    let has_facets = (0..dressing.looks.len())
+        .filter(|index| matches!(dressing.looks[*index], Look::Gem(_)))
+        .flat_map(|index| dressing.shown_parts_of(index))
+        .filter_map(|part| piece.parts[part].placement)
+        .any(|placement| !piece.shapes[placement.shape].stone.is_smooth());
+    if has_facets && jewel.stone_environment.is_some() {
+        MapRole::Stones
+    } else {
+        MapRole::Environment
+    }
+}
+
 pub fn engine_form(
     jewel: &Jewel,
     piece: &Jewellery,
@@ -118,13 +133,6 @@ pub fn engine_form(
     );
     shader.wgsl += shader!("jewel/engines/stacked_tables").text;
     shader.snippet_functions.push("first_table_row() -> f32");
-    // Smooth stones are shown under the metal's soft light.
-    let has_facets = shapes.iter().any(|shape| !shape.stone.is_smooth());
-    let lit_by = if has_facets && jewel.stone_environment.is_some() {
-        MapRole::Stones
-    } else {
-        MapRole::Environment
-    };
     let setting = Model::new(jewel, piece, &scene.preset.name, Purpose::Setting)?;
     ensure!(
         !gems.is_empty() || !setting.plain_meshes.is_empty(),
@@ -137,7 +145,7 @@ pub fn engine_form(
                 name: "shape_tables",
                 texels: grid,
             }],
-            only_map: Some(lit_by),
+            only_map: Some(light_of_stones(jewel, piece)),
             floor_light: scene.open_ground_light(),
             ..shader
         },

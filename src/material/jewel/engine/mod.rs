@@ -68,6 +68,11 @@ impl ForEngines for Jewel {
         &MAPS[..1 + usize::from(self.stone_environment.is_some())]
     }
 
+    fn only_map(&self, scene: &Scene, engine: Abilities) -> Option<MapRole> {
+        let piece = scene.asset().filter(|_| !engine.shows_editor_view)?;
+        Some(assembly::light_of_stones(self, piece))
+    }
+
     fn engine_form(
         &self,
         scene: &Scene,
@@ -187,7 +192,8 @@ impl ForEngines for Jewel {
             omissions
                 .push("the environment and the shadow, since a viewer lights the piece itself");
         } else if !engine.shows_editor_view {
-            omissions.push("the metal's light and its reflection in the stones, since the engine lights the metal itself");
+            omissions.push("the studio's light on the metal, which the engine lights itself");
+            omissions.push("the reflections between the metal and the stones");
             if !self.variants().is_empty() {
                 omissions.push("the variants other than the one that is shown");
             }
