@@ -192,14 +192,10 @@ fn a_piece_is_offered_for_the_web_until_another_engine_is_chosen() {
 #[test]
 fn the_export_panel_lists_only_the_maps_that_the_engine_gets() {
     let mut user = Driver::with("solitaire", &DISTANT);
-    let map_rows = |user: &Driver| {
-        let texts = user.texts();
-        texts
-            .iter()
-            .filter(|text| text.starts_with("Automatic: "))
-            .count()
+    let lists = |user: &Driver| {
+        ["Environment 8-bit", "Stones' environment 8-bit"].map(|row| user.shows(row))
     };
-    let on_the_web = map_rows(user.command(Command::Export).click("Engine"));
-    assert!(on_the_web > 0);
-    assert_eq!(2 * map_rows(user.click("Bevy")), on_the_web);
+    user.command(Command::Export).click("Engine");
+    assert_eq!(lists(&user), [true, true]);
+    assert_eq!(lists(user.click("Bevy")), [false, true]);
 }

@@ -117,17 +117,19 @@ fn a_coarser_ground_is_used_only_where_a_picture_is_too_small_to_show_it() {
     assert!(map_side(&small) < full.map_side);
     assert_eq!(map_side(&shot(&preset, 512, 16)), full.map_side);
 
+    let fine = shoot(&preset, &small);
     let mut exporter = exporter();
     let progress = Progress::default();
     let scene = exporter.scene(&preset, &progress).unwrap();
     let renderer = exporter.renderer().unwrap();
     let staged = renderer.stage_for(&scene, &small).unwrap();
     let coarse = renderer.linear(&staged, &small, &progress).unwrap();
-    let fine = shoot(&preset, &small);
     let pairs = coarse.pixels.iter().zip(&fine.pixels);
-    let squares: f32 = pairs.map(|(a, b)| (a.y - b.y).powi(2)).sum();
+    // The caustic is far brighter than white, so the error is taken after the benchmarks' tone curve.
+    let seen = |pixel: &Vec4| (pixel.y / (1.0 + pixel.y)).powf(1.0 / 2.2);
+    let squares: f32 = pairs.map(|(a, b)| (seen(a) - seen(b)).powi(2)).sum();
     let error = (squares / fine.pixels.len() as f32).sqrt();
-    assert!(error < 0.02, "{error}");
+    assert!(error < 0.01, "{error}");
 }
 
 #[test]
