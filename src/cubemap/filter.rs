@@ -72,9 +72,22 @@ pub fn sharpened(cube: &Cube) -> Cube {
             let mean = round.iter().sum::<Vec4>() / 4.0;
             let least = round.into_iter().fold(own, Vec4::min);
             let most = round.into_iter().fold(own, Vec4::max);
-            (own + AMOUNT * (own - mean)).max(least).min(most)
+            let sharp = (own + AMOUNT * (own - mean)).max(least).min(most);
+            Vec4::from_array(std::array::from_fn(|channel| {
+                drawn_in(sharp[channel], least[channel], most[channel])
+            }))
         })
     }))
+}
+
+/// A lamp is so far above white that a texel which it barely covers shows as white too, and the lamp looks larger.
+/// So a value on such a step, from `least` to `most`, is drawn toward the dark side.
+fn drawn_in(value: f32, least: f32, most: f32) -> f32 {
+    const STEP_OF_A_LAMP: f32 = 60.0;
+    const MOST_BEND: f32 = 0.6;
+    let step = most - least;
+    let share = (value - least) / step.max(f32::MIN_POSITIVE);
+    least + step * share.powf(1.0 + MOST_BEND * (step / STEP_OF_A_LAMP).min(1.0))
 }
 
 fn mean_radiance(cube: &Cube) -> DVec4 {

@@ -233,9 +233,13 @@ section! {
 
 impl Character {
     pub fn has_jelly(&self) -> bool {
+        self.has_finish(Finish::Jelly)
+    }
+
+    pub fn has_finish(&self, finish: Finish) -> bool {
         self.balls
             .iter()
-            .any(|ball| ball.finish == Finish::Jelly && !ball.hidden)
+            .any(|ball| ball.finish == finish && !ball.hidden)
     }
 }
 

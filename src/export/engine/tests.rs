@@ -162,3 +162,26 @@ fn a_shader_holds_only_the_effects_of_its_stone_and_offers_them_as_properties() 
     assert!(!opal.contains("glow_along") && !opal.contains("effects_glow"));
     assert!(magic.contains("uniform vec3 effects_glow") && !magic.contains("opal_layer"));
 }
+
+#[test]
+fn a_characters_shadow_does_not_glow_on_a_dark_floor_in_a_game() {
+    let folder = tempfile::tempdir().unwrap();
+    let character = preset("drizzle", &["shadow.color=(0.8, 0.4, 0.2)"]);
+    export(
+        &mut Exporter::default(),
+        &character,
+        Engine::Godot,
+        folder.path(),
+    );
+    let scene = fs::read_to_string(folder.path().join("drizzle.tscn")).unwrap();
+    let (_, numbers) = scene.split_once("albedo_color = Color(").unwrap();
+    let srgb: Vec<f32> = numbers
+        .split(", ")
+        .take(3)
+        .map(|number| number.parse().unwrap())
+        .collect();
+    assert!(
+        srgb[0] < 0.16 && srgb[0] > srgb[1] && srgb[1] > srgb[2],
+        "{srgb:?}"
+    );
+}

@@ -18,8 +18,8 @@ use crate::{
         ForEngines, ImageNeed, Table, Template, literals, numbers, templates, unbounded_srgb,
     },
     preset::{
-        Background, Ball, Character, FaceKind, ImageRole, ImageSlot, ImageSource, MIRROR_SUFFIX,
-        Material, ShapeRole, table::param,
+        Background, Ball, Character, FaceKind, Finish, ImageRole, ImageSlot, ImageSource,
+        MIRROR_SUFFIX, Material, ShapeRole, table::param,
     },
     render::{
         params::{ShaderParam, shader_params},
@@ -50,13 +50,13 @@ impl ForEngines for Character {
         &self,
         scene: &Scene,
         stem: &str,
-        _: Abilities,
+        engine: Abilities,
         progress: &Progress,
     ) -> Result<EngineForm> {
         let figure = Figure::at_rest(self);
         ensure!(figure.ends()[0] > 0, NOTHING_TO_EXPORT);
         let rig = Rig::new(scene, self, progress)?;
-        let shadow_color = scene.preset.shadow.color.to_array();
+        let shadow_color = shadow_color(scene.preset.shadow.color, engine).to_array();
         let identifier = stem.replace(|c: char| !c.is_alphabetic() && !c.is_ascii_digit(), "_");
         let stance = self.body.matrix().as_daffine3();
         Ok(EngineForm {
@@ -203,7 +203,18 @@ fn engine_shader(character: &Character, figure: &Figure, rig: &Rig) -> EngineSha
     }
 }
 
-/// An atlas is imported for its kind, and each kind reads only its own parameters. So does jelly.
+/// The preset's colour suits its own backdrop. On a game's darker floor it would glow, so there only its hue is kept.
+fn shadow_color(color: Vec3, engine: Abilities) -> Vec3 {
+    const BRIGHTEST_IN_A_GAME: f32 = 0.02;
+    if engine.shows_editor_view {
+        color
+    } else {
+        color * BRIGHTEST_IN_A_GAME / color.max_element().max(BRIGHTEST_IN_A_GAME)
+    }
+}
+
+/// An atlas is imported for its kind, and each kind reads only its own parameters. So do jelly and the
+/// Standard finish.
 fn fixed_params(character: &Character) -> Vec<&'static ShaderParam> {
     const KINDS: &[ShaderParam] = shader_params![Character: eyes.kind, mouth.kind];
     const CLASSIC_EYES: &[ShaderParam] =
@@ -217,12 +228,20 @@ fn fixed_params(character: &Character) -> Vec<&'static ShaderParam> {
         shader_params![Character: face.tiling, face.offset, face.range];
     const JELLY: &[ShaderParam] = shader_params![Character:
         jelly.depth, jelly.backlight, jelly.ior, jelly.glow, jelly.bubbles, jelly.bubble_size];
+    const STANDARD_FINISH: &[ShaderParam] = shader_params![Character:
+        highlight.enabled, highlight.tightness,
+        matcap.enabled, matcap.bias, matcap.tint, matcap.intensity, matcap.power, matcap.transposed];
 
     let grid_eyes = character.eyes.kind == FaceKind::Grid;
     let grid_mouth = character.mouth.kind == FaceKind::Grid;
     let groups = [
         KINDS,
         if character.has_jelly() { &[] } else { JELLY },
+        if character.has_finish(Finish::Usual) {
+            &[]
+        } else {
+            STANDARD_FINISH
+        },
         if grid_eyes { CLASSIC_EYES } else { GRID_EYES },
         if grid_mouth {
             CLASSIC_MOUTH
