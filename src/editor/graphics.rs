@@ -26,6 +26,18 @@ pub const SHORT_SLICE: Duration = Duration::from_millis(10);
 /// The user counts as doing something for this long after any input.
 const ATTENTION: Duration = Duration::from_millis(300);
 
+/// Whoever has left the window alone waits at most this part of that time for it to answer again.
+const ABSENCE_SHARE: f32 = 0.05;
+
+/// How long a slice may be once the window has had no input for a while.
+fn slice_after(absence: Duration, longest: Duration) -> Duration {
+    if absence < ATTENTION {
+        SHORT_SLICE
+    } else {
+        absence.mul_f32(ABSENCE_SHARE).clamp(SLICE, longest)
+    }
+}
+
 pub struct Graphics {
     pub renderer: Renderer,
     presenter: Presenter,
@@ -65,11 +77,10 @@ impl Graphics {
 
     /// How long a frame may spend on refining a picture. The frame reaches the screen only after that work.
     pub fn refining_time(&self) -> Duration {
-        if self.last_input.elapsed() < ATTENTION {
-            SHORT_SLICE
-        } else {
-            SLICE
-        }
+        slice_after(
+            self.last_input.elapsed(),
+            self.renderer.gpu.tuning.unattended_slice,
+        )
     }
 
     /// Asks for another frame as soon as one could submit work.

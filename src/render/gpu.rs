@@ -11,7 +11,7 @@ use wgpu::BufferUsages;
 use super::{
     kernel::Kernels,
     lavapipe,
-    pace::Paces,
+    pace::{Paces, SLICE},
     submission::{Poller, Submission},
     tuning::Tuning,
 };
@@ -89,6 +89,14 @@ impl Gpu {
             gate: Arc::default(),
             latest_submission: Arc::default(),
             fault,
+        }
+    }
+
+    /// How long a slice of a finished picture may be. A window's frames would wait behind a long one.
+    pub(super) fn patient_slice(&self) -> Duration {
+        match self.poller {
+            Some(_) => SLICE,
+            None => self.tuning.unattended_slice,
         }
     }
 

@@ -1,6 +1,8 @@
 //! All that a software renderer needs done differently. The choices were measured on lavapipe of
 //! Mesa 22.3.6, which Debian 12 ships, and every software adapter gets them.
 
+use std::time::Duration;
+
 use naga::{
     Arena, BinaryOperator, Block, Expression, Function, GlobalVariable, Handle, Module, Span,
     Statement,
@@ -23,6 +25,8 @@ pub const SOFTWARE: Tuning = Tuning {
     splits_long_loops: true,
     most_rays: 64,
     most_lanes: 8,
+    // A frame of the window costs it as much as a usual slice, and at the end of each slice one core waits for another.
+    unattended_slice: Duration::from_millis(300),
     ground: GroundEffort {
         map_side: 320,
         photon_side: 192,

@@ -5,7 +5,6 @@ use glam::UVec2;
 use image::{GenericImage, GenericImageView, RgbaImage};
 
 use super::{
-    pace::SLICE,
     passes::denoise,
     readback::Arriving,
     renderer::Renderer,
@@ -136,7 +135,7 @@ impl Renderer {
         progress: &Progress,
     ) -> Result<()> {
         while !view.is_done(shot) {
-            let slice = view.draw(self, staged, shot, SLICE, None)?;
+            let slice = view.draw(self, staged, shot, self.gpu.patient_slice(), None)?;
             // Whoever reads the picture waits for the last slice.
             if !view.is_done(shot) {
                 self.gpu.wait_for(&slice.submission)?;

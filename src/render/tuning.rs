@@ -1,5 +1,9 @@
 //! The choices that depend on the kind of adapter. These are a GPU's, and `lavapipe.rs` has a software renderer's.
 
+use std::time::Duration;
+
+use super::pace::SLICE;
+
 /// A hierarchy of triangles is read from textures, and not from buffers.
 pub const USES_HIERARCHY_TEXTURES: &str = "USES_HIERARCHY_TEXTURES";
 /// All rays go down a hierarchy to a leaf before any tests its triangles.
@@ -23,6 +27,8 @@ pub struct Tuning {
     pub most_rays: u32,
     /// The most samples of one pixel that are taken side by side: a power of two, up to `uniforms::LANES`.
     pub most_lanes: u32,
+    /// How long a slice of work may be while no one is waiting for the window to answer.
+    pub unattended_slice: Duration,
     pub ground: GroundEffort,
     /// The largest cube face that is baked within a frame or so.
     pub draft_face_size: u32,
@@ -53,6 +59,7 @@ pub const GPU: Tuning = Tuning {
     splits_long_loops: false,
     most_rays: u32::MAX,
     most_lanes: 32,
+    unattended_slice: SLICE,
     ground: GroundEffort {
         map_side: 768,
         photon_side: 1024,

@@ -19,6 +19,8 @@ const MOST_HALVINGS: f32 = 7.0;
 /// The first draft after a rest gets this part of its time. A jump of the camera, or another model, may make it cost many
 /// times what the last picture did.
 const FIRST_DRAFT_SHARE: f32 = 0.25;
+/// A sample that takes longer than this is not spent on a ground that is still being lit.
+const SLOW_SAMPLE: Duration = Duration::from_millis(500);
 
 /// A picture at one size.
 struct Layer {
@@ -112,9 +114,7 @@ impl Picture {
         if self.is_stale(subject) {
             return self.draw_draft(graphics, subject, time);
         }
-        if self.ground_stage != ground_stage(subject) {
-            self.restart(subject);
-        }
+        self.follow_ground(graphics, subject);
         if self.ground_stage.is_some() && self.samples_done >= 1.0 {
             graphics.renderer.light_ground(staged, &shot, time)?;
             return Ok(time);
@@ -135,6 +135,22 @@ impl Picture {
         self.has_ended = view.is_done(&shot);
         self.has_full |= self.samples_done >= 1.0;
         Ok(slice.expected_time)
+    }
+
+    /// Starts again over a ground that has become smoother. Where a sample is slow, that waits until it has settled.
+    fn follow_ground(&mut self, graphics: &Graphics, subject: &Subject) {
+        let Subject { staged, shot, .. } = *subject;
+        let stage = ground_stage(subject);
+        if stage == self.ground_stage {
+            return;
+        }
+        let affordable = graphics
+            .renderer
+            .affordable_pixels(staged, &shot, SLOW_SAMPLE);
+        if stage.is_none() || affordable >= shot.size.element_product().into() {
+            self.restart(subject);
+        }
+        self.ground_stage = stage;
     }
 
     fn draw_draft(

@@ -118,7 +118,7 @@ impl Renderer {
             if let Some(slice) = self.light_ground(staged, shot, time)? {
                 self.gpu.wait_for(&slice)?;
             }
-            time = SLICE;
+            time = self.gpu.patient_slice();
         }
         Ok(())
     }
