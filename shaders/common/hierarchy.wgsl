@@ -1,76 +1,94 @@
-// Triangles in the hierarchy of `src/geometry/bvh.rs`. The material supplies the type `Sought`, and
-// is_sought(sought, triangle, is_front, travel), which says where a ray stops. The host supplies node_row(index) and
-// corner_row(index).
+// Searches the hierarchy of `src/geometry/bvh.rs` for the triangle that a ray meets. The host supplies node_row(index).
 
 const STACK_SIZE = 48;
+// The rows that come before the forks.
+const GRID_ROW = 0u;
+const ROOT_ROW = 1u;
 
-// A node's number of triangles, which is 0 for a fork, and above its four bits its first triangle or child.
-fn link_of(low: vec4f, high: vec4f) -> u32 {
-    return u32(low.w) | (u32(high.w) << 4u);
+// A ray on the grid that the corners of the boxes lie on. Distances along it stay what they were.
+struct GridRay {
+    origin: vec3f,
+    inverse: vec3f,
+    // For each axis, the shift that leaves the side of a box that the ray comes to first.
+    near_shift: vec3u,
+}
+
+fn on_grid(ray: Ray) -> GridRay {
+    let grid = bitcast<vec4f>(node_row(GRID_ROW));
+    let direction = select(ray.direction, vec3f(1e-12), abs(ray.direction) < vec3f(1e-12));
+    let near_shift = select(vec3u(0u), vec3u(16u), direction < vec3f(0.0));
+    return GridRay((ray.origin - grid.xyz) / grid.w, grid.w / direction, near_shift);
+}
+
+// Distances are compared by their bits. Those of positive floats are in the same order, and lavapipe need not test them for NaN.
+fn distances_to_sides(node: vec4u, ray: GridRay, shift: vec3u) -> vec3i {
+    let sides = vec3f(vec3i((node.xyz >> shift) & vec3u(0xffffu)));
+    return bitcast<vec3i>((sides - ray.origin) * ray.inverse);
 }
 
 // The distance to a node's box by the slab test (Kay and Kajiya 1986), or a great one for a miss.
-fn box_entry(least: vec3f, most: vec3f, origin: vec3f, inverse: vec3f) -> f32 {
-    let a = (least - origin) * inverse;
-    let b = (most - origin) * inverse;
-    let low = min(a, b);
-    let high = max(a, b);
-    let near = max(max(low.x, low.y), max(low.z, 0.0));
-    return select(1e9, near, near <= min(min(high.x, high.y), high.z));
+fn box_entry(node: vec4u, ray: GridRay) -> i32 {
+    const MISS = 0x7fffffff;
+    let near = distances_to_sides(node, ray, ray.near_shift);
+    let far = distances_to_sides(node, ray, ray.near_shift ^ vec3u(16u));
+    let entry = max(max(near.x, near.y), max(near.z, 0));
+    return select(MISS, entry, entry <= min(min(far.x, far.y), far.z));
 }
 
-// The margins keep rays from slipping between two triangles.
-fn is_on_triangle(weights: vec2f) -> bool {
-    return min(weights.x, weights.y) > -1e-4 && weights.x + weights.y < 1.0001;
+struct Children {
+    links: vec4u,
+    entries: vec4i,
 }
 
-// Möller and Trumbore's test (1997).
-fn nearer_hit(hit: MeshHit, ray: Ray, sought: Sought, triangle: u32) -> MeshHit {
-    let a = corner_row(3u * triangle).xyz;
-    let ab = corner_row(3u * triangle + 1u).xyz - a;
-    let ac = corner_row(3u * triangle + 2u).xyz - a;
-    let p = cross(ray.direction, ac);
-    let q = cross(ray.origin - a, ab);
-    let determinant = dot(ab, p);
-    let found = vec3f(dot(ray.origin - a, p), dot(ray.direction, q), dot(ac, q)) / determinant;
-    var nearer = hit;
-    if is_on_triangle(found.xy) && found.z > -1e-5 && found.z < hit.travel && is_sought(sought, triangle, determinant > 0.0, found.z) {
-        nearer = MeshHit(i32(triangle), found.z, found.xy);
-    }
-    return nearer;
-}
+// The nearest comes first. They are sorted by Batcher's network of five comparisons.
+fn children_of(fork: u32, ray: GridRay) -> Children {
+    let first = fork >> 4u;
+    let a = node_row(first);
+    let b = node_row(first + 1u);
+    let c = node_row(first + 2u);
+    let d = node_row(first + 3u);
+    var links = vec4u(a.w, b.w, c.w, d.w);
+    var entries = vec4i(box_entry(a, ray), box_entry(b, ray), box_entry(c, ray), box_entry(d, ray));
 
-fn is_fork(link: u32) -> bool {
-    return (link & 15u) == 0u;
+    let swaps_in_pairs = (entries.yw < entries.xz).xxyy;
+    links = select(links, links.yxwz, swaps_in_pairs);
+    entries = select(entries, entries.yxwz, swaps_in_pairs);
+    let swaps_across = (entries.zw < entries.xy).xyxy;
+    links = select(links, links.zwxy, swaps_across);
+    entries = select(entries, entries.zwxy, swaps_across);
+    let swaps_middle = entries.z < entries.y;
+    return Children(select(links, links.xzyw, swaps_middle), select(entries, entries.xzyw, swaps_middle));
 }
 
 // The nearest triangle that is sought.
 fn cast_ray(ray: Ray, sought: Sought) -> MeshHit {
     const END = 0xffffffffu;
-    let inverse = 1.0 / select(ray.direction, vec3f(1e-12), abs(ray.direction) < vec3f(1e-12));
+    let grid_ray = on_grid(ray);
     var hit = MeshHit(-1, 1e8, vec2f(0.0));
     // It keeps no distances. On a GPU, dropping stacked nodes by their distance is 11% slower.
     var stack: array<u32, STACK_SIZE>;
     stack[0] = END;
     var depth = 1;
-    var link = link_of(node_row(0u), node_row(1u));
+    var link = node_row(ROOT_ROW).w;
     loop {
         loop {
             if is_fork(link) {
-                let first = 2u * (link >> 4u);
-                let boxes = mat4x4f(node_row(first), node_row(first + 1u), node_row(first + 2u), node_row(first + 3u));
-                let entries = vec2f(
-                    box_entry(boxes[0].xyz, boxes[1].xyz, ray.origin, inverse),
-                    box_entry(boxes[2].xyz, boxes[3].xyz, ray.origin, inverse),
-                );
-                let links = vec2u(link_of(boxes[0], boxes[1]), link_of(boxes[2], boxes[3]));
-                let in_order = select(links, links.yx, entries.y < entries.x);
-                link = in_order.x;
-                if max(entries.x, entries.y) < hit.travel && depth < STACK_SIZE {
-                    stack[depth] = in_order.y;
+                let children = children_of(link, grid_ray);
+                let are_near = children.entries < vec4i(bitcast<i32>(max(hit.travel, 1e-30)));
+                if are_near.w && depth < STACK_SIZE {
+                    stack[depth] = children.links.w;
                     depth++;
                 }
-                if min(entries.x, entries.y) >= hit.travel {
+                if are_near.z && depth < STACK_SIZE {
+                    stack[depth] = children.links.z;
+                    depth++;
+                }
+                if are_near.y && depth < STACK_SIZE {
+                    stack[depth] = children.links.y;
+                    depth++;
+                }
+                link = children.links.x;
+                if !are_near.x {
                     depth--;
                     link = stack[depth];
                 }
@@ -85,15 +103,7 @@ fn cast_ray(ray: Ray, sought: Sought) -> MeshHit {
             }
         }
         if link != END && !is_fork(link) {
-            var triangle = link >> 4u;
-            let end = triangle + (link & 15u);
-            loop {
-                hit = nearer_hit(hit, ray, sought, triangle);
-                triangle++;
-                if triangle >= end {
-                    break;
-                }
-            }
+            hit = nearer_hit_in_leaf(hit, ray, sought, link);
             depth--;
             link = stack[depth];
         }
@@ -102,25 +112,4 @@ fn cast_ray(ray: Ray, sought: Sought) -> MeshHit {
         }
     }
     return hit;
-}
-
-fn face_normal(triangle: i32) -> vec3f {
-    let a = corner_row(u32(3 * triangle)).xyz;
-    let normal = cross(corner_row(u32(3 * triangle + 1)).xyz - a, corner_row(u32(3 * triangle + 2)).xyz - a);
-    return normalize(normal / max(max(abs(normal.x), abs(normal.y)), max(abs(normal.z), 1e-30)));
-}
-
-// Octahedral coordinates (Meyer and others 2010), of 12 bits each.
-fn file_normal(corner: i32) -> vec3f {
-    let bits = u32(corner_row(u32(corner)).w);
-    let folded = vec2f(vec2u(bits >> 12u, bits & 4095u)) / 2047.0 - 1.0;
-    let z = 1.0 - abs(folded.x) - abs(folded.y);
-    let signs = select(vec2f(-1.0), vec2f(1.0), folded > vec2f(0.0));
-    return normalize(vec3f(folded + signs * min(z, 0.0), z));
-}
-
-fn smooth_normal(hit: MeshHit) -> vec3f {
-    let first = 3 * max(hit.triangle, 0);
-    let rest = 1.0 - hit.weights.x - hit.weights.y;
-    return normalize(file_normal(first) * rest + file_normal(first + 1) * hit.weights.x + file_normal(first + 2) * hit.weights.y);
 }

@@ -52,13 +52,18 @@ fn environment_mean() -> vec3f {
 fn light_from(ray: Ray, hit: MeshHit) -> vec3f {
     let random_pair = sample_point(BOUNCE_STEPS);
     var total = vec3f();
-    for (var i = 0; i < sampling.band_count; i++) {
+    var i = 0;
+    loop {
         restart_random();
         let traced = trace_piece(ray, OUTSIDE, hit, sample_band(i).w, random_pair);
         if !traced.has_dispersed {
             return traced.light;
         }
         total += sample_band(i).rgb * traced.light;
+        i++;
+        if i >= sampling.band_count {
+            break;
+        }
     }
     return total;
 }

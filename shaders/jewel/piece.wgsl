@@ -36,18 +36,36 @@ struct PieceMaterials {
 @group(0) @binding(11) var<uniform> caster: PieceMaterials;
 // Four for each part, which are its `Solid`, and then the shapes' planes.
 @group(0) @binding(12) var<storage> solids: array<vec4u>;
+@group(0) @binding(51) var solid_texture: TableTexture;
 // For each triangle its part with its groove above that, and then the shapes' tables of exits.
 @group(0) @binding(13) var<storage> words: array<u32>;
+@group(0) @binding(52) var word_texture: TableTexture;
 // Only a piece with textures or vertex colours has these two.
 @group(0) @binding(15) var<storage> paints: array<vec4f>;
 @group(0) @binding(16) var texture_sheet: texture_2d<f32>;
 
+fn solid_row(index: u32) -> vec4u {
+    if USES_TABLE_TEXTURES {
+        return textureLoad(solid_texture, table_place(index));
+    } else {
+        return solids[index];
+    }
+}
+
+fn word_at(index: u32) -> u32 {
+    if USES_TABLE_TEXTURES {
+        return word_in(textureLoad(word_texture, table_place(index >> 2u)), index);
+    } else {
+        return words[index];
+    }
+}
+
 fn part_of(triangle: u32) -> u32 {
-    return words[triangle] & 0xffffu;
+    return word_at(triangle) & 0xffffu;
 }
 
 fn groove_of(triangle: u32) -> f32 {
-    return f32(255u - (words[triangle] >> 16u)) / 254.0;
+    return f32(255u - (word_at(triangle) >> 16u)) / 254.0;
 }
 
 fn metal_tint() -> f32 {
@@ -85,8 +103,8 @@ fn max_bounces() -> u32 {
 
 fn solid_of(part: u32) -> Solid {
     let at = 4u * part;
-    let rows = mat3x4f(bitcast<vec4f>(solids[at]), bitcast<vec4f>(solids[at + 1u]), bitcast<vec4f>(solids[at + 2u]));
-    let rest = solids[at + 3u];
+    let rows = mat3x4f(bitcast<vec4f>(solid_row(at)), bitcast<vec4f>(solid_row(at + 1u)), bitcast<vec4f>(solid_row(at + 2u)));
+    let rest = solid_row(at + 3u);
     return Solid(rows, bitcast<f32>(rest.x), ExitTable(rest.y, rest.z, rest.w & 255u), rest.w > 255u);
 }
 
@@ -104,11 +122,11 @@ fn is_sought(stone: Sought, triangle: u32, is_front: bool, travel: f32) -> bool 
 }
 
 fn exit_word(index: u32) -> u32 {
-    return words[index];
+    return word_at(index);
 }
 
 fn exit_plane(index: u32) -> vec4f {
-    return bitcast<vec4f>(solids[index]);
+    return bitcast<vec4f>(solid_row(index));
 }
 
 fn is_textured(part: u32) -> bool {

@@ -146,3 +146,17 @@ impl Surface {
         painter.add(self.presented.shape(rect));
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn slices_grow_only_while_the_window_is_left_alone() {
+        let longest = Duration::from_millis(300);
+        let after = |ms| slice_after(Duration::from_millis(ms), longest);
+        assert_eq!([100, 500, 60_000].map(after), [SHORT_SLICE, SLICE, longest]);
+        assert!(SLICE < after(2000) && after(2000) < longest / 2);
+        assert_eq!(slice_after(Duration::from_secs(60), SLICE), SLICE);
+    }
+}

@@ -13,7 +13,7 @@ use crate::{
     },
     render::{
         Staging,
-        program::{Constant, HIERARCHY, Variant},
+        program::{Constant, HIERARCHY, TRIANGLES, Variant},
         shader_file::{ShaderFile, shader},
     },
 };
@@ -134,7 +134,12 @@ impl StoneSearch {
                 ..Variant::default()
             },
             Self::Mesh { keeps_normals, .. } => Variant {
-                files: vec![CROSSING, HIERARCHY, shader!("optics/stone/stone_mesh")],
+                files: vec![
+                    CROSSING,
+                    TRIANGLES,
+                    HIERARCHY,
+                    shader!("optics/stone/stone_mesh"),
+                ],
                 constants: vec![("KEEPS_NORMALS", Constant::Flag(keeps_normals))],
                 ..Variant::default()
             },
@@ -152,8 +157,11 @@ impl StoneSearch {
 
     /// The stone as the one part of a piece, for [`Substance::traced`](super::substance::Substance::traced).
     pub fn as_piece(self) -> Variant {
-        let mut variant =
-            Variant::default().with_files([HIERARCHY, shader!("optics/piece/lone_stone")]);
+        let mut variant = Variant::default().with_files([
+            TRIANGLES,
+            HIERARCHY,
+            shader!("optics/piece/lone_stone"),
+        ]);
         let Self::Planes { candidate_bits } = self else {
             return variant.with_files([shader!("optics/piece/no_planes")]);
         };
@@ -196,5 +204,5 @@ fn bind_planes(convex: &Convex, stone: &Arc<Stone>, staging: &mut Staging<'_>) {
         planes.resize(1 << convex.candidate_bits(), Vec4::ZERO);
         planes
     });
-    staging.asset_buffer("exits", stone, || convex.exits.as_slice());
+    staging.table(["exits", "exit_texture"], stone, || convex.exits.as_slice());
 }

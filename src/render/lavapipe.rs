@@ -19,8 +19,8 @@ pub const SOFTWARE: Tuning = Tuning {
     // It runs both sides of a branch, and so would pay for a lookup at every bounce.
     queues_lookups: true,
     // For the same reason, it would pay for a triangle at every fork of a hierarchy. And it reads a buffer one number
-    // at a time. Together these two halve the time of a piece.
-    switches: &[tuning::USES_RUNS_OF_FORKS, tuning::USES_HIERARCHY_TEXTURES],
+    // at a time.
+    switches: &[tuning::USES_RUNS_OF_FORKS, tuning::USES_TABLE_TEXTURES],
     // It silently ends an invocation's loops after 65,535 iterations in all. These two stay below that.
     splits_long_loops: true,
     most_rays: 64,

@@ -11,6 +11,7 @@ use super::{
 };
 
 pub const RAY: ShaderFile = shader!("common/portable/ray");
+pub const TRIANGLES: ShaderFile = shader!("common/triangles");
 pub const HIERARCHY: ShaderFile = shader!("common/hierarchy");
 pub const TONE_MAPS: ShaderFile = shader!("post/tone_maps");
 pub const FRAME: ShaderFile = shader!("common/frame");

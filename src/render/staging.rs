@@ -21,7 +21,7 @@ use super::{
     technique::Technique,
     terms,
     textures::{self, MapTexture},
-    tuning::{GroundEffort, USES_HIERARCHY_TEXTURES},
+    tuning::{GroundEffort, USES_TABLE_TEXTURES},
     uniforms::{BACKDROP_MAP, Ground, MapLookup, Sampling},
     uploads::Uploads,
 };
@@ -220,28 +220,34 @@ impl Staging<'_> {
         bvh: impl FnOnce() -> B,
     ) {
         let bvh = LazyCell::new(bvh);
-        let nodes = || (*bvh).borrow().nodes.as_slice();
-        let corners = || (*bvh).borrow().corners.as_slice();
-        if self.gpu.tuning.switches.contains(&USES_HIERARCHY_TEXTURES) {
-            self.table("node_texture", asset, nodes);
-            self.table("corner_texture", asset, corners);
-        } else {
-            self.asset_buffer("nodes", asset, nodes);
-            self.asset_buffer("corners", asset, corners);
-        }
+        let bvh = || (*bvh).borrow();
+        self.table(["nodes", "node_texture"], asset, || bvh().rows());
+        self.table(["corners", "corner_texture"], asset, || {
+            bvh().corners.as_slice()
+        });
     }
 
-    fn table<'r, A: Any + Send + Sync>(
+    /// As [`Self::asset_buffer`], for a large table that is read at random. The shader declares it as a buffer and as a texture.
+    pub fn table<A: Any + Send + Sync, T: bytemuck::Pod, C: AsRef<[T]>>(
         &mut self,
-        name: &'static str,
+        [buffer_name, texture_name]: [&'static str; 2],
         asset: &Arc<A>,
-        rows: impl FnOnce() -> &'r [Vec4],
+        contents: impl FnOnce() -> C,
     ) {
-        let view = self
-            .uploads
-            .get(asset, name, || textures::table(self.gpu, name, rows()));
+        if !self.gpu.tuning.switches.contains(&USES_TABLE_TEXTURES) {
+            return self.asset_buffer(buffer_name, asset, contents);
+        }
+        let upload = || {
+            let contents = contents();
+            textures::table(
+                self.gpu,
+                texture_name,
+                bytemuck::cast_slice(contents.as_ref()),
+            )
+        };
+        let view = self.uploads.get(asset, texture_name, upload);
         self.tables.push(wgpu::TextureView::clone(&view));
-        self.staged.images.push((name, view));
+        self.staged.images.push((texture_name, view));
     }
 
     /// A map, which the shader reads through `sampling.maps[index]` by directions in model space.

@@ -142,25 +142,21 @@ pub fn from_numbers(gpu: &Gpu, label: &str, numbers: &Image) -> wgpu::TextureVie
     view
 }
 
-/// A list of vectors, as `shaders/common/bindings.wgsl` reads it.
-pub fn table(gpu: &Gpu, label: &str, items: &[Vec4]) -> wgpu::TextureView {
-    const WIDTH: usize = 4096;
-    let format = TextureFormat::Rgba32Float;
-    let (whole_rows, rest) = items.split_at(items.len() / WIDTH * WIDTH);
+/// A table of 16 bytes to a texel, as `shaders/common/bindings.wgsl` reads it.
+pub fn table(gpu: &Gpu, label: &str, bytes: &[u8]) -> wgpu::TextureView {
+    const WIDTH: u32 = 4096;
+    const ROW_BYTES: usize = WIDTH as usize * size_of::<[u32; 4]>();
+    let last = (bytes.len() / ROW_BYTES) as u32;
+    let (whole_rows, rest) = bytes.split_at(last as usize * ROW_BYTES);
     let mut last_row = rest.to_vec();
-    last_row.resize(WIDTH, Vec4::ZERO);
-    let last = (items.len() / WIDTH) as u32;
-    let view = create(
-        gpu,
-        label,
-        uvec2(WIDTH as u32, last + 1),
-        format,
-        TextureUsages::COPY_DST,
-    );
+    last_row.resize(ROW_BYTES, 0);
+    let usage = TextureUsages::COPY_DST | TextureUsages::STORAGE_BINDING;
+    let size = uvec2(WIDTH, last + 1);
+    let view = create(gpu, label, size, TextureFormat::Rgba32Uint, usage);
     if last > 0 {
-        write_rows(gpu, &view, 0..last, bytemuck::cast_slice(whole_rows));
+        write_rows(gpu, &view, 0..last, whole_rows);
     }
-    write_rows(gpu, &view, last..last + 1, bytemuck::cast_slice(&last_row));
+    write_rows(gpu, &view, last..last + 1, &last_row);
     view
 }
 

@@ -4,8 +4,8 @@ use std::time::Duration;
 
 use super::pace::SLICE;
 
-/// A hierarchy of triangles is read from textures, and not from buffers.
-pub const USES_HIERARCHY_TEXTURES: &str = "USES_HIERARCHY_TEXTURES";
+/// Large tables, such as a hierarchy of triangles, are read from textures and not from buffers.
+pub const USES_TABLE_TEXTURES: &str = "USES_TABLE_TEXTURES";
 /// All rays go down a hierarchy to a leaf before any tests its triangles.
 pub const USES_RUNS_OF_FORKS: &str = "USES_RUNS_OF_FORKS";
 

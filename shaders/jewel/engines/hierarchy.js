@@ -1,4 +1,4 @@
-// Builds the bounding volume hierarchy that `shaders/common/hierarchy.wgsl` reads, by the surface area heuristic over
+// Builds the bounding volume hierarchy that `shaders/jewel/engines/hierarchy.wgsl` reads, by the surface area heuristic over
 // bins (Wald 2007). It is smaller to build it here than to download it.
 
 const BINS = 12;

@@ -14,10 +14,10 @@ fn next_surface(ray: Ray, side: f32) -> Surface {
         }
     }
     // A line enters by the triangles that it would leave by if it ran backward.
-    let entry = exits[BEAMS + beam_of(ray.origin, -side * ray.direction)];
+    let entry = exit_word(BEAMS + beam_of(ray.origin, -side * ray.direction));
     let start = entry >> COUNT_BITS;
     for (var at = start; at < start + (entry & COUNT_MASK); at++) {
-        let first = 3u * exits[at];
+        let first = 3u * exit_word(at);
         let plane = recessed[first];
         let slope = dot(ray.direction, plane.xyz);
         let travel = (plane.w - dot(ray.origin, plane.xyz)) / slope;

@@ -39,7 +39,7 @@ use crate::{
     render::{
         Shaded, Staging, Technique, USES_DENOISER,
         params::shader_params,
-        program::{HIERARCHY, Variant},
+        program::{HIERARCHY, TRIANGLES, Variant},
         shader_file::{ShaderFile, shader},
         spectrum::Spectrum,
         terms::{CAUSTIC, FINAL, GROUND_SHADOW, MASK, NORMAL, SHADOW, TermKind, term},
@@ -50,7 +50,7 @@ use crate::{
 /// A piece has radius 1. Its bounds leave room for rounding, and for stones that became their hulls.
 const BOUNDING_RADIUS: f32 = 1.01;
 
-const PIECE: ShaderFile = shader!("jewel/piece");
+const PIECE: [ShaderFile; 2] = [HIERARCHY, shader!("jewel/piece")];
 
 static TECHNIQUE: Technique = Technique {
     name: "jewel",
@@ -126,8 +126,8 @@ impl Extras {
         }
     }
 
-    /// `parts` is the file that tells the tracer of the piece's parts.
-    fn added_to(self, mut tracer: Variant, parts: ShaderFile) -> Variant {
+    /// `parts` are the files that search the piece's triangles, and tell the tracer of its parts.
+    fn added_to(self, mut tracer: Variant, parts: [ShaderFile; 2]) -> Variant {
         let switches = [
             ("USES_COATS", self.has_coats),
             ("USES_FINISHES", self.has_finishes),
@@ -152,7 +152,9 @@ impl Extras {
         } else {
             shader!("jewel/unpainted")
         };
-        tracer.with_files([REFLECTANCE, GEM, *WHOLE_EFFECTS, HIERARCHY, parts, paint])
+        tracer
+            .with_files([REFLECTANCE, GEM, *WHOLE_EFFECTS, TRIANGLES, paint])
+            .with_files(parts)
     }
 }
 
@@ -328,8 +330,8 @@ impl Shaded for Jewel {
             staging.asset_image("texture_sheet", &piece.textures, || paints::sheet(piece));
         }
         staging.hierarchy(piece, || &piece.bvh);
-        staging.asset_buffer("solids", piece, || tables::solids(piece));
-        staging.asset_buffer("words", piece, || tables::words(piece));
+        staging.table(["solids", "solid_texture"], piece, || tables::solids(piece));
+        staging.table(["words", "word_texture"], piece, || tables::words(piece));
 
         let disperses = dressing
             .looks

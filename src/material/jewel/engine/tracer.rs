@@ -102,9 +102,13 @@ impl<'a> Tracer<'a> {
     }
 
     pub fn for_page(&self, scene: &Scene) -> PageTracer {
-        let mut variant = self
-            .extras
-            .added_to(self.substance.traced(), shader!("jewel/engines/tracer"));
+        let mut variant = self.extras.added_to(
+            self.substance.traced(),
+            [
+                shader!("jewel/engines/hierarchy"),
+                shader!("jewel/engines/tracer"),
+            ],
+        );
         variant.files.retain(|file| *file != EXIT_TABLE);
         variant.files.extend([FACET_TABLE, RANDOM]);
         let bands: Vec<_> = (0..BAND_SETS)
