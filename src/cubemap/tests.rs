@@ -200,6 +200,22 @@ fn shrinking_blurring_and_prefiltering_keep_a_small_suns_energy() {
 }
 
 #[test]
+fn sharpening_shrinks_only_a_lamps_edge_and_leaves_no_ring() {
+    // The texels across an edge that halves one of them, as shares of the step.
+    let across_edge = |step: f32| {
+        let texel = |x: usize, _| Vec4::splat(0.2 + step * (x as f32 - 3.5).clamp(0.0, 1.0));
+        let cube = Cube(std::array::from_fn(|_| Image::from_fn(8, 8, texel)));
+        let sharp = filter::sharpened(&cube);
+        [3, 4, 5].map(|x| (sharp.0[0].at(x, 4).x - 0.2) / step)
+    };
+    for (step, halved) in [(0.5, 0.49..0.501), (200.0, 0.25..0.4)] {
+        let [dark, middle, bright] = across_edge(step);
+        assert!(dark.abs() < 1e-5 && (bright - 1.0).abs() < 1e-5);
+        assert!(halved.contains(&middle), "{middle} on a step of {step}");
+    }
+}
+
+#[test]
 fn every_mip_keeps_the_energy_of_a_sun_wherever_it_lies() {
     let mut random = fastrand::Rng::with_seed(6);
     for size in [7, 12, 16, 24] {

@@ -82,7 +82,7 @@ pub trait ForEngines {
         &[]
     }
 
-    /// Of those, the only one that this engine gets, if it does not get them all.
+    /// Of those, the only one that this engine gets, if it does not get them all. It is read as the environment.
     fn only_map(&self, _scene: &Scene, _engine: Abilities) -> Option<MapRole> {
         None
     }
@@ -214,8 +214,6 @@ pub struct EngineShader {
     pub tables: Vec<Table>,
     /// Textures of exact numbers that its own script makes. `drawn.wgsl` reads them as grids.
     pub own_grids: &'static [&'static str],
-    /// The one slot that is exported, as the environment, where the material lists more for another engine.
-    pub only_map: Option<MapRole>,
     /// The light that replaces the lower half of the environment, for a subject that stands on a lit ground.
     pub floor_light: Option<Vec3>,
 }

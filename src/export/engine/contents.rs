@@ -70,6 +70,7 @@ impl ExportContents {
         form.companions
             .retain(|companion| companion.only_for.contains(&folder.engine()));
         let mut writer = TextureWriter {
+            only_map: preset.material.only_map(scene, abilities),
             exporter,
             preset,
             stem,

@@ -95,6 +95,8 @@ pub struct TextureWriter<'a> {
     pub preset: &'a Preset,
     pub stem: &'a str,
     pub dialect: &'a Dialect,
+    /// As [`ForEngines::only_map`](crate::material::engine::ForEngines::only_map) gives it.
+    pub only_map: Option<MapRole>,
     pub folder: &'a mut Folder,
 }
 
@@ -102,7 +104,7 @@ impl TextureWriter<'_> {
     pub fn add_all(&mut self, shader: &EngineShader, progress: &Progress) -> Result<Vec<Texture>> {
         let listed = self.preset.material.map_needs().iter();
         let maps: Vec<_> = listed
-            .filter(|need| shader.only_map.is_none_or(|role| role == need.role))
+            .filter(|need| self.only_map.is_none_or(|role| role == need.role))
             .collect();
         let mut textures = Vec::new();
         for (index, need) in maps.iter().enumerate() {
@@ -153,7 +155,7 @@ impl TextureWriter<'_> {
         } else {
             side
         };
-        let read_as = shader.only_map.map_or(role, |_| MapRole::Environment);
+        let read_as = self.only_map.map_or(role, |_| MapRole::Environment);
         let turn_deg = slot.rotation_deg + dialect.cube_turn_deg;
         let map = self
             .exporter

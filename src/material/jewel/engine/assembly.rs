@@ -145,7 +145,6 @@ pub fn engine_form(
                 name: "shape_tables",
                 texels: grid,
             }],
-            only_map: Some(light_of_stones(jewel, piece)),
             floor_light: scene.open_ground_light(),
             ..shader
         },
