@@ -69,7 +69,7 @@ def settling(glisten: Glisten) -> None:
     end, final = seen[-1]
     on_piece = (np.hypot(*np.gradient(final.mean(-1))) > 0.01) | (np.ptp(final, axis=-1) > 0.1)
     clean = next(when for when, picture in seen if np.mean((picture - final)[on_piece] ** 2) <= 10**-3.5)
-    report("halo in the window: from the start to 35 dB", clean, "s")
+    report("halo in the window: from the start to 35 dB", clean, "s", at_most=45 if glisten.is_software() else None)
     report("  and to rest", end, "s")
 
 

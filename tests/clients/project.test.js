@@ -8,7 +8,7 @@ import { after, test } from 'node:test';
 import { promisify } from 'node:util';
 import { build } from 'vite';
 import webpack from 'webpack';
-import { glisten, here, pixelsOf, psnr, startBrowser } from './support.js';
+import { EVERY_CASE, glisten, here, pixelsOf, psnr, SLOW, startBrowser } from './support.js';
 
 const browser = await startBrowser();
 after(browser.stop);
@@ -42,7 +42,7 @@ test('a Vite production build traces the ring', async () => {
   await assertTraces('vite/shop.html');
 });
 
-test('a webpack production build traces the ring', async () => {
+test('a webpack production build traces the ring', SLOW, async () => {
   const result = await promisify(webpack)({ mode: 'production', entry: './main.js', output: { path: resolve('webpack') }, optimization: { minimize: false } });
   assert.deepEqual(result.toJson().errors, []);
   writeFileSync('webpack/shop.html', `${head}${VIEWER}<script src="main.js"></script>`);
@@ -96,7 +96,7 @@ for (const [folder, preset] of Object.entries(SUBJECTS)) {
     glisten(`render ${preset} -o mask.png --size ${SIDE}x${SIDE} --samples 4 --term normal`, BARE);
     const usual = await browser.photograph(folder, SIDE, pose);
     const setups = [{ nodes: true }, { nodes: true, forceWebGL: true }, { three: OLDEST }, { nodes: true, three: OLDEST }];
-    for (const setup of process.env.EVERY_CASE || folder !== 'ring' ? setups : setups.slice(0, 1)) {
+    for (const setup of EVERY_CASE || folder === 'cubemap' ? setups : setups.slice(0, 1)) {
       const decibels = psnr(await browser.photograph(folder, SIDE, pose, null, setup), usual, pixelsOf(readFileSync('mask.png')));
       context.diagnostic(`${JSON.stringify(setup)}: ${decibels.toFixed(1)} dB`);
       // WebGPURenderer smooths edges before the tone map, and filters the environment of metal in its own way.
@@ -106,7 +106,7 @@ for (const [folder, preset] of Object.entries(SUBJECTS)) {
 }
 
 for (const setup of [{ logarithmicDepthBuffer: true }, { reversedDepthBuffer: true }, { nodes: true, logarithmicDepthBuffer: true }, { nodes: true, reversedDepthBuffer: true }]) {
-  test(`a wall hides a subject only from in front, with ${JSON.stringify(setup)}`, async () => {
+  test(`a wall hides a subject only from in front, with ${JSON.stringify(setup)}`, setup.nodes ? SLOW : {}, async () => {
     const wall = ({ scene, camera }, THREE, share) => {
       const plane = new THREE.Mesh(new THREE.PlaneGeometry(30, 30), new THREE.MeshBasicMaterial({ color: 0 }));
       plane.position.copy(camera.position).multiplyScalar(share);

@@ -3,7 +3,7 @@
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { after, test } from 'node:test';
-import { glisten, pixelsOf, psnr, startBrowser } from './support.js';
+import { EVERY_CASE, glisten, pixelsOf, psnr, startBrowser } from './support.js';
 
 const browser = await startBrowser();
 after(browser.stop);
@@ -57,7 +57,7 @@ async function sheets(name, { triangles = 8000, clips = CLIPS, side = SIDE, samp
   return { atlas, theirs, ours: pixelsOf(readFileSync('ours.png')) };
 }
 
-for (const name of process.env.EVERY_CASE ? ['drizzle', 'winkle', 'mothball', 'sprout', 'wisp', 'bolt', 'bramble', 'jelly'] : ['bolt', 'jelly']) {
+for (const name of EVERY_CASE ? ['drizzle', 'winkle', 'mothball', 'sprout', 'wisp', 'bolt', 'bramble', 'jelly'] : ['bolt']) {
   test(`${name}'s silhouette follows the editor's through every clip`, async (context) => {
     const { atlas, ours, theirs } = await sheets(name);
     const overlaps = atlas.frames.map(({ filename, frame }) => {

@@ -13,6 +13,10 @@ import { PNG } from 'pngjs';
 /** @param {string} path */
 export const here = (path) => fileURLToPath(new URL(path, import.meta.url));
 
+/** `scripts/test-slow` sets it. Without it, the cases that would make CI too long are skipped. */
+export const EVERY_CASE = Boolean(process.env.EVERY_CASE);
+export const SLOW = { skip: !EVERY_CASE };
+
 const binary = process.env.GLISTEN ?? here('../../target/release/glisten');
 const desk = mkdtempSync(join(tmpdir(), 'glisten-'));
 process.chdir(desk);

@@ -3,7 +3,7 @@
 import assert from 'node:assert/strict';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { after, test } from 'node:test';
-import { ELABORATE, glisten, pixelsOf, psnr, shrunk, startBrowser, WITH_EFFECTS, writeSky } from './support.js';
+import { ELABORATE, EVERY_CASE, glisten, pixelsOf, psnr, shrunk, SLOW, startBrowser, WITH_EFFECTS, writeSky } from './support.js';
 
 const browser = await startBrowser();
 after(browser.stop);
@@ -13,16 +13,15 @@ const camera = (eye, target) => `camera=(eye: (${eye}), target: (${target}), fov
 const STONE = ['flare.strength=0', 'environment=(source: File("sky.png"), rotation_deg: 25, intensity: 1.5)', camera([1, 2, 3], [0, 0, 0])];
 
 let count = 0;
-const { EVERY_CASE } = process.env;
 
 /**
  * `exported` and `rendered` are settings for the export and for our picture, and `prepare` runs in the page.
  * @param {string} name
  * @param {string} preset
- * @param {{ exported?: string[], rendered?: string[], flags?: string, side?: number, factor?: number, prepare?: Function }} options
+ * @param {{ exported?: string[], rendered?: string[], flags?: string, side?: number, factor?: number, prepare?: Function, skip?: boolean }} options
  */
-function compare(name, preset, { exported = [], rendered = [], flags = '--time 0', side = 384, factor = 2, prepare = () => {} }) {
-  test(name, async (context) => {
+function compare(name, preset, { exported = [], rendered = [], flags = '--time 0', side = 384, factor = 2, prepare = () => {}, skip = false }) {
+  test(name, { skip }, async (context) => {
     const folder = `export-${count++}`;
     glisten(`export ${preset} --to three -o ${folder}`, exported);
     glisten(`render ${preset} -o ours.png --size ${side}x${side} --transparent ${flags}`, [...exported, ...rendered, 'shadow.enabled=false']);
@@ -81,7 +80,7 @@ compare('a glow that the running game changes', 'magic-crystal', {
     scene.children[0].material.uniforms.effects_glow.value = [6, 1, 0];
   },
 });
-test("a ring's page draws a stone's effects", async (context) => {
+test("a ring's page draws a stone's effects", SLOW, async (context) => {
   const view = ['ground.enabled=false', camera([0.3, 2.2, 0.8], [0, 0.75, 0]), 'material.hidden=["Metal"]', 'material.keep_frame=true'];
   glisten('export solitaire --gem turquoise --to three -o inlay', view);
   glisten('render solitaire --gem turquoise -o ours.png --size 128x128 --samples 32 --transparent', view);
@@ -123,7 +122,7 @@ compare('quick stone whose gem and sky change in the running game', 'quick-diamo
 });
 
 // Rasterised metal does not mirror the rest of the piece, so only the stone is compared, with the metal hidden.
-test("a ring has a menu of its variants, and a Quick stone of the chosen gem", { skip: !EVERY_CASE }, async (context) => {
+test("a ring has a menu of its variants, and a Quick stone of the chosen gem", SLOW, async (context) => {
   const view = [...STONE, 'ground.enabled=false', camera([0.3, 2.2, 0.8], [0, 0.75, 0])];
   glisten('export solitaire --to three -o ring', view);
   glisten('render solitaire --gem ruby -o ours.png --size 128x128 --samples 32 --transparent', [...view, 'material.hidden=["Metal"]', 'material.keep_frame=true']);
@@ -177,7 +176,7 @@ compare('character with a skeleton, follow-through and a face that follows', 'bo
     scene.children[0].update(0.44);
   },
 });
-compare('character of jelly, with props and patterns', 'jelly', {});
+compare('character of jelly, with props and patterns', 'jelly', SLOW);
 if (EVERY_CASE) compare('character of boxes, tubes and finishes', 'sprout', { exported: ELABORATE });
 compare('colour variant on an instanced mesh', 'diamond', {
   exported: [...STONE, 'material.pose=()', 'engine.variants=[(name: "</script>", color: (1, 0.2, 0.1))]'],

@@ -6,7 +6,7 @@ import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
 import { test } from 'node:test';
 import { parse } from 'yaml';
-import { EVERY_EFFECT, glisten, here } from './support.js';
+import { EVERY_CASE, EVERY_EFFECT, glisten, here } from './support.js';
 
 const VARIANT = 'engine.variants=[(name: "Red \\"one\\"", color: (1, 0, 0))]';
 const OF_SCENE = ['engine.scene_light=true', 'engine.scene_probe=true'];
@@ -21,13 +21,14 @@ const CASES = [
   ['two-passes', 'diamond', [VARIANT, ...SMALL_MAPS]],
   ['one-pass', 'diamond', [VARIANT, ...SMALL_MAPS, ...OF_SCENE, 'material.one_pass=true', 'environment.export_8bit=true']],
   ['quick', 'quick-diamond', [VARIANT, ...SMALL, ...OF_SCENE]],
-  ['effects', 'crystal-cluster', [VARIANT, ...SMALL, ...OF_SCENE, EVERY_EFFECT]],
   ['smooth', 'opal', [VARIANT, ...SMALL]],
   ['traced', 'traced-ruby', [VARIANT, ...SMALL]],
   ['character', 'drizzle', [VARIANT, ...OF_SCENE]],
-  ...(process.env.EVERY_CASE ? [['jelly', 'jelly', [VARIANT]]] : []),
   ['ring', 'halo', ['material.stone_environment.export_size=8']],
 ];
+if (EVERY_CASE) {
+  CASES.push(['effects', 'crystal-cluster', [VARIANT, ...SMALL, ...OF_SCENE, EVERY_EFFECT]], ['jelly', 'jelly', [VARIANT]]);
+}
 
 const RGBA_FLOAT = 20;
 const URP_LIT = '933532a4fcc9baf4fa0491de14d08ed7';

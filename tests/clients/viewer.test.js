@@ -3,7 +3,7 @@
 import assert from 'node:assert/strict';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { after, test } from 'node:test';
-import { glisten, pixelsOf, psnr, startBrowser } from './support.js';
+import { glisten, pixelsOf, psnr, SLOW, startBrowser } from './support.js';
 
 const browser = await startBrowser();
 after(browser.stop);
@@ -47,8 +47,8 @@ const SIDE = 96;
 const SMALL = `style="width: ${SIDE}px" no-controls`;
 
 /** The page at rest against the editor's picture, over the subject and over all of it. */
-function compare(name, preset, settings, { least, attributes = '', rendered = [] }) {
-  test(name, async (context) => {
+function compare(name, preset, settings, { least, attributes = '', rendered = [], skip = false }) {
+  test(name, { skip }, async (context) => {
     const folder = name.replaceAll(/\W/g, '');
     glisten(`export ${preset} --to three -o ${folder}`, settings);
     const page = await pageWith(`${script(folder)}<glisten-viewer ${SMALL} ${attributes}></glisten-viewer>`);
@@ -72,12 +72,12 @@ compare('a ring settles into the traced picture of the chosen variant', 'halo', 
   attributes: 'variant="rose gold, Ruby"',
   rendered: ['material.looks.0.look=Metal((alloy: "18k rose gold"))', 'material.looks.1.look=Gem((ior: 1.768, dispersion: 0.018, absorption: (0.08, 2.2, 1.3)))'],
 });
-compare('a finish and an engraving are traced', 'band', ['ground.enabled=false', 'camera.fov_deg=21', 'material.engravings.0.height_mm=3'], { least: 26 });
-compare('an effect is traced in a mirrored pair', 'solitaire', ['ground.enabled=false', 'material.pair=Mirrored', 'material.pair_gap=0', 'material.hidden=["Metal"]', 'camera.fov_deg=20', 'material.looks.1.look=Gem((ior: 1.5, dispersion: 0, effects: (haze: 2, glow: (0.3, 0.1, 0))))'], { least: 26 });
+compare('a finish and an engraving are traced', 'band', ['ground.enabled=false', 'camera.fov_deg=21', 'material.engravings.0.height_mm=3'], { ...SLOW, least: 26 });
+compare('an effect is traced in a mirrored pair', 'solitaire', ['ground.enabled=false', 'material.pair=Mirrored', 'material.pair_gap=0', 'material.hidden=["Metal"]', 'camera.fov_deg=20', 'material.looks.1.look=Gem((ior: 1.5, dispersion: 0, effects: (haze: 2, glow: (0.3, 0.1, 0))))'], { ...SLOW, least: 26 });
 // The stone is Traced, since the editor shades a Quick one only once a pixel, as a game does, and the page at rest is smooth.
 compare('a stone has its ground and its flare', 'quick-diamond', ['material.mode=Traced', 'material.traced=(max_hits: 24, dispersion: 0)', 'camera.fov_deg=28', 'flare.threshold=1.5', 'flare.strength=1.5'], { least: 24 });
 
-test('textures are traced', async (context) => {
+test('textures are traced', SLOW, async (context) => {
   glisten('render diamond -o cloth.png --size 32x32 --samples 1');
   writeFileSync('cloth.mtl', 'newmtl cloth\nKd 1 1 1\nmap_Kd cloth.png\n');
   writeFileSync('cloth.obj', 'mtllib cloth.mtl\nusemtl cloth\nv -9 -9 0\nv 9 -9 0\nv 9 9 0\nv -9 9 0\nvt 0 0\nvt 1 0\nvt 1 1\nvt 0 1\nf 1/1 2/2 3/3 4/4\n');
