@@ -12,7 +12,7 @@ use super::{
     kernel::Kernels,
     lavapipe,
     pace::{Paces, SLICE},
-    submission::{Poller, Submission},
+    submission::{Poller, Submission, count_poll},
     tuning::Tuning,
 };
 use crate::job::lock;
@@ -183,6 +183,7 @@ impl Gpu {
     }
 
     fn poll_as(&self, kind: wgpu::PollType) -> Result<()> {
+        count_poll();
         let polled = self.device.poll(kind);
         self.check()?;
         polled.context("the graphics device stopped answering")?;

@@ -49,7 +49,9 @@ impl Pace {
         // Overhead and other work only make a slice look slow, so such a slice counts only if it looks fast.
         let is_fair = !slice.has_other_work && took > slice.time / 2;
         if is_fair || measured > self.0 {
-            self.0 = measured.clamp(1.0, self.0 * f64::from(MOST_GROWTH));
+            // A mistake costs more with long slices, so those grow in smaller steps.
+            let most_growth = (SLICE * MOST_GROWTH).div_duration_f64(slice.time);
+            self.0 = measured.clamp(1.0, self.0 * most_growth.clamp(2.0, MOST_GROWTH.into()));
         }
     }
 }
@@ -109,6 +111,19 @@ mod tests {
             );
             assert!(times[7] > SLICE.mul_f32(0.9), "{times:?}");
         }
+    }
+
+    #[test]
+    fn a_long_slice_that_seemed_to_take_no_time_only_doubles_the_next() {
+        let (mut pace, time) = (Pace::default(), 10 * SLICE);
+        let threads = pace.threads_in(time);
+        let slice = Planned {
+            threads,
+            time,
+            has_other_work: false,
+        };
+        pace.record(slice, Duration::from_micros(40));
+        assert!(pace.threads_in(time).abs_diff(2 * threads) <= 2);
     }
 
     #[test]

@@ -1,7 +1,9 @@
 //! Work that has been handed to the device: whether it is done, and how long it took.
 
 use std::{
+    cell::Cell,
     sync::{Arc, Condvar, Mutex, PoisonError, mpsc},
+    thread::ThreadId,
     time::{Duration, Instant},
 };
 
@@ -9,13 +11,43 @@ use crate::job::lock;
 
 /// Beside a window, the device is asked this often whether work is done. It is also how exactly that work is timed.
 const POLL_INTERVAL: Duration = Duration::from_micros(400);
-/// A start and an end that are closer than this were seen in one poll, and so tell nothing.
-const SAME_POLL: Duration = Duration::from_micros(20);
+
+thread_local! {
+    static POLLS: Cell<u64> = const { Cell::new(0) };
+}
+
+/// A thread calls this before each time that it polls a device.
+pub(super) fn count_poll() {
+    POLLS.set(POLLS.get() + 1);
+}
+
+/// When something was seen to have happened on the device, and by which poll.
+#[derive(Clone, Copy)]
+struct Sighting {
+    time: Instant,
+    poll: (ThreadId, u64),
+}
+
+impl Sighting {
+    fn now() -> Self {
+        Self {
+            time: Instant::now(),
+            poll: (std::thread::current().id(), POLLS.get()),
+        }
+    }
+}
+
+/// No thread can poll while the window presents a frame. A start that one poll saw together with the end may lie long before,
+/// and work that seemed to take no time would be followed by a slice that freezes the window.
+fn time_taken(submitted: Instant, started: Option<Sighting>, ended: Sighting) -> Duration {
+    let started = started.filter(|started| started.poll != ended.poll);
+    ended.time - started.map_or(submitted, |started| started.time)
+}
 
 #[derive(Default)]
 struct State {
     /// When the work ahead of it in the queue was seen to end. The wait behind that work is not its cost.
-    started: Option<Instant>,
+    started: Option<Sighting>,
     took: Option<Duration>,
     when_done: Option<Box<dyn FnOnce() + Send>>,
 }
@@ -38,14 +70,11 @@ impl Submission {
         let shared = Arc::<(Mutex<State>, Condvar)>::default();
         let submitted = Instant::now();
         let at_start = shared.clone();
-        queue.on_submitted_work_done(move || lock(&at_start.0).started = Some(Instant::now()));
+        queue.on_submitted_work_done(move || lock(&at_start.0).started = Some(Sighting::now()));
         let at_end = shared.clone();
         commands.on_submitted_work_done(move || {
             let mut state = lock(&at_end.0);
-            let since_start = state.started.map(|started| started.elapsed());
-            let took = since_start
-                .filter(|took| *took > SAME_POLL)
-                .unwrap_or(submitted.elapsed());
+            let took = time_taken(submitted, state.started, Sighting::now());
             record(took);
             state.took = Some(took);
             at_end.1.notify_all();
@@ -108,5 +137,24 @@ impl Poller {
         self.0
             .send(submission.clone())
             .expect("the thread outlives its poller");
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_start_counts_only_if_an_earlier_poll_saw_it() {
+        let submitted = Instant::now();
+        let seen_after = |ms| Sighting {
+            time: submitted + Duration::from_millis(ms),
+            ..Sighting::now()
+        };
+        let started = Some(seen_after(295));
+        let took = |ended| time_taken(submitted, started, ended).as_millis();
+        assert_eq!(took(seen_after(300)), 300);
+        count_poll();
+        assert_eq!(took(seen_after(300)), 5);
     }
 }
