@@ -5,24 +5,28 @@ const STACK_SIZE = 48;
 const GRID_ROW = 0u;
 const ROOT_ROW = 1u;
 
-// A ray on the grid that the corners of the boxes lie on. Distances along it stay what they were.
+// A ray on the grid that the corners of the boxes lie on, which runs from 1 to 2. Distances along it stay what they were.
 struct GridRay {
     origin: vec3f,
     inverse: vec3f,
-    // For each axis, the shift that leaves the side of a box that the ray comes to first.
+    // For each axis, the shift that brings the side of a box that the ray meets first to the top of its word.
     near_shift: vec3u,
 }
 
 fn on_grid(ray: Ray) -> GridRay {
     let grid = bitcast<vec4f>(node_row(GRID_ROW));
     let direction = select(ray.direction, vec3f(1e-12), abs(ray.direction) < vec3f(1e-12));
-    let near_shift = select(vec3u(0u), vec3u(16u), direction < vec3f(0.0));
-    return GridRay((ray.origin - grid.xyz) / grid.w, grid.w / direction, near_shift);
+    let near_shift = select(vec3u(16u), vec3u(0u), direction < vec3f(0.0));
+    let width = 65536.0 * grid.w;
+    return GridRay(1.0 + (ray.origin - grid.xyz) / width, width / direction, near_shift);
 }
 
 // Distances are compared by their bits. Those of positive floats are in the same order, and lavapipe need not test them for NaN.
 fn distances_to_sides(node: vec4u, ray: GridRay, shift: vec3u) -> vec3i {
-    let sides = vec3f(vec3i((node.xyz >> shift) & vec3u(0xffffu)));
+    // The steps become the mantissa of a float, as converting an integer is slow on a GPU. The bits that are left below
+    // a box's greater side move it out by less than a step.
+    const ONE = vec3u(0x3f800000u);
+    let sides = bitcast<vec3f>(ONE | ((node.xyz << shift) >> vec3u(9u)));
     return bitcast<vec3i>((sides - ray.origin) * ray.inverse);
 }
 
