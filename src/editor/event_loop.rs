@@ -67,6 +67,10 @@ impl<T> Gated<T> {
 }
 
 impl<A: eframe::App> eframe::App for Gated<A> {
+    fn raw_input_hook(&mut self, ctx: &egui::Context, input: &mut egui::RawInput) {
+        self.inner.raw_input_hook(ctx, input);
+    }
+
     fn logic(&mut self, ctx: &egui::Context, frame: &mut eframe::Frame) {
         self.opened(|app| app.logic(ctx, frame));
     }

@@ -8,6 +8,7 @@ mod commands;
 mod desktop;
 mod dialogs;
 mod document;
+mod drags;
 mod event_loop;
 mod exports;
 #[cfg(target_os = "macos")]
