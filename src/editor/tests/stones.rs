@@ -199,7 +199,7 @@ fn exports_write_what_was_asked_and_ask_before_replacing() {
     user.command(Command::Export)
         .click("Engine")
         .click("Add variant");
-    assert!(user.shows("Left out: the flare") && user.shows("not run in Unity"));
+    assert!(user.shows("Left out:\n• the flare") && user.shows("not run in Unity"));
     user.enter("Export path", user.path("unity"))
         .click("Start export");
     fs::remove_file(user.path("unity/URP/diamond-red.mat")).unwrap();

@@ -47,12 +47,7 @@ fn row<R>(
         let left_aligned = egui::Layout::left_to_right(egui::Align::Center);
         ui.allocate_ui_with_layout(vec2(LABEL_WIDTH, style::ROW), left_aligned, |ui| {
             ui.set_min_width(LABEL_WIDTH);
-            ui.add(
-                egui::Label::new(label)
-                    .truncate()
-                    .show_tooltip_when_elided(false),
-            )
-            .on_hover_text(help);
+            ui.add(egui::Label::new(label).wrap()).on_hover_text(help);
         });
         let result = ui.allocate_ui_with_layout(vec2(width, style::ROW), left_aligned, |ui| {
             ui.set_min_width(width);

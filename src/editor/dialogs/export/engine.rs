@@ -137,7 +137,7 @@ impl EngineForm {
         let omissions = engine::omissions(&scene, request.engine);
         if !omissions.is_empty() {
             ui.separator();
-            widgets::warning(ui, format!("Left out: {}.", omissions.join("; ")));
+            ui.label(format!("Left out:\n• {}", omissions.join("\n• ")));
         }
     }
 }

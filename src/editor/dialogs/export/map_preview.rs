@@ -85,6 +85,13 @@ impl Preview {
             let place = egui::Rect::from_center_size(room.center(), size);
             widgets::paint_texture(painter, texture.id(), place);
             widgets::named(response, "Preview of the sheet");
+        } else if self.running.is_some() {
+            widgets::named_caption(
+                ui,
+                room.center(),
+                egui::Align2::CENTER_CENTER,
+                "Drawing a preview…",
+            );
         }
     }
 }

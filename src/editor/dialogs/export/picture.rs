@@ -331,7 +331,12 @@ impl PictureForm {
             && (self.sheet.directions > 1 || !self.sheet.clips.is_empty());
         anyhow::ensure!(
             has_own_runs || panel.preset.duration_s() > 0.0,
-            "Nothing moves yet: switch on the turntable, or pick a clip."
+            "Nothing moves yet: switch on the turntable{}.",
+            if panel.preset.clips().is_empty() {
+                ""
+            } else {
+                ", or pick a clip"
+            }
         );
         let summary = if self.motion == Motion::Sheet {
             let plan = request.sheet_plan(panel.preset)?;

@@ -148,11 +148,16 @@ impl SetForm {
             },
         );
         let count = self.sheet.picture_count() * pictures.sizes.len().max(1);
-        let so_far = if self.sheet.is_busy() { " so far" } else { "" };
+        let or_more = if self.sheet.is_busy() { " or more" } else { "" };
+        let size = if pictures.sizes.is_empty() {
+            " With no size chosen, each is 1920 × 1080."
+        } else {
+            ""
+        };
         widgets::hint(
             ui,
             format!(
-                "Pictures{so_far}: {count}. In the file's name, {{name}}, {{variant}}, {{view}} and {{size}} are filled in, and added where they are needed."
+                "Pictures: {count}{or_more}.{size} In the file's name, {{name}}, {{variant}}, {{view}} and {{size}} are filled in, and added where they are needed."
             ),
         );
         ensure!(!pictures.views.is_empty(), "Choose a view.");

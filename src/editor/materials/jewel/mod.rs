@@ -62,6 +62,15 @@ fn loaded_piece(panel: &PanelContext) -> Option<Arc<Jewellery>> {
     scene.shared_asset::<Jewellery>().filter(|_| is_current)
 }
 
+fn without_piece(ui: &mut Ui, panel: &PanelContext) {
+    let text = if panel.live.loader.is_busy() {
+        "Loading the model…"
+    } else {
+        "The model has not loaded."
+    };
+    widgets::hint(ui, text);
+}
+
 impl JewelEditor {
     fn light_tab(&self, ui: &mut Ui, panel: &mut PanelContext) {
         panels::studio_row(ui, panel);
@@ -102,7 +111,7 @@ impl MaterialEditor for JewelEditor {
             (ENGRAVE_TAB, piece) => engraving::show(ui, panel, piece.as_deref()),
             (PARTS_TAB, Some(piece)) => parts::show(ui, panel, &piece, &mut self.selection),
             (_, Some(piece)) => self.size.show(ui, panel, &piece),
-            (_, None) => widgets::hint(ui, "The model has not loaded."),
+            (_, None) => without_piece(ui, panel),
         }
     }
 
@@ -110,7 +119,7 @@ impl MaterialEditor for JewelEditor {
         ui.separator();
         match self.follow(panel) {
             Some(piece) => self.looks.show(ui, panel, &piece, &mut self.selection),
-            None => widgets::hint(ui, "The model has not loaded."),
+            None => without_piece(ui, panel),
         }
     }
 
