@@ -32,7 +32,7 @@ fn distances_to_sides(node: vec4u, ray: GridRay, shift: vec3u) -> vec3i {
 
 // The distance to a node's box by the slab test (Kay and Kajiya 1986), or a great one for a miss.
 fn box_entry(node: vec4u, ray: GridRay) -> i32 {
-    const MISS = 0x7fffffff;
+    const MISS = 0x7f000000;
     let near = distances_to_sides(node, ray, ray.near_shift);
     let far = distances_to_sides(node, ray, ray.near_shift ^ vec3u(16u));
     let entry = max(max(near.x, near.y), max(near.z, 0));
@@ -78,21 +78,21 @@ fn cast_ray(ray: Ray, sought: Sought) -> MeshHit {
         loop {
             if is_fork(link) {
                 let children = children_of(link, grid_ray);
-                let are_near = children.entries < vec4i(bitcast<i32>(max(hit.travel, 1e-30)));
-                if are_near.w && depth < STACK_SIZE {
+                let reach = bitcast<i32>(max(hit.travel, 1e-30));
+                if children.entries.w < reach && depth < STACK_SIZE {
                     stack[depth] = children.links.w;
                     depth++;
                 }
-                if are_near.z && depth < STACK_SIZE {
+                if children.entries.z < reach && depth < STACK_SIZE {
                     stack[depth] = children.links.z;
                     depth++;
                 }
-                if are_near.y && depth < STACK_SIZE {
+                if children.entries.y < reach && depth < STACK_SIZE {
                     stack[depth] = children.links.y;
                     depth++;
                 }
                 link = children.links.x;
-                if !are_near.x {
+                if children.entries.x >= reach {
                     depth--;
                     link = stack[depth];
                 }
@@ -107,7 +107,16 @@ fn cast_ray(ray: Ray, sought: Sought) -> MeshHit {
             }
         }
         if link != END && !is_fork(link) {
-            hit = nearer_hit_in_leaf(hit, ray, sought, link);
+            // As a function of its own, this loop makes a ring 8% slower on a GPU.
+            var triangle = link >> 4u;
+            let end = triangle + (link & 15u);
+            loop {
+                hit = nearer_hit(hit, ray, sought, triangle);
+                triangle++;
+                if triangle >= end {
+                    break;
+                }
+            }
             depth--;
             link = stack[depth];
         }

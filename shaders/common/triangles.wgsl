@@ -27,20 +27,6 @@ fn is_fork(link: u32) -> bool {
     return (link & 15u) == 0u;
 }
 
-fn nearer_hit_in_leaf(hit: MeshHit, ray: Ray, sought: Sought, link: u32) -> MeshHit {
-    var nearest = hit;
-    var triangle = link >> 4u;
-    let end = triangle + (link & 15u);
-    loop {
-        nearest = nearer_hit(nearest, ray, sought, triangle);
-        triangle++;
-        if triangle >= end {
-            break;
-        }
-    }
-    return nearest;
-}
-
 fn face_normal(triangle: i32) -> vec3f {
     let a = corner_row(u32(3 * triangle)).xyz;
     let normal = cross(corner_row(u32(3 * triangle + 1)).xyz - a, corner_row(u32(3 * triangle + 2)).xyz - a);

@@ -47,7 +47,15 @@ fn cast_ray(ray: Ray, sought: Sought) -> MeshHit {
             }
         }
         if link != END && !is_fork(link) {
-            hit = nearer_hit_in_leaf(hit, ray, sought, link);
+            var triangle = link >> 4u;
+            let end = triangle + (link & 15u);
+            loop {
+                hit = nearer_hit(hit, ray, sought, triangle);
+                triangle++;
+                if triangle >= end {
+                    break;
+                }
+            }
             depth--;
             link = stack[depth];
         }
