@@ -17,7 +17,6 @@ use super::{
     commands::{Command, CommandRole},
     dialogs::Dialogs,
     document::Document,
-    drags::HeldEvents,
     exports,
     graphics::Graphics,
     layout::SidePanels,
@@ -58,7 +57,6 @@ pub struct Editor {
     viewport: Viewport,
     side_panels: SidePanels,
     dialogs: Dialogs,
-    held_events: HeldEvents,
     interrupted: Arc<AtomicBool>,
     title: String,
 }
@@ -99,7 +97,6 @@ impl Editor {
             viewport: Viewport::default(),
             side_panels: SidePanels::default(),
             dialogs,
-            held_events: HeldEvents::default(),
             interrupted: startup.interrupted,
             title: String::new(),
         })
@@ -447,12 +444,6 @@ impl Editor {
 }
 
 impl eframe::App for Editor {
-    fn raw_input_hook(&mut self, ctx: &egui::Context, input: &mut egui::RawInput) {
-        if self.held_events.deal(&mut input.events) {
-            ctx.request_repaint();
-        }
-    }
-
     /// Unlike `ui`, it also runs while the window is hidden.
     fn logic(&mut self, ctx: &egui::Context, _frame: &mut eframe::Frame) {
         if self.storage.is_closing() {

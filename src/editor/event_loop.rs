@@ -15,6 +15,7 @@ use winit::{
     window::WindowId,
 };
 
+use super::drags::HeldEvents;
 use crate::render::SubmissionGate;
 
 /// Returns once the window has been closed.
@@ -30,7 +31,10 @@ pub fn run<A: eframe::App + 'static>(
         Ok(inner) => {
             created = Some(Ok(()));
             let gate = gate.clone();
-            Ok(Box::new(Gated { inner, gate }))
+            Ok(Box::new(Windowed {
+                app: Gated { inner, gate },
+                held_events: HeldEvents::default(),
+            }))
         }
         Err(error) => {
             let text = error.to_string();
@@ -66,25 +70,33 @@ impl<T> Gated<T> {
     }
 }
 
-impl<A: eframe::App> eframe::App for Gated<A> {
+/// The editor, as eframe calls it.
+struct Windowed<A> {
+    app: Gated<A>,
+    held_events: HeldEvents,
+}
+
+impl<A: eframe::App> eframe::App for Windowed<A> {
     fn raw_input_hook(&mut self, ctx: &egui::Context, input: &mut egui::RawInput) {
-        self.inner.raw_input_hook(ctx, input);
+        if self.held_events.deal(&mut input.events) {
+            ctx.request_repaint();
+        }
     }
 
     fn logic(&mut self, ctx: &egui::Context, frame: &mut eframe::Frame) {
-        self.opened(|app| app.logic(ctx, frame));
+        self.app.opened(|app| app.logic(ctx, frame));
     }
 
     fn ui(&mut self, ui: &mut egui::Ui, frame: &mut eframe::Frame) {
-        self.opened(|app| app.ui(ui, frame));
+        self.app.opened(|app| app.ui(ui, frame));
     }
 
     fn clear_color(&self, visuals: &egui::Visuals) -> [f32; 4] {
-        self.inner.clear_color(visuals)
+        self.app.inner.clear_color(visuals)
     }
 
     fn on_exit(&mut self) {
-        self.opened(A::on_exit);
+        self.app.opened(A::on_exit);
     }
 }
 

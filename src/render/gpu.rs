@@ -11,9 +11,9 @@ use wgpu::BufferUsages;
 use super::{
     kernel::Kernels,
     lavapipe,
-    pace::{Paces, SLICE},
+    pace::Paces,
     submission::{Poller, Submission, count_poll},
-    tuning::Tuning,
+    tuning::{SLICE, Tuning},
 };
 use crate::job::lock;
 

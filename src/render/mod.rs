@@ -42,7 +42,6 @@ pub use self::{
     device::{Device, device_descriptor, instance_descriptor, quiet_missing_display},
     gpu::{Gpu, SubmissionGate},
     lavapipe::tuning_for,
-    pace::SLICE,
     renderer::Renderer,
     shot::Shot,
     staged::Staged,
@@ -51,6 +50,7 @@ pub use self::{
     submission::Submission,
     technique::Technique,
     textures::Canvas,
+    tuning::SLICE,
     view::View,
 };
 

@@ -5,12 +5,9 @@ use std::{sync::Mutex, time::Duration};
 
 use rustc_hash::FxHashMap;
 
-use super::program::Program;
+use super::{program::Program, tuning::SLICE};
 use crate::job::lock;
 
-/// How long one submission should take. The window's frames wait behind it, and Windows resets a
-/// device after two seconds, so there is room for a slice that turns out many times as costly.
-pub const SLICE: Duration = Duration::from_millis(30);
 /// A slice with fewer threads would be all overhead.
 pub const LEAST_THREADS: u64 = 1024;
 /// A small slice may have met only background, so the speed is trusted this much further at a time.

@@ -2,7 +2,9 @@
 
 use std::time::Duration;
 
-use super::pace::SLICE;
+/// How long one submission should take. The window's frames wait behind it, and Windows resets a
+/// device after two seconds, so there is room for a slice that turns out many times as costly.
+pub const SLICE: Duration = Duration::from_millis(30);
 
 /// Large tables, such as a hierarchy of triangles, are read from textures and not from buffers.
 pub const USES_TABLE_TEXTURES: &str = "USES_TABLE_TEXTURES";

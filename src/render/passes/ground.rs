@@ -10,12 +10,13 @@ use crate::{
     render::{
         ground_light::GroundLight,
         lens::Lens,
-        pace::{MOST_GROWTH, Planned, SLICE},
+        pace::{MOST_GROWTH, Planned},
         program::Program,
         renderer::Renderer,
         shot::Shot,
         staged::Staged,
         submission::Submission,
+        tuning::SLICE,
         uniforms::Frame,
     },
 };
