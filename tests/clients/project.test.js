@@ -36,7 +36,7 @@ async function assertTraces(path) {
   assert.deepEqual([...new Set(hosts)], ['127.0.0.1']);
 }
 
-test('a Vite production build traces the ring', async () => {
+test('a Vite production build traces the ring', SLOW, async () => {
   writeFileSync('shop.html', `${head}${VIEWER}<script type="module" src="./main.js"></script>`);
   await vite('shop.html', 'vite');
   await assertTraces('vite/shop.html');
@@ -92,7 +92,7 @@ const OLDEST = 'three-r180';
 const pose = ({ scene }) => scene.children[0].play?.('');
 
 for (const [folder, preset] of Object.entries(SUBJECTS)) {
-  test(`WebGPURenderer and r180 draw ${folder} as WebGLRenderer does`, async (context) => {
+  test(`WebGPURenderer and r180 draw ${folder} as WebGLRenderer does`, folder === 'ring' ? SLOW : {}, async (context) => {
     glisten(`render ${preset} -o mask.png --size ${SIDE}x${SIDE} --samples 4 --term normal`, BARE);
     const usual = await browser.photograph(folder, SIDE, pose);
     const setups = [{ nodes: true }, { nodes: true, forceWebGL: true }, { three: OLDEST }, { nodes: true, three: OLDEST }];

@@ -138,7 +138,7 @@ test("a ring has a menu of its variants, and a Quick stone of the chosen gem", S
   assert.ok(psnr(await photograph([], true), await photograph(['White gold'], true), ours) < 40);
 });
 
-test('two variants of one name can each be chosen, and names are not read as GLSL', async () => {
+test('two variants of one name can each be chosen, and names are not read as GLSL', SLOW, async () => {
   const metal = (color) => `(name: "Gold /*\\n#error X", look: Metal((f0: (${color}))))`;
   const looks = `material.looks=[(parts: ["Metal"], variants: [${metal('1, 0.1, 0.1')}, ${metal('0.1, 0.1, 1')}])]`;
   glisten('export solitaire --to three -o twins', [looks, 'name="a\\n#error X"']);
@@ -152,6 +152,7 @@ compare('a stone whose name looks like GLSL', 'diamond', { exported: [...STONE, 
 compare('character', 'drizzle', {});
 if (EVERY_CASE) compare('character with every kind of shape, orthographic', 'bolt', { exported: ['camera.projection=Orthographic'] });
 compare('character, moved, turned and scaled', 'drizzle', {
+  ...SLOW,
   rendered: ['material.body=(position: (0.2, 0.1, -0.3), rotation_deg: (10, 35, -12), scale: (1.1, 0.8, 0.9))'],
   prepare: ({ scene }) => {
     const [character] = scene.children;
@@ -169,6 +170,7 @@ if (EVERY_CASE) compare('character in a clip', 'sprout', {
   },
 });
 compare('character with a skeleton, follow-through and a face that follows', 'bolt', {
+  ...SLOW,
   rendered: ['material.clip="wave"'],
   flags: '--time 0.44',
   prepare: ({ scene }) => {

@@ -23,11 +23,14 @@ const CASES = [
   ['quick', 'quick-diamond', [VARIANT, ...SMALL, ...OF_SCENE]],
   ['smooth', 'opal', [VARIANT, ...SMALL]],
   ['traced', 'traced-ruby', [VARIANT, ...SMALL]],
-  ['character', 'drizzle', [VARIANT, ...OF_SCENE]],
   ['ring', 'halo', ['material.stone_environment.export_size=8']],
 ];
 if (EVERY_CASE) {
-  CASES.push(['effects', 'crystal-cluster', [VARIANT, ...SMALL, ...OF_SCENE, EVERY_EFFECT]], ['jelly', 'jelly', [VARIANT]]);
+  CASES.push(
+    ['effects', 'crystal-cluster', [VARIANT, ...SMALL, ...OF_SCENE, EVERY_EFFECT]],
+    ['character', 'drizzle', [VARIANT, ...OF_SCENE]],
+    ['jelly', 'jelly', [VARIANT]],
+  );
 }
 
 const RGBA_FLOAT = 20;

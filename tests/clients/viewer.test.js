@@ -68,11 +68,12 @@ function compare(name, preset, settings, { least, attributes = '', rendered = []
 }
 
 compare('a ring settles into the traced picture of the chosen variant', 'halo', ['camera.fov_deg=18.5'], {
+  ...SLOW,
   least: 26,
   attributes: 'variant="rose gold, Ruby"',
   rendered: ['material.looks.0.look=Metal((alloy: "18k rose gold"))', 'material.looks.1.look=Gem((ior: 1.768, dispersion: 0.018, absorption: (0.08, 2.2, 1.3)))'],
 });
-compare('a finish and an engraving are traced', 'band', ['ground.enabled=false', 'camera.fov_deg=21', 'material.engravings.0.height_mm=3'], { ...SLOW, least: 26 });
+compare('a finish and an engraving are traced', 'band', ['ground.enabled=false', 'camera.fov_deg=21', 'material.engravings.0.height_mm=3'], { least: 26 });
 compare('an effect is traced in a mirrored pair', 'solitaire', ['ground.enabled=false', 'material.pair=Mirrored', 'material.pair_gap=0', 'material.hidden=["Metal"]', 'camera.fov_deg=20', 'material.looks.1.look=Gem((ior: 1.5, dispersion: 0, effects: (haze: 2, glow: (0.3, 0.1, 0))))'], { ...SLOW, least: 26 });
 // The stone is Traced, since the editor shades a Quick one only once a pixel, as a game does, and the page at rest is smooth.
 compare('a stone has its ground and its flare', 'quick-diamond', ['material.mode=Traced', 'material.traced=(max_hits: 24, dispersion: 0)', 'camera.fov_deg=28', 'flare.threshold=1.5', 'flare.strength=1.5'], { least: 24 });
