@@ -152,6 +152,7 @@ fn set_stage(world: &mut World, shot: &Shot) {
 }
 
 /// The editor centres a stone's box, and puts its farthest vertex at distance 1.
+#[allow(dead_code, reason = "BEVY_CASES may leave out the cases that call it")]
 fn fit_as_editor(world: &mut World) {
     world.resource_scope(|world, meshes: Mut<Assets<Mesh>>| {
         for (mesh, mut place) in world
@@ -195,6 +196,7 @@ fn solid(world: &mut World, shape: impl Into<Mesh>, at: [f32; 3], material: Stan
 }
 
 /// The one component of its kind in the scene.
+#[allow(dead_code, reason = "BEVY_CASES may leave out the cases that call it")]
 fn the<T: Component<Mutability = bevy::ecs::component::Mutable>>(world: &mut World) -> Mut<'_, T> {
     world.query::<&mut T>().single_mut(world).unwrap()
 }
