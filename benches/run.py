@@ -31,6 +31,7 @@ GROUPS = {
     "jewel": studio.jewel,
     "ring": ring.ring,
     "denoiser": waiting.denoiser,
+    "time-left": waiting.time_left,
     "turntable": waiting.turntable,
     "settling": waiting.settling,
     "build": waiting.build,

@@ -1,9 +1,13 @@
 """How long people wait: for a clean piece, for a turntable, for the window, and for a first build."""
 
 import os
+import pty
+import re
 import resource
+import select
 import subprocess
 import tempfile
+import termios
 import time
 from pathlib import Path
 
@@ -16,6 +20,7 @@ from window import Editor
 SATIN = "--set=material.looks.0.look=Metal((finish:Satin))"
 # The middle of the viewport in a window of 1280 × 800: x, y, width and height.
 VIEWPORT = (400, 140, 480, 420)
+SECONDS = {b"s": 1, b"m": 60, b"h": 3600}
 
 
 def denoiser(glisten: Glisten) -> None:
@@ -38,6 +43,32 @@ def denoiser(glisten: Glisten) -> None:
             ("  until it is clean", (), None),
         ):
             report(label, decibels(rendered(subject, *flags)[on_piece], truth), "dB", at_least=target)
+
+
+def time_left(glisten: Glisten) -> None:
+    """Reads the bar in a terminal. The last seconds are left out, since the bar rounds to whole ones."""
+    sizes = ("320x240",) if glisten.is_software() else ("2560x1440", "7680x4320")
+    for subject in ("halo", "traced-diamond", "crystal-cluster"):
+        for size in sizes:
+            terminal, its_end = pty.openpty()
+            termios.tcsetwinsize(its_end, (24, 120))
+            start, said = time.perf_counter(), list[tuple[float, float]]()
+            command = (str(glisten.binary), "render", subject, f"--size={size}", "-o", "picture.exr")
+            with subprocess.Popen(command, stdout=its_end, stderr=its_end) as render:
+                while render.poll() is None:
+                    if select.select([terminal], [], [], 0.1)[0]:
+                        for number, unit in re.findall(rb"about (\d+) (\w)", os.read(terminal, 4096)):
+                            said.append((time.perf_counter(), int(number) * SECONDS[unit]))
+            end = time.perf_counter()
+            os.close(terminal)
+            os.close(its_end)
+            if render.returncode:
+                raise subprocess.CalledProcessError(render.returncode, command)
+            report(f"{subject} at {size}, until it is clean", end - start, "s")
+            if ratios := [left / (end - when) for when, left in said if end - when > 3]:
+                report("  a time left is first given after", said[0][0] - start, "s")
+                for label, percent in (("a tenth of the time it is below", 10), ("and a tenth above", 90)):
+                    report(f"  of the true one, {label}", float(np.percentile(ratios, percent)), "×")
 
 
 def turntable(glisten: Glisten) -> None:

@@ -146,9 +146,8 @@ fn with_progress_bar(command: Command) -> Result<()> {
         command.run(progress)
     });
     cancel_on_signal(job.progress.clone())?;
-    let style = indicatif::ProgressStyle::with_template(
-        "{bar:40} {percent}%, about {eta} left  (Ctrl+C cancels)",
-    )?;
+    let style =
+        indicatif::ProgressStyle::with_template("{bar:40} {percent}%{msg}  (Ctrl+C cancels)")?;
     let bar = indicatif::ProgressBar::new(1000).with_style(style);
     let outcome = loop {
         let outcome = job.wait(Duration::from_millis(150));
@@ -158,7 +157,11 @@ fn with_progress_bar(command: Command) -> Result<()> {
             .for_each(|notice| bar.suspend(|| print(io::stderr(), &format!("note: {notice}"))));
         match outcome {
             Some(outcome) => break outcome,
-            None => bar.set_position((job.progress.fraction() * 1000.0) as u64),
+            None => {
+                let left = job.progress.time_left_in_words();
+                bar.set_position((job.progress.fraction() * 1000.0) as u64);
+                bar.set_message(left.map(|left| format!(", {left}")).unwrap_or_default());
+            }
         }
     };
     bar.finish_and_clear();

@@ -4,6 +4,7 @@
 mod batch;
 mod device;
 mod film;
+mod forecast;
 mod gpu;
 mod ground_light;
 mod kernel;

@@ -1,6 +1,6 @@
 //! How a large picture is cut into tiles.
 
-use glam::{UVec2, uvec2};
+use glam::{UVec2, Vec2, uvec2};
 
 #[derive(Clone, Copy)]
 pub struct Tiling {
@@ -27,6 +27,15 @@ impl Default for Tiling {
 pub struct Area {
     pub origin: UVec2,
     pub size: UVec2,
+}
+
+impl Area {
+    /// How many of its pixels lie between these corners.
+    pub fn overlap_with(&self, least: Vec2, most: Vec2) -> f32 {
+        let start = self.origin.as_vec2().max(least);
+        let end = (self.origin + self.size).as_vec2().min(most);
+        (end - start).max(Vec2::ZERO).element_product()
+    }
 }
 
 #[derive(Clone, Copy)]

@@ -14,7 +14,7 @@ use super::{
         denoise,
         display::{self, Output},
         flare::Stars,
-        judge::{self, Judge},
+        judge::{self, Judge, Outlook, Prospect},
         samples::{Allowance, Samples},
     },
     readback::Arriving,
@@ -96,10 +96,24 @@ impl View {
         if self.is_done(shot) {
             return self.samples_done();
         }
-        let judged = self.judge.as_ref().and_then(|judge| judge.expected_samples);
-        judged
-            .unwrap_or(shot.samples as f32)
+        self.outlook(shot)
+            .map_or(shot.samples as f32, |outlook| outlook.samples)
             .max(self.samples_done())
+    }
+
+    /// A picture that stops by noise has none until it has been judged.
+    pub(super) fn outlook(&self, shot: &Shot) -> Option<Outlook> {
+        if shot.stops_by_noise() {
+            return self.judge.as_ref()?.outlook;
+        }
+        Some(Outlook {
+            judged_at: 0,
+            samples: shot.samples as f32,
+        })
+    }
+
+    pub(super) fn prospects(&self) -> &[Prospect] {
+        self.judge.as_ref().map_or(&[], |judge| &judge.prospects)
     }
 
     /// Submits about `time` of samples, and returns at once. If every pixel has then gained one, the tile is also

@@ -17,6 +17,27 @@ const CLEAN: f32 = 0.012;
 const TRUSTED_SAMPLES: f32 = 32.0;
 /// A grainy group keeps its neighbours going, as if they had this share of its error.
 const NEIGHBOURS_SHARE: f32 = 0.4;
+/// A group with no noise at all costs as much as one with this error.
+const ERROR_OF_LEAST_COST: f32 = 1e-4;
+
+/// What a judgement foresees for one group.
+pub struct Prospect {
+    pub group: UVec2,
+    /// The time of one of its samples, against other groups'. Long paths are both slow and grainy, and the root of a
+    /// group's error follows that time closely enough for a forecast.
+    pub cost: f32,
+    /// How many samples it is likely to end with.
+    pub samples: u32,
+}
+
+/// How much work a view is likely to be.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Outlook {
+    /// The samples that it had when this was foreseen.
+    pub judged_at: u32,
+    /// It will take as long as if all groups that now take samples went on to this many.
+    pub samples: f32,
+}
 
 pub struct Judge {
     /// The picture as linear light, and as it looked at the last judgement.
@@ -26,8 +47,9 @@ pub struct Judge {
     size: UVec2,
     /// The groups that still take samples.
     pub grainy: Vec<UVec2>,
-    /// How many samples those are likely to need, on the whole.
-    pub expected_samples: Option<f32>,
+    /// One for each group that was judged the last time.
+    pub prospects: Vec<Prospect>,
+    pub outlook: Option<Outlook>,
     arriving: Option<Arriving>,
 }
 
@@ -52,6 +74,19 @@ pub fn next_stop(shot: &Shot, done: u32) -> u32 {
     }
 }
 
+/// The samples that a group ends with, if its error goes on falling as the root of their number.
+fn samples_needed(shot: &Shot, done: u32, error: f32) -> u32 {
+    let is_grainy_at = |samples: u32| {
+        let allowed = CLEAN * (samples as f32 / TRUSTED_SAMPLES).min(1.0);
+        error * (done as f32 / samples as f32).sqrt() > allowed
+    };
+    let mut samples = done;
+    while samples < shot.most_samples() && is_grainy_at(samples) {
+        samples = next_stop(shot, samples);
+    }
+    samples
+}
+
 impl Judge {
     pub fn new(gpu: &Gpu, film: &Film) -> Self {
         let grainy = groups_of(film.size);
@@ -67,14 +102,15 @@ impl Judge {
             ),
             size: film.size,
             grainy,
-            expected_samples: None,
+            prospects: Vec::new(),
+            outlook: None,
             arriving: None,
         }
     }
 
     pub fn restart(&mut self) {
         // A moving view restarts in every frame, and has seldom been judged.
-        if self.expected_samples.take().is_some() {
+        if self.outlook.take().is_some() {
             self.grainy = groups_of(self.size);
         }
         self.arriving = None;
@@ -125,22 +161,21 @@ impl Judge {
                 .map(|place| error_at(group.as_ivec2() + IVec2::new(place % 3, place / 3) - 1));
             error_at(group.as_ivec2()).max(NEIGHBOURS_SHARE * around.fold(0.0, f32::max))
         };
-        let allowed = CLEAN * (done as f32 / TRUSTED_SAMPLES).min(1.0);
-        let count = self.grainy.len();
-        self.grainy.retain(|group| error_of(group) > allowed);
-
-        // The grainiest groups are the costliest too, so they count more toward the time that is left.
-        let needed = |group: &UVec2| {
-            (1.4 * done as f32 * (error_of(group) / CLEAN).powi(2))
-                .clamp(2.0 * done as f32, shot.most_samples() as f32)
+        let prospect = |group: &UVec2| Prospect {
+            group: *group,
+            cost: (error_at(group.as_ivec2()).max(0.0) + ERROR_OF_LEAST_COST).sqrt(),
+            samples: samples_needed(shot, done, error_of(group)),
         };
-        let weighted: f32 = self
-            .grainy
-            .iter()
-            .map(|group| needed(group) * error_of(group))
-            .sum();
-        self.expected_samples =
-            Some(weighted / self.grainy.iter().map(error_of).sum::<f32>().max(1e-9));
-        Ok(self.grainy.len() < count)
+        self.prospects = self.grainy.iter().map(prospect).collect();
+
+        let going_on = || self.prospects.iter().filter(|each| each.samples > done);
+        self.grainy = going_on().map(|each| each.group).collect();
+        let cost: f32 = going_on().map(|each| each.cost).sum();
+        let work: f32 = going_on().map(|each| each.cost * each.samples as f32).sum();
+        self.outlook = Some(Outlook {
+            judged_at: done,
+            samples: work / cost.max(f32::MIN_POSITIVE),
+        });
+        Ok(self.grainy.len() < self.prospects.len())
     }
 }

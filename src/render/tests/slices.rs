@@ -209,17 +209,55 @@ fn a_picture_ends_when_it_is_clean_and_its_plain_parts_stop_first() {
         .unwrap();
     let mut view = View::whole(&renderer.gpu, shot.size);
     let mut slices = 0;
+    let mut foreseen = None;
     while !view.is_done(&shot) {
         let slice = view
             .draw(&renderer, &staged, &shot, Duration::ZERO, None)
             .unwrap();
         renderer.gpu.wait_for(&slice.submission).unwrap();
         slices += 1;
+        if view
+            .outlook(&shot)
+            .is_some_and(|outlook| outlook.judged_at == 8)
+        {
+            foreseen = view.prospects().iter().map(|each| each.samples).max();
+        }
     }
+    let miss = foreseen.unwrap() as f32 / view.samples_done();
+    assert!((0.5..=2.0).contains(&miss), "{foreseen:?} were foreseen");
     let with_every_pixel = view.samples_done() * (96 * 96 / LEAST_THREADS) as f32;
     assert!(
         view.samples_done() >= 16.0 && (slices as f32) < 0.4 * with_every_pixel,
         "{slices} slices for {} samples",
         view.samples_done()
     );
+}
+
+#[test]
+fn the_tile_with_the_subject_gets_most_of_the_progress_bar() {
+    let preset = preset(
+        "traced-ruby",
+        &["camera.fov_deg=100", "ground.enabled=false"],
+    );
+    let mut renderer = Renderer::new(gpu());
+    let progress = Progress::default();
+    let scene = exporter().scene(&preset, &progress).unwrap();
+    let staged = renderer.stage(&scene).unwrap();
+    let tiling = Tiling::default();
+    let size = UVec2::splat(3 * tiling.side);
+    let shares = |samples, until_clean| {
+        let shot = Shot {
+            until_clean,
+            ..shot_of(&preset, size, samples)
+        };
+        renderer
+            .shares_of_work(&staged, &shot, &tiling.tiles(size), &progress)
+            .unwrap()
+    };
+    let [clean, fixed, quick] = [shares(64, true), shares(64, false), shares(4, false)];
+    assert!(clean[4] > 0.8, "{clean:?}");
+    assert!(fixed[4] > 0.2 && fixed[4] < clean[4], "{fixed:?}");
+    assert!((clean.iter().sum::<f32>() - 1.0).abs() < 1e-4);
+    assert!(clean.iter().all(|share| *share > 0.0));
+    assert_eq!(quick, [1.0 / 9.0; 9]);
 }

@@ -1,5 +1,7 @@
 //! Long work: progress, cancel and notices, the same in the window and the terminal.
 
+mod time_left;
+
 use std::{
     panic::{AssertUnwindSafe, catch_unwind},
     sync::{
@@ -11,6 +13,8 @@ use std::{
 };
 
 use anyhow::{Result, anyhow};
+
+use self::time_left::{Forecast, TimeLeft};
 
 #[derive(Debug)]
 pub struct Cancelled;
@@ -38,35 +42,8 @@ struct Shared {
     cancelled: AtomicBool,
     fraction_bits: AtomicU32,
     first_report: std::sync::OnceLock<Instant>,
-    pace: Mutex<Pace>,
+    time_left: Mutex<TimeLeft>,
     notices: Mutex<Vec<String>>,
-}
-
-/// How fast a job has gone of late. Its start says little, since that is spent on loading and on compiling shaders.
-#[derive(Default)]
-struct Pace {
-    /// Two earlier moments, each as the time spent and the fraction done. The second is at least twice as late as the first.
-    marks: [(Duration, f32); 2],
-}
-
-impl Pace {
-    fn note(&mut self, spent: Duration, fraction: f32) {
-        if spent >= 2 * self.marks[1].0 {
-            self.marks = [self.marks[1], (spent, fraction)];
-        }
-    }
-
-    fn time_left(&self, spent: Duration, fraction: f32) -> Option<Duration> {
-        const LEAST_GAIN: f32 = 0.01;
-        const LEAST_TIME: Duration = Duration::from_secs(2);
-        let (since, done_then) = self.marks[0];
-        let gain = fraction - done_then;
-        (gain > LEAST_GAIN && spent > LEAST_TIME).then(|| {
-            spent
-                .saturating_sub(since)
-                .mul_f32((1.0 - fraction).max(0.0) / gain)
-        })
-    }
 }
 
 /// The handle that work reports through. It covers a span of the whole job.
@@ -106,12 +83,12 @@ impl Progress {
 
     /// Fails once the job is cancelled.
     pub fn report(&self, fraction: f32) -> Result<()> {
-        let spent = self.shared.first_report.get_or_init(Instant::now).elapsed();
+        let spent = self.first_report().elapsed();
         // The bits of positive floats sort as the floats do, so the bar never runs backward.
         self.shared
             .fraction_bits
             .fetch_max((self.start + self.length * fraction).to_bits(), Relaxed);
-        lock(&self.shared.pace).note(spent, self.fraction());
+        lock(&self.shared.time_left).note(spent, self.fraction());
         if self.shared.cancelled.load(Relaxed) {
             Err(Cancelled.into())
         } else {
@@ -119,14 +96,32 @@ impl Progress {
         }
     }
 
+    /// Says when this span will be over, or that this cannot be told yet. It is for work whose bar is no measure of time.
+    pub fn forecast(&self, end: Option<Instant>) {
+        lock(&self.shared.time_left).forecast = Some(Forecast {
+            fraction: self.start + self.length,
+            time: end.map(|end| end - self.first_report()),
+        });
+    }
+
+    fn first_report(&self) -> Instant {
+        *self.shared.first_report.get_or_init(Instant::now)
+    }
+
     pub fn fraction(&self) -> f32 {
         f32::from_bits(self.shared.fraction_bits.load(Relaxed))
     }
 
     /// It is `None` until the job has gone far enough to tell.
-    pub fn time_left(&self) -> Option<Duration> {
+    fn time_left(&self) -> Option<Duration> {
         let spent = self.shared.first_report.get()?.elapsed();
-        lock(&self.shared.pace).time_left(spent, self.fraction())
+        lock(&self.shared.time_left).at(spent, self.fraction())
+    }
+
+    /// The time left as the window and the terminal say it.
+    pub fn time_left_in_words(&self) -> Option<String> {
+        let left = self.time_left()?.max(Duration::from_secs(1));
+        Some(format!("about {} left", indicatif::HumanDuration(left)))
     }
 
     pub fn cancel(&self) {
@@ -220,27 +215,5 @@ impl<T: Send + 'static> Job<T> {
 impl<T> Drop for Job<T> {
     fn drop(&mut self) {
         self.progress.cancel();
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn the_time_left_forgets_a_start_that_was_quick_or_slow() {
-        for (start_s, start_share) in [(1, 0.2), (10, 0.0)] {
-            // After its start, the job takes 100 s.
-            let fraction_at = |second: u64| match second.checked_sub(start_s) {
-                Some(later) => start_share + (1.0 - start_share) * later as f32 / 100.0,
-                None => 0.0,
-            };
-            let (mut pace, now) = (Pace::default(), start_s + 40);
-            for second in 0..=now {
-                pace.note(Duration::from_secs(second), fraction_at(second));
-            }
-            let left = pace.time_left(Duration::from_secs(now), fraction_at(now));
-            assert_eq!(left.unwrap().as_secs_f32().round(), 60.0);
-        }
     }
 }
