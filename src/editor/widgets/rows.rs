@@ -231,13 +231,20 @@ fn strength(ui: &mut Ui, color: &mut glam::Vec3, meta: &Meta, width: f32) {
 fn components(ui: &mut Ui, values: &mut [f32], meta: &Meta, width: f32) {
     let each = (width - 4.0 * (values.len() - 1) as f32) / values.len() as f32;
     ui.spacing_mut().button_padding.x = 2.0;
-    for (value, axis) in values.iter_mut().zip(["X", "Y", "Z"]) {
+    let is_in_space = values.len() == style::AXES.len();
+    for (value, (axis, color)) in values.iter_mut().zip(style::AXES) {
         let mut copy = f64::from(*value);
         let suffix = if meta.unit == "°" { "°" } else { "" };
-        if drag_value(ui, &mut copy, meta, each.floor(), false, suffix)
-            .accessible_name(format!("{} {axis}", meta.label))
-            .changed()
-        {
+        let mut response = drag_value(ui, &mut copy, meta, each.floor(), false, suffix)
+            .accessible_name(format!("{} {axis}", meta.label));
+        if is_in_space {
+            // The boxes are too narrow for a letter, so each has its axis's usual colour on its edge.
+            let edge = response.rect.shrink2(egui::vec2(1.0, 3.0));
+            ui.painter()
+                .vline(edge.left(), edge.y_range(), (2.0, color));
+            response = response.on_hover_text(format!("This is {axis}. Y points up."));
+        }
+        if response.changed() {
             *value = copy as f32;
         }
     }

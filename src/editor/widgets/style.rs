@@ -2,6 +2,12 @@
 
 use egui::{Color32, Theme, vec2};
 
+/// The axes, in the colours that 3D programs give them.
+pub const AXES: [(&str, Color32); 3] = [
+    ("X", Color32::from_rgb(200, 90, 90)),
+    ("Y", Color32::from_rgb(110, 170, 90)),
+    ("Z", Color32::from_rgb(90, 130, 210)),
+];
 pub const ACCENT: Color32 = Color32::from_rgb(74, 144, 226);
 /// The height of a control.
 pub const ROW: f32 = 20.0;
