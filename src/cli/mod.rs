@@ -158,7 +158,7 @@ fn with_progress_bar(command: Command) -> Result<()> {
         match outcome {
             Some(outcome) => break outcome,
             None => {
-                let left = job.progress.time_left_in_words();
+                let left = job.progress.time_left();
                 bar.set_position((job.progress.fraction() * 1000.0) as u64);
                 bar.set_message(left.map(|left| format!(", {left}")).unwrap_or_default());
             }

@@ -197,8 +197,8 @@ pub fn status_bar(ui: &mut Ui, workspace: &mut Workspace, viewport: &Viewport, a
             if progress_row(ui, &task.label, progress.fraction()) {
                 progress.cancel();
             }
-            if let Some(left) = progress.time_left_in_words() {
-                ui.weak(left);
+            if let Some(left) = progress.time_left() {
+                ui.weak(left.to_string());
             }
         }
         if tasks.is_empty() && !shows_bake {

@@ -14,7 +14,7 @@ use std::{
 
 use anyhow::{Result, anyhow};
 
-use self::time_left::{Forecast, TimeLeft};
+use self::time_left::{Estimate, Forecast, TimeLeft};
 
 #[derive(Debug)]
 pub struct Cancelled;
@@ -88,7 +88,7 @@ impl Progress {
         self.shared
             .fraction_bits
             .fetch_max((self.start + self.length * fraction).to_bits(), Relaxed);
-        lock(&self.shared.time_left).note(spent, self.fraction());
+        lock(&self.shared.time_left).note(spent, self.fraction(), self.start + self.length);
         if self.shared.cancelled.load(Relaxed) {
             Err(Cancelled.into())
         } else {
@@ -112,16 +112,10 @@ impl Progress {
         f32::from_bits(self.shared.fraction_bits.load(Relaxed))
     }
 
-    /// It is `None` until the job has gone far enough to tell.
-    fn time_left(&self) -> Option<Duration> {
+    /// It is `None` in the job's first moments.
+    pub fn time_left(&self) -> Option<Estimate> {
         let spent = self.shared.first_report.get()?.elapsed();
         lock(&self.shared.time_left).at(spent, self.fraction())
-    }
-
-    /// The time left as the window and the terminal say it.
-    pub fn time_left_in_words(&self) -> Option<String> {
-        let left = self.time_left()?.max(Duration::from_secs(1));
-        Some(format!("about {} left", indicatif::HumanDuration(left)))
     }
 
     pub fn cancel(&self) {

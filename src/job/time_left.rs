@@ -2,6 +2,8 @@
 
 use std::time::Duration;
 
+use indicatif::HumanDuration;
+
 /// What one stretch of a job knows about its own end.
 #[derive(Clone, Copy)]
 pub struct Forecast {
@@ -11,49 +13,75 @@ pub struct Forecast {
     pub time: Option<Duration>,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Estimate {
+    About(Duration),
+    /// Only the present step can be timed, such as lighting the ground before a picture.
+    AtLeast(Duration),
+    Unknown,
+}
+
+impl std::fmt::Display for Estimate {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let in_words = |time: Duration| HumanDuration(time.max(Duration::from_secs(1)));
+        match *self {
+            Self::About(time) => write!(out, "about {} left", in_words(time)),
+            Self::AtLeast(time) => write!(out, "at least {} left", in_words(time)),
+            Self::Unknown => out.write_str("working out the time left"),
+        }
+    }
+}
+
 #[derive(Default)]
 pub struct TimeLeft {
     /// Two earlier moments, each as the time spent and the fraction done. The second is at least twice as late as the
     /// first. The job's start says little, since that is spent on loading and on compiling shaders.
     marks: [(Duration, f32); 2],
+    /// The fraction at which the step that last reported will end.
+    step_end: f32,
     pub forecast: Option<Forecast>,
 }
 
 impl TimeLeft {
-    pub fn note(&mut self, spent: Duration, fraction: f32) {
+    pub fn note(&mut self, spent: Duration, fraction: f32, step_end: f32) {
+        self.step_end = step_end;
         if spent >= 2 * self.marks[1].0 {
             self.marks = [self.marks[1], (spent, fraction)];
         }
     }
 
-    pub fn at(&self, spent: Duration, fraction: f32) -> Option<Duration> {
+    /// A job that has only just begun has none.
+    pub fn at(&self, spent: Duration, fraction: f32) -> Option<Estimate> {
         const LEAST_TIME: Duration = Duration::from_secs(2);
-        if spent < LEAST_TIME {
-            return None;
-        }
-        match self.forecast.filter(|end| fraction < end.fraction) {
+        const ROUNDING: f32 = 1e-4;
+        let estimate = match self.forecast.filter(|end| fraction < end.fraction) {
             Some(Forecast {
                 fraction: then,
                 time: Some(time),
             }) => {
                 let time = time.max(spent);
-                Some(time - spent + self.by_pace(time, then)?)
+                let after = self.by_pace(time, then, 1.0);
+                after.map(|after| Estimate::About(time - spent + after))
             }
             // The pace says nothing about a stretch that is larger than all that has been done.
-            Some(end) if end.fraction - fraction > fraction => None,
-            _ => self.by_pace(spent, fraction),
-        }
+            Some(end) if end.fraction - fraction > fraction => self
+                .by_pace(spent, fraction, self.step_end)
+                .filter(|_| self.step_end + ROUNDING < end.fraction)
+                .map(Estimate::AtLeast),
+            _ => self.by_pace(spent, fraction, 1.0).map(Estimate::About),
+        };
+        (spent >= LEAST_TIME).then(|| estimate.unwrap_or(Estimate::Unknown))
     }
 
-    /// The time from this moment to the end, if the job goes on as fast as it has of late.
-    fn by_pace(&self, spent: Duration, fraction: f32) -> Option<Duration> {
+    /// The time from this moment to the fraction `goal`, if the job goes on as fast as it has of late.
+    fn by_pace(&self, spent: Duration, fraction: f32, goal: f32) -> Option<Duration> {
         const LEAST_GAIN: f32 = 0.01;
         let (since, done_then) = self.marks[0];
         let gain = fraction - done_then;
         (gain > LEAST_GAIN).then(|| {
             spent
                 .saturating_sub(since)
-                .mul_f32((1.0 - fraction).max(0.0) / gain)
+                .mul_f32((goal - fraction).max(0.0) / gain)
         })
     }
 }
@@ -62,26 +90,28 @@ impl TimeLeft {
 mod tests {
     use super::*;
 
-    /// The seconds left of a job that has reported once a second until `now`.
-    fn seconds_left(
+    /// What is said of a job that has reported once a second until `now`.
+    fn said(
         now: u64,
         fraction_at: impl Fn(u64) -> f32,
+        step_end: f32,
         forecast: Option<(f32, Option<u64>)>,
-    ) -> Option<f32> {
+    ) -> String {
         let mut left = TimeLeft::default();
         for second in 0..=now {
-            left.note(Duration::from_secs(second), fraction_at(second));
+            left.note(Duration::from_secs(second), fraction_at(second), step_end);
         }
         left.forecast = forecast.map(|(fraction, second)| Forecast {
             fraction,
             time: second.map(Duration::from_secs),
         });
-        let time = left.at(Duration::from_secs(now), fraction_at(now))?;
-        Some(time.as_secs_f32().round())
+        let estimate = left.at(Duration::from_secs(now), fraction_at(now));
+        estimate.unwrap().to_string()
     }
 
-    fn one_percent_a_second(second: u64) -> f32 {
-        second as f32 / 100.0
+    /// Of a job that has done 30% in 30 s.
+    fn said_midway(step_end: f32, forecast: (f32, Option<u64>)) -> String {
+        said(30, |second| second as f32 / 100.0, step_end, Some(forecast))
     }
 
     #[test]
@@ -92,29 +122,32 @@ mod tests {
                 Some(later) => start_share + (1.0 - start_share) * later as f32 / 100.0,
                 None => 0.0,
             };
-            assert_eq!(seconds_left(start_s + 40, fraction_at, None), Some(60.0));
+            assert_eq!(
+                said(start_s + 40, fraction_at, 1.0, None),
+                "about 60 seconds left"
+            );
         }
     }
 
     #[test]
     fn a_forecast_for_the_last_stretch_overrules_the_pace() {
-        let left = |end_s| seconds_left(30, one_percent_a_second, Some((1.0, Some(end_s))));
-        assert_eq!(left(500), Some(470.0));
-        assert_eq!(left(20), Some(0.0), "it is overdue");
+        assert_eq!(said_midway(1.0, (1.0, Some(510))), "about 8 minutes left");
+        assert_eq!(said_midway(1.0, (1.0, Some(20))), "about 1 second left");
     }
 
     #[test]
     fn what_follows_a_forecast_stretch_is_added_to_it() {
-        let left = |end_s| seconds_left(30, one_percent_a_second, Some((0.5, Some(end_s))));
-        assert_eq!(left(50), Some(70.0));
-        assert!(left(100) > Some(170.0), "a slower half makes both longer");
+        assert_eq!(said_midway(0.5, (0.5, Some(50))), "about 70 seconds left");
+        assert_eq!(said_midway(0.5, (0.5, Some(100))), "about 3 minutes left");
     }
 
     #[test]
-    fn no_time_is_given_while_most_of_the_work_is_unknown() {
-        let left = |end| seconds_left(30, one_percent_a_second, Some((end, None)));
-        assert_eq!(left(1.0), None);
-        assert_eq!(left(0.35), Some(70.0), "one more frame of many");
-        assert_eq!(left(0.2), Some(70.0), "that stretch is over");
+    fn no_total_is_given_while_most_of_the_work_is_unknown() {
+        assert_eq!(said_midway(1.0, (1.0, None)), "working out the time left");
+        assert_eq!(said_midway(0.4, (1.0, None)), "at least 10 seconds left");
+        // One more frame of many is not most of the work, and neither is a stretch that is over.
+        for end in [0.35, 0.2] {
+            assert_eq!(said_midway(0.35, (end, None)), "about 70 seconds left");
+        }
     }
 }

@@ -91,16 +91,6 @@ impl View {
                 .is_some_and(|judge| judge.grainy.is_empty())
     }
 
-    /// How many samples it is likely to end with.
-    pub fn samples_expected(&self, shot: &Shot) -> f32 {
-        if self.is_done(shot) {
-            return self.samples_done();
-        }
-        self.outlook(shot)
-            .map_or(shot.samples as f32, |outlook| outlook.samples)
-            .max(self.samples_done())
-    }
-
     /// A picture that stops by noise has none until it has been judged.
     pub(super) fn outlook(&self, shot: &Shot) -> Option<Outlook> {
         if shot.stops_by_noise() {

@@ -15,7 +15,7 @@ fn nothing_is_drawn_at_rest() {
         user.harness.output().viewport_output[&egui::ViewportId::ROOT].repaint_delay
             == std::time::Duration::MAX
     });
-    assert!(user.shows(", 16 samples"));
+    assert!(user.shows(", 16 samples") && !user.shows("so far"));
 }
 
 #[test]

@@ -83,7 +83,7 @@ fn a_sharp_picture_leaves_the_device_to_a_task() {
         let texts = user.texts();
         let done = texts
             .iter()
-            .find_map(|text| Some(text.split_once(" of about ")?.0))?;
+            .find_map(|text| Some(text.split_once(" samples so far")?.0))?;
         done.rsplit(' ').next()?.parse::<u32>().ok()
     };
     let mut user = Driver::new("diamond");

@@ -204,7 +204,7 @@ impl Compare {
         self.b.timer.follow(b);
         // Timing waits for a whole sample, so that it never slows a drag.
         let is_at_rest =
-            graphics.is_free() && !self.picture.is_stale(&a) && self.picture.samples().0 > 0;
+            graphics.is_free() && !self.picture.is_stale(&a) && self.picture.samples() > 0;
         if is_at_rest && self.a.wants_timing() {
             self.a.timer.advance(&graphics.renderer, &a, time)?;
         } else if is_at_rest

@@ -161,16 +161,16 @@ impl Viewport {
         let Some(Frame { size, .. }) = self.frame.filter(|_| !self.options.shows_grid) else {
             return String::new();
         };
-        let (done, wanted) = self.picture.samples();
         if self.picture.is_lighting_ground() {
             return format!("{} × {}, lighting the ground", size.x, size.y);
         }
-        let samples = if done < wanted {
-            format!("{done} of about {wanted}")
+        let samples = self.picture.samples();
+        let so_far = if self.picture.is_at_rest() {
+            ""
         } else {
-            done.to_string()
+            " so far"
         };
-        format!("{} × {}, {samples} samples", size.x, size.y)
+        format!("{} × {}, {samples} samples{so_far}", size.x, size.y)
     }
 
     /// What the viewport shows of a preset.
@@ -303,7 +303,7 @@ impl Viewport {
         strip: Rect,
     ) -> Result<()> {
         let subject = self.tile_subject(ui, ready, graphics, terms::STRIP_TILE);
-        let (samples_done, _) = self.picture.samples();
+        let samples_done = self.picture.samples();
         // A share of the frame, and a small one while the main picture is moving.
         let time = if samples_done == 0 {
             SHORT_SLICE / 8
@@ -367,7 +367,7 @@ impl Viewport {
         if self.is_comparing() {
             time /= 2;
         }
-        let is_sharp = self.picture.samples().0 > 0;
+        let is_sharp = self.picture.samples() > 0;
         let rests = self.is_outdated || (self.gives_way && is_sharp);
         if self.picture.is_stale(&subject) || !rests {
             self.picture.advance(graphics, &subject, time)?;

@@ -64,8 +64,6 @@ pub struct Picture {
     full: Option<Layer>,
     /// Of `full`, for what is shown.
     samples_done: f32,
-    /// How many it is likely to end with, and whether it has.
-    samples_expected: f32,
     has_ended: bool,
     /// Whether `full` has a whole picture of what is shown, if perhaps over a rougher ground.
     has_full: bool,
@@ -92,11 +90,12 @@ impl Picture {
         self.ground_stage.is_some()
     }
 
-    /// The samples taken and wanted.
-    pub fn samples(&self) -> (u32, u32) {
-        let done = self.samples_done as u32;
-        let least = done + u32::from(self.shown.is_some() && !self.has_ended);
-        (done, least.max(self.samples_expected as u32))
+    pub fn samples(&self) -> u32 {
+        self.samples_done as u32
+    }
+
+    pub fn is_at_rest(&self) -> bool {
+        self.shown.is_none() || self.has_ended
     }
 
     /// Submits about `time` of work: a new draft if the subject has changed, or else more light or more samples.
@@ -131,7 +130,6 @@ impl Picture {
             Some(&surface.canvas),
         )?;
         self.samples_done = view.samples_done();
-        self.samples_expected = view.samples_expected(&shot);
         self.has_ended = view.is_done(&shot);
         self.has_full |= self.samples_done >= 1.0;
         Ok(slice.expected_time)
@@ -198,17 +196,11 @@ impl Picture {
         Ok(slice.expected_time)
     }
 
-    fn is_at_rest(&self) -> bool {
-        let (done, wanted) = self.samples();
-        done >= wanted
-    }
-
     fn restart(&mut self, subject: &Subject) {
         if let Some(full) = &mut self.full {
             full.view.restart();
         }
         self.samples_done = 0.0;
-        self.samples_expected = subject.shot.samples as f32;
         self.has_ended = false;
         self.ground_stage = ground_stage(subject);
     }

@@ -184,7 +184,6 @@ fn drag_value(
         .clip_text(true)
         .suffix(suffix);
     ui.add_sized([width, style::ROW], drag)
-        .on_hover_text(meta.help)
 }
 
 fn suffix(meta: &Meta) -> String {
@@ -210,6 +209,7 @@ fn number(ui: &mut Ui, value: f64, meta: &Meta, width: f32, is_count: bool) -> f
         .changed();
     let was_typed = drag_value(ui, &mut typed, meta, VALUE_WIDTH, is_count, &suffix(meta))
         .accessible_name(meta.label)
+        .on_hover_text(meta.help)
         .changed();
     let edited = match (was_slid, was_typed) {
         (false, false) => return value,
@@ -232,19 +232,22 @@ fn components(ui: &mut Ui, values: &mut [f32], meta: &Meta, width: f32) {
     let each = (width - 4.0 * (values.len() - 1) as f32) / values.len() as f32;
     ui.spacing_mut().button_padding.x = 2.0;
     let is_in_space = values.len() == style::AXES.len();
-    for (value, (axis, color)) in values.iter_mut().zip(style::AXES) {
+    for (value, (axis, color, direction)) in values.iter_mut().zip(style::AXES) {
         let mut copy = f64::from(*value);
         let suffix = if meta.unit == "°" { "°" } else { "" };
-        let mut response = drag_value(ui, &mut copy, meta, each.floor(), false, suffix)
+        let response = drag_value(ui, &mut copy, meta, each.floor(), false, suffix)
             .accessible_name(format!("{} {axis}", meta.label));
+        let mut help = meta.help.to_owned();
         if is_in_space {
-            // The boxes are too narrow for a letter, so each has its axis's usual colour on its edge.
-            let edge = response.rect.shrink2(egui::vec2(1.0, 3.0));
-            ui.painter()
-                .vline(edge.left(), edge.y_range(), (2.0, color));
-            response = response.on_hover_text(format!("This is {axis}. Y points up."));
+            help += &format!("\nThe {axis} axis points {direction}.");
+            if !response.has_focus() {
+                let place = response.rect.left_center() + vec2(3.0, 0.0);
+                let font = egui::FontId::proportional(9.0);
+                ui.painter()
+                    .text(place, egui::Align2::LEFT_CENTER, axis, font, color);
+            }
         }
-        if response.changed() {
+        if response.on_hover_text(help).changed() {
             *value = copy as f32;
         }
     }

@@ -2,11 +2,11 @@
 
 use egui::{Color32, Theme, vec2};
 
-/// The axes, in the colours that 3D programs give them.
-pub const AXES: [(&str, Color32); 3] = [
-    ("X", Color32::from_rgb(200, 90, 90)),
-    ("Y", Color32::from_rgb(110, 170, 90)),
-    ("Z", Color32::from_rgb(90, 130, 210)),
+/// Each axis, with the colour that 3D programs give it and the way that it points.
+pub const AXES: [(&str, Color32, &str); 3] = [
+    ("X", Color32::from_rgb(225, 100, 100), "to the right"),
+    ("Y", Color32::from_rgb(100, 170, 80), "up"),
+    ("Z", Color32::from_rgb(100, 145, 235), "to the front"),
 ];
 pub const ACCENT: Color32 = Color32::from_rgb(74, 144, 226);
 /// The height of a control.
