@@ -1,7 +1,7 @@
 //! A row for any parameter, from its entry in the table. Widgets work on copies, which are written back only when the
 //! user has changed them, so that merely showing a panel never alters a preset.
 
-use egui::{DragValue, Response, Slider, SliderClamping, Ui, vec2};
+use egui::{DragValue, Response, RichText, Slider, SliderClamping, Ui, vec2};
 
 use super::{color, controls::complain, style, typed_number};
 use crate::preset::table::{self, Choice, Field, Meta, Node, Param};
@@ -130,7 +130,7 @@ fn drag_value(
     meta: &Meta,
     width: f32,
     is_count: bool,
-    suffix: &str,
+    (prefix, suffix): (RichText, &str),
 ) -> Response {
     let least = if is_count {
         meta.hard.0.max(0.0)
@@ -138,9 +138,11 @@ fn drag_value(
         meta.hard.0
     };
     let span = f64::from(meta.soft.1 - meta.soft.0);
+    // One of three boxes in a row has little room between its axis and its unit.
+    let is_crowded = !prefix.is_empty() && !suffix.is_empty();
     let decimals = if is_count {
         0
-    } else if value.abs() >= 100.0 {
+    } else if is_crowded || value.abs() >= 100.0 {
         1
     } else if span < 1.0 {
         4
@@ -182,6 +184,7 @@ fn drag_value(
         .custom_parser(parse)
         .max_decimals(decimals)
         .clip_text(true)
+        .prefix(prefix)
         .suffix(suffix);
     ui.add_sized([width, style::ROW], drag)
 }
@@ -207,7 +210,8 @@ fn number(ui: &mut Ui, value: f64, meta: &Meta, width: f32, is_count: bool) -> f
         .add(if is_count { slider.integer() } else { slider })
         .accessible_name(format!("{} slider", meta.label))
         .changed();
-    let was_typed = drag_value(ui, &mut typed, meta, VALUE_WIDTH, is_count, &suffix(meta))
+    let around = (RichText::default(), &*suffix(meta));
+    let was_typed = drag_value(ui, &mut typed, meta, VALUE_WIDTH, is_count, around)
         .accessible_name(meta.label)
         .on_hover_text(meta.help)
         .changed();
@@ -230,24 +234,21 @@ fn strength(ui: &mut Ui, color: &mut glam::Vec3, meta: &Meta, width: f32) {
 
 fn components(ui: &mut Ui, values: &mut [f32], meta: &Meta, width: f32) {
     let each = (width - 4.0 * (values.len() - 1) as f32) / values.len() as f32;
-    ui.spacing_mut().button_padding.x = 2.0;
+    ui.spacing_mut().button_padding.x = 1.0;
     let is_in_space = values.len() == style::AXES.len();
     for (value, (axis, color, direction)) in values.iter_mut().zip(style::AXES) {
         let mut copy = f64::from(*value);
         let suffix = if meta.unit == "°" { "°" } else { "" };
-        let response = drag_value(ui, &mut copy, meta, each.floor(), false, suffix)
-            .accessible_name(format!("{} {axis}", meta.label));
-        let mut help = meta.help.to_owned();
+        let (mut letter, mut help) = (RichText::default(), meta.help.to_owned());
         if is_in_space {
+            letter = RichText::new(format!("{axis} ")).size(9.0).color(color);
             help += &format!("\nThe {axis} axis points {direction}.");
-            if !response.has_focus() {
-                let place = response.rect.left_center() + vec2(3.0, 0.0);
-                let font = egui::FontId::proportional(9.0);
-                ui.painter()
-                    .text(place, egui::Align2::LEFT_CENTER, axis, font, color);
-            }
         }
-        if response.on_hover_text(help).changed() {
+        if drag_value(ui, &mut copy, meta, each.floor(), false, (letter, suffix))
+            .accessible_name(format!("{} {axis}", meta.label))
+            .on_hover_text(help)
+            .changed()
+        {
             *value = copy as f32;
         }
     }
