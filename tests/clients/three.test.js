@@ -66,8 +66,9 @@ for (const [shader, preset, more, options] of [
 
 const GEMS = glisten('presets').match(/^\S*(diamond|moissanite|ruby|sapphire|emerald)\S*/gm);
 assert.ok(GEMS.length >= 11);
+// An export has no flare, ground or depth of field, so our picture has none either.
 for (const gem of EVERY_CASE ? GEMS : ['traced-emerald']) {
-  compare(`${gem} in Quick mode`, gem, { ...AS_QUICK, exported: ['material.mode=Quick', 'flare.strength=0', 'ground.enabled=false'] });
+  compare(`${gem} in Quick mode`, gem, { ...AS_QUICK, exported: ['material.mode=Quick', 'flare.strength=0', 'ground.enabled=false', 'camera.aperture=0'] });
 }
 
 const IN_QUICK = ['material.mode=Quick', 'ground.enabled=false'];
@@ -125,7 +126,7 @@ compare('quick stone whose gem and sky change in the running game', 'quick-diamo
 test("a ring has a menu of its variants, and a Quick stone of the chosen gem", SLOW, async (context) => {
   const view = [...STONE, 'ground.enabled=false', camera([0.3, 2.2, 0.8], [0, 0.75, 0])];
   glisten('export solitaire --to three -o ring', view);
-  glisten('render solitaire --gem ruby -o ours.png --size 128x128 --samples 32 --transparent', [...view, 'material.hidden=["Metal"]', 'material.keep_frame=true']);
+  glisten('render solitaire --gem ruby -o ours.png --size 128x128 --samples 256 --transparent', [...view, 'material.hidden=["Metal"]', 'material.keep_frame=true']);
   const ours = pixelsOf(readFileSync('ours.png'));
   const choose = ({ scene }, _, [names, showsMetal]) => {
     for (const name of names) scene.children[0].menus.find((menu) => menu.names.includes(name)).choose(name);
